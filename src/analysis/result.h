@@ -1,0 +1,39 @@
+/* The parts that the results of several verbs share. docs/files.md describes them. */
+#ifndef PRC_RESULT_H
+#define PRC_RESULT_H
+
+#include "base/value.h"
+#include "network/network.h"
+
+/* One group's estimate. */
+typedef struct prc_graph {
+    const double *precision;        /* standardised, with exact zeros */
+    const prc_posterior *posterior; /* for intervals and probabilities; NULL leaves them missing */
+    const char *const *status;      /* NULL, or an edge's status at its prc_pair_index */
+} prc_graph;
+
+precisio_value *prc_result_summary(precisio_value *result);
+precisio_value *prc_result_details(precisio_value *result);
+
+/* Adds `n`, `p`, `groups` and `group_sizes` to the summary. */
+void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset);
+
+/* Adds a labelled p by p matrix under `name`, or with groups the next one of a list. */
+precisio_value *prc_result_add_matrix(precisio_value *result, const char *name,
+                                      const prc_dataset *dataset, const double *numbers);
+
+/* Adds `edges`, `nodes`, `precision` and `pcor` from one graph for each group, with the count of
+ * edges and a finding. `block` is NULL, or each variable's block from 0, largest first. */
+precisio_status prc_result_add_graphs(prc_context *context, precisio_value *result,
+                                      const prc_dataset *dataset, const prc_graph *graphs,
+                                      const int *block);
+
+/* Adds `diagnostics`, the traces and a finding from one posterior for each group, and clears
+ * `converged` unless all have. */
+precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value *result,
+                                           const prc_dataset *dataset,
+                                           const prc_posterior *posteriors);
+
+void prc_result_mark_unconverged(precisio_value *result);
+
+#endif

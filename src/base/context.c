@@ -1,0 +1,92 @@
+#include "base/context.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/threads.h"
+#include "base/value.h"
+
+static const double REPORT_INTERVAL = 0.1;
+
+void prc_explain(prc_context *context, const char *format, ...)
+{
+    char *message = context->error->message;
+    const size_t room = sizeof context->error->message;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(message, room, format, arguments);
+    va_end(arguments);
+    if (length >= (int)room) {
+        size_t end = room - sizeof "...";
+        while ((message[end] & 0xC0) == 0x80) { /* never cut inside a UTF-8 character */
+            end--;
+        }
+        memcpy(message + end, "...", sizeof "...");
+    }
+}
+
+precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy)
+{
+    const double available = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (available > 0 && bytes > available) {
+        return PRC_REFUSE(context,
+                          "this needs about %.1f GB of memory and the machine has %.1f: %s",
+                          bytes / 1e9, available / 1e9, remedy);
+    }
+    return PRECISIO_OK;
+}
+
+void prc_note(prc_context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    prc_value_append_format(context->notes, format, arguments);
+    va_end(arguments);
+}
+
+void prc_finding(prc_context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    prc_value_append_format(context->findings, format, arguments);
+    va_end(arguments);
+}
+
+void prc_stage(prc_context *context, const char *stage)
+{
+    context->stage = stage;
+    context->stage_start = prc_seconds();
+}
+
+precisio_status prc_progress(prc_context *context, double fraction)
+{
+    bool proceed = true;
+    if (context->worker) {
+        proceed = prc_worker_progress(context->worker, fraction);
+    } else if (context->host && context->host->progress) {
+        const double now = prc_seconds();
+        if (now - context->last_report >= REPORT_INTERVAL) {
+            const double left =
+                fraction > 0 ? (now - context->stage_start) * (1 - fraction) / fraction : NAN;
+            context->last_report = now;
+            proceed = context->host->progress(
+                context->host->user, context->stage ? context->stage : "working", fraction, left);
+        }
+    }
+    if (!proceed) {
+        prc_explain(context, "interrupted");
+        return PRECISIO_CANCELLED;
+    }
+    return PRECISIO_OK;
+}
+
+double prc_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,54 @@
+/* What every step of a run shares: its error, its notes, its clock and the way to cancel it. */
+#ifndef PRC_CONTEXT_H
+#define PRC_CONTEXT_H
+
+#include "base/memory.h"
+#include "precisio.h"
+
+#define PRC_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Only `error` is required. */
+typedef struct prc_context {
+    precisio_error *error;
+    const precisio_host *host;
+    int threads;
+    precisio_value *notes, *findings; /* vectors of texts */
+    double sampling_seconds, solving_seconds;
+    const char *stage;
+    double stage_start, last_report;
+    struct prc_worker *worker; /* set inside prc_parallel */
+} prc_context;
+
+/* Leaves a function that keeps `status` and ends in the label `done`, unless the call succeeds. */
+#define PRC_TRY(call)                                                                              \
+    do {                                                                                           \
+        status = (call);                                                                           \
+        if (status != PRECISIO_OK) {                                                               \
+            goto done;                                                                             \
+        }                                                                                          \
+    } while (0)
+
+void prc_explain(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
+
+/* These set the message and give the status. A message names the value and the remedy. */
+#define PRC_REFUSE(context, ...) (prc_explain(context, __VA_ARGS__), PRECISIO_BAD_INPUT)
+#define PRC_FAIL(context, ...) (prc_explain(context, __VA_ARGS__), PRECISIO_FAILED)
+#define PRC_NO_MEMORY(context) (prc_explain(context, "out of memory"), PRECISIO_NO_MEMORY)
+#define PRC_CHECK(context, pool) ((pool)->failed ? PRC_NO_MEMORY(context) : PRECISIO_OK)
+
+/* Refuses a job that would take more bytes than the machine has. */
+precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy);
+
+/* A whole sentence for the user: a note on what was left out or changed, or a finding. */
+void prc_note(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
+void prc_finding(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
+
+/* Names the work that prc_progress reports on. The text must outlive the run. */
+void prc_stage(prc_context *context, const char *stage);
+/* Reports the share of the stage that is done (in a parallel task, of that task). Returns
+ * PRECISIO_CANCELLED when the run should stop. It costs one reading of the clock. */
+precisio_status prc_progress(prc_context *context, double fraction);
+
+double prc_seconds(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* Independent tasks on threads, with progress and cancelling on the caller's thread. */
+#ifndef PRC_THREADS_H
+#define PRC_THREADS_H
+
+#include "base/context.h"
+
+/* A task gets a context of its own, which takes no notes and has one thread. */
+typedef precisio_status (*prc_task)(prc_context *context, void *shared, int index);
+
+/* Runs tasks 0 to count - 1, and stops them all when one fails. Their progress is reported as the
+ * part of the stage between the fractions `from` and `to`. */
+precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
+                             double from, double to);
+
+int prc_processor_count(void);
+
+/* For prc_progress. Returns false when the task should stop. */
+bool prc_worker_progress(struct prc_worker *worker, double fraction);
+
+#endif

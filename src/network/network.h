@@ -1,0 +1,41 @@
+/* Sparse estimates from a dense posterior: the fit envelope and the rules that propose zeros. */
+#ifndef PRC_NETWORK_H
+#define PRC_NETWORK_H
+
+#include "sampler/posterior.h"
+
+typedef enum prc_rule {
+    PRC_RULE_CREDIBLE,
+    PRC_RULE_PCOR,
+    PRC_RULE_RATIO,
+    PRC_RULE_LASSO,
+    PRC_RULE_ALL
+} prc_rule;
+
+typedef enum prc_selection { PRC_SELECT_SUPPORTED, PRC_SELECT_SPARSEST } prc_selection;
+
+/* The lowest fit inside the envelope: the 1 - level quantile of the sum of the posteriors' actual
+ * fits, each times its weight. `weights` may be NULL for ones. */
+precisio_status prc_envelope_floor(prc_context *context, int count, const prc_posterior *posteriors,
+                                   const double *weights, double level, double *floor);
+
+typedef struct prc_network_request {
+    prc_rule rule;
+    prc_selection selection;
+    double level;
+    bool path;        /* also trace the fit against the number of edges */
+    const int *block; /* NULL, or a block for each variable: no edge then joins two blocks */
+} prc_network_request;
+
+typedef struct prc_network {
+    double *precision; /* the refit, with exact zeros */
+    int edges;
+    double fit, floor;
+    prc_rule rule; /* that gave it */
+} prc_network;
+
+precisio_status prc_network_select(prc_context *context, prc_pool *pool,
+                                   const prc_posterior *posterior,
+                                   const prc_network_request *request, prc_network *network);
+
+#endif

@@ -1,0 +1,53 @@
+/* A table after checking and transforming: what every method starts from. */
+#ifndef PRC_DATASET_H
+#define PRC_DATASET_H
+
+#include "base/random.h"
+#include "base/settings.h"
+
+/* One condition, in standardised units. */
+typedef struct prc_group {
+    int p;
+    int rows;        /* before centring and covariates */
+    double n;        /* the degrees of freedom that remain */
+    double *scatter; /* X'X, p by p; with latent cells, that of their current values */
+    double *scale;   /* for each variable, the data's units in one standardised unit */
+} prc_group;
+
+typedef struct prc_dataset {
+    int p;
+    const char **names;
+    int group_count;     /* 1 without --group */
+    const char **labels; /* of the groups; NULL without --group */
+    prc_group *groups;
+} prc_dataset;
+
+/* Applies the table options to a table or matrix, refuses what would mislead, and notes all that it
+ * leaves out or changes. */
+precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
+                                    const precisio_value *input, const prc_settings *settings,
+                                    prc_dataset *dataset);
+
+/* Pools the prepared rows, deals them at random into groups of the same sizes, and prepares each
+ * of those again. Fills one group for each of the dataset's. */
+precisio_status prc_dataset_shuffle(prc_context *context, prc_pool *pool,
+                                    const prc_dataset *dataset, prc_random *random,
+                                    prc_group *groups);
+
+/* All the prepared groups as one, so that their means and scales do not count as dependence. */
+precisio_status prc_dataset_pool(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
+                                 prc_group *pooled);
+
+/* Points the arrays that a sampler needs into an arena, by the sizes in the group alone. */
+void prc_group_bind(prc_group *group, prc_arena *arena);
+/* Copies those arrays into a bound group of the same sizes. */
+void prc_group_copy(const prc_group *from, prc_group *to);
+
+/* Whether the group has missing or censored cells or unknown row totals. */
+bool prc_group_has_latent(const prc_group *group);
+/* Draws them given the precision matrix and brings `scatter` up to date. `sweep` counts the calls
+ * from 0. Its workspace is among the bound arrays. */
+void prc_group_draw_latent(prc_group *group, const double *precision, int64_t sweep,
+                           prc_random *random);
+
+#endif

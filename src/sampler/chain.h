@@ -1,0 +1,92 @@
+/* A Markov chain on one precision matrix for each group. It is one block of memory with all that it
+ * needs, so it can run on a thread or be sent away as a precisio_job. */
+#ifndef PRC_CHAIN_H
+#define PRC_CHAIN_H
+
+#include "prepare/dataset.h"
+#include "sampler/column.h"
+#include "sampler/tally.h"
+
+/* In the order of --prior, then the models that are no prior. */
+typedef enum prc_model_id {
+    PRC_MODEL_MIXTURE,
+    PRC_MODEL_HORSESHOE,
+    PRC_MODEL_ADAPTIVE,
+    PRC_MODEL_LASSO,
+    PRC_MODEL_SPIKE_SLAB,
+    PRC_MODEL_FIEDLER,
+    PRC_MODEL_JOINT,
+    PRC_MODEL_COUNT
+} prc_model_id;
+
+/* One group's part of a chain. */
+typedef struct prc_lane {
+    prc_group data; /* its latent cells are drawn before each sweep */
+    double *precision;
+    prc_tally tally;
+} prc_lane;
+
+typedef struct prc_chain {
+    size_t size; /* of the whole block */
+    prc_model_id model;
+    int p, groups;
+    int index;       /* among the chains of its run */
+    int64_t sweep;   /* sweeps done */
+    int64_t warmup;  /* a model may adapt while sweep < warmup */
+    int64_t stop;    /* prc_chains_run goes on until this sweep */
+    bool tallied;    /* without tallies, only the model's state remembers anything */
+    bool indefinite; /* set by a model whose matrices need have no inverse */
+    size_t state_size;
+    prc_random random;
+    prc_lane *lanes;
+    void *state; /* the model's own, zero at first; it may move, so it holds no pointer */
+} prc_chain;
+
+/* Memory that lasts for one stretch of sweeps, and starts as zeros. */
+typedef struct prc_workspace {
+    prc_column *columns; /* one for each group */
+    double *scratch;     /* p by p, free for any use within a sweep */
+    void *own;           /* of the model's `work_size` */
+    bool stale;          /* the columns must be loaded: at the start, and regularly against drift */
+    bool tallying;       /* this sweep counts in the lanes' tallies */
+} prc_workspace;
+
+typedef struct prc_model {
+    prc_model_id id;
+    bool tallies_signs; /* it adds to `positive` and `negative`; else the signs drawn are counted */
+    size_t (*state_size)(int p, int groups);
+    size_t (*work_size)(int p, int groups);
+    /* Sets up the state, and may replace the lanes' starting matrices: even chains have diagonal
+     * ones and odd chains dense ridge estimates. `parameters` is whatever the model needs. */
+    precisio_status (*start)(prc_context *context, prc_chain *chain, const void *parameters);
+    /* Updates every lane's precision matrix. */
+    precisio_status (*sweep)(prc_context *context, prc_chain *chain, prc_workspace *work);
+    /* Writes the inverse of a lane's matrix after a sweep. NULL if the lane's column holds it. */
+    void (*covariance)(prc_chain *chain, prc_workspace *work, int group, double *covariance);
+} prc_model;
+
+/* What to sample. */
+typedef struct prc_target {
+    const prc_model *model;
+    const void *parameters; /* for the priors of this folder, a prc_prior */
+    int group_count;
+    const prc_group *groups;
+    uint64_t seed;
+} prc_target;
+
+/* A started chain without tallies. Set `stop` before running it. */
+precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_target *target,
+                              int index, int64_t warmup, prc_chain **chain);
+
+/* Runs each chain to its `stop`, on threads or through the host's `execute`, as the part of the
+ * current stage between `from` and `to`. Adds its time to the context's `sampling_seconds`. */
+precisio_status prc_chains_run(prc_context *context, const prc_model *model, int count,
+                               prc_chain *const *chains, double from, double to);
+
+/* Runs a chain whose block has been moved, on this thread. */
+precisio_status prc_chain_resume(prc_context *context, const prc_model *model, prc_chain *chain);
+
+/* For a sweep to call first: loads each lane's matrix into its column if the columns are stale. */
+precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work);
+
+#endif

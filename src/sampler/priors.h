@@ -1,0 +1,21 @@
+/* The priors that treat each entry of one precision matrix alike. */
+#ifndef PRC_PRIORS_H
+#define PRC_PRIORS_H
+
+#include "sampler/chain.h"
+
+typedef struct prc_prior {
+    double lambda;        /* of the lasso; NaN to learn it */
+    double diagonal_rate; /* the diagonal is Exp(rate / 2); NaN for the prior's default */
+    const double *rates;  /* of the adaptive lasso's hyperprior, p by p; NULL for the default */
+} prc_prior;
+
+extern const prc_model prc_mixture_model, prc_horseshoe_model, prc_adaptive_model, prc_lasso_model,
+    prc_spike_slab_model;
+
+/* The target for one group under --prior, which must be one of the models above. */
+precisio_status prc_prior_target(prc_context *context, prc_pool *pool, const prc_settings *settings,
+                                 const char *const *names, const prc_group *group, uint64_t seed,
+                                 prc_target *target);
+
+#endif

@@ -1,0 +1,20 @@
+# Each FOLDER/test_NAME.c is one cmocka program, named FOLDER_NAME.
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC precisio_static ${CMOCKA_LIBRARY})
+
+file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
+foreach(source ${tests})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# A folder whose tests need more than that says so in its own tests.cmake.
+file(GLOB extras CONFIGURE_DEPENDS */tests.cmake)
+foreach(extra ${extras})
+  include(${extra})
+endforeach()

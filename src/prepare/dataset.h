@@ -12,6 +12,7 @@ typedef struct prc_group {
     double n;        /* the degrees of freedom that remain */
     double *scatter; /* X'X, p by p; with latent cells, that of their current values */
     double *scale;   /* for each variable, the data's units in one standardised unit */
+    double *cells;   /* the prepared rows, for shuffling and pooling; not among the bound arrays */
 } prc_group;
 
 typedef struct prc_dataset {

@@ -1,0 +1,84 @@
+#include "cli/inputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/value.h"
+
+static bool is_number(const char *text)
+{
+    char *end;
+    (void)strtod(text, &end);
+    return end != text && *end == '\0';
+}
+
+static bool names_a_file(precisio_option_kind kind, const char *text)
+{
+    return kind == PRECISIO_OPTION_TABLE || kind == PRECISIO_OPTION_DRAWS ||
+           kind == PRECISIO_OPTION_NAMES || (kind == PRECISIO_OPTION_MATRIX && !is_number(text));
+}
+
+/* Reads a file into a new item of `parent`. Only a table takes `options`. */
+static precisio_status read_file(prc_context *context, cli_inputs *inputs,
+                                 precisio_option_kind kind, const char *path,
+                                 const precisio_value *options, precisio_value *parent,
+                                 const char *name)
+{
+    precisio_value *value = NULL;
+    precisio_error *error = context->error;
+    const precisio_status status =
+        kind == PRECISIO_OPTION_TABLE    ? precisio_read_table(path, options, &value, error)
+        : kind == PRECISIO_OPTION_MATRIX ? precisio_read_matrix(path, &value, error)
+        : kind == PRECISIO_OPTION_DRAWS  ? precisio_read_draws(path, &value, error)
+                                         : precisio_read_names(path, &value, error);
+    if (status == PRECISIO_OK) {
+        precisio_value_adopt(parent, name, value);
+        prc_value_append_text(inputs->paths, path);
+    }
+    return status;
+}
+
+static precisio_status read_input(prc_context *context, const cli_arguments *arguments,
+                                  cli_inputs *inputs)
+{
+    precisio_status status = PRECISIO_OK;
+    const precisio_value *paths = arguments->paths;
+    if (strcmp(arguments->verb, "solve") == 0) {
+        precisio_value *list = prc_value_branch(inputs->all, "input", PRECISIO_LIST);
+        for (size_t i = 0; i < paths->count && status == PRECISIO_OK; i++) {
+            status = read_file(context, inputs, PRECISIO_OPTION_MATRIX, paths->texts[i], NULL, list,
+                               NULL);
+        }
+    } else if (paths->count) {
+        status = read_file(context, inputs, PRECISIO_OPTION_TABLE, paths->texts[0],
+                           arguments->options, inputs->all, "input");
+    }
+    inputs->input = precisio_value_get(inputs->all, "input");
+    return status;
+}
+
+precisio_status cli_read_inputs(prc_context *context, const cli_arguments *arguments,
+                                cli_inputs *inputs)
+{
+    precisio_status status = PRECISIO_OK;
+    inputs->all = precisio_value_new(PRECISIO_RECORD);
+    if (!inputs->all) {
+        return PRC_NO_MEMORY(context);
+    }
+    inputs->options = prc_value_branch(inputs->all, "options", PRECISIO_RECORD);
+    inputs->paths = prc_value_add_texts(inputs->all, "paths", 0, NULL);
+    for (size_t i = 0; i < arguments->options->count; i++) {
+        const precisio_value *given = arguments->options->items[i];
+        const precisio_option_kind kind = cli_find_option(arguments->verb, given->name)->kind;
+        if (names_a_file(kind, given->texts[0])) {
+            PRC_TRY(read_file(context, inputs, kind, given->texts[0], NULL, inputs->options,
+                              given->name));
+        } else {
+            precisio_value_add_copy(inputs->options, given->name, given);
+        }
+    }
+    PRC_TRY(read_input(context, arguments, inputs));
+    status = PRC_CHECK(context, inputs->all);
+done:
+    return status;
+}

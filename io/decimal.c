@@ -1,0 +1,128 @@
+/* A double is m 2^e, so m 5^k 2^(e + k) is the number times 10^k. From 1e-11 to 1e15, where almost
+ * all of our numbers lie, that product is exact in 128 bits. The rest is left to the C library. */
+#include "io/decimal.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DIGITS = 17 };
+
+static char *spell_with_printf(char *text, double number)
+{
+    int length = 0;
+    for (int digits = DIGITS - 2; digits <= DIGITS; digits++) {
+        length = snprintf(text, PRC_DECIMAL_SIZE, "%.*g", digits, number);
+        if (strtod(text, NULL) == number) {
+            break;
+        }
+    }
+    return text + length;
+}
+
+#ifdef __SIZEOF_INT128__
+__extension__ typedef unsigned __int128 wide;
+
+static const uint64_t TEN_TO_17 = 100000000000000000;
+
+static uint64_t power_of_five(int k)
+{
+    static const uint64_t LOW[] = {1, 5, 25, 125, 625, 3125, 15625};
+    static const uint64_t HIGH[] = {1, 78125, 6103515625, 476837158203125};
+    return LOW[k % 7] * HIGH[k / 7];
+}
+
+/* The 17 digits of a positive number, with zeros in the last two places where that is exact enough,
+ * and the power of ten of the first. */
+static uint64_t find_digits(double number, int *exponent)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    const uint64_t leading = (uint64_t)1 << 52, m = leading | (bits & (leading - 1));
+    const int e = (int)(bits >> 52) - 1075;
+    int k = DIGITS - 1 - (((e + 52) * 78913) >> 18); /* 78913 / 2^18 is log10(2) */
+    k -= (m * (wide)power_of_five(k)) >> -(e + k) >= TEN_TO_17;
+
+    const int shift = -(e + k);
+    const uint64_t gap = power_of_five(k); /* to the next double, in the units of `exact` */
+    const wide exact = m * (wide)gap;
+    const uint64_t whole = (uint64_t)(exact >> shift);
+    uint64_t digits = (uint64_t)((exact + ((wide)1 << shift >> 1)) >> shift);
+    const uint64_t shorter[] = {(whole + 5) / 10 * 10, (whole + 50) / 100 * 100};
+    for (int i = 0; i < 2; i++) {
+        const wide scaled = (wide)shorter[i] << shift;
+        const bool below = scaled < exact; /* below a power of two the gap is half as wide */
+        const wide distance = below ? (exact - scaled) << (m == leading) : scaled - exact;
+        digits = 2 * distance < gap ? shorter[i] : digits;
+    }
+    const bool carried = digits == TEN_TO_17;
+    *exponent = DIGITS - 1 - k + carried;
+    return carried ? digits / 10 : digits;
+}
+
+static void spell_four(char *text, uint32_t digits)
+{
+    const uint32_t high = digits / 100, low = digits % 100;
+    text[0] = (char)('0' + high / 10);
+    text[1] = (char)('0' + high % 10);
+    text[2] = (char)('0' + low / 10);
+    text[3] = (char)('0' + low % 10);
+}
+
+static void spell_eight(char *text, uint32_t digits)
+{
+    spell_four(text, digits / 10000);
+    spell_four(text + 4, digits % 10000);
+}
+
+/* Lays the digits out as %g does. */
+static char *spell_with_integers(char *text, double number)
+{
+    int exponent, count = DIGITS;
+    char digits[2 * DIGITS] = ""; /* with room for copies of a fixed length, which are quicker */
+    const uint64_t all = find_digits(fabs(number), &exponent), high = all / 100000000;
+    digits[0] = (char)('0' + high / 100000000);
+    spell_eight(digits + 1, (uint32_t)(high % 100000000));
+    spell_eight(digits + 9, (uint32_t)(all % 100000000));
+    while (digits[count - 1] == '0') {
+        count--;
+    }
+    *text = '-';
+    text += number < 0;
+    if (exponent < 0 && exponent >= -4) {
+        memset(text, '0', 5);
+        text[1] = '.';
+        memcpy(text + 1 - exponent, digits, DIGITS);
+        return text + 1 - exponent + count;
+    }
+    const int before = exponent < 0 ? 1 : exponent + 1;
+    memcpy(text, digits, DIGITS);
+    text[before] = '.';
+    memcpy(text + before + 1, digits + before, DIGITS);
+    text += count > before ? count + 1 : before;
+    if (exponent < 0) {
+        spell_four(text, (uint32_t)-exponent);
+        text[0] = 'e';
+        text[1] = '-';
+        text += 4;
+    }
+    return text;
+}
+#endif
+
+char *prc_decimal(char *text, double number)
+{
+    if (number == 0) {
+        *text = '0';
+        return text + 1;
+    }
+#ifdef __SIZEOF_INT128__
+    if (fabs(number) >= 0x1p-36 && fabs(number) < 1e15) {
+        return spell_with_integers(text, number);
+    }
+#endif
+    return spell_with_printf(text, number);
+}

@@ -1,6 +1,239 @@
+/* The verb `simulate`: a table, and the truth beside it. */
+#include <math.h>
+#include <stdio.h>
+
 #include "analysis/verbs.h"
+#include "base/matrix.h"
+#include "simulate/simulate.h"
+#include "solver/components.h"
+
+enum { NAME_SIZE = 16 };
+enum { STREAM_DESIGN, STREAM_ROWS, STREAM_GAPS };
+
+typedef struct truth {
+    prc_design design;
+    const char **names, **labels;
+    const double **pcor; /* of each group */
+} truth;
+
+static const char **numbered(prc_pool *pool, const char *prefix, int count)
+{
+    const char **names = PRC_NEW(pool, const char *, count);
+    char *text = prc_pool_take(pool, (size_t)count, NAME_SIZE);
+    for (int i = 0; text && i < count; i++, text += NAME_SIZE) {
+        snprintf(text, NAME_SIZE, "%s%d", prefix, i + 1);
+        names[i] = text;
+    }
+    return names;
+}
+
+static prc_random stream(const prc_analysis *analysis, int branch)
+{
+    prc_random random;
+    prc_random_seed(
+        &random, prc_seed_branch(prc_seed_branch((uint64_t)analysis->settings->seed, PRC_SIMULATE),
+                                 (uint64_t)branch));
+    return random;
+}
+
+static precisio_status add_data(prc_analysis *analysis, const truth *t)
+{
+    precisio_status status;
+    const int p = t->design.p, n = (int)analysis->settings->simulate_n;
+    const size_t rows = (size_t)n * t->design.groups;
+    double **columns = PRC_NEW(analysis->pool, double *, p);
+    PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
+    precisio_value *data = prc_value_branch(analysis->result, "data", PRECISIO_TABLE);
+    for (int j = 0; j < p; j++) {
+        precisio_value *column =
+            prc_value_add_vector(data, t->names[j], PRECISIO_NUMBERS, rows, NULL);
+        if (!column) {
+            return PRC_NO_MEMORY(analysis->context);
+        }
+        columns[j] = column->numbers;
+    }
+    precisio_value *group = t->labels ? prc_table_column(data, "group", PRECISIO_TEXTS) : NULL;
+    for (size_t r = 0; group && r < rows; r++) {
+        prc_value_append_text(group, t->labels[r / n]);
+    }
+    prc_random random = stream(analysis, STREAM_ROWS);
+    prc_stage(analysis->context, "simulating");
+    PRC_TRY(prc_design_draw(analysis->context, &t->design, n, &random, columns));
+    random = stream(analysis, STREAM_GAPS);
+    for (int j = 0; analysis->settings->missing > 0 && j < p; j++) {
+        for (size_t r = 0; r < rows; r++) {
+            if (prc_random_uniform(&random) < analysis->settings->missing) {
+                columns[j][r] = NAN;
+            }
+        }
+    }
+done:
+    return status;
+}
+
+static precisio_value *add_matrix(precisio_value *result, const char *name, const truth *t,
+                                  const double *numbers)
+{
+    precisio_value *parent = t->labels ? prc_value_branch(result, name, PRECISIO_LIST) : result;
+    return prc_value_add_matrix(parent, t->labels ? NULL : name, t->design.p, numbers, t->names);
+}
+
+static precisio_value *add_pair_table(precisio_value *result, const char *name)
+{
+    precisio_value *table = prc_value_branch(result, name, PRECISIO_TABLE);
+    prc_table_column(table, "source", PRECISIO_TEXTS);
+    prc_table_column(table, "target", PRECISIO_TEXTS);
+    return table;
+}
+
+static void add_edges(precisio_value *result, const truth *t)
+{
+    const int p = t->design.p;
+    precisio_value *edges = add_pair_table(result, "edges");
+    prc_table_column(edges, "weight", PRECISIO_NUMBERS);
+    prc_table_column(edges, "pcor", PRECISIO_NUMBERS);
+    precisio_value *group = t->labels ? prc_table_column(edges, "group", PRECISIO_TEXTS) : NULL;
+    for (int g = 0; g < t->design.groups; g++) {
+        for (int at = 0; at < p * p; at++) {
+            const double pcor = t->pcor[g][at];
+            if (pcor != 0 && at / p < at % p) {
+                prc_table_text(edges, "source", t->names[at / p]);
+                prc_table_text(edges, "target", t->names[at % p]);
+                prc_table_number(edges, "weight", PRECISIO_NUMBERS, fabs(pcor));
+                prc_table_number(edges, "pcor", PRECISIO_NUMBERS, pcor);
+                prc_value_append_text(group, t->labels ? t->labels[g] : NULL);
+            }
+        }
+    }
+}
+
+/* Later groups only lose edges, so the first group's graph is the union of them all. */
+static precisio_status add_nodes(prc_analysis *analysis, const truth *t)
+{
+    const int p = t->design.p;
+    int *block = PRC_NEW(analysis->pool, int, 3 * p + 1), ends = 0;
+    if (!block) {
+        return PRC_NO_MEMORY(analysis->context);
+    }
+    precisio_value *nodes = prc_value_branch(analysis->result, "nodes", PRECISIO_TABLE);
+    prc_components_start(p, block);
+    for (int i = 0; i < p; i++) {
+        int degree = 0;
+        double strength = 0;
+        for (int j = 0; j < p; j++) {
+            if (j != i && t->pcor[0][i * p + j] != 0) {
+                prc_components_join(block, i, j);
+                degree++;
+                for (int g = 0; g < t->design.groups; g++) {
+                    strength += fabs(t->pcor[g][i * p + j]) / t->design.groups;
+                }
+            }
+        }
+        prc_table_text(nodes, "name", t->names[i]);
+        prc_table_number(nodes, "degree", PRECISIO_INTEGERS, degree);
+        prc_table_number(nodes, "strength", PRECISIO_NUMBERS, strength);
+        ends += degree;
+    }
+    const int blocks = prc_components_finish(p, block, block + p), edges = ends / 2;
+    for (int i = 0; i < p; i++) {
+        prc_table_number(nodes, "block", PRECISIO_INTEGERS, block[i] + 1);
+    }
+    precisio_value *summary = prc_value_branch(analysis->result, "summary", PRECISIO_RECORD);
+    precisio_value_add_number(summary, "edges", PRECISIO_INTEGERS, edges);
+    precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks);
+    prc_finding(analysis->context,
+                "The true network has %d edge%s among %d variables, in %d block%s.", edges,
+                edges == 1 ? "" : "s", p, blocks, blocks == 1 ? "" : "s");
+    return PRECISIO_OK;
+}
+
+/* Adds a row for each two groups that differ in the entry, and says whether there was one. */
+static bool add_difference(precisio_value *table, const truth *t, int i, int j)
+{
+    const int at = i * t->design.p + j;
+    bool differs = false;
+    for (int a = 0; a < t->design.groups; a++) {
+        for (int b = a + 1; b < t->design.groups; b++) {
+            if (t->pcor[a][at] != t->pcor[b][at]) {
+                prc_table_text(table, "source", t->names[i]);
+                prc_table_text(table, "target", t->names[j]);
+                prc_table_text(table, "group_a", t->labels[a]);
+                prc_table_text(table, "group_b", t->labels[b]);
+                prc_table_number(table, "pcor_a", PRECISIO_NUMBERS, t->pcor[a][at]);
+                prc_table_number(table, "pcor_b", PRECISIO_NUMBERS, t->pcor[b][at]);
+                differs = true;
+            }
+        }
+    }
+    return differs;
+}
+
+static void add_differences(prc_analysis *analysis, const truth *t)
+{
+    precisio_value *table = add_pair_table(analysis->result, "differences");
+    prc_table_column(table, "group_a", PRECISIO_TEXTS);
+    prc_table_column(table, "group_b", PRECISIO_TEXTS);
+    prc_table_column(table, "pcor_a", PRECISIO_NUMBERS);
+    prc_table_column(table, "pcor_b", PRECISIO_NUMBERS);
+    int count = 0;
+    for (int i = 0; i < t->design.p; i++) {
+        for (int j = i + 1; j < t->design.p; j++) {
+            count += t->pcor[0][i * t->design.p + j] != 0 && add_difference(table, t, i, j);
+        }
+    }
+    precisio_value_add_number(prc_value_branch(analysis->result, "summary", PRECISIO_RECORD),
+                              "differences", PRECISIO_INTEGERS, count);
+    prc_finding(analysis->context, "%d edge%s between the %d groups.", count,
+                count == 1 ? " differs" : "s differ", t->design.groups);
+}
+
+static void add_sizes(prc_analysis *analysis, const truth *t)
+{
+    const double n = (double)analysis->settings->simulate_n;
+    const size_t groups = t->labels ? (size_t)t->design.groups : 0;
+    precisio_value *summary = prc_value_branch(analysis->result, "summary", PRECISIO_RECORD);
+    precisio_value_add_number(summary, "n", PRECISIO_INTEGERS, n * t->design.groups);
+    precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, t->design.p);
+    prc_value_add_texts(summary, "groups", groups, t->labels);
+    precisio_value *sizes =
+        prc_value_add_vector(summary, "group_sizes", PRECISIO_INTEGERS, 0, NULL);
+    for (size_t g = 0; g < groups; g++) {
+        prc_value_append_number(sizes, n);
+    }
+}
 
 precisio_status prc_verb_simulate(prc_analysis *analysis)
 {
-    return PRC_FAIL(analysis->context, "simulate is not built yet");
+    precisio_status status;
+    prc_context *context = analysis->context;
+    prc_random random = stream(analysis, STREAM_DESIGN);
+    truth t = {0};
+    if (analysis->input) {
+        return PRC_REFUSE(context, "simulate takes no table: describe one with --model, -p and -n");
+    }
+    PRC_TRY(prc_design_make(context, analysis->pool, analysis->settings, &random, &t.design));
+    const int p = t.design.p, groups = t.design.groups;
+    t.names = numbered(analysis->pool, "V", p);
+    t.labels = groups > 1 ? numbered(analysis->pool, "g", groups) : NULL;
+    t.pcor = PRC_NEW(analysis->pool, const double *, groups);
+    PRC_TRY(PRC_CHECK(context, analysis->pool));
+    PRC_TRY(add_data(analysis, &t));
+    for (int g = 0; g < groups; g++) {
+        const double *precision = t.design.precision + g * prc_square(p);
+        add_matrix(analysis->result, "precision", &t, precision);
+        precisio_value *pcor = add_matrix(analysis->result, "pcor", &t, NULL);
+        if (!pcor) {
+            return PRC_NO_MEMORY(context);
+        }
+        prc_matrix_pcor(p, precision, pcor->numbers);
+        t.pcor[g] = pcor->numbers;
+    }
+    add_sizes(analysis, &t);
+    add_edges(analysis->result, &t);
+    PRC_TRY(add_nodes(analysis, &t));
+    if (groups > 1) {
+        add_differences(analysis, &t);
+    }
+done:
+    return status;
 }

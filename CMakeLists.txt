@@ -32,18 +32,38 @@ find_library(JANSSON_LIBRARY jansson REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(POPT_LIBRARY popt REQUIRED)
 
+# LAPACK comes before GSL, whose own slow CBLAS would otherwise shadow it.
+set(dependencies LAPACK::LAPACK ${GSL_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY} Threads::Threads
+                 ${CMAKE_DL_LIBS} m)
+set(private_headers ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c io/*.c)
-add_library(precisio_static STATIC ${sources})
-set_target_properties(precisio_static PROPERTIES OUTPUT_NAME precisio)
-target_include_directories(precisio_static PUBLIC include src .)
-target_link_libraries(precisio_static PUBLIC LAPACK::LAPACK ${GSL_LIBRARY} ${JANSSON_LIBRARY}
-                      ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+add_library(precisio_objects OBJECT ${sources})
+target_include_directories(precisio_objects PRIVATE include ${private_headers})
+
+# The assembler embeds the report's assets, so the compiler cannot list them as dependencies.
+file(GLOB page_assets CONFIGURE_DEPENDS io/report/page/* io/report/vendor/*)
+set_source_files_properties(io/report/assets.c PROPERTIES OBJECT_DEPENDS "${page_assets}"
+                            COMPILE_DEFINITIONS PRC_REPORT_DIR="${PROJECT_SOURCE_DIR}/io/report")
+
+add_library(precisio_static STATIC $<TARGET_OBJECTS:precisio_objects>)
+add_library(precisio_shared SHARED $<TARGET_OBJECTS:precisio_objects>)
+foreach(library precisio_static precisio_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME precisio)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endforeach()
+target_include_directories(precisio_static INTERFACE "$<BUILD_INTERFACE:${private_headers}>")
+target_link_libraries(precisio_static PUBLIC ${dependencies})
+target_link_libraries(precisio_shared PRIVATE ${dependencies})
+set_target_properties(precisio_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-if(cli_sources)
-  add_executable(precisio ${cli_sources})
-  target_link_libraries(precisio PRIVATE precisio_static ${POPT_LIBRARY})
-endif()
+add_executable(precisio ${cli_sources})
+target_link_libraries(precisio PRIVATE precisio_static ${POPT_LIBRARY})
+
+include(cmake/manual.cmake)
+include(cmake/install.cmake)
 
 if(PRECISIO_TESTS)
   enable_testing()

@@ -7,24 +7,11 @@
 #include <string.h>
 
 #include "base/value.h"
+#include "cli/topics.h"
 
 /* What popt returns. The library's options follow these, in their order. */
 enum { OUTPUT = 1, HELP, VERSION, FIRST_OPTION };
 enum { WORD_SIZE = 32 };
-
-const precisio_option *cli_find_option(const char *verb, const char *name)
-{
-    const precisio_option *option = precisio_option_at(verb, 0);
-    for (size_t i = 1; option && strcmp(option->name, name) != 0; i++) {
-        option = precisio_option_at(verb, i);
-    }
-    return option;
-}
-
-const char *cli_dashes(const precisio_option *option)
-{
-    return option->name[1] ? "--" : "-";
-}
 
 /* Whether `typed` starts `name` or is within two edits of it, and nearer than `*best` so far. */
 static bool is_nearer(const char *typed, const char *name, int *best)
@@ -80,8 +67,8 @@ static precisio_status refuse_option(prc_context *context, const char *verb, con
         }
     }
     int best = WORD_SIZE;
-    const precisio_option output = {.name = "output"}, *option;
-    const precisio_option *nearest = is_nearer(name, output.name, &best) ? &output : NULL;
+    const precisio_option *option = &CLI_OUTPUT_OPTION;
+    const precisio_option *nearest = is_nearer(name, option->name, &best) ? option : NULL;
     for (size_t i = 0; (option = precisio_option_at(verb, i)); i++) {
         nearest = is_nearer(name, option->name, &best) ? option : nearest;
     }
@@ -110,7 +97,7 @@ static struct poptOption *make_table(prc_pool *pool, const char *verb)
             .argInfo = option->kind == PRECISIO_OPTION_FLAG ? POPT_ARG_NONE : POPT_ARG_STRING,
             .val = FIRST_OPTION + i};
     }
-    table[count] = (struct poptOption){"output", 'o', POPT_ARG_STRING, .val = OUTPUT};
+    table[count] = (struct poptOption){CLI_OUTPUT_OPTION.name, 'o', POPT_ARG_STRING, .val = OUTPUT};
     table[count + 1] = (struct poptOption){"help", 'h', POPT_ARG_NONE, .val = HELP};
     table[count + 2] = (struct poptOption){"version", '\0', POPT_ARG_NONE, .val = VERSION};
     return table;
@@ -135,6 +122,11 @@ static precisio_status read_words(prc_context *context, poptContext parser,
     int code;
     while ((code = poptGetNextOpt(parser)) > 0) {
         char *text = poptGetOptArg(parser);
+        if (text && strncmp(text, "--", 2) == 0 && cli_find_option(arguments->verb, text + 2)) {
+            prc_explain(context, "the option before %s needs a value", text);
+            free(text);
+            return PRECISIO_BAD_INPUT;
+        }
         arguments->help |= code == HELP;
         arguments->version |= code == VERSION;
         if (code == OUTPUT) {
@@ -161,6 +153,22 @@ static precisio_status read_words(prc_context *context, poptContext parser,
     return PRC_CHECK(context, arguments->words);
 }
 
+static precisio_status check_operands(prc_context *context, const cli_arguments *arguments)
+{
+    const size_t most = cli_find_topic(arguments->verb)->most_paths;
+    if (arguments->paths->count > most) {
+        return PRC_REFUSE(context, "%s reads %s, so '%s' is one word too many%s", arguments->verb,
+                          most ? "one table" : "no table", arguments->paths->texts[most],
+                          most ? ": join an option's values with commas, quote a name that has "
+                                 "spaces, and put groups in one table with --group"
+                               : "");
+    }
+    if (!arguments->folder || !arguments->folder[0]) {
+        return PRC_REFUSE(context, "%s needs a folder for its result: add -o DIR", arguments->verb);
+    }
+    return PRECISIO_OK;
+}
+
 static bool is_help(const char *word)
 {
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
@@ -175,7 +183,7 @@ precisio_status cli_parse(prc_context *context, int argc, const char **argv,
     if (arguments->version || first == argc) {
         return PRECISIO_OK;
     }
-    if (!precisio_option_at(argv[first], 0)) {
+    if (!cli_find_topic(argv[first])) {
         return refuse_verb(context, argv[first]);
     }
     arguments->verb = argv[first];
@@ -188,9 +196,11 @@ precisio_status cli_parse(prc_context *context, int argc, const char **argv,
     poptContext parser =
         table ? poptGetContext(NULL, argc - first, argv + first, table, POPT_CONTEXT_NO_EXEC)
               : NULL;
-    const precisio_status status = parser && arguments->words
-                                       ? read_words(context, parser, arguments)
-                                       : PRC_NO_MEMORY(context);
+    precisio_status status = parser && arguments->words ? read_words(context, parser, arguments)
+                                                        : PRC_NO_MEMORY(context);
+    if (status == PRECISIO_OK && !arguments->help && !arguments->version) {
+        status = check_operands(context, arguments);
+    }
     poptFreeContext(parser);
     prc_pool_free(&pool);
     return status;

@@ -17,9 +17,4 @@ typedef struct cli_arguments {
 precisio_status cli_parse(prc_context *context, int argc, const char **argv,
                           cli_arguments *arguments);
 
-/* The verb's option of that name, or NULL. */
-const precisio_option *cli_find_option(const char *verb, const char *name);
-/* What comes before an option's name. */
-const char *cli_dashes(const precisio_option *option);
-
 #endif

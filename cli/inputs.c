@@ -1,9 +1,9 @@
 #include "cli/inputs.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/value.h"
+#include "cli/topics.h"
 
 static bool is_number(const char *text)
 {
@@ -43,7 +43,7 @@ static precisio_status read_input(prc_context *context, const cli_arguments *arg
 {
     precisio_status status = PRECISIO_OK;
     const precisio_value *paths = arguments->paths;
-    if (strcmp(arguments->verb, "solve") == 0) {
+    if (cli_find_topic(arguments->verb)->most_paths > 1) {
         precisio_value *list = prc_value_branch(inputs->all, "input", PRECISIO_LIST);
         for (size_t i = 0; i < paths->count && status == PRECISIO_OK; i++) {
             status = read_file(context, inputs, PRECISIO_OPTION_MATRIX, paths->texts[i], NULL, list,

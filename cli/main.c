@@ -1,35 +1,131 @@
+/* The precisio command: read, run, write, and say what was found. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/help.h"
 #include "cli/inputs.h"
-#include <stdio.h>
+#include "cli/terminal.h"
+#include "cli/topics.h"
+#include "io/folder.h"
+#include "io/text.h"
+#include "io/write.h"
+
+enum { EXIT_BAD_INPUT = 2, EXIT_UNCONVERGED = 3 };
+
+/* Finds out before a long run whether its result could be written. */
+static precisio_status try_folder(prc_context *context, const cli_arguments *arguments,
+                                  const cli_inputs *inputs)
+{
+    prc_folder folder;
+    cli_defer_signals(true);
+    precisio_status status = prc_folder_open(context, arguments->folder, inputs->paths, &folder);
+    for (const char *const *name = cli_find_topic(arguments->verb)->files;
+         *name && status == PRECISIO_OK; name++) {
+        status = prc_folder_claim(context, &folder, *name);
+    }
+    prc_folder_close(&folder);
+    cli_defer_signals(false);
+    return status;
+}
+
+/* The library sees values and not files, so its complaints about the input get the path here. Those
+ * about an option start with its dashes. */
+static void name_the_file(prc_context *context, const cli_arguments *arguments,
+                          const cli_inputs *inputs)
+{
+    const precisio_value *paths = arguments->paths->count ? arguments->paths : inputs->paths;
+    const precisio_error cause = *context->error;
+    if (paths->count == 0 || cause.message[0] == '-') {
+        return;
+    }
+    char names[sizeof cause.message / 2] = "";
+    for (size_t i = 0; i < paths->count; i++) {
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
+                 strcmp(paths->texts[i], "-") == 0 ? "standard input" : paths->texts[i]);
+    }
+    prc_explain(context, "%s: %s", names, cause.message);
+}
+
+static void show_result(const precisio_value *result, const char *text, const char *folder)
+{
+    printf("%s\nThe result is in ", text);
+    prc_text_show(stdout, folder);
+    if (prc_result_has_report(result)) {
+        fputs(": open report.html there to explore it", stdout);
+    }
+    puts(".");
+}
+
+static precisio_status run(prc_context *context, const cli_arguments *arguments, bool *capped)
+{
+    precisio_status status;
+    cli_inputs inputs = {0};
+    precisio_value *result = NULL, *text = NULL;
+    context->host = cli_host(!precisio_value_get(arguments->options, "quiet"));
+    PRC_TRY(cli_read_inputs(context, arguments, &inputs));
+    PRC_TRY(try_folder(context, arguments, &inputs));
+    status = precisio_run(arguments->verb, inputs.input, inputs.options, context->host, &result,
+                          context->error);
+    if (status == PRECISIO_BAD_INPUT) {
+        name_the_file(context, arguments, &inputs);
+    }
+    PRC_TRY(status);
+    PRC_TRY(precisio_result_describe(result, &text, context->error));
+
+    cli_defer_signals(true); /* for good: a run that has written its result is not interrupted */
+    context->last_report = prc_seconds();
+    PRC_TRY(prc_result_write(context, result, arguments->folder, inputs.paths));
+    cli_clear_progress();
+    show_result(result, text->texts[0], arguments->folder);
+    const precisio_value *flag =
+        precisio_value_get(precisio_value_get(result, "summary"), "reached_cap");
+    *capped = flag && flag->numbers[0] != 0;
+done:
+    precisio_value_free(text);
+    precisio_value_free(result);
+    precisio_value_free(inputs.all);
+    return status;
+}
+
+static int complain(const char *message, int exit_status)
+{
+    cli_clear_progress();
+    fputs("precisio: ", stderr);
+    prc_text_show(stderr, message);
+    fputc('\n', stderr);
+    return exit_status;
+}
 
 int main(int argc, const char **argv)
 {
-    precisio_error error = {"give a command"};
+    if (argc < 2) {
+        cli_help(stderr, NULL);
+        return EXIT_BAD_INPUT;
+    }
+    precisio_error error = {""};
     prc_context context = {.error = &error};
-    cli_arguments arguments = {0};
-    cli_inputs inputs = {0};
-    precisio_value *result = NULL;
-    precisio_status status;
-    int code = 0;
-    PRC_TRY(argc > 1 ? cli_parse(&context, argc, argv, &arguments) : PRECISIO_BAD_INPUT);
-    PRC_TRY(arguments.folder ? PRECISIO_OK : PRC_REFUSE(&context, "give a folder with -o DIR"));
-    PRC_TRY(cli_read_inputs(&context, &arguments, &inputs));
-    PRC_TRY(precisio_run(arguments.verb, inputs.input, inputs.options, NULL, &result, &error));
-    PRC_TRY(precisio_result_write(result, arguments.folder, &error));
-    const precisio_value *summary = precisio_value_get(result, "summary");
-    for (int k = 0; k < 2; k++) {
-        const precisio_value *lines = precisio_value_get(summary, k ? "notes" : "findings");
-        for (size_t i = 0; i < lines->count; i++) {
-            puts(lines->texts[i]);
-        }
+    cli_arguments arguments;
+    bool capped = false;
+    cli_catch_signals();
+    precisio_status status = cli_parse(&context, argc, argv, &arguments);
+    if (status == PRECISIO_OK && arguments.version) {
+        puts("precisio " PRECISIO_VERSION);
+    } else if (status == PRECISIO_OK && arguments.help) {
+        cli_help(stdout, arguments.verb);
+    } else if (status == PRECISIO_OK) {
+        status = run(&context, &arguments, &capped);
     }
-    code = precisio_value_get(summary, "converged")->numbers[0] != 0 ? 0 : 3;
-done:
-    if (status != PRECISIO_OK) {
-        fprintf(stderr, "precisio: %s\n", error.message);
-        code = status == PRECISIO_BAD_INPUT ? 2 : 1;
-    }
-    precisio_value_free(result);
-    precisio_value_free(inputs.all);
     precisio_value_free(arguments.words);
-    return code;
+    if (status == PRECISIO_OK && fflush(stdout) != 0) {
+        status = PRC_FAIL(&context, "cannot write to standard output: %s", strerror(errno));
+    }
+    if (status != PRECISIO_OK) {
+        return complain(error.message,
+                        status == PRECISIO_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILURE);
+    }
+    return capped ? complain("the run reached its cap before it converged; the result is marked",
+                             EXIT_UNCONVERGED)
+                  : EXIT_SUCCESS;
 }

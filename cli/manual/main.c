@@ -1,0 +1,122 @@
+/* Prints the manual page, or the same reference in Markdown, from what --help also uses. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/topics.h"
+
+/* How a format spells each part. In the patterns, each @ stands for the next text. */
+typedef struct format {
+    const char *name;
+    const char *opening, *section, *command, *paragraph, *code, *list, *option;
+    void (*escape)(char letter);
+} format;
+
+static void escape_roff(char letter)
+{
+    if (letter == '\\') {
+        fputs("\\e", stdout);
+    } else {
+        printf(letter == '-' ? "\\%c" : "%c", letter);
+    }
+}
+
+static void escape_markdown(char letter)
+{
+    printf(letter == '|' ? "\\%c" : "%c", letter);
+}
+
+static const format FORMATS[] = {
+    {.name = "man",
+     .opening = ".TH PRECISIO 1 \"\" \"Precisio " PRECISIO_VERSION "\"\n.nh\n.ad l\n"
+                ".SH NAME\nprecisio \\- @\n"
+                ".SH SYNOPSIS\n.B precisio\n.I COMMAND\n.RI [ TABLE ]\n.BI \\-o \" DIR\"\n"
+                ".RI [ OPTION ...]\n",
+     .section = ".SH @\n",
+     .command = ".SS @\n\\fBprecisio @ @\\fR\n",
+     .paragraph = ".PP\n\\&@\n",
+     .code = ".IP\n.EX\n@\n.EE\n",
+     .list = "",
+     .option = ".TP\n\\fB@\\fR\n\\&@\n",
+     .escape = escape_roff},
+    {.name = "markdown",
+     .opening = "# Commands and options\n\n"
+                "<!-- Printed by `make reference` from src/base/options/ and cli/topics.c. -->\n\n"
+                "Precisio finds @.\n",
+     .section = "\n## @\n",
+     .command = "\n### @\n\n`precisio @ @`\n",
+     .paragraph = "\n@\n",
+     .code = "\n```sh\n@\n```\n",
+     .list = "\n| Option | Meaning |\n|---|---|\n",
+     .option = "| `@` | @ |\n",
+     .escape = escape_markdown},
+};
+
+static void put(const format *as, const char *pattern, const char *const *texts)
+{
+    for (; *pattern; pattern++) {
+        if (*pattern != '@') {
+            putchar(*pattern);
+            continue;
+        }
+        for (const char *letter = *texts++; *letter; letter++) {
+            as->escape(*letter);
+        }
+    }
+}
+
+#define PUT(as, part, ...) put(as, (as)->part, (const char *const[]){__VA_ARGS__})
+
+static void put_option(const format *as, const precisio_option *option)
+{
+    char form[CLI_TEXT_SIZE], help[CLI_TEXT_SIZE];
+    PUT(as, option, cli_option_form(option, form), cli_option_help(option, help));
+}
+
+static void put_command(const format *as, const cli_topic *topic)
+{
+    char usage[CLI_TEXT_SIZE];
+    PUT(as, command, topic->verb, topic->verb, cli_usage(topic, usage));
+    PUT(as, paragraph, topic->about);
+    PUT(as, code, topic->example);
+    fputs(as->list, stdout);
+    put_option(as, &CLI_OUTPUT_OPTION);
+    const precisio_option *option;
+    for (size_t i = 0; (option = precisio_option_at(topic->verb, i)); i++) {
+        if (topic->most_paths != 1 || !cli_is_shared(option)) {
+            put_option(as, option);
+        }
+    }
+}
+
+static void put_manual(const format *as)
+{
+    PUT(as, opening, CLI_TAGLINE);
+    PUT(as, section, "Commands");
+    for (size_t v = 0; precisio_verb_at(v); v++) {
+        put_command(as, cli_find_topic(precisio_verb_at(v)->name));
+    }
+    PUT(as, section, "Options of every command that takes a table");
+    PUT(as, paragraph, CLI_TABLES);
+    fputs(as->list, stdout);
+    const precisio_option *option;
+    for (size_t i = 0; (option = precisio_option_at(precisio_verb_at(0)->name, i)); i++) {
+        if (cli_is_shared(option)) {
+            put_option(as, option);
+        }
+    }
+    PUT(as, section, "Exit status");
+    PUT(as, paragraph, CLI_EXIT_STATUSES);
+}
+
+int main(int argc, char **argv)
+{
+    for (size_t f = 0; argc == 2 && f < sizeof FORMATS / sizeof *FORMATS; f++) {
+        if (strcmp(argv[1], FORMATS[f].name) == 0) {
+            put_manual(&FORMATS[f]);
+            return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+        }
+    }
+    fputs("Usage: precisio_manual man|markdown\n", stderr);
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,220 @@
+/* A result in plain language: its findings, its strongest edges and differences, and its notes. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/context.h"
+#include "base/value.h"
+#include "io/c_locale.h"
+#include "io/text.h"
+
+enum { MOST_ROWS = 10, ROWS_FOR_A_GROUP = 5, MOST_GROUPS = 4, MOST_COLUMNS = 9, CELL_SIZE = 160 };
+
+/* A column to show, if the table has it. One with `upper` is an interval. */
+typedef struct field {
+    const char *title, *name, *format, *upper;
+} field;
+
+static const field EDGE_FIELDS[MOST_COLUMNS] = {
+    {"group", "group", NULL, NULL},           {"source", "source", NULL, NULL},
+    {"target", "target", NULL, NULL},         {"pcor", "pcor", "%.2f", NULL},
+    {"95% interval", "lower", NULL, "upper"}, {"status", "status", NULL, NULL}};
+
+static const field DIFFERENCE_FIELDS[MOST_COLUMNS] = {
+    {"source", "source", NULL, NULL},       {"target", "target", NULL, NULL},
+    {"group a", "group_a", NULL, NULL},     {"group b", "group_b", NULL, NULL},
+    {"pcor a", "pcor_a", "%.2f", NULL},     {"pcor b", "pcor_b", "%.2f", NULL},
+    {"a - b, 95%", "lower", NULL, "upper"}, {"q", "q_value", "%.2g", NULL}};
+
+typedef struct choice {
+    size_t count, rows[MOST_GROUPS * ROWS_FOR_A_GROUP];
+} choice;
+
+/* NaN where the table has no such number. */
+static double number_at(const precisio_value *table, const char *name, size_t row)
+{
+    const precisio_value *column = precisio_value_get(table, name);
+    return column && column->numbers && row < column->count ? column->numbers[row] : NAN;
+}
+
+static const char *text_at(const precisio_value *table, const char *name, size_t row)
+{
+    const precisio_value *column = precisio_value_get(table, name);
+    return column && column->texts && row < column->count ? column->texts[row] : NULL;
+}
+
+static size_t count_of(const precisio_value *parent, const char *name)
+{
+    const precisio_value *item = precisio_value_get(parent, name);
+    return item ? item->count : 0;
+}
+
+static double edge_size(const precisio_value *edges, size_t row)
+{
+    return fabs(number_at(edges, "pcor", row));
+}
+
+static double difference_size(const precisio_value *differences, size_t row)
+{
+    return fabs(number_at(differences, "pcor_a", row) - number_at(differences, "pcor_b", row));
+}
+
+/* Adds the largest rows, in order. `group` may be NULL for all. */
+static void choose(const precisio_value *table, double (*size)(const precisio_value *, size_t),
+                   const char *group, size_t most, choice *chosen)
+{
+    size_t *rows = chosen->rows + chosen->count, count = 0;
+    for (size_t row = 0, all = count_of(table, "source"); row < all; row++) {
+        const char *own = text_at(table, "group", row);
+        if (group && own && strcmp(own, group) != 0) {
+            continue;
+        }
+        size_t place = count;
+        while (place > 0 && size(table, row) > size(table, rows[place - 1])) {
+            place--;
+        }
+        if (place < most) {
+            count += count < most;
+            memmove(rows + place + 1, rows + place, (count - 1 - place) * sizeof *rows);
+            rows[place] = row;
+        }
+    }
+    chosen->count += count;
+}
+
+/* The cell's text, which may be put in `room`. A missing cell is empty. */
+static const char *spell(const precisio_value *table, const field *shown, size_t row,
+                         char room[CELL_SIZE])
+{
+    const char *text = text_at(table, shown->name, row);
+    const double number = number_at(table, shown->name, row);
+    if (!isfinite(number) || !(shown->upper || shown->format)) {
+        return text ? text : "";
+    }
+    if (shown->upper) {
+        snprintf(room, CELL_SIZE, "%5.2f to %5.2f", number, number_at(table, shown->upper, row));
+    } else {
+        snprintf(room, CELL_SIZE, shown->format, number);
+    }
+    return room;
+}
+
+/* 0 for a column that has nothing to show. */
+static int measure(const precisio_value *table, const field *shown, const choice *chosen)
+{
+    char room[CELL_SIZE];
+    int width = 0;
+    for (size_t i = 0; shown->name && i < chosen->count; i++) {
+        const int length = prc_text_show(NULL, spell(table, shown, chosen->rows[i], room));
+        width = length > width ? length : width;
+    }
+    return width && width < (int)strlen(shown->title) ? (int)strlen(shown->title) : width;
+}
+
+/* Numbers are set to the right and names to the left. Line 0 is the header. */
+static void show_table(FILE *file, const precisio_value *table, const field *fields,
+                       const choice *chosen)
+{
+    int widths[MOST_COLUMNS];
+    for (int j = 0; j < MOST_COLUMNS; j++) {
+        widths[j] = measure(table, &fields[j], chosen);
+    }
+    for (size_t line = 0; line <= chosen->count; line++) {
+        int owed = 0;
+        for (int j = 0; j < MOST_COLUMNS; j++) {
+            if (widths[j] == 0) {
+                continue;
+            }
+            char room[CELL_SIZE];
+            const char *cell =
+                line ? spell(table, &fields[j], chosen->rows[line - 1], room) : fields[j].title;
+            const int spare = widths[j] - prc_text_show(NULL, cell);
+            const bool right = fields[j].format || fields[j].upper;
+            fprintf(file, "%*s", 2 + owed + (right ? spare : 0), "");
+            prc_text_show(file, cell);
+            owed = right ? 0 : spare;
+        }
+        fputc('\n', file);
+    }
+}
+
+static void show_edges(FILE *file, const precisio_value *edges, const precisio_value *summary)
+{
+    choice chosen = {0};
+    const size_t groups = count_of(edges, "group") ? count_of(summary, "groups") : 0;
+    const bool apart = groups > 1 && groups <= MOST_GROUPS;
+    for (size_t g = 0; g < (apart ? groups : 1); g++) {
+        choose(edges, edge_size, apart ? text_at(summary, "groups", g) : NULL,
+               apart ? ROWS_FOR_A_GROUP : MOST_ROWS, &chosen);
+    }
+    if (chosen.count) {
+        fprintf(file, "\n%s, by partial correlation (pcor):\n",
+                chosen.count < count_of(edges, "source") ? "The strongest edges" : "The edges");
+        show_table(file, edges, EDGE_FIELDS, &chosen);
+    }
+}
+
+static void show_differences(FILE *file, const precisio_value *differences)
+{
+    choice chosen = {0};
+    choose(differences, difference_size, NULL, MOST_ROWS, &chosen);
+    if (chosen.count) {
+        fprintf(file, "\nThe %sdifferences:\n",
+                chosen.count < count_of(differences, "source") ? "largest " : "");
+        show_table(file, differences, DIFFERENCE_FIELDS, &chosen);
+    }
+}
+
+static void show_sentences(FILE *file, const precisio_value *summary, const char *name,
+                           const char *heading, const char *bullet)
+{
+    for (size_t i = 0; i < count_of(summary, name); i++) {
+        fprintf(file, "%s%s", i ? "" : heading, bullet);
+        prc_text_show(file, text_at(summary, name, i));
+        fputc('\n', file);
+    }
+}
+
+/* Memory for the caller to free, or NULL. */
+static char *describe(const precisio_value *result, const precisio_value *summary)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    if (!file) {
+        return NULL;
+    }
+    show_sentences(file, summary, "findings", "", "");
+    show_edges(file, precisio_value_get(result, "edges"), summary);
+    show_differences(file, precisio_value_get(result, "differences"));
+    show_sentences(file, summary, "notes", "\nNotes:\n", "  - ");
+    const bool failed = ferror(file);
+    if (fclose(file) != 0 || failed) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}
+
+precisio_status precisio_result_describe(const precisio_value *result, precisio_value **text,
+                                         precisio_error *error)
+{
+    prc_context context = {.error = error};
+    const precisio_value *summary = precisio_value_get(result, "summary");
+    *text = NULL;
+    if (!summary) {
+        return PRC_REFUSE(&context, "this is not a result: it has no summary");
+    }
+    locale_t before = prc_locale_enter();
+    precisio_value *made = before ? precisio_value_new(PRECISIO_TEXTS) : NULL;
+    if (made) {
+        made->texts[0] = describe(result, summary);
+    }
+    prc_locale_leave(before);
+    if (!made || !made->texts[0]) {
+        precisio_value_free(made);
+        return PRC_NO_MEMORY(&context);
+    }
+    *text = made;
+    return PRECISIO_OK;
+}

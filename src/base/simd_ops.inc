@@ -14,6 +14,9 @@
 #define vmax SIMD(vmax)
 #define vsqrt SIMD(vsqrt)
 #define vsum SIMD(vsum)
+#define vsums SIMD(vsums)
+#define vindex SIMD(vindex)
+#define vmills SIMD(vmills)
 #define vlanes SIMD(vlanes)
 #define vpolynomial SIMD(vpolynomial)
 #define vexp SIMD(vexp)
@@ -86,6 +89,38 @@ SIMD_INLINE double vsum(vec x)
 #endif
 }
 
+/* Lane r gets the sum of x[r]. */
+SIMD_INLINE vec vsums(const vec *x)
+{
+#if WIDTH == 8
+    vec pairs[4], fours[2];
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        pairs[k] =
+            _mm512_unpacklo_pd(x[2 * k], x[2 * k + 1]) + _mm512_unpackhi_pd(x[2 * k], x[2 * k + 1]);
+    }
+    UNROLL
+    for (int k = 0; k < 2; k++) {
+        fours[k] = _mm512_shuffle_f64x2(pairs[2 * k], pairs[2 * k + 1], 0x88) +
+                   _mm512_shuffle_f64x2(pairs[2 * k], pairs[2 * k + 1], 0xdd);
+    }
+    return _mm512_shuffle_f64x2(fours[0], fours[1], 0x88) +
+           _mm512_shuffle_f64x2(fours[0], fours[1], 0xdd);
+#elif WIDTH == 4
+    const vec low = _mm256_hadd_pd(x[0], x[1]), high = _mm256_hadd_pd(x[2], x[3]);
+    return _mm256_permute2f128_pd(low, high, 0x20) + _mm256_permute2f128_pd(low, high, 0x31);
+#else
+    return (vec){vsum(x[0]), vsum(x[1])};
+#endif
+}
+
+/* 0, 1, 2, ... */
+SIMD_INLINE vec vindex(void)
+{
+    static const double INDEX[PRC_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return vload(INDEX);
+}
+
 /* One bit for each lane in which the condition holds. */
 SIMD_INLINE unsigned vlanes(mask condition)
 {
@@ -134,4 +169,16 @@ SIMD_INLINE vec vlog(vec x)
     const vec power = (vec)(exponent | (bits)vsplat(0x1p52)) - (0x1p52 + 1023);
     const vec ratio = (mantissa - 1) / (mantissa + 1);
     return power * M_LN2 + ratio * vpolynomial(ratio * ratio, SERIES, 10);
+}
+
+/* The normal tail beyond t >= 0 times exp(t^2 / 2), to a relative error of 1e-7. The coefficients
+ * are a Chebyshev fit in u = 4 / (4 + t). */
+SIMD_INLINE vec vmills(vec t)
+{
+    static const double FIT[] = {0.0997355705061561, 0.0997354526925535,  0.0935078221269259,
+                                 0.080923945004854,  0.0646360941167986,  0.0363605515829408,
+                                 0.0500930006449043, -0.0607864941760406, 0.110244694379062,
+                                 -0.124648499275402, 0.0614511322956066,  -0.0112532702394828};
+    const vec u = 4 / (4 + t);
+    return u * vpolynomial(u, FIT, 12);
 }

@@ -1,0 +1,102 @@
+#include "sampler/column.h"
+
+#include "base/matrix.h"
+#include "base/vector.h"
+#include "sampler/column_kernels.h"
+
+#define PRC_SIMD_SOURCE "sampler/column.inc"
+#include "base/simd_each.h"
+
+void prc_column_bind(prc_column *column, int p, prc_arena *arena)
+{
+    const int stride = prc_padded(p);
+    *column = (prc_column){.p = p, .stride = stride, .kernels = PRC_SIMD_PICK(kernels)};
+    column->beta = PRC_TAKE(arena, double, stride);
+    column->z = PRC_TAKE(arena, double, stride);
+    column->diagonal = PRC_TAKE(arena, double, stride);
+    column->work = PRC_TAKE(arena, double, stride);
+    column->vectors = PRC_TAKE(arena, double, PRC_COLUMN_PENDING *stride);
+    column->tiles = PRC_TAKE(arena, double, (size_t)stride *(stride + PRC_LANES) / 2);
+}
+
+bool prc_column_load(prc_column *column, const double *precision, double *scratch)
+{
+    if (!prc_matrix_invert(column->p, precision, scratch, &column->log_det)) {
+        return false;
+    }
+    column->kernels->pack(column, scratch);
+    column->pending = 0;
+    for (int i = 0; i < column->p; i++) {
+        column->diagonal[i] = scratch[i * column->p + i];
+    }
+    return true;
+}
+
+void prc_column_covariance(prc_column *column, double *covariance)
+{
+    column->kernels->flush(column);
+    column->kernels->unpack(column, covariance);
+    prc_matrix_mirror(column->p, covariance);
+}
+
+void prc_column_row(const prc_column *column, int i, double *row)
+{
+    column->kernels->row(column, i, row);
+}
+
+static double *next_vector(const prc_column *column)
+{
+    return column->vectors + column->pending * column->stride;
+}
+
+/* Subtracting sigma sigma' / Sigma_jj turns Sigma into Q, bordered by zeros. */
+void prc_column_open(prc_column *column, const double *precision, int j)
+{
+    /* While the tiles fit the cache, waiting longer would only make rows dearer. */
+    const int most = column->p > 256 ? PRC_COLUMN_PENDING : PRC_COLUMN_PENDING / 4;
+    if (column->pending + 2 > most) {
+        column->kernels->flush(column);
+    }
+    double *sigma = next_vector(column);
+    prc_column_row(column, j, sigma);
+    column->j = j;
+    column->gamma = 1 / sigma[j];
+    column->log_det -= log(column->gamma);
+    column->kernels->push(column, -column->gamma);
+    memcpy(column->beta, precision + j * column->p, column->p * sizeof(double));
+    memset(column->z, 0, column->stride * sizeof(double));
+    prc_vector()->axpy(column->stride, -column->gamma, sigma, column->z);
+    column->beta[j] = column->z[j] = column->diagonal[j] = 0;
+}
+
+void prc_column_move(prc_column *column, int i, double step)
+{
+    prc_column_row(column, i, column->work);
+    prc_vector()->axpy(column->stride, step, column->work, column->z);
+    column->z[column->j] = 0;
+    column->beta[i] += step;
+}
+
+double prc_column_quadratic(const prc_column *column)
+{
+    return prc_vector()->dot(column->stride, column->beta, column->z);
+}
+
+/* Adding u u' / gamma, where u is z with -1 at j, turns Q into the new Sigma. */
+void prc_column_close(prc_column *column, double *precision, double gamma)
+{
+    const int p = column->p, j = column->j;
+    const double *beta = column->beta;
+    double *row = precision + j * p;
+    row[j] = 0;
+    for (int i = 0; i < p; i++) {
+        if (row[i] != beta[i]) { /* most zeros stay, and a write down the column misses the cache */
+            row[i] = precision[i * p + j] = beta[i];
+        }
+    }
+    row[j] = gamma + prc_column_quadratic(column);
+    double *u = memcpy(next_vector(column), column->z, column->stride * sizeof(double));
+    u[j] = -1;
+    column->kernels->push(column, 1 / gamma);
+    column->log_det += log(gamma);
+}

@@ -1,0 +1,18 @@
+/* The vector loops behind column.h and scan.h, for the files that implement those. */
+#ifndef PRC_COLUMN_KERNELS_H
+#define PRC_COLUMN_KERNELS_H
+
+#include "sampler/column.h"
+
+typedef struct prc_column_kernels {
+    void (*pack)(prc_column *column, const double *covariance);
+    void (*unpack)(const prc_column *column, double *covariance); /* the lower triangle */
+    void (*row)(const prc_column *column, int i, double *row);
+    /* Adds the last of `vectors` to those that wait, and to `diagonal`. */
+    void (*push)(prc_column *column, double weight);
+    void (*flush)(prc_column *column);
+    /* For each i in turn: step_i -= gain_i z_i, and z moves by step_i times row i of Q. */
+    void (*relax)(prc_column *column, const double *gain, double *step);
+} prc_column_kernels;
+
+#endif

@@ -1,0 +1,85 @@
+// Axes and lines, which all of the plots share.
+import { MUTED, RULE } from "./colors.js";
+import { FONT_SIZE, addGroup, addText, shorten } from "./figure.js";
+import { add } from "./widgets.js";
+
+/** The extent of the values with a margin, and never of zero width. */
+export function padded(values, margin = 0.05) {
+  const [low = 0, high = 1] = d3.extent(values);
+  const pad = (high - low) * margin || Math.abs(high) * margin || 1;
+  return [low - pad, high + pad];
+}
+
+export function drawAxis(parent, axis) {
+  parent
+    .call(axis.tickSizeOuter(0))
+    .attr("font-size", FONT_SIZE - 1)
+    .attr("font-family", null);
+  parent.selectAll("path, line").attr("stroke", MUTED);
+  parent.selectAll("text").attr("fill", MUTED);
+}
+
+/** Round ticks that keep their distance on any scale. */
+function ticksOf({ scale, integers }, gap) {
+  const [low, high] = scale.domain();
+  const count = Math.abs(scale(high) - scale(low)) / (1.4 * gap);
+  const even = Math.abs(scale((low + high) / 2) - (scale(low) + scale(high)) / 2) < 1;
+  const steps = d3.range(-3, 13).flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
+  const candidates = even ? scale.ticks(Math.max(count, 3)) : [0, ...steps];
+  const ticks = [];
+  for (const tick of candidates) {
+    const crowded = !even && Math.abs(scale(tick) - scale(ticks.at(-1))) < gap;
+    if (tick < low || tick > high || crowded || (integers && !Number.isInteger(tick))) continue;
+    ticks.push(tick);
+  }
+  return ticks;
+}
+
+const tickText = (value) =>
+  value.toLocaleString("en-US", { maximumSignificantDigits: 7 }).replace("-", "−");
+
+/**
+ * Draws a pair of axes in a box, sets the ranges of their scales, and returns the group to draw in.
+ * @param {{left?: number, top?: number, width: number, height: number, title?: string}} box
+ * @param {{scale: Function, title: string, integers?: boolean}} x
+ * @param {{scale: Function, title: string, integers?: boolean}} y
+ */
+export function addChart(svg, { left = 0, top = 0, width, height, title }, x, y) {
+  const chart = addGroup(svg, left, top);
+  const [west, east, north, south] = [66, width - 20, title ? 26 : 10, height - 42];
+  x.scale.range([west, east]);
+  y.scale.range([south, north]);
+  const [xTicks, yTicks] = [ticksOf(x, 52), ticksOf(y, 36)];
+  add(chart, "rect", { width, height, fill: "#fff" });
+  for (const at of yTicks.map(y.scale)) {
+    add(chart, "line", { x1: west, x2: east, y1: at, y2: at, stroke: RULE, "stroke-width": 0.5 });
+  }
+  const below = d3.axisBottom(x.scale).tickValues(xTicks).tickFormat(tickText);
+  const beside = d3.axisLeft(y.scale).tickValues(yTicks).tickFormat(tickText);
+  drawAxis(addGroup(chart, 0, south), below);
+  drawAxis(addGroup(chart, west, 0), beside);
+  const middle = { "text-anchor": "middle" };
+  addText(chart, x.title, (west + east) / 2, height - 8, middle);
+  addText(chart, y.title, -(north + south) / 2, 8, { ...middle, transform: "rotate(-90)" });
+  if (title) addText(chart, shorten(title, east - west - 20), west, 10, { "font-weight": "bold" });
+  return chart;
+}
+
+export function addLine(chart, points, stroke, attributes = {}) {
+  const d = `M${points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join("L")}`;
+  return add(chart, "path", { d, fill: "none", stroke, "stroke-width": 1.6, ...attributes });
+}
+
+export const addDot = (chart, [cx, cy], fill, r = 2.5) => add(chart, "circle", { cx, cy, r, fill });
+
+/** The item whose position is nearest to a point, if any is within reach. */
+export function nearest(items, distance, reach) {
+  let found;
+  for (const item of items) {
+    const away = distance(item);
+    if (away < reach) [found, reach] = [item, away];
+  }
+  return found;
+}
+
+export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);

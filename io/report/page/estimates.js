@@ -1,0 +1,72 @@
+// The tables of differences and of edges.
+import { HIGHER, LOWER, signColor } from "./colors.js";
+import { showSearch } from "./fit.js";
+import { chance, fixed, level, sentences, whole } from "./format.js";
+import { addTable, intervalColumn, numberColumn, wordColumn } from "./table.js";
+import { addRemark, addSection } from "./widgets.js";
+
+const PAIR_COLUMNS = [wordColumn("Variable", "source"), wordColumn("With", "target")];
+
+const largestFirst = (rows) => d3.sort(rows, (row) => -Math.abs(row.value));
+
+const leftOut = (rows, file) =>
+  rows.total > rows.length &&
+  `These are the ${whole(rows.length)} largest of ${whole(rows.total)} rows; ${file} has them all.`;
+
+export function showDifferences(model) {
+  if (!model.compared) return;
+  const section = addSection("differences", "Differences");
+  const rows = model.differences;
+  if (rows.length === 0) {
+    addRemark(
+      section,
+      "No difference between the groups was declared. That does not show that their networks are the same: small differences take many rows to find.",
+    );
+  } else {
+    const two = model.groups.length === 2;
+    const [a, b] = two ? [rows[0].group_a, rows[0].group_b] : ["A", "B"];
+    addTable(section, "differences", "Partial correlations that differ", largestFirst(rows), [
+      ...PAIR_COLUMNS,
+      ...(two ? [] : [wordColumn("Group A", "group_a"), wordColumn("Group B", "group_b")]),
+      numberColumn(`In ${a}`, "pcor_a", fixed),
+      numberColumn(`In ${b}`, "pcor_b", fixed),
+      intervalColumn("95% interval of the difference", rows, (value) =>
+        two && value < 0 ? LOWER : HIGHER,
+      ),
+      numberColumn("Probability", "probability", chance),
+      numberColumn("q-value", "q_value", level),
+    ]);
+    addRemark(
+      section,
+      sentences(
+        `The difference is the partial correlation in ${a} minus that in ${b}.`,
+        rows[0].q_value != null &&
+          "The q-value is the false discovery rate at which it is declared, estimated by shuffling the group labels.",
+        leftOut(rows, "differences.csv"),
+      ),
+    );
+  }
+  showSearch(section, model);
+}
+
+export function showEdges({ edges }) {
+  if (edges.length === 0) return;
+  const section = addSection("edges", "Edges");
+  addTable(section, "edges", "Selected edges", largestFirst(edges), [
+    ...PAIR_COLUMNS,
+    wordColumn("Group", "group"),
+    numberColumn("Partial correlation", "pcor", fixed),
+    intervalColumn("95% interval", edges, signColor),
+    numberColumn("Probability of sign", "probability", chance),
+    wordColumn("Between groups", "status"),
+  ]);
+  addRemark(
+    section,
+    sentences(
+      edges.some((edge) => edge.lower != null) &&
+        "The estimate is the sparse refit. Its interval comes from the whole posterior, so the estimate need not lie at the centre.",
+      leftOut(edges, "edges.csv"),
+      "Click a heading to sort.",
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+// The top of the page: what was found, in plain sentences.
+import { counted, general, whole } from "./format.js";
+import { add, addDisclosure, addSection } from "./widgets.js";
+
+const TITLES = {
+  analyze: "Graphical model",
+  network: "Network",
+  blocks: "Blocks",
+  compare: "Comparison of networks",
+};
+const NOTES_IN_VIEW = 6;
+
+function addSentences(parent, name, texts) {
+  const list = add(parent, "ul", { class: name });
+  for (const text of texts) list.append("li").text(text);
+}
+
+function addHeadlines(section, { summary, groups }) {
+  const list = add(section, "dl", { class: "headlines" });
+  const headline = (key, title, format) => {
+    if (summary[key] == null) return;
+    const item = add(list, "div", { id: `headline-${key}` });
+    item.append("dt").text(title);
+    item.append("dd").text(format(summary[key]));
+  };
+  headline("edges", groups.length > 0 ? "Edges, all groups" : "Edges", whole);
+  headline("blocks", "Blocks", whole);
+  headline("differences", "Differences", whole);
+  headline("p_value", "Global p-value", general);
+  if (summary.diagnostics) headline("converged", "Converged", (yes) => (yes ? "Yes" : "No"));
+}
+
+export function showFindings(model) {
+  const { summary, groups, nodes } = model;
+  const title = `${TITLES[summary.command] ?? "Result"} of ${counted(nodes.length, "variable")}`;
+  document.title = `${title} · Precisio`;
+  const header = d3.select("header");
+  header.append("h1").text(title);
+  const facts = [
+    summary.n > 0 && counted(summary.n, "row"),
+    groups.length > 0 && counted(groups.length, "group"),
+    `precisio ${summary.command}, version ${summary.version}`,
+  ];
+  header.append("p").text(facts.filter(Boolean).join(" · "));
+
+  const section = addSection("findings", "Findings");
+  if (!summary.converged) {
+    add(section, "p", { class: "warning", role: "alert" }).text(
+      "This run did not converge. Everything on this page is provisional.",
+    );
+  }
+  addHeadlines(section, model);
+  addSentences(section, "findings", summary.findings);
+  const { notes } = summary;
+  if (notes.length === 0) return;
+  section.append("h3").text("Notes on the data and the run");
+  addSentences(section, "notes", notes.slice(0, NOTES_IN_VIEW));
+  if (notes.length > NOTES_IN_VIEW) {
+    const rest = notes.slice(NOTES_IN_VIEW);
+    addSentences(addDisclosure(section, counted(rest.length, "more note")), "notes", rest);
+  }
+}

@@ -1,0 +1,195 @@
+// One network in a panel. Links of like colour and width share one path element, and the pointer's
+// target is found by a scan, so that tens of thousands of links stay quick.
+import { apart, nearest } from "./chart.js";
+import {
+  HIGHLIGHT,
+  INK,
+  MUTED,
+  NEGATIVE,
+  PLAIN_NODE,
+  POSITIVE,
+  RULE,
+  signColor,
+} from "./colors.js";
+import { addGroup, addText, dotKey, lineKey, shorten, textWidth, titleKey } from "./figure.js";
+import { fixed } from "./format.js";
+import { placeLabels } from "./labels.js";
+import { add, onHover } from "./widgets.js";
+
+export const TITLE_HEIGHT = 24;
+
+const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+/** What the panels of one figure share: their size, the nodes' places and the scale of the marks. */
+export function graphFrame(model, placed, width, height, links) {
+  const largest = Math.max(0.1, d3.max(links, (link) => Math.abs(link.value)) ?? 0);
+  const thickest = clamp(placed.room / 16, 1.8, 7);
+  return {
+    ...placed,
+    model,
+    width,
+    height,
+    largest,
+    stroke: (value) => 0.4 + (thickest * Math.min(Math.abs(value), 1.3 * largest)) / largest,
+  };
+}
+
+export function linkKeys({ largest, stroke }) {
+  const sizes = d3.scaleLinear([0, largest], [0, 1]).ticks(3).slice(1);
+  return [
+    titleKey("Partial correlation:"),
+    lineKey("positive", POSITIVE, 3),
+    lineKey("negative", NEGATIVE, 3),
+    ...sizes.map((size) => lineKey(fixed(size, largest < 0.25 ? 2 : 1), MUTED, stroke(size))),
+  ];
+}
+
+export function partKeys({ noun, parts }) {
+  if (!noun || parts.length === 1) return [];
+  return d3
+    .groups(parts, (part) => part.color)
+    .map(([color, [{ number, members }]]) => {
+      if (members.length === 1) return dotKey(`${noun} of one variable`, color);
+      return dotKey(color === PLAIN_NODE ? `other ${noun}s` : `${noun} ${number}`, color);
+    });
+}
+
+function distanceToSegment([x, y], [ax, ay], [bx, by]) {
+  const [dx, dy] = [bx - ax, by - ay];
+  const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy), 0, 1);
+  return Math.hypot(x - ax - along * dx, y - ay - along * dy);
+}
+
+function drawLinks(layer, frame, scene, { links, color = signColor }) {
+  const { points, found } = scene;
+  const ends = points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`);
+  const styled = links.map((link) => {
+    const faint = found && !found.has(link.a) && !found.has(link.b);
+    const strength = Math.round(4 * Math.min(1, Math.abs(link.value) / frame.largest)) / 4;
+    return {
+      d: `M${ends[link.a]}L${ends[link.b]}`,
+      color: color(link.value),
+      width: Math.round(5 * frame.stroke(link.value)) / 5,
+      opacity: faint ? 0.08 : (links.length > 1000 ? 0.25 : 0.5) + 0.45 * strength,
+    };
+  });
+  const batches = d3.groups(styled, (link) => `${link.color} ${link.width} ${link.opacity}`);
+  for (const [, batch] of d3.sort(batches, ([, [link]]) => link.opacity + link.width / 100)) {
+    add(layer, "path", {
+      class: "links",
+      d: batch.map((link) => link.d).join(""),
+      fill: "none",
+      stroke: batch[0].color,
+      "stroke-width": batch[0].width,
+      "stroke-opacity": batch[0].opacity,
+    });
+  }
+}
+
+/** Each node's total link size, the direction in which its links leave, and whether it is sought. */
+function standings({ model }, { points, found }, links) {
+  const all = model.nodes.map((node) => ({ node, weight: 0, pull: [0, -0.01], near: false }));
+  for (const { a, b, value } of links) {
+    const length = apart(points[a], points[b]) || 1;
+    for (const [from, to] of [
+      [a, b],
+      [b, a],
+    ]) {
+      all[from].weight += Math.abs(value) + 0.001;
+      all[from].near ||= found?.has(to);
+      for (const axis of [0, 1]) {
+        all[from].pull[axis] += (points[to][axis] - points[from][axis]) / length;
+      }
+    }
+  }
+  return all.map((one) => ({
+    ...one,
+    at: points[one.node.index],
+    urgent: found?.has(one.node.index),
+  }));
+}
+
+function drawNodes(layer, frame, scene, { links, onlyLinked }) {
+  const { radius, found } = scene;
+  const inView = standings(frame, scene, links).filter(
+    ({ at: [x, y] }) => x > 0 && y > 0 && x < frame.width && y < frame.height,
+  );
+  const faint = ({ urgent, near, weight }) =>
+    found ? !urgent && !near : onlyLinked && weight === 0;
+  const circles = add(layer, "g", { class: "nodes", stroke: INK, "stroke-width": radius / 9 });
+  for (const one of inView) {
+    const [cx, cy] = one.at.map((value) => value.toFixed(1));
+    if (one.urgent) {
+      add(circles, "circle", {
+        class: "found",
+        cx,
+        cy,
+        r: radius + 4,
+        fill: HIGHLIGHT,
+        stroke: "none",
+      });
+    }
+    const opacity = faint(one) ? 0.25 : null;
+    add(circles, "circle", { cx, cy, r: radius, fill: one.node.part.color, opacity });
+  }
+
+  const size = clamp(scene.room / 6, 10, 13);
+  const named = inView.filter((one) => !faint(one));
+  // In a crowd, naming whatever fits would bury the links; only the strongest nodes are named.
+  const most = named.length > 250 ? 25 : named.length;
+  const wanted = d3
+    .sort(named, (one) => -one.weight - (one.urgent ? 1e6 : 0))
+    .slice(0, most)
+    .map((one) => {
+      const text = shorten(one.node.name, 15 * size, size);
+      return { ...one, text, width: textWidth(text, size) + 4 };
+    });
+  const labels = add(layer, "g", { class: "labels", "font-size": size });
+  const obstacles = named.map((one) => one.at);
+  for (const { x, y, w, h, label } of placeLabels(wanted, obstacles, { ...frame, radius, size })) {
+    add(labels, "rect", { x, y, width: w, height: h, rx: 3, fill: "#fff", "fill-opacity": 0.8 });
+    addText(labels, label.text, x + 2, y + h / 2);
+  }
+}
+
+/**
+ * Adds an empty panel. Its `draw` takes the content, a zoom transform, and the nodes searched for.
+ * The content has `title`, `links`, `describeLink` and `describeNode`, and may have `color`,
+ * `onlyLinked` (fade the other nodes) and `empty` (what to say when there is no link).
+ */
+export function addGraph(svg, frame, left, top) {
+  const { model, width, height } = frame;
+  const panel = addGroup(svg, left, top).attr("class", "graph");
+  const title = addText(panel, "", 1, 10, { "font-weight": "bold", "font-size": 13 });
+  // A nested SVG clips what a zoom pushes out of the panel.
+  const surface = add(panel, "svg", { y: TITLE_HEIGHT, width, height });
+  const border = { x: 0.5, y: 0.5, width: width - 1, height: height - 1 };
+  add(surface, "rect", { ...border, rx: 4, fill: "#fff", stroke: RULE });
+  const layer = surface.append("g");
+
+  function draw(content, transform = d3.zoomIdentity, found = null) {
+    const room = frame.room * transform.k;
+    const points = frame.points.map((point) => transform.apply(point));
+    const scene = { points, found, room, radius: clamp(room / 11, 2, 10) };
+    title.text(shorten(content.title, width - 40, 13));
+    layer.selectChildren().remove();
+    if (frame.shelf) {
+      const y = transform.applyY(frame.shelf);
+      add(layer, "line", { x2: width, y1: y, y2: y, stroke: RULE, "stroke-dasharray": "3 3" });
+    }
+    drawLinks(layer, frame, scene, content);
+    drawNodes(layer, frame, scene, content);
+    if (content.links.length === 0 && content.empty) {
+      const style = { "text-anchor": "middle", "font-size": 14, fill: MUTED };
+      addText(layer, content.empty, width / 2, height / 2, style);
+    }
+    onHover(surface, (at) => {
+      const node = nearest(model.nodes, ({ index }) => apart(at, points[index]), scene.radius + 3);
+      if (node) return content.describeNode(node);
+      const away = ({ a, b }) => distanceToSegment(at, points[a], points[b]);
+      const link = nearest(content.links, away, 6);
+      return link && content.describeLink(link);
+    });
+  }
+  return { surface, draw };
+}

@@ -1,0 +1,35 @@
+// Builds the page from its embedded data. Each section appears only when its data are there.
+import { showBlocks } from "./blocks.js";
+import { showChains } from "./chains.js";
+import { showDifferences, showEdges } from "./estimates.js";
+import { showFindings } from "./findings.js";
+import { showFit } from "./fit.js";
+import { arrange } from "./layout.js";
+import { showMethods } from "./methods.js";
+import { readModel } from "./model.js";
+import { showNetwork } from "./network.js";
+import { showStrength } from "./strength.js";
+
+async function showPage() {
+  const model = readModel(JSON.parse(document.getElementById("data").textContent));
+  const steps = [
+    showFindings,
+    () => (model.arranged = arrange(model.nodes.length, [...model.edges, ...model.differences])),
+    showNetwork,
+    showDifferences,
+    showFit,
+    showBlocks,
+    showEdges,
+    showStrength,
+    showChains,
+    showMethods,
+  ];
+  for (const step of model.nodes.length > 0 ? steps : [showFindings, showChains]) {
+    step(model);
+    // Lets the browser paint, so that the findings can be read while a large network is laid out.
+    await new Promise((resume) => setTimeout(resume));
+  }
+  d3.select("main").attr("aria-busy", false);
+}
+
+showPage();

@@ -1,0 +1,41 @@
+// The works that the methods paragraph may cite: how each is cited in the text, and in the list.
+
+export const REFERENCES = {
+  fiedler: [
+    "Arbel, Beraha and Bystrova 2021",
+    "Arbel J, Beraha M, Bystrova D (2021). Bayesian block-diagonal graphical models via the Fiedler prior. 52èmes Journées de Statistique de la SFdS, Nice. hal-03275245.",
+  ],
+  shuffles: [
+    "Besag and Clifford 1991",
+    "Besag J, Clifford P (1991). Sequential Monte Carlo p-values. Biometrika 78(2), 301–304.",
+  ],
+  fused: [
+    "Danaher, Wang and Witten 2014",
+    "Danaher P, Wang P, Witten DM (2014). The joint graphical lasso for inverse covariance estimation across multiple classes. Journal of the Royal Statistical Society B 76(2), 373–397.",
+  ],
+  decoupling: [
+    "Hahn and Carvalho 2015",
+    "Hahn PR, Carvalho CM (2015). Decoupling shrinkage and selection in Bayesian linear models: a posterior summary perspective. Journal of the American Statistical Association 110, 435–448.",
+  ],
+  horseshoe: [
+    "Li, Craig and Bhadra 2019",
+    "Li Y, Craig BA, Bhadra A (2019). The graphical horseshoe estimator for inverse covariance matrices. Journal of Computational and Graphical Statistics 28(3), 747–757.",
+  ],
+  reference: [
+    "Peterson et al. 2013",
+    "Peterson CB, Vannucci M, et al. (2013). Inferring metabolic networks using the Bayesian adaptive graphical lasso with informative priors. Statistics and Its Interface 6(4).",
+  ],
+  // The copy that Precisio follows names no author and no date.
+  envelope: [
+    "“Sparse estimates from dense precision matrix posteriors”",
+    "Sparse estimates from dense precision matrix posteriors (n.d.).",
+  ],
+  rhat: [
+    "Vehtari et al. 2021",
+    "Vehtari A, Gelman A, Simpson D, Carpenter B, Bürkner P (2021). Rank-normalization, folding, and localization: an improved R-hat for assessing convergence of MCMC. Bayesian Analysis.",
+  ],
+  lasso: [
+    "Wang 2012",
+    "Wang H (2012). Bayesian graphical lasso models and efficient posterior computation. Bayesian Analysis 7(4), 867–886.",
+  ],
+};

@@ -1,0 +1,121 @@
+// A table that sorts, filters and turns pages. Only one page is in the document at a time.
+import { MUTED, RULE } from "./colors.js";
+import { span, whole } from "./format.js";
+import { add, addButton, addSearch } from "./widgets.js";
+
+const PAGE_ROWS = 15;
+
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: object) => ?(string|number)} value What it sorts by.
+ * @property {(row: object) => string} text
+ * @property {boolean} [words] It holds texts, which the filter searches.
+ * @property {(cell: object, row: object) => void} [draw] Adds a picture to the cell.
+ */
+
+/** @type {(title: string, key: string) => Column} */
+export const wordColumn = (title, key) => ({
+  title,
+  words: true,
+  value: (row) => row[key],
+  text: (row) => row[key] ?? "",
+});
+
+/** @type {(title: string, key: string, format: Function) => Column} */
+export const numberColumn = (title, key, format) => ({
+  title,
+  value: (row) => row[key],
+  text: (row) => format(row[key]),
+});
+
+/** The rows' intervals, in figures and as bars on one scale around zero. */
+export function intervalColumn(title, rows, color) {
+  const limit = d3.max(rows, (row) => Math.max(-row.lower, row.upper, Math.abs(row.value))) || 1;
+  const x = d3.scaleLinear([-limit, limit], [4, 126]);
+  return {
+    title,
+    value: (row) => row.lower,
+    text: (row) => span(row.lower, row.upper),
+    draw(cell, { lower, upper, value }) {
+      if (lower == null) return;
+      const svg = add(cell, "svg", { width: 130, height: 16, "aria-hidden": true });
+      add(svg, "line", { x1: 4, x2: 126, y1: 8, y2: 8, stroke: RULE });
+      add(svg, "line", { x1: x(0), x2: x(0), y2: 16, stroke: MUTED });
+      const stroke = color(value);
+      add(svg, "line", { x1: x(lower), x2: x(upper), y1: 8, y2: 8, stroke, "stroke-width": 2 });
+      add(svg, "circle", { cx: x(value), cy: 8, r: 3, fill: stroke });
+    },
+  };
+}
+
+/** Sorted by a column, with missing values last in either direction. */
+function sortedBy(rows, column, descending) {
+  const compare = column.words ? new Intl.Collator("en", { numeric: true }).compare : d3.ascending;
+  return rows.toSorted((one, other) => {
+    const [a, b] = [column.value(one), column.value(other)];
+    if (a == null || b == null) return (a == null) - (b == null);
+    return descending ? compare(b, a) : compare(a, b);
+  });
+}
+
+function fillRows(body, columns, rows) {
+  body.selectChildren().remove();
+  for (const row of rows) {
+    const line = body.append("tr").classed("selected", Boolean(row.selected));
+    for (const column of columns) {
+      const cell = line.append("td").classed("words", column.words).text(column.text(row));
+      column.draw?.(cell, row);
+    }
+  }
+}
+
+/** Columns that have no value in any row are left out. */
+export function addTable(parent, name, title, rows, offered) {
+  const columns = offered.filter((column) => rows.some((row) => column.value(row) != null));
+  const holder = add(parent, "div", { id: `table-${name}`, class: "table" });
+  const bar = add(holder, "div", { class: "bar" });
+  bar.append("h3").text(title);
+  const controls = add(bar, "div", { class: "controls" }).property(
+    "hidden",
+    rows.length <= PAGE_ROWS,
+  );
+  const table = add(holder, "div", { class: "scroll" }).append("table");
+  const head = table.append("thead").append("tr");
+  const body = table.append("tbody");
+  let [sorted, matches, page] = [rows, null, 0];
+
+  const words = columns.filter((column) => column.words);
+  const range = add(controls, "output");
+  if (words.length > 0) {
+    addSearch(controls, "Filter", (test) => {
+      matches = test;
+      turnTo(0);
+    });
+  }
+  const previous = addButton(controls, "Previous", () => turnTo(page - 1));
+  const next = addButton(controls, "Next", () => turnTo(page + 1));
+  for (const column of columns) {
+    const heading = add(head, "th", { scope: "col" }).classed("words", column.words);
+    addButton(heading, column.title, () => {
+      const before = heading.attr("aria-sort");
+      const descending = before ? before === "ascending" : !column.words;
+      head.selectAll("th").attr("aria-sort", null);
+      heading.attr("aria-sort", descending ? "descending" : "ascending");
+      sorted = sortedBy(rows, column, descending);
+      turnTo(0);
+    });
+  }
+
+  function turnTo(number) {
+    page = number;
+    const kept = sorted.filter((row) => !matches || words.some(({ text }) => matches(text(row))));
+    const [start, end] = [page * PAGE_ROWS, Math.min(kept.length, (page + 1) * PAGE_ROWS)];
+    fillRows(body, columns, kept.slice(start, end));
+    range.text(end > 0 ? `${whole(start + 1)}–${whole(end)} of ${whole(kept.length)}` : "No match");
+    previous.property("disabled", page === 0);
+    next.property("disabled", end === kept.length);
+  }
+  turnTo(0);
+  return holder;
+}

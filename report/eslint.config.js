@@ -1,0 +1,36 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+// report/check runs eslint from the project's root, to which these patterns are relative.
+export default [
+  { ignores: ["**/*.min.js"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": ["error", { destructuring: "all" }],
+    },
+  },
+  {
+    files: ["io/report/page/*.js"],
+    languageOptions: { globals: { ...globals.browser, d3: "readonly" } },
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "MemberExpression[property.name=/^(html|innerHTML|outerHTML|insertAdjacentHTML)$/]",
+          message: "Users' text must stay text: use text().",
+        },
+        {
+          selector: "ImportDefaultSpecifier, ImportNamespaceSpecifier",
+          message: "report.c links the modules by dropping their imports: import plain names only.",
+        },
+      ],
+    },
+  },
+  { files: ["report/**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["report/test/*.js"], languageOptions: { globals: globals.browser } },
+];

@@ -1,0 +1,296 @@
+import assert from "node:assert/strict";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { csvFormatRows, csvParseRows } from "d3-dsv";
+import {
+  WINE,
+  assertShows,
+  numbersIn,
+  open,
+  readGraph,
+  readTable,
+  run,
+  saveSvg,
+  scratch,
+  simulate,
+  textsOfSvg,
+} from "./support.js";
+
+const wine = run("analyze", WINE, "--group", "cultivar");
+const single = run("network", WINE, "--where", "cultivar=Grignolino", "--rule", "all");
+
+const panelsOf = (page, figure = "network") => page.locator(`#figure-${figure} .graph`);
+const sectionsOf = (page) => page.locator("nav a").allTextContents();
+const nextFrame = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
+
+/** The edges that a panel draws, each as its variables' names and its sign. */
+function drawnEdges({ nodes, links }, names) {
+  const nameAt = (end) => names[nodes.indexOf(end)];
+  const signs = { "#0072b2": 1, "#d55e00": -1 };
+  return links.map(({ ends, color }) => [ends.map(nameAt).sort(), signs[color]].join()).sort();
+}
+
+const listedEdges = (rows) =>
+  rows.map((row) => [[row.source, row.target].sort(), Math.sign(row.pcor)].join()).sort();
+
+test("the findings come first, and are the summary's", async () => {
+  const page = await open(wine);
+  assert.equal((await sectionsOf(page))[0], "Findings");
+  assert.deepEqual(await page.locator(".findings li").allTextContents(), wine.summary.findings);
+  assert.deepEqual(await page.locator(".notes li").allTextContents(), wine.summary.notes);
+  for (const key of ["edges", "blocks", "differences", "p_value"]) {
+    assertShows(await page.locator(`#headline-${key} dd`).textContent(), wine.summary[key]);
+  }
+  const [diagnostics] = await readTable(page, "diagnostics");
+  assertShows(diagnostics["Largest R-hat"], wine.summary.diagnostics.rhat);
+});
+
+test("the tables hold the numbers of the CSV files", async () => {
+  const page = await open(wine);
+  const compare = async (name, keys, columns) => {
+    const [shown, written] = [await readTable(page, name), wine.csv(name)];
+    assert.ok(written.length > 0);
+    assert.equal(shown.length, written.length);
+    for (const row of written) {
+      const match = shown.find((one) =>
+        Object.keys(keys).every((key) => one[key] === row[keys[key]]),
+      );
+      for (const [heading, fields] of Object.entries(columns)) {
+        assertShows(match[heading], ...fields.split(" ").map((field) => row[field]));
+      }
+    }
+  };
+  const pair = { Variable: "source", With: "target" };
+  await compare(
+    "edges",
+    { ...pair, Group: "group", "Between groups": "status" },
+    {
+      "Partial correlation": "pcor",
+      "95% interval": "lower upper",
+      "Probability of sign": "probability",
+    },
+  );
+  await compare(
+    "differences",
+    { ...pair, "Group A": "group_a", "Group B": "group_b" },
+    {
+      "In A": "pcor_a",
+      "In B": "pcor_b",
+      "95% interval of the difference": "lower upper",
+      Probability: "probability",
+      "q-value": "q_value",
+    },
+  );
+  await compare(
+    "nodes",
+    { Variable: "name" },
+    {
+      Block: "block",
+      "Edges in any group": "degree",
+      "Mean strength": "strength",
+      "95% interval": "strength_lower strength_upper",
+    },
+  );
+});
+
+test("each group's edges are drawn with their signs, on one layout that never changes", async () => {
+  const read = async () => Promise.all((await panelsOf(await open(wine)).all()).map(readGraph));
+  const panels = await read();
+  const names = wine.csv("nodes").map((node) => node.name);
+  assert.equal(panels.length, wine.summary.groups.length + 1);
+  wine.summary.groups.forEach((group, index) => {
+    const edges = wine.csv("edges").filter((edge) => edge.group === group);
+    assert.deepEqual(drawnEdges(panels[index], names), listedEdges(edges));
+    assert.deepEqual(panels[index].nodes, panels.at(-1).nodes);
+  });
+  const differing = new Set(wine.csv("differences").map((row) => `${row.source} ${row.target}`));
+  assert.equal(panels.at(-1).links.length, differing.size);
+  assert.deepEqual(await read(), panels);
+});
+
+test("pointing at an edge gives its interval", async () => {
+  const page = await open(single);
+  const panel = panelsOf(page);
+  await panel.scrollIntoViewIfNeeded();
+  const { nodes } = await readGraph(panel);
+  const names = single.csv("nodes").map((node) => node.name);
+  const edge = single.csv("edges").sort((a, b) => b.weight - a.weight)[0];
+  const [a, b] = [edge.source, edge.target].map((name) =>
+    nodes[names.indexOf(name)].split(",").map(Number),
+  );
+  const corner = await panel.locator("svg > rect").boundingBox();
+  await page.mouse.move(corner.x + (a[0] + b[0]) / 2, corner.y + (a[1] + b[1]) / 2);
+  const [pair, estimate, interval] = await page.locator("#tip:visible div").allTextContents();
+  assert.equal(pair, `${edge.source} — ${edge.target}`);
+  assertShows(estimate, edge.pcor);
+  assertShows(interval, 95, edge.lower, edge.upper);
+});
+
+test("search, zoom and the choice of panel work", async () => {
+  const page = await open(wine);
+  const panels = panelsOf(page);
+  await page.getByLabel("Find a variable").fill("PHENOLS");
+  assert.equal(await panels.first().locator(".found").count(), 2);
+  await page.getByLabel("Find a variable").fill("");
+  assert.equal(await panels.locator(".found").count(), 0);
+
+  const nodesIn = async (panel) => (await nextFrame(page), await readGraph(panel)).nodes;
+  const before = await nodesIn(panels.first());
+  await page.getByLabel("Zoom in").click();
+  const zoomed = await nodesIn(panels.first());
+  assert.notDeepEqual(zoomed, before);
+  assert.deepEqual(await nodesIn(panels.last()), zoomed);
+  await panels.last().hover();
+  await page.mouse.down();
+  await panels.last().hover({ position: { x: 200, y: 200 } });
+  await page.mouse.up();
+  assert.notDeepEqual(await nodesIn(panels.first()), zoomed);
+  await page.getByRole("button", { name: "Reset" }).click();
+  assert.deepEqual(await nodesIn(panels.first()), before);
+
+  await page.getByLabel("Show").selectOption("Barbera");
+  assert.match((await readGraph(panels)).title, /^Barbera/);
+});
+
+test("the slider walks along each rule's path and redraws the network", async () => {
+  const page = await open(single);
+  const [figure, panel] = [page.locator("#figure-fit"), panelsOf(page, "fit")];
+  const names = single.csv("nodes").map((node) => node.name);
+  for (const rule of ["credible", "pcor", "ratio", "lasso"]) {
+    const steps = single
+      .csv("path")
+      .filter((row) => row.rule === rule)
+      .sort((a, b) => a.edges - b.edges);
+    await figure.getByLabel("Rule", { exact: true }).selectOption(rule);
+    for (const step of [0, steps.length >> 1, steps.length - 1]) {
+      await figure.getByRole("slider").fill(String(step));
+      const { title, links } = await readGraph(panel);
+      assert.equal(links.length, Number(steps[step].edges));
+      assert.equal(title.includes("outside"), steps[step].inside === "false");
+    }
+  }
+  await figure.getByRole("button", { name: "Back to chosen" }).click();
+  assert.deepEqual(drawnEdges(await readGraph(panel), names), listedEdges(single.csv("edges")));
+});
+
+test("tables sort and filter", async () => {
+  const page = await open(wine);
+  const table = page.locator("#table-edges");
+  for (const direction of [-1, 1]) {
+    await table.getByRole("button", { name: "Partial correlation" }).click();
+    const values = (await readTable(page, "edges")).map(
+      (row) => numbersIn(row["Partial correlation"])[0],
+    );
+    assert.deepEqual(
+      values,
+      values.toSorted((a, b) => direction * (a - b)),
+    );
+  }
+  await table.getByLabel("Filter").fill("proline");
+  const expected = wine
+    .csv("edges")
+    .filter((edge) => [edge.source, edge.target].includes("proline"));
+  assert.equal((await readTable(page, "edges")).length, expected.length);
+});
+
+test("blocks have the paper's plots, and every figure saves as SVG", async () => {
+  const page = await open(run("analyze", simulate("--model fiedler -p 6 -n 250"), "--path"));
+  const figures = await page.locator("figure").all();
+  const ids = await Promise.all(figures.map((figure) => figure.getAttribute("id")));
+  for (const name of [
+    "network",
+    "fit",
+    "pcor",
+    "comembership",
+    "spectrum",
+    "delta",
+    "strength",
+    "traces",
+  ]) {
+    assert.ok(ids.includes(`figure-${name}`), name);
+  }
+  for (const figure of figures) {
+    const texts = await textsOfSvg(page, await saveSvg(page, figure));
+    assert.deepEqual(texts, await figure.locator("text").allTextContents());
+  }
+});
+
+test("the methods state the settings, and list just what they cite", async () => {
+  const cases = [
+    [
+      ["network", "--prior", "horseshoe", "--seed", "7"],
+      /horseshoe prior \(Li.*seed 7/,
+      ["Hahn", "Li", "Sparse", "Vehtari", "Wang"],
+    ],
+    [
+      ["compare", "--method", "fused"],
+      /joint graphical lasso \(Danaher/,
+      ["Danaher", "Sparse", "Vehtari", "Wang"],
+    ],
+  ];
+  for (const [words, phrase, authors] of cases) {
+    const page = await open(run(...words, WINE, "--group", "cultivar"));
+    const [paragraph, ...references] = await page.locator(".prose p").allTextContents();
+    assert.match(paragraph, phrase);
+    assert.deepEqual(
+      references.map((reference) => reference.split(" ")[0]),
+      authors,
+    );
+    assert.equal(await page.locator("#figure-search").count(), Number(words[0] === "compare"));
+    await page.getByRole("button", { name: "Copy" }).click();
+    assert.ok((await page.evaluate(() => String(getSelection()))).includes(paragraph));
+  }
+});
+
+test("names that look like markup stay text", async () => {
+  const names = [
+    "</script>",
+    "<!--<script>",
+    "<b>bold</b>",
+    "<img src=x>",
+    "a&amp;b",
+    "__proto__",
+    "β\u0001",
+  ];
+  const [header, ...rows] = csvParseRows(readFileSync(WINE, "utf8"));
+  header.splice(header.indexOf("cultivar") === 0 ? 1 : 0, names.length, ...names);
+  const table = join(scratch, "markup.csv");
+  writeFileSync(table, csvFormatRows([header, ...rows]).replaceAll("Barolo", "<i>Barolo"));
+  const result = run("network", table, "--group", "cultivar");
+  const page = await open(result);
+  assert.equal(await page.locator("b, i, img").count(), 0);
+  const shown = (await readTable(page, "nodes")).map((row) => row.Variable);
+  const saved = await textsOfSvg(page, await saveSvg(page, page.locator("#figure-strength")));
+  for (const name of names.slice(0, -1))
+    assert.ok(shown.includes(name) && saved.includes(name), name);
+  assert.ok(saved.includes("<i>Barolo"));
+});
+
+test("an empty network says so, and draws nothing that needs edges", async () => {
+  const result = run("analyze", simulate("--model noise -p 8 -n 400"), "--select", "sparsest");
+  assert.equal(result.summary.edges, 0);
+  const page = await open(result);
+  assert.match(await page.locator("#figure-network figcaption").textContent(), /^No edge/);
+  assert.equal((await readGraph(panelsOf(page))).nodes.length, 8);
+  assert.ok(!(await sectionsOf(page)).includes("Edges"));
+});
+
+test("a run that has not converged says so at the top", async () => {
+  const page = await open(run("network", WINE, "--warmup", "0", "--draws", "10"));
+  assert.match(await page.getByRole("alert").textContent(), /did not converge/);
+});
+
+test("at 174 variables the page is under 2 MB, and no two names overlap", async () => {
+  const table = simulate("--model ar1 --blocks 6 -p 174 -n 49");
+  const result = run("network", table, "--prior", "adaptive", "--warmup", "20", "--draws", "40");
+  assert.ok(statSync(result.path("report.html")).size < 2e6);
+  const page = await open(result);
+  const boxes = await panelsOf(page)
+    .locator(".labels text")
+    .evaluateAll((labels) => labels.map((label) => label.getBoundingClientRect().toJSON()));
+  assert.ok(boxes.length > 100);
+  const overlap = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+  assert.ok(boxes.every((a) => boxes.every((b) => a === b || !overlap(a, b))));
+});

@@ -1,174 +1,239 @@
+/* The steps from a table to a dataset, in order. */
 #include "prepare/dataset.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
 #include "base/matrix.h"
+#include "prepare/checks.h"
+#include "prepare/phrase.h"
+#include "prepare/sample.h"
+#include "prepare/square.h"
 
-/* Centres and scales the group's cells, and forms their scatter matrix. */
-static precisio_status finish(prc_context *context, prc_pool *pool, bool center, bool standardize,
-                              prc_group *group)
+static precisio_status choose_cells(prc_sheet *sheet)
 {
-    const size_t p = (size_t)group->p;
-    group->n = group->rows - center;
-    group->scatter = PRC_NEW(pool, double, p * p);
-    group->scale = PRC_NEW(pool, double, p);
-    if (pool->failed) {
-        return PRC_NO_MEMORY(context);
+    precisio_status status;
+    if (sheet->settings->n > 0) {
+        return PRC_REFUSE(sheet->context, "-n goes with --covariance; data have their own rows");
     }
-    for (size_t j = 0; j < p; j++) {
-        double *x = group->cells + j, mean = 0, squares = 0;
-        for (int i = 0; center && i < group->rows; i++) {
-            mean += x[i * p] / group->rows;
+    if (!sheet->settings->no_checks) {
+        PRC_TRY(prc_check_not_covariance(sheet));
+    }
+    PRC_TRY(prc_sheet_skip_remarks(sheet));
+    PRC_TRY(prc_sheet_classify(sheet));
+    PRC_TRY(prc_sheet_choose_rows(sheet));
+    PRC_TRY(prc_sheet_choose_variables(sheet));
+    status = prc_check_memory(sheet->context,
+                              (sheet->group_count + 2.0) * prc_square(sheet->p) * sizeof(double),
+                              "use fewer variables or groups");
+done:
+    return status;
+}
+
+/* To three significant digits. */
+static double rounded(double x)
+{
+    const double unit = pow(10, floor(log10(x)) - 2);
+    return round(x / unit) * unit;
+}
+
+/* Also decides whether the data are relative. */
+static precisio_status check_cells(const prc_sheet *sheet, bool *relative)
+{
+    precisio_status status;
+    const prc_settings *settings = sheet->settings;
+    bool *outlying = PRC_NEW(sheet->pool, bool, sheet->rows), closed = false;
+    double sum = 0;
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    PRC_TRY(prc_find_outliers(sheet, outlying));
+    if (!settings->no_checks) {
+        PRC_TRY(prc_check_codes(sheet));
+        PRC_TRY(prc_find_constant_sum(sheet, &closed, &sum));
+        PRC_TRY(prc_check_collinear(sheet, outlying, !closed && !settings->relative));
+    }
+    *relative = closed || settings->relative;
+    const char *cause =
+        closed ? prc_phrase(sheet->pool, "Every row sums to %g", rounded(sum)) : NULL;
+    if (*relative && sheet->p < 3) {
+        return PRC_REFUSE(sheet->context, "--relative needs at least 3 variables");
+    }
+    if (*relative) {
+        prc_note(sheet->context,
+                 "%s%s as relative data: on a log scale, with each row's total unknown.",
+                 cause ? cause : "", cause ? ", so the table was treated" : "Treated the table");
+    }
+done:
+    return status;
+}
+
+static precisio_status gather(const prc_sheet *sheet, prc_pool *pool, bool relative,
+                              prc_sample *samples)
+{
+    int *rows = PRC_NEW(sheet->pool, int, sheet->rows);
+    size_t missing = 0, cells = 0;
+    for (int g = 0; g < sheet->group_count; g++) {
+        prc_sample *sample = &samples[g];
+        sample->p = sheet->p;
+        sample->rows = rows ? prc_sheet_group_rows(sheet, g, rows) : 0;
+        sample->cells = prc_pool_take(pool, (size_t)sample->rows * sheet->p, sizeof(double));
+        sample->direction = relative ? PRC_NEW(pool, double, sheet->p) : NULL;
+        if (!rows || pool->failed) {
+            return PRC_NO_MEMORY(sheet->context);
         }
-        for (int i = 0; i < group->rows; i++) {
-            x[i * p] -= mean;
-            squares += x[i * p] * x[i * p];
-        }
-        if (!(squares > 0)) {
-            return PRC_REFUSE(context, "variable %zu is constant or has missing cells", j + 1);
-        }
-        group->scale[j] = standardize ? sqrt(squares / group->n) : 1;
-        for (int i = 0; i < group->rows; i++) {
-            x[i * p] /= group->scale[j];
+        for (int j = 0; j < sheet->p; j++) {
+            double *x = prc_sample_column(sample, j);
+            for (int k = 0; k < sample->rows; k++) {
+                x[k] = sheet->variables[j]->numbers[rows[k]];
+                missing += isnan(x[k]) != 0;
+            }
+            cells += (size_t)sample->rows;
+            if (relative) {
+                sample->direction[j] = 1;
+            }
         }
     }
-    prc_matrix_scatter(group->rows, group->p, group->cells, group->scatter);
+    if (missing > 0) {
+        prc_note(sheet->context,
+                 "Kept the rows with missing cells, and drew the %zu cell%s (%.2g%%) "
+                 "inside the sampler.",
+                 missing, prc_plural(missing), 100.0 * missing / cells);
+    }
     return PRECISIO_OK;
 }
 
-static const char *spell(prc_pool *pool, const char *prefix, double number)
+static precisio_status note_scores(const prc_sheet *sheet, const bool *ranked)
 {
-    char text[64];
-    snprintf(text, sizeof text, "%s%.15g", prefix, number);
-    return prc_pool_copy(pool, text, strlen(text) + 1, 1);
+    const char **names = PRC_NEW(sheet->pool, const char *, sheet->p);
+    size_t count = 0, listed = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        count += ranked[j];
+    }
+    /* A long list is given by its exceptions, if that is shorter. */
+    const bool inverted = count > PRC_NAMES_IN_MESSAGE && 2 * count > (size_t)sheet->p;
+    for (int j = 0; names && j < sheet->p; j++) {
+        if (ranked[j] != inverted) {
+            names[listed++] = sheet->variables[j]->name;
+        }
+    }
+    if (count > 0) {
+        prc_note(sheet->context,
+                 "Transformed %zu variable%s with skew or outliers to normal scores: %s%s.", count,
+                 prc_plural(count),
+                 !inverted ? ""
+                 : listed  ? "all but "
+                           : "all of them",
+                 prc_phrase_names(sheet->pool, names, listed, PRC_NAMES_IN_NOTE));
+    }
+    return PRC_CHECK(sheet->context, sheet->pool);
+}
+
+static precisio_status transform(const prc_sheet *sheet, prc_pool *pool, bool relative,
+                                 prc_sample *samples, bool *ranked)
+{
+    precisio_status status = PRECISIO_OK;
+    const int choice = sheet->settings->transform;
+    if (choice == PRC_TRANSFORM_LOG) {
+        prc_note(sheet->context, "Transformed every variable to its logarithm.");
+    }
+    if (choice == PRC_TRANSFORM_LOG || relative) {
+        PRC_TRY(prc_take_logs(sheet, pool, samples));
+    }
+    for (int g = 0; relative && g < sheet->group_count; g++) {
+        PRC_TRY(prc_remove_totals(sheet->context, &samples[g]));
+    }
+    if (choice == PRC_TRANSFORM_AUTO) {
+        PRC_TRY(prc_find_non_normal(sheet->context, samples, sheet->group_count, ranked));
+        PRC_TRY(note_scores(sheet, ranked));
+    } else if (choice == PRC_TRANSFORM_RANK) {
+        for (int j = 0; j < sheet->p; j++) {
+            ranked[j] = true;
+        }
+        prc_note(sheet->context, "Transformed every variable to normal scores.");
+    }
+    for (int g = 0; g < sheet->group_count; g++) {
+        PRC_TRY(prc_take_scores(sheet->context, &samples[g], ranked));
+    }
+done:
+    return status;
+}
+
+static precisio_status reduce(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status;
+    double *scale = PRC_NEW(sheet->pool, double, sheet->p);
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    for (int g = 0; g < sheet->group_count; g++) {
+        prc_sample *sample = &dataset->samples[g];
+        int explained;
+        PRC_TRY(prc_sample_standardize(sheet->context, sample, dataset->standardized, scale,
+                                       &explained));
+        if (explained >= 0) {
+            const char *name = prc_phrase_quote(sheet->pool, dataset->names[explained]);
+            return PRC_REFUSE(
+                sheet->context,
+                "nothing is left of column %s%s after %s: leave it out with --drop %s", name,
+                prc_sheet_in_group(sheet, g),
+                sheet->settings->adjust ? "--adjust" : "the transform", name);
+        }
+        PRC_TRY(prc_sample_reduce(sheet->context, pool, sample, scale, &dataset->groups[g]));
+    }
+done:
+    return status;
+}
+
+static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status;
+    bool relative = false;
+    PRC_TRY(choose_cells(sheet));
+    PRC_TRY(check_cells(sheet, &relative));
+    bool *ranked = PRC_NEW(pool, bool, sheet->p);
+    dataset->p = sheet->p;
+    dataset->group_count = sheet->group_count;
+    dataset->ranked = ranked;
+    dataset->names = PRC_NEW(pool, const char *, sheet->p);
+    dataset->groups = PRC_NEW(pool, prc_group, sheet->group_count);
+    dataset->samples = PRC_NEW(pool, prc_sample, sheet->group_count);
+    if (sheet->labels) {
+        dataset->labels = prc_pool_copy(pool, sheet->labels, sheet->group_count, sizeof(char *));
+    }
+    PRC_TRY(PRC_CHECK(sheet->context, pool));
+    for (int j = 0; j < sheet->p; j++) {
+        dataset->names[j] = sheet->variables[j]->name;
+    }
+    PRC_TRY(gather(sheet, pool, relative, dataset->samples));
+    PRC_TRY(prc_design(sheet, pool, dataset->samples));
+    PRC_TRY(transform(sheet, pool, relative, dataset->samples, ranked));
+    PRC_TRY(reduce(sheet, pool, dataset));
+    status = sheet->settings->no_checks ? PRECISIO_OK : prc_check_same_ranks(sheet, dataset);
+done:
+    return status;
+}
+
+static void copy_texts(prc_pool *pool, const char **texts, int count)
+{
+    for (int k = 0; texts && k < count; k++) {
+        texts[k] = prc_phrase(pool, "%s", texts[k]);
+    }
 }
 
 precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
                                     const precisio_value *input, const prc_settings *settings,
                                     prc_dataset *dataset)
 {
-    const bool table = input && input->kind == PRECISIO_TABLE && input->count > 0;
-    if (!table && !(input && input->numbers && input->rank == 2)) {
-        return PRC_REFUSE(context, "the input must be a table or a matrix");
+    precisio_status status;
+    prc_pool scratch = {0};
+    prc_sheet sheet = {.context = context, .pool = &scratch, .settings = settings};
+    *dataset = (prc_dataset){.group_count = 1, .standardized = !settings->no_standardize};
+    prc_stage(context, "preparing the table");
+    PRC_TRY(prc_sheet_open(&sheet, input));
+    PRC_TRY(prc_sheet_read_uses(&sheet));
+    PRC_TRY(settings->covariance ? prc_covariance_prepare(&sheet, pool, dataset)
+                                 : prepare_rows(&sheet, pool, dataset));
+    copy_texts(pool, dataset->names, dataset->p);
+    copy_texts(pool, dataset->labels, dataset->group_count);
+done:
+    /* A step that lacked memory may have gone on with an empty name, and refused that. */
+    if (scratch.failed || pool->failed) {
+        status = PRC_NO_MEMORY(context);
     }
-    const size_t rows = table ? input->items[0]->count : input->shape[0];
-    const size_t columns = table ? input->count : input->shape[1], step = table ? 1 : columns;
-    const double **numbers = PRC_NEW(pool, const double *, columns);
-    int *member = PRC_NEW(pool, int, rows);
-    *dataset = (prc_dataset){.names = PRC_NEW(pool, const char *, columns),
-                             .groups = PRC_NEW(pool, prc_group, PRECISIO_MAX_GROUPS)};
-    const char **labels = PRC_NEW(pool, const char *, PRECISIO_MAX_GROUPS);
-    const precisio_value *by = NULL;
-    for (size_t j = 0; j < columns && !pool->failed; j++) {
-        const char *name = table           ? input->items[j]->name
-                           : input->labels ? input->labels->texts[j]
-                                           : spell(pool, "V", (double)j + 1);
-        if (table && settings->group && strcmp(name, settings->group) == 0) {
-            by = input->items[j];
-        } else if (!table || input->items[j]->numbers) {
-            numbers[dataset->p] = table ? input->items[j]->numbers : input->numbers + j;
-            dataset->names[dataset->p++] = name;
-        }
-    }
-    if (settings->group && !by) {
-        return PRC_REFUSE(context, "no column is named '%s'", settings->group);
-    }
-    for (size_t i = 0; i < rows && !pool->failed; i++) {
-        const char *label = !by ? "" : by->texts ? by->texts[i] : spell(pool, "", by->numbers[i]);
-        int g = 0;
-        while (label && g < dataset->group_count && strcmp(labels[g], label) != 0) {
-            g++;
-        }
-        if (!label || g == PRECISIO_MAX_GROUPS) {
-            return PRC_REFUSE(context, "row %zu has no group, or there are too many", i + 1);
-        }
-        dataset->group_count += g == dataset->group_count;
-        labels[g] = label;
-        member[i] = g;
-        dataset->groups[g].rows++;
-    }
-    dataset->labels = by ? labels : NULL;
-    precisio_status status = PRC_CHECK(context, pool);
-    for (int g = 0; g < dataset->group_count && status == PRECISIO_OK; g++) {
-        prc_group *group = &dataset->groups[g];
-        group->p = dataset->p;
-        double *cell = group->cells = PRC_NEW(pool, double, (size_t)group->rows * group->p);
-        for (size_t i = 0; cell && i < rows; i++) {
-            for (int j = 0; member[i] == g && j < group->p; j++) {
-                *cell++ = numbers[j][i * step];
-            }
-        }
-        status = finish(context, pool, !settings->no_center, !settings->no_standardize, group);
-    }
+    prc_pool_free(&scratch);
     return status;
-}
-
-precisio_status prc_dataset_pool(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
-                                 prc_group *pooled)
-{
-    *pooled = (prc_group){.p = dataset->p};
-    for (int g = 0; g < dataset->group_count; g++) {
-        pooled->rows += dataset->groups[g].rows;
-    }
-    double *cell = pooled->cells = PRC_NEW(pool, double, (size_t)pooled->rows * pooled->p);
-    for (int g = 0; cell && g < dataset->group_count; g++) {
-        const size_t count = (size_t)dataset->groups[g].rows * dataset->p;
-        memcpy(cell, dataset->groups[g].cells, count * sizeof(double));
-        cell += count;
-    }
-    const precisio_status status = finish(context, pool, true, true, pooled);
-    pooled->n = pooled->rows - dataset->group_count;
-    return status;
-}
-
-precisio_status prc_dataset_shuffle(prc_context *context, prc_pool *pool,
-                                    const prc_dataset *dataset, prc_random *random,
-                                    prc_group *groups)
-{
-    prc_group all;
-    const size_t p = (size_t)dataset->p;
-    precisio_status status = prc_dataset_pool(context, pool, dataset, &all);
-    int *order = PRC_NEW(pool, int, all.rows);
-    if (status != PRECISIO_OK || !order) {
-        return status != PRECISIO_OK ? status : PRC_NO_MEMORY(context);
-    }
-    for (int i = 0; i < all.rows; i++) {
-        order[i] = i;
-    }
-    prc_random_shuffle(random, all.rows, order);
-    for (int g = 0; g < dataset->group_count && status == PRECISIO_OK; g++) {
-        groups[g] = (prc_group){.p = dataset->p, .rows = dataset->groups[g].rows};
-        groups[g].cells = PRC_NEW(pool, double, groups[g].rows * p);
-        for (int i = 0; groups[g].cells && i < groups[g].rows; i++) {
-            memcpy(groups[g].cells + i * p, all.cells + *order++ * p, p * sizeof(double));
-        }
-        status = finish(context, pool, true, true, &groups[g]);
-    }
-    return status;
-}
-
-void prc_group_bind(prc_group *group, prc_arena *arena)
-{
-    group->scatter = PRC_TAKE(arena, double, prc_square(group->p));
-    group->scale = PRC_TAKE(arena, double, group->p);
-}
-
-void prc_group_copy(const prc_group *from, prc_group *to)
-{
-    memcpy(to->scatter, from->scatter, prc_square(from->p) * sizeof(double));
-    memcpy(to->scale, from->scale, (size_t)from->p * sizeof(double));
-}
-
-bool prc_group_has_latent(const prc_group *group)
-{
-    (void)group;
-    return false;
-}
-
-void prc_group_draw_latent(prc_group *group, const double *precision, int64_t sweep,
-                           prc_random *random)
-{
-    (void)group, (void)precision, (void)sweep, (void)random;
 }

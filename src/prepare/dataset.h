@@ -5,14 +5,30 @@
 #include "base/random.h"
 #include "base/settings.h"
 
+/* The rows of a group that have latent cells, and what it takes to draw them. With X for all the
+ * rows and Z for an orthonormal basis of the intercept and covariates, the scatter matrix is
+ * X'X - C'C, where C = Z'X. */
+typedef struct prc_latent {
+    int rows, terms;
+    size_t cells;
+    bool relative;        /* each row is known only up to a shift along `direction` */
+    double *x, *z;        /* rows by p, and rows by terms */
+    double *coefficients; /* C, terms by p */
+    size_t *first_cell;   /* row i has the cells from first_cell[i] to first_cell[i + 1] */
+    int *column;          /* of each cell */
+    double *limit;        /* a cell is below this; infinite when it is just missing */
+    double *direction, *work;
+} prc_latent;
+
 /* One condition, in standardised units. */
 typedef struct prc_group {
     int p;
     int rows;        /* before centring and covariates */
     double n;        /* the degrees of freedom that remain */
-    double *scatter; /* X'X, p by p; with latent cells, that of their current values */
+    double *scatter; /* X'X, p by p, with about n on the diagonal;
+                      * with latent cells, that of their current values */
     double *scale;   /* for each variable, the data's units in one standardised unit */
-    double *cells;   /* the prepared rows, for shuffling and pooling; not among the bound arrays */
+    prc_latent latent;
 } prc_group;
 
 typedef struct prc_dataset {
@@ -21,6 +37,9 @@ typedef struct prc_dataset {
     int group_count;     /* 1 without --group */
     const char **labels; /* of the groups; NULL without --group */
     prc_group *groups;
+    struct prc_sample *samples; /* each group's prepared rows; NULL with --covariance */
+    const bool *ranked;         /* which variables have normal scores */
+    bool standardized;
 } prc_dataset;
 
 /* Applies the table options to a table or matrix, refuses what would mislead, and notes all that it

@@ -1,0 +1,298 @@
+#include "io/read/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <gsl/gsl_statistics_int.h>
+
+#include "prepare/cell.h"
+#include "prepare/lookup.h"
+#include "prepare/sheet.h"
+
+enum { HEAD_RECORDS = 200, HEAD_CELLS = 200000, TYPICAL_RECORDS = 15 };
+
+/* The first records under one delimiter. */
+typedef struct head {
+    prc_context *context;
+    prc_pool *pool;
+    char delimiter;
+    int count;
+    size_t cells;
+    prc_record records[HEAD_RECORDS];
+    int numbers[HEAD_RECORDS], filled[HEAD_RECORDS], widths[HEAD_RECORDS]; /* of each record */
+} head;
+
+/* The cell's value under either decimal mark, or NaN. */
+static double number_at(const prc_record *record, int j)
+{
+    double x = NAN;
+    if (j < record->count && !prc_cell_number(record->cells[j], '.', &x)) {
+        prc_cell_number(record->cells[j], ',', &x);
+    }
+    return x;
+}
+
+static bool is_word(const prc_record *record, int j)
+{
+    return j < record->count && isnan(number_at(record, j)) &&
+           !prc_cell_is_missing(record->cells[j]) && !prc_cell_is_placeholder(record->cells[j]);
+}
+
+static precisio_status keep_record(void *user, const prc_record *record, bool *stop)
+{
+    head *h = user;
+    const char *first = record->cells[0], *last = record->cells[record->count - 1];
+    const char *bytes = prc_pool_copy(h->pool, first, (size_t)(last - first) + strlen(last) + 1, 1);
+    const char **cells = PRC_NEW(h->pool, const char *, record->count);
+    if (h->pool->failed) {
+        return PRC_NO_MEMORY(h->context);
+    }
+    for (int j = 0; j < record->count; j++) {
+        cells[j] = bytes + (record->cells[j] - first);
+        h->numbers[h->count] += !isnan(number_at(record, j));
+        h->filled[h->count] += *cells[j] != '\0';
+    }
+    h->widths[h->count] = record->count;
+    h->records[h->count] = *record;
+    h->records[h->count++].cells = cells;
+    h->cells += (size_t)record->count;
+    *stop = h->count == HEAD_RECORDS || (h->cells > HEAD_CELLS && h->count > TYPICAL_RECORDS);
+    return PRECISIO_OK;
+}
+
+/* The median over the last records, which are past any title. */
+static int typical(const head *h, const int *counts)
+{
+    int last[TYPICAL_RECORDS];
+    const int size = h->count < TYPICAL_RECORDS ? h->count : TYPICAL_RECORDS;
+    memcpy(last, counts + h->count - size, (size_t)size * sizeof(int));
+    return size > 0 ? gsl_stats_int_select(last, 1, (size_t)size, (size_t)size / 2) : 0;
+}
+
+/* The right delimiter sets the most numbers free; among words, it gives records of one width. */
+static double merit(const head *h)
+{
+    const int width = typical(h, h->widths);
+    double even = 0;
+    for (int r = 0; r < h->count; r++) {
+        even += h->widths[r] == width;
+    }
+    return width < 2 ? 0 : typical(h, h->numbers) + even / (h->count + 1);
+}
+
+static precisio_status choose_delimiter(prc_context *context, prc_pool *pool, const prc_text *text,
+                                        head **best)
+{
+    precisio_status status = PRECISIO_OK;
+    precisio_error problem = {"is empty"};
+    *best = NULL;
+    for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
+        if (*delimiter == ' ' && *best && merit(*best) > 0) {
+            break; /* spaces also stand inside cells, so they are the last resort */
+        }
+        head *h = PRC_NEW(pool, head, 1);
+        PRC_TRY(PRC_CHECK(context, pool));
+        *h = (head){.context = context, .pool = pool, .delimiter = *delimiter};
+        /* Bad quoting may only mean the wrong delimiter. If not, the full scan reports it. */
+        const precisio_status scanned = prc_text_scan(context, text, *delimiter, keep_record, h);
+        PRC_TRY(scanned == PRECISIO_BAD_INPUT ? PRECISIO_OK : scanned);
+        if (scanned != PRECISIO_OK && *delimiter == ',') {
+            problem = *context->error;
+        }
+        if (h->count > 0 &&
+            (!*best || merit(h) > merit(*best) || (*delimiter == ',' && merit(*best) == 0))) {
+            *best = h;
+        }
+    }
+    if (!*best) {
+        return PRC_REFUSE(context, "%s", problem.message);
+    }
+done:
+    return status;
+}
+
+static int count_distinct(prc_pool *pool, const char *const *texts, int count)
+{
+    const prc_lookup sorted = prc_lookup_make(pool, texts, count);
+    int distinct = 0;
+    for (int k = 0; k < sorted.count; k++) {
+        const char *text = sorted.entries[k].text;
+        distinct += *text && (k == 0 || strcmp(text, sorted.entries[k - 1].text) != 0);
+    }
+    return distinct;
+}
+
+/* How a record's numbers run. */
+typedef struct run {
+    int count, whole, rises, falls;
+} run;
+
+static run run_of(const prc_record *record)
+{
+    run r = {0};
+    double previous = NAN;
+    for (int j = 0; j < record->count; j++) {
+        const double x = number_at(record, j);
+        if (!isnan(x)) {
+            r.count++;
+            r.whole += !strpbrk(record->cells[j], ".,eE");
+            r.rises += x > previous;
+            r.falls += x < previous;
+            previous = x;
+        }
+    }
+    return r;
+}
+
+static bool is_ordered(run r)
+{
+    return r.rises == r.count - 1 || r.falls == r.count - 1;
+}
+
+/* Whether a word of record r is one that its column never has again. */
+static bool has_own_word(const head *h, int r)
+{
+    for (int j = 0; j < h->records[r].count; j++) {
+        bool own = is_word(&h->records[r], j);
+        for (int k = r + 1; own && k < h->count; k++) {
+            own = j >= h->widths[k] || strcmp(h->records[k].cells[j], h->records[r].cells[j]) != 0;
+        }
+        if (own) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether record r, though mostly numbers, holds names: years, wavelengths or numbered genes. */
+static bool numbers_are_names(const head *h, int r)
+{
+    const prc_record *record = &h->records[r];
+    const run own = run_of(record);
+    run below = {0};
+    int ordered = 0, records = 0, filled_corners = 0;
+    for (; records < TYPICAL_RECORDS && r + 1 + records < h->count; records++) {
+        const run next = run_of(record + 1 + records);
+        below.count += next.count;
+        below.whole += next.whole;
+        ordered += is_ordered(next);
+        filled_corners += *record[1 + records].cells[0] != '\0';
+    }
+    const bool titled = has_own_word(h, r) || (!*record->cells[0] && filled_corners == records);
+    if (count_distinct(h->pool, record->cells, record->count) < h->filled[r]) {
+        return false;
+    }
+    return (own.whole == own.count && 5 * below.whole < below.count) ||
+           (is_ordered(own) && own.count >= (titled ? 3 : 8) && 2 * ordered < records) ||
+           (own.whole == own.count && is_word(record, 0) && records > 0 &&
+            !isnan(number_at(record + 1, 0))) ||
+           prc_names_identifiers(record->cells[0], true);
+}
+
+/* Finds the header among the records above the first that is mostly numbers, or else decides
+ * whether that one is the header. `*at` is the header's record, or the first of the data. */
+static precisio_status find_header(const head *h, prc_header choice, int *at, bool *found)
+{
+    const int numbers = typical(h, h->numbers), filled = typical(h, h->filled);
+    int data = 0, most = 0;
+    while (data < h->count && (2 * h->numbers[data] <= numbers || 2 * h->filled[data] <= filled)) {
+        data++;
+    }
+    *found = false;
+    for (int r = 0; r < data && !(numbers == 0 && *found); r++) {
+        const int distinct = count_distinct(h->pool, h->records[r].cells, h->widths[r]);
+        int words = 0;
+        for (int j = 0; j < h->widths[r]; j++) {
+            words += is_word(&h->records[r], j);
+        }
+        /* A name is missing above the row names, and a title has a cell or two. */
+        const bool wide = 2 * (h->filled[r] + !*h->records[r].cells[0]) > filled;
+        if (wide && words > 0 && distinct > most) {
+            most = distinct;
+            *at = r;
+            *found = true;
+        }
+    }
+    if (*found && choice != PRC_HEADER_NO) {
+        return PRECISIO_OK;
+    }
+    if (!*found) { /* a first row of data may be mostly missing, but unlike a title it has no words
+                    */
+        data = data < h->count ? data : 0;
+        while (data > 0 && h->widths[data - 1] == h->widths[data] &&
+               !is_word(&h->records[data - 1], 0) && choice != PRC_HEADER_YES) {
+            data--;
+        }
+        *at = data;
+    }
+    const prc_record *record = &h->records[*at];
+    if (choice == PRC_HEADER_MATRIX) {
+        *found = !*record->cells[0] || is_word(record, record->extent - 1);
+    } else {
+        *found =
+            choice == PRC_HEADER_YES || (choice == PRC_HEADER_AUTO && numbers_are_names(h, *at));
+    }
+    if (!*found && choice == PRC_HEADER_AUTO && has_own_word(h, *at)) {
+        return PRC_REFUSE(
+            h->context,
+            "line %zu is mostly numbers, and may be the header or data: give --header "
+            "yes or --header no",
+            record->line);
+    }
+    return PRECISIO_OK;
+}
+
+/* R's write.table puts no cell above its row names. */
+static bool lacks_corner(const head *h, int at)
+{
+    const char *names[HEAD_RECORDS];
+    const int width = h->widths[at] + 1;
+    int count = 0;
+    bool reaches_end = false;
+    for (int r = at + 1; r < h->count; r++) {
+        const double x = number_at(&h->records[r], 0);
+        if (h->widths[r] != width || (!isnan(x) && x != floor(x))) {
+            return false;
+        }
+        reaches_end |= h->records[r].extent == width;
+        names[count++] = h->records[r].cells[0];
+    }
+    return reaches_end && count_distinct(h->pool, names, count) == count;
+}
+
+precisio_status prc_layout_find(prc_context *context, prc_pool *pool, const prc_text *text,
+                                prc_header header, prc_layout *layout)
+{
+    precisio_status status;
+    head *h;
+    int at = 0;
+    bool found;
+    PRC_TRY(choose_delimiter(context, pool, text, &h));
+    PRC_TRY(find_header(h, header, &at, &found));
+    const prc_record *top = &h->records[at];
+    const int corner = found && lacks_corner(h, at);
+    int width = top->extent + corner;
+    for (int r = at + found; r < h->count; r++) { /* columns with data but no name */
+        const int extent = h->records[r].extent;
+        const bool fits = extent <= top->count || header == PRC_HEADER_MATRIX;
+        width = fits && extent > width ? extent : width;
+    }
+    *layout = (prc_layout){.delimiter = h->delimiter,
+                           .width = width,
+                           .names = PRC_NEW(pool, const char *, width),
+                           .has_header = found,
+                           .first_line = top->line,
+                           .has_title = at > 0,
+                           .head = top + found,
+                           .head_count = h->count - at - found};
+    PRC_TRY(PRC_CHECK(context, pool));
+    for (int j = 0; j < width; j++) {
+        const bool named = found && j >= corner && j - corner < top->count;
+        layout->names[j] = named ? top->cells[j - corner] : "";
+    }
+    if (strncmp(layout->names[0], "# ", 2) == 0) { /* as numpy.savetxt writes a header */
+        layout->names[0] += 2;
+    }
+done:
+    return status;
+}

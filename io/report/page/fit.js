@@ -4,7 +4,6 @@ import { ENVELOPE, HIGHLIGHT, INK, POSITIVE, seriesColor } from "./colors.js";
 import { HALF_WIDTH, addFigure, areaKey, dotKey, lineKey } from "./figure.js";
 import { counted, fixed, percent, sentences, whole } from "./format.js";
 import { TITLE_HEIGHT, addGraph, graphFrame, linkKeys } from "./graph.js";
-import { place } from "./layout.js";
 import { groupsIn, ofGroup } from "./model.js";
 import { describeEdge, describeNode, pairName } from "./network.js";
 import { add, addButton, addMenu, addSection, onHover } from "./widgets.js";
@@ -133,8 +132,7 @@ export function showFit(model) {
   if (model.path.length === 0) return;
   const figure = addFigure(addSection("fit", "Fit"), "fit", "Fit against the number of edges");
   const height = PLOT_HEIGHT - TITLE_HEIGHT;
-  const placed = place(model.arranged, model.order, HALF_WIDTH, height);
-  const frame = graphFrame(model, placed, HALF_WIDTH, height, [...model.edges, ...model.ranking]);
+  const frame = graphFrame(model, HALF_WIDTH, height);
   const groups = groupsIn(model.path);
   const draw = (index) => drawPath(figure, controls, model, frame, groups[index]);
   addMenu(figure.controls, "Group", groups, draw);

@@ -14,15 +14,34 @@ import {
 import { addGroup, addText, dotKey, lineKey, shorten, textWidth, titleKey } from "./figure.js";
 import { fixed } from "./format.js";
 import { placeLabels } from "./labels.js";
+import { place } from "./layout.js";
 import { add, onHover } from "./widgets.js";
 
 export const TITLE_HEIGHT = 24;
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
+const bothWays = (a, b) => [
+  [a, b],
+  [b, a],
+];
+
+/** The direction in which each node's links leave. All panels put its name on the other side. */
+function linkDirections({ layout, edges }, points, middle) {
+  if (layout.ring) return points.map(([x, y]) => [2.5 * (middle[0] - x), middle[1] - y]);
+  const pulls = points.map(() => [0, -0.01]);
+  for (const [from, to] of edges.flatMap(({ a, b }) => bothWays(a, b))) {
+    const length = apart(points[from], points[to]) || 1;
+    for (const axis of [0, 1])
+      pulls[from][axis] += (points[to][axis] - points[from][axis]) / length;
+  }
+  return pulls;
+}
+
 /** What the panels of one figure share: their size, the nodes' places and the scale of the marks. */
-export function graphFrame(model, placed, width, height, links) {
-  const largest = Math.max(0.1, d3.max(links, (link) => Math.abs(link.value)) ?? 0);
+export function graphFrame(model, width, height) {
+  const placed = place(model, width, height);
+  const largest = Math.max(0.1, d3.max(model.edges, (link) => Math.abs(link.value)) ?? 0);
   const thickest = clamp(placed.room / 16, 1.8, 7);
   return {
     ...placed,
@@ -30,6 +49,7 @@ export function graphFrame(model, placed, width, height, links) {
     width,
     height,
     largest,
+    pulls: linkDirections(model, placed.points, [width / 2, height / 2]),
     stroke: (value) => 0.4 + (thickest * Math.min(Math.abs(value), 1.3 * largest)) / largest,
   };
 }
@@ -86,70 +106,84 @@ function drawLinks(layer, frame, scene, { links, color = signColor }) {
   }
 }
 
-/** Each node's total link size, the direction in which its links leave, and whether it is sought. */
-function standings({ model }, { points, found }, links) {
-  const all = model.nodes.map((node) => ({ node, weight: 0, pull: [0, -0.01], near: false }));
+/** Each node's total link size, and whether it, or a neighbour, is among those searched for. */
+function standings({ model, pulls }, { points, found }, links) {
+  const all = model.nodes.map((node, index) => ({
+    node,
+    at: points[index],
+    pull: pulls[index],
+    weight: 0,
+    urgent: found?.has(index),
+  }));
   for (const { a, b, value } of links) {
-    const length = apart(points[a], points[b]) || 1;
-    for (const [from, to] of [
-      [a, b],
-      [b, a],
-    ]) {
+    for (const [from, to] of bothWays(a, b)) {
       all[from].weight += Math.abs(value) + 0.001;
       all[from].near ||= found?.has(to);
-      for (const axis of [0, 1]) {
-        all[from].pull[axis] += (points[to][axis] - points[from][axis]) / length;
-      }
     }
   }
-  return all.map((one) => ({
-    ...one,
-    at: points[one.node.index],
-    urgent: found?.has(one.node.index),
-  }));
+  return all;
 }
 
-function drawNodes(layer, frame, scene, { links, onlyLinked }) {
-  const { radius, found } = scene;
-  const inView = standings(frame, scene, links).filter(
-    ({ at: [x, y] }) => x > 0 && y > 0 && x < frame.width && y < frame.height,
-  );
-  const faint = ({ urgent, near, weight }) =>
-    found ? !urgent && !near : onlyLinked && weight === 0;
+function drawCircles(layer, { shelf }, { radius, zoom }, nodes) {
   const circles = add(layer, "g", { class: "nodes", stroke: INK, "stroke-width": radius / 9 });
-  for (const one of inView) {
-    const [cx, cy] = one.at.map((value) => value.toFixed(1));
-    if (one.urgent) {
-      add(circles, "circle", {
-        class: "found",
-        cx,
-        cy,
-        r: radius + 4,
-        fill: HIGHLIGHT,
-        stroke: "none",
-      });
+  for (const { node, at, urgent, faint } of nodes) {
+    const [cx, cy] = at.map((value) => value.toFixed(1));
+    const r = shelf?.ids.has(node.index)
+      ? Math.min(radius, 5, 0.4 * zoom * shelf.cell.height)
+      : radius;
+    if (urgent) {
+      add(circles, "circle", { class: "found", cx, cy, r: r + 4, fill: HIGHLIGHT, stroke: "none" });
     }
-    const opacity = faint(one) ? 0.25 : null;
-    add(circles, "circle", { cx, cy, r: radius, fill: one.node.part.color, opacity });
+    add(circles, "circle", { cx, cy, r, fill: node.part.color, opacity: faint ? 0.25 : null });
   }
+}
 
-  const size = clamp(scene.room / 6, 10, 13);
-  const named = inView.filter((one) => !faint(one));
-  // In a crowd, naming whatever fits would bury the links; only the strongest nodes are named.
-  const most = named.length > 250 ? 25 : named.length;
+function drawNames(layer, frame, { radius, zoom, room }, nodes) {
+  const { shelf, width } = frame;
+  const size = clamp(Math.min(room / 6, width / 44), 10, 13);
+  const labels = add(layer, "g", { class: "labels", "font-size": size });
+  const listing = shelf && zoom * shelf.cell.width > 70 && zoom * shelf.cell.height > size + 2;
+  const free = [];
+  for (const one of nodes) {
+    if (!shelf?.ids.has(one.node.index) || (one.urgent && !listing)) {
+      free.push(one);
+    } else if (listing) {
+      const text = shorten(one.node.name, zoom * shelf.cell.width - 20, size);
+      addText(labels, text, one.at[0] + 9, one.at[1], { fill: MUTED });
+    }
+  }
+  // In a crowd, naming whatever fits would bury the links, so only the strongest nodes are named.
+  const most = room < 48 && free.length > 70 ? Math.round(width / 20) : 200;
   const wanted = d3
-    .sort(named, (one) => -one.weight - (one.urgent ? 1e6 : 0))
+    .sort(free, (one) => -one.weight - (one.urgent ? 1e6 : 0))
     .slice(0, most)
     .map((one) => {
-      const text = shorten(one.node.name, 15 * size, size);
+      // A name on a ring runs outwards, so it must end at the panel's side.
+      const side = Math.max(6 * size, Math.min(one.at[0], width - one.at[0]) - radius - 8);
+      const text = shorten(one.node.name, frame.model.layout.ring ? side : 15 * size, size);
       return { ...one, text, width: textWidth(text, size) + 4 };
     });
-  const labels = add(layer, "g", { class: "labels", "font-size": size });
-  const obstacles = named.map((one) => one.at);
+  const obstacles = nodes.map((one) => one.at);
   for (const { x, y, w, h, label } of placeLabels(wanted, obstacles, { ...frame, radius, size })) {
     add(labels, "rect", { x, y, width: w, height: h, rx: 3, fill: "#fff", "fill-opacity": 0.8 });
     addText(labels, label.text, x + 2, y + h / 2);
   }
+}
+
+function drawNodes(layer, frame, scene, { links, onlyLinked }) {
+  const inView = standings(frame, scene, links).filter(
+    ({ at: [x, y] }) => x > 0 && y > 0 && x < frame.width && y < frame.height,
+  );
+  for (const one of inView) {
+    one.faint = scene.found ? !one.urgent && !one.near : onlyLinked && one.weight === 0;
+  }
+  drawCircles(layer, frame, scene, inView);
+  drawNames(
+    layer,
+    frame,
+    scene,
+    inView.filter((one) => !one.faint),
+  );
 }
 
 /**
@@ -170,11 +204,11 @@ export function addGraph(svg, frame, left, top) {
   function draw(content, transform = d3.zoomIdentity, found = null) {
     const room = frame.room * transform.k;
     const points = frame.points.map((point) => transform.apply(point));
-    const scene = { points, found, room, radius: clamp(room / 11, 2, 10) };
+    const scene = { points, found, room, zoom: transform.k, radius: clamp(room / 11, 2, 10) };
     title.text(shorten(content.title, width - 40, 13));
     layer.selectChildren().remove();
-    if (frame.shelf) {
-      const y = transform.applyY(frame.shelf);
+    if (frame.shelf?.top) {
+      const y = transform.applyY(frame.shelf.top);
       add(layer, "line", { x2: width, y1: y, y2: y, stroke: RULE, "stroke-dasharray": "3 3" });
     }
     drawLinks(layer, frame, scene, content);

@@ -91,7 +91,11 @@ export function drawHeatmap(figure, model, matrix) {
   add(plot, "rect", { width: side, height: side, fill: "#fff" });
   const bins = Math.min(p, MOST_BINS);
   drawCells(plot, binShades(p, bins, matrix), bins, side, matrix.colorOf);
-  add(plot, "rect", { width: side, height: side, fill: "none", stroke: RULE });
+  add(plot, "path", {
+    d: `M0,0h${side}v${side}H0z${matrix.signed ? `l${side},${side}` : ""}`,
+    fill: "none",
+    stroke: RULE,
+  });
   drawParts(plot, model, step);
   const style = { "text-anchor": "end", "font-size": size };
   names.forEach((name, index) => {

@@ -1,9 +1,9 @@
 // Names beside nodes. A name that would cover a node or another name is left out until the reader
 // zooms in.
 
-const MOST_LABELS = 200;
-
 const overlap = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
+
+const grown = ({ x, y, w, h }, by) => ({ x: x - by, y: y - by, w: w + 2 * by, h: h + 2 * by });
 
 /** The places around a node, those that point away from its neighbours first. */
 function placesAround({ at: [x, y], width: w, pull }, radius, h) {
@@ -25,22 +25,16 @@ function placesAround({ at: [x, y], width: w, pull }, radius, h) {
 }
 
 /**
- * Greedy placement, in O(p × (p + labels)) at worst.
+ * Greedy placement, in O(p) for each name.
  * @param {{at: number[], width: number, pull: number[], urgent: boolean}[]} wanted most wanted
  *   first; an urgent name may cover nodes
  * @param {number[][]} points all nodes in view
  */
 export function placeLabels(wanted, points, { width, height, radius, size }) {
-  const reach = 0.75 * radius;
-  const nodes = points.map(([x, y]) => ({
-    x: x - reach,
-    y: y - reach,
-    w: 2 * reach,
-    h: 2 * reach,
-  }));
+  const nodes = points.map(([x, y]) => grown({ x, y, w: 0, h: 0 }, radius));
   const placed = [];
   const free = (box, obstacles) => !obstacles.some((other) => overlap(box, other));
-  for (const label of wanted.slice(0, MOST_LABELS)) {
+  for (const label of wanted) {
     const open = placesAround(label, radius, size + 2).filter(
       (box) =>
         box.x > 1 &&
@@ -49,7 +43,12 @@ export function placeLabels(wanted, points, { width, height, radius, size }) {
         box.y + box.h < height &&
         free(box, placed),
     );
-    const box = open.find((place) => free(place, nodes)) ?? (label.urgent ? open[0] : null);
+    // A name close to another node could be taken for that node's, so a clear place comes first.
+    const others = nodes.filter((_, index) => points[index] !== label.at);
+    const box =
+      open.find((place) => free(grown(place, radius), others)) ??
+      open.find((place) => free(place, others)) ??
+      (label.urgent && open[0]);
     if (box) placed.push({ ...box, label });
   }
   return placed;

@@ -4,6 +4,7 @@
 // A step costs O(p log p + links). These bound the time for any network.
 const NODE_STEPS = 150_000;
 const LINKS_PER_NODE = 5;
+const MOST_ON_RING = 20;
 
 /** One link for each pair, the strongest first, with weights up to 1. */
 function springs(count, links) {
@@ -56,8 +57,7 @@ function hilbert(step, side) {
 }
 
 /** Positions of the nodes that have links, in no particular units. */
-export function arrange(count, links) {
-  const pulls = springs(count, links);
+function relax(count, pulls) {
   const points = walk(count, pulls);
   const side = 2 ** Math.ceil(Math.log2(points.length + 1) / 2);
   const scale = (32 * Math.sqrt(points.length)) / side;
@@ -85,6 +85,41 @@ export function arrange(count, links) {
   return points;
 }
 
+/** An order around a ring that keeps each part together, and moves nodes while links shorten. */
+function ringOrder({ parts, nodes }, pulls) {
+  const cost = (runs) => {
+    const order = runs.flat();
+    return d3.sum(pulls, ({ source, target, weight }) => {
+      const steps = Math.abs(order.indexOf(source) - order.indexOf(target));
+      return (0.3 + weight) * Math.min(steps, nodes.length - steps);
+    });
+  };
+  let runs = parts.map((part) => part.members.map((node) => node.index));
+  for (let before = Infinity; cost(runs) < before;) {
+    before = cost(runs);
+    for (const node of nodes) {
+      const run = parts.indexOf(node.part);
+      const rest = runs[run].filter((id) => id !== node.index);
+      const moves = runs[run].map((_, at) => runs.with(run, rest.toSpliced(at, 0, node.index)));
+      runs = d3.least([runs, ...moves], cost);
+    }
+  }
+  return runs.flat();
+}
+
+/**
+ * The layout that all panels share. A few nodes with many links go on a `ring`, where no link passes
+ * behind a node or a name. Otherwise the `points` of the linked nodes come from forces.
+ */
+export function arrange(model) {
+  const p = model.nodes.length;
+  const pulls = springs(p, [...model.edges, ...model.differences]);
+  const crowded = pulls.length > 1.5 * p || model.groups.length > 0 || pulls.length === 0;
+  return p <= MOST_ON_RING && crowded
+    ? { ring: ringOrder(model, pulls) }
+    : { points: relax(p, pulls) };
+}
+
 /** Stretches the points over a box, and eases apart those that would hide each other's names. */
 function spread(arranged, [left, top, right, bottom]) {
   const points = arranged.map(({ id, x, y }) => ({ id, x, y }));
@@ -104,40 +139,62 @@ function spread(arranged, [left, top, right, bottom]) {
   return points;
 }
 
-/**
- * Every node's position in a panel. Those with no link stand in rows at the bottom, below `shelf`.
- * @returns {{points: number[][], shelf: ?number, room: number}} `room` is a typical node's share
- */
-export function place(arranged, order, width, height) {
+function placeOnRing(ring, width, height) {
+  const [rx, ry] = [Math.min(0.245 * width, 0.55 * height), height / 2 - 32];
+  const points = [];
+  ring.forEach((id, rank) => {
+    const angle = (2 * Math.PI * rank) / ring.length;
+    points[id] = [width / 2 + rx * Math.sin(angle), height / 2 - ry * Math.cos(angle)];
+  });
+  return { points };
+}
+
+/** A list of nodes in columns, which packs closer than their names need if `height` is short. */
+function shelve(loose, width, height) {
+  const columns = Math.max(
+    Math.floor(width / 150),
+    Math.ceil(loose.length / Math.floor(height / 19)),
+  );
+  const packed = Math.ceil(Math.sqrt((loose.length * width) / height));
+  // Columns too narrow for names give way to an even grid.
+  const count = width / columns < 100 ? packed : columns;
+  const rows = Math.ceil(loose.length / count);
+  const cell = { width: (width - 24) / count, height: Math.min(21, height / rows) };
+  return { rows, count, cell, height: rows * cell.height };
+}
+
+/** Nodes with no link are listed at the bottom, on a `shelf` of cells below its `top`. */
+function placeFreely(arranged, order, width, height) {
   const linked = new Set(arranged.map((point) => point.id));
   const loose = order.filter((node) => !linked.has(node.index));
-  const most =
-    linked.size > 0 ? height * Math.min(0.3, loose.length / order.length + 0.05) : height;
-  const columns = Math.min(
-    loose.length,
-    Math.max(Math.floor(width / 125), Math.ceil(Math.sqrt((loose.length * width) / most))),
-  );
-  const rows = loose.length > 0 ? Math.ceil(loose.length / columns) : 0;
-  const pitch = linked.size > 0 ? Math.min(34, most / rows) : height / (rows + 1);
-  const shelf = linked.size > 0 && rows > 0 ? height - pitch * (rows + 1) - 4 : null;
-
   const points = [];
-  loose.forEach((node, rank) => {
-    const [column, row] = [rank % columns, Math.floor(rank / columns)];
-    points[node.index] = [
-      12 + ((column + 0.5) * (width - 24)) / columns,
-      height - pitch * (rows - row) + (shelf ? 4 : 0),
-    ];
-  });
-  const bottom = shelf ?? height;
-  // A handful of nodes looks lost at the corners of a wide panel.
-  const margin = Math.max(
-    linked.size > 100 ? 30 : 56,
-    (width - 150 * Math.sqrt(linked.size) - 150) / 2,
-  );
-  const inset = linked.size > 100 ? 18 : linked.size > 4 ? 32 : bottom / 4;
-  for (const { id, x, y } of spread(arranged, [margin, inset, width - margin, bottom - inset])) {
-    points[id] = [x, y];
+  let shelf = null;
+  if (loose.length > 0) {
+    const share = linked.size > 0 ? Math.min(0.3, 0.05 + loose.length / order.length) : 0.92;
+    const list = shelve(loose, width, share * height);
+    const top = linked.size > 0 ? height - list.height - 16 : 0;
+    loose.forEach((node, rank) => {
+      const [column, row] = [rank % list.count, Math.floor(rank / list.count)];
+      points[node.index] = [
+        18 + column * list.cell.width,
+        top + 8 + (row + 0.5) * list.cell.height,
+      ];
+    });
+    shelf = { top, cell: list.cell, ids: new Set(loose.map((node) => node.index)) };
   }
-  return { points, shelf, room: Math.sqrt((width * height) / order.length) };
+  const bottom = shelf?.top ?? height;
+  // A handful of nodes looks lost at the corners of a wide panel.
+  const span = Math.min(width - 112, 150 + 150 * Math.sqrt(linked.size));
+  const inset = linked.size > 100 ? 22 : linked.size > 4 ? 32 : bottom / 4;
+  const box = [(width - span) / 2, inset, (width + span) / 2, bottom - inset];
+  for (const { id, x, y } of spread(arranged, box)) points[id] = [x, y];
+  return { points, shelf };
+}
+
+/** Every node's position in a panel, and the `room` that a typical one has. */
+export function place({ layout, order }, width, height) {
+  const placed = layout.ring
+    ? placeOnRing(layout.ring, width, height)
+    : placeFreely(layout.points, order, width, height);
+  return { ...placed, room: Math.sqrt((width * height) / order.length) };
 }

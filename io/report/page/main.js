@@ -14,7 +14,7 @@ async function showPage() {
   const model = readModel(JSON.parse(document.getElementById("data").textContent));
   const steps = [
     showFindings,
-    () => (model.arranged = arrange(model.nodes.length, [...model.edges, ...model.differences])),
+    () => (model.layout = arrange(model)),
     showNetwork,
     showDifferences,
     showFit,
@@ -24,7 +24,7 @@ async function showPage() {
     showChains,
     showMethods,
   ];
-  for (const step of model.nodes.length > 0 ? steps : [showFindings, showChains]) {
+  for (const step of steps) {
     step(model);
     // Lets the browser paint, so that the findings can be read while a large network is laid out.
     await new Promise((resume) => setTimeout(resume));

@@ -3,7 +3,6 @@ import { HIGHER, LOWER } from "./colors.js";
 import { FULL_WIDTH, addFigure, lineKey, titleKey } from "./figure.js";
 import { chance, counted, fixed, level, sentences, span, whole } from "./format.js";
 import { TITLE_HEIGHT, addGraph, graphFrame, linkKeys, partKeys } from "./graph.js";
-import { place } from "./layout.js";
 import { ofGroup } from "./model.js";
 import { add, addButton, addMenu, addSearch, addSection } from "./widgets.js";
 
@@ -67,11 +66,15 @@ function differenceContent(model) {
   };
 }
 
-function panelGrid(panels, p) {
-  const columns = panels > 4 || (panels === 3 && p <= 20) ? 3 : Math.min(panels, 2);
+function panelGrid(panels, { nodes, layout }) {
+  const p = nodes.length;
+  const columns = panels > 4 ? 3 : Math.min(panels, 2);
   const width = (FULL_WIDTH - PANEL_GAP * (columns - 1)) / columns;
   const alone = Math.min(820, 300 + 55 * Math.sqrt(p));
-  const height = Math.round(columns === 1 ? alone : width * (p > 30 ? 1 : 0.8));
+  const beside = p > 20 ? width * (p > 100 ? 1.25 : 1) : Math.min(340, 0.9 * width);
+  // Without links the panel is a list of names.
+  const listing = layout.points?.length === 0 ? 50 + (3700 * p) / width : Infinity;
+  const height = Math.round(Math.min(columns === 1 ? alone : beside, listing));
   const corner = (index) => {
     const row = Math.floor(index / columns);
     const missing = Math.max(0, (row + 1) * columns - panels);
@@ -85,9 +88,8 @@ function panelGrid(panels, p) {
 
 /** Draws panels that zoom together. Returns `zoomBy(factor)`, `reset()` and `find(nodes)`. */
 function drawPanels(figure, model, contents, sought) {
-  const { width, height, corner, bottom } = panelGrid(contents.length, model.nodes.length);
-  const placed = place(model.arranged, model.order, width, height);
-  const frame = graphFrame(model, placed, width, height, model.edges);
+  const { width, height, corner, bottom } = panelGrid(contents.length, model);
+  const frame = graphFrame(model, width, height);
   figure.clear();
   const graphs = contents.map((_, index) => addGraph(figure.svg, frame, ...corner(index)));
   figure.finish(bottom + 4, model.edges.length > 0 ? linkKeys(frame) : [], [
@@ -126,14 +128,14 @@ function drawPanels(figure, model, contents, sought) {
     find(nodes) {
       found = nodes;
       if (nodes?.size === 1) {
-        graphs[0].surface.call(zoom.translateTo, ...placed.points[[...nodes][0]]);
+        graphs[0].surface.call(zoom.translateTo, ...frame.points[[...nodes][0]]);
       }
       redraw();
     },
   };
 }
 
-function networkCaption({ edges, nodes, arranged, groups }) {
+function networkCaption({ edges, nodes, layout, groups }) {
   if (edges.length === 0) {
     return "No edge was selected: the data do not show that any two variables depend on each other directly.";
   }
@@ -141,7 +143,7 @@ function networkCaption({ edges, nodes, arranged, groups }) {
     "An edge joins two variables that depend on each other given all the others.",
     groups.length > 0 &&
       "An edge drawn in only one group is not by itself evidence of a difference.",
-    arranged.length < nodes.length && "Variables with no edge stand below the dashed line.",
+    layout.points?.length < nodes.length && "Variables with no edge stand below the dashed line.",
     edges.total > edges.length &&
       `Only the ${whole(edges.length)} strongest of ${whole(edges.total)} edges are drawn.`,
     "Point at an edge for its interval. Zoom with the buttons or Ctrl and the wheel, and drag to move.",

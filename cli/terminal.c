@@ -84,7 +84,7 @@ static void draw(const char *stage, double fraction, double seconds_left)
 static bool on_progress(void *user, const char *stage, double fraction, double seconds_left)
 {
     (void)user;
-    if (showing) {
+    if (showing && fraction < 1) {
         draw(stage, fraction, seconds_left);
     }
     return !stop_wanted;

@@ -10,13 +10,6 @@
 #include "io/formats.h"
 #include "io/json.h"
 
-#if !__has_include("io/report/assets.c")
-#pragma weak precisio_result_report
-#define LINKED (&precisio_result_report != NULL)
-#else
-#define LINKED true
-#endif
-
 enum { NAME_SIZE = 256 };
 
 static bool is_among(const char *word, const char *const *words)
@@ -127,7 +120,7 @@ bool prc_result_has_report(const precisio_value *result)
     static const char *const VERBS[] = {"analyze", "network", "blocks", "compare", NULL};
     const precisio_value *command =
         precisio_value_get(precisio_value_get(result, "summary"), "command");
-    return LINKED && command && command->texts && is_among(command->texts[0], VERBS);
+    return command && command->texts && is_among(command->texts[0], VERBS);
 }
 
 static precisio_status write_summary(prc_context *context, prc_folder *folder,
@@ -173,6 +166,8 @@ precisio_status prc_result_write(prc_context *context, const precisio_value *res
         PRC_TRY(write_file(context, &folder, "report.html", write_report, result));
     }
     PRC_TRY(write_summary(context, &folder, summary));
+    context->last_report = 0; /* so that the host is asked, at the last moment to cancel */
+    PRC_TRY(prc_progress(context, 1));
     status = prc_folder_commit(context, &folder);
 done:
     prc_folder_close(&folder);

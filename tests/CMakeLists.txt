@@ -4,13 +4,22 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC precisio_static ${CMOCKA_LIBRARY})
+target_compile_definitions(test_support PUBLIC TEST_BUILD_DIR="${CMAKE_CURRENT_BINARY_DIR}"
+                           TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
+# A test with "thread" in its name is labelled `threaded`, and CI runs it under ThreadSanitizer too.
+# One labelled `scalar` does not depend on the vector path, so CI runs it on one path only.
+add_custom_target(threaded_tests)
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
 foreach(source ${tests})
   string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${source})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  if(name MATCHES "thread")
+    set_property(TEST ${name} APPEND PROPERTY LABELS threaded)
+    add_dependencies(threaded_tests ${name})
+  endif()
 endforeach()
 
 # A folder whose tests need more than that says so in its own tests.cmake.

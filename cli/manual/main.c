@@ -5,7 +5,8 @@
 
 #include "cli/topics.h"
 
-/* How a format spells each part. In the patterns, each @ stands for the next text. */
+/* How a format spells each part. In the patterns, @ stands for the first text and $ for the second.
+ */
 typedef struct format {
     const char *name;
     const char *opening, *section, *command, *paragraph, *code, *list, *option;
@@ -33,52 +34,50 @@ static const format FORMATS[] = {
                 ".SH SYNOPSIS\n.B precisio\n.I COMMAND\n.RI [ TABLE ]\n.BI \\-o \" DIR\"\n"
                 ".RI [ OPTION ...]\n",
      .section = ".SH @\n",
-     .command = ".SS @\n\\fBprecisio @ @\\fR\n",
+     .command = ".SS @\n\\fBprecisio @ $\\fR\n",
      .paragraph = ".PP\n\\&@\n",
      .code = ".IP\n.EX\n@\n.EE\n",
      .list = "",
-     .option = ".TP\n\\fB@\\fR\n\\&@\n",
+     .option = ".TP\n\\fB@\\fR\n\\&$\n",
      .escape = escape_roff},
     {.name = "markdown",
      .opening = "# Commands and options\n\n"
                 "<!-- Printed by `make reference` from src/base/options/ and cli/topics.c. -->\n\n"
                 "Precisio finds @.\n",
      .section = "\n## @\n",
-     .command = "\n### @\n\n`precisio @ @`\n",
+     .command = "\n### @\n\n`precisio @ $`\n",
      .paragraph = "\n@\n",
      .code = "\n```sh\n@\n```\n",
      .list = "\n| Option | Meaning |\n|---|---|\n",
-     .option = "| `@` | @ |\n",
+     .option = "| `@` | $ |\n",
      .escape = escape_markdown},
 };
 
-static void put(const format *as, const char *pattern, const char *const *texts)
+static void put(const format *as, const char *pattern, const char *first, const char *second)
 {
     for (; *pattern; pattern++) {
-        if (*pattern != '@') {
+        if (*pattern != '@' && *pattern != '$') {
             putchar(*pattern);
             continue;
         }
-        for (const char *letter = *texts++; *letter; letter++) {
+        for (const char *letter = *pattern == '@' ? first : second; *letter; letter++) {
             as->escape(*letter);
         }
     }
 }
 
-#define PUT(as, part, ...) put(as, (as)->part, (const char *const[]){__VA_ARGS__})
-
 static void put_option(const format *as, const precisio_option *option)
 {
     char form[CLI_TEXT_SIZE], help[CLI_TEXT_SIZE];
-    PUT(as, option, cli_option_form(option, form), cli_option_help(option, help));
+    put(as, as->option, cli_option_form(option, form), cli_option_help(option, help));
 }
 
 static void put_command(const format *as, const cli_topic *topic)
 {
     char usage[CLI_TEXT_SIZE];
-    PUT(as, command, topic->verb, topic->verb, cli_usage(topic, usage));
-    PUT(as, paragraph, topic->about);
-    PUT(as, code, topic->example);
+    put(as, as->command, topic->verb, cli_usage(topic, usage));
+    put(as, as->paragraph, topic->about, "");
+    put(as, as->code, topic->example, "");
     fputs(as->list, stdout);
     put_option(as, &CLI_OUTPUT_OPTION);
     const precisio_option *option;
@@ -91,13 +90,13 @@ static void put_command(const format *as, const cli_topic *topic)
 
 static void put_manual(const format *as)
 {
-    PUT(as, opening, CLI_TAGLINE);
-    PUT(as, section, "Commands");
+    put(as, as->opening, CLI_TAGLINE, "");
+    put(as, as->section, "Commands", "");
     for (size_t v = 0; precisio_verb_at(v); v++) {
         put_command(as, cli_find_topic(precisio_verb_at(v)->name));
     }
-    PUT(as, section, "Options of every command that takes a table");
-    PUT(as, paragraph, CLI_TABLES);
+    put(as, as->section, "Options of every command that takes a table", "");
+    put(as, as->paragraph, CLI_TABLES, "");
     fputs(as->list, stdout);
     const precisio_option *option;
     for (size_t i = 0; (option = precisio_option_at(precisio_verb_at(0)->name, i)); i++) {
@@ -105,8 +104,8 @@ static void put_manual(const format *as)
             put_option(as, option);
         }
     }
-    PUT(as, section, "Exit status");
-    PUT(as, paragraph, CLI_EXIT_STATUSES);
+    put(as, as->section, "Exit status", "");
+    put(as, as->paragraph, CLI_EXIT_STATUSES, "");
 }
 
 int main(int argc, char **argv)

@@ -1,0 +1,71 @@
+# The checks that follow `make test`. Each takes one core, so that make can keep every core busy.
+# The longest come first.
+PYTHON_BIN ?= /opt/precisio-python/bin
+export PRECISIO := $(CURDIR)/build/precisio
+export OPENBLAS_NUM_THREADS := 1
+
+tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
+C_FILES := $(call tracked,'*.c' '*.h' '*.inc')
+TIDY := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Isrc -I. -Itests
+tidy/r/%: TIDY_FLAGS += -isystem $(shell Rscript -e 'cat(R.home("include"))')
+tidy/python/%: TIDY_FLAGS += -isystem $(shell $(PYTHON_BIN)/python -c \
+    'import sysconfig; print(sysconfig.get_path("include"))')
+
+ALONE = MAKEFLAGS=-s CMAKE_BUILD_PARALLEL_LEVEL=1
+WITH_PYTHON = PATH="$(PYTHON_BIN):$$PATH"
+CTEST = ctest --output-on-failure --no-tests=error
+
+CHECKS = address r python thread report lintr docs portable avx2 installed mypy ruff format
+.PHONY: all tidy $(CHECKS) $(TIDY)
+all: $(CHECKS) tidy
+tidy: $(TIDY)
+
+# $(call sanitized,SANITIZERS,BUILD TARGET,CTEST ARGUMENTS)
+define sanitized
+	cmake -S . -B build-$@ --log-level=WARNING -DPRECISIO_TESTS=ON -DPRECISIO_SANITIZE=$(1) \
+	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_C_COMPILER_LAUNCHER=ccache
+	$(ALONE) cmake --build build-$@ --target $(2) >/dev/null
+	cd build-$@ && $(CTEST) $(3)
+endef
+
+address:
+	$(call sanitized,address$(comma)undefined,all,)
+
+thread:
+	$(call sanitized,thread,threaded_tests,-L threaded)
+
+comma = ,
+
+# `make test` has run the widest vector path that this machine has.
+portable avx2:
+	cd build && PRECISIO_SIMD=$@ $(CTEST) -LE scalar
+
+r python:
+	$(ALONE) $(WITH_PYTHON) $@/check
+
+report:
+	$(ALONE) report/check $(PRECISIO)
+
+docs:
+	.ci/check-docs docs/*.md
+
+installed:
+	$(ALONE) .ci/check-installed build
+
+format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+$(TIDY): tidy/%:
+	@out=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
+
+ruff:
+	$(WITH_PYTHON) ruff check $(call tracked,'*.py' '*.pyi')
+	$(WITH_PYTHON) ruff format --check $(call tracked,'*.py' '*.pyi')
+
+mypy:
+	$(WITH_PYTHON) mypy
+	$(WITH_PYTHON) mypy --strict $(call tracked,'tests/*.py')
+
+lintr:
+	@Rscript .ci/lint.R $(call tracked,'*.R' '*.Rmd')

@@ -1,0 +1,29 @@
+# Short cuts over CMake that first install whichever Debian packages are missing.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+BUILD_PACKAGES = gcc libc6-dev cmake libopenblas-dev libgsl-dev libjansson-dev libcsv-dev \
+                 libpopt-dev
+TEST_PACKAGES = libcmocka-dev locales groff-base python3 r-base-core r-cran-igraph r-cran-posterior
+
+.PHONY: all demo test reference list-packages
+
+all:
+	@.ci/install-debian $(BUILD_PACKAGES)
+	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_OPTIONS)
+	MAKEFLAGS=-s cmake --build $(BUILD) --parallel $(JOBS)
+
+demo: all
+	$(BUILD)/precisio analyze examples/wine.csv --group cultivar -o out
+
+test:
+	@.ci/install-debian $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory all CMAKE_OPTIONS="-DPRECISIO_TESTS=ON $(CMAKE_OPTIONS)"
+	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
+
+# Run this after changing an option or its help.
+reference: all
+	cp $(BUILD)/options.md docs/options.md
+
+list-packages:
+	@echo $(BUILD_PACKAGES) $(TEST_PACKAGES)

@@ -1,0 +1,101 @@
+"""Whatever stops a run, an earlier result and the user's own files survive."""
+
+import os
+import pty
+import re
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+from harness import PRECISIO, CommandTest, read_summary, snapshot
+
+ENDLESS = "network examples/wine.csv --warmup 1000000000 --threads 1"
+
+
+class Safety(CommandTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.run_command("simulate -p 5 -n 50 -o out")
+        self.before = snapshot("out")
+
+    def start(self, words: str, **options: Any) -> subprocess.Popen[bytes]:
+        process = subprocess.Popen([PRECISIO, *words.split()], **options)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        return process
+
+    def start_writing(self) -> subprocess.Popen[bytes]:
+        process = self.start("simulate -p 40 -n 200000 -o out", stderr=subprocess.DEVNULL)
+        while not Path("out/.precisio-new/data.csv").exists():
+            self.assertIsNone(process.poll())
+            time.sleep(0.001)
+        return process
+
+    def assert_untouched(self) -> None:
+        self.assertEqual(snapshot("out"), self.before)
+        self.assertCountEqual(os.listdir("out"), self.before)
+
+    def test_progress_shows_on_a_terminal_until_ctrl_c(self) -> None:
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        process = self.start(
+            f"{ENDLESS} -o out", stderr=terminal, env={**os.environ, "TERM": "xterm"}
+        )
+        os.close(terminal)
+        shown = b""
+        while not re.search(rb"\d+% .* left", shown):
+            shown += os.read(screen, 1024)
+        process.send_signal(signal.SIGINT)
+        while b"interrupted" not in shown:
+            shown += os.read(screen, 1024)
+        self.assertEqual(process.wait(), 1)
+        self.assert_untouched()
+
+    def test_a_signal_while_writing(self) -> None:
+        process = self.start_writing()
+        process.terminate()
+        self.assertEqual(process.wait(), 1)
+        self.assert_untouched()
+
+    def test_a_kill_while_writing(self) -> None:
+        process = self.start_writing()
+        process.kill()
+        self.assertEqual(process.wait(), -signal.SIGKILL)
+        self.assertEqual(snapshot("out"), self.before)
+        self.run_command("simulate -o out")
+        self.assertCountEqual(os.listdir("out"), read_summary("out")["files"])
+
+    def test_a_full_disk(self) -> None:
+        done = self.run_command(
+            "network examples/wine.csv -o out",
+            1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)),
+        )
+        self.assertRegex(done.stderr, r"cannot write out/\S+: File too large")
+        self.assert_untouched()
+
+    def test_a_folder_that_will_not_do_is_refused_before_the_run(self) -> None:
+        self.assert_refused(f"{ENDLESS} -o out/data.csv", "out/data.csv", "Not a directory")
+        self.assert_refused(f"{ENDLESS} -o out/data.csv/below", "Not a directory")
+        Path("edges.csv").write_text("mine")
+        self.assert_refused(f"{ENDLESS} -o .", "edges.csv is not part of an earlier result")
+        self.assertEqual(snapshot("."), {"edges.csv": b"mine"})
+
+    def test_stale_files_go_but_the_input_and_other_files_stay(self) -> None:
+        Path("out/notes.txt").write_text("mine")
+        self.run_command("network out/data.csv --draws 20 --save-draws -o out")
+        self.assertIn("draws.npy", os.listdir("out"))
+        with open("out/data.csv", "rb") as table:
+            self.run_command("sample - --draws 20 -o out", stdin=table)
+        after = snapshot("out")
+        self.assertEqual(after["data.csv"], self.before["data.csv"])
+        self.assertCountEqual(after, [*read_summary("out")["files"], "notes.txt"])
+        self.assertNotIn("draws.npy", after)
+        self.assertNotIn("report.html", after)
+
+    def test_the_input_is_never_replaced(self) -> None:
+        self.assert_refused("solve out/precision.csv -o out", "this run's input")
+        self.assert_untouched()

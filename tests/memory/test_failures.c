@@ -1,0 +1,141 @@
+/* A failed allocation in any verb, reader or writer is reported, and neither crashes nor leaks. */
+#include <stdio.h>
+
+#include "base/value.h"
+#include "memory/faults.h"
+#include "support/scratch.h"
+
+#define SHORT "chains=2 warmup=4 draws=8 "
+
+typedef struct call {
+    const char *verb;
+    const precisio_value *input, *options;
+} call;
+
+static precisio_status run(const void *argument)
+{
+    const call *c = argument;
+    precisio_value *result = NULL;
+    const precisio_status status =
+        precisio_run(c->verb, c->input, c->options, NULL, &result, context.error);
+    precisio_value_free(result);
+    return status;
+}
+
+static void check_options(const char *verb, const precisio_value *input, precisio_value *options)
+{
+    precisio_value_add_text(options, "threads", "1");
+    fail_each_allocation(verb, run, &(call){verb, input, options});
+}
+
+static void check_verb(const char *verb, const precisio_value *input, const char *words)
+{
+    check_options(verb, input, test_options(words));
+}
+
+TEST(simulate)
+{
+    check_verb("simulate", NULL, "model=random p=6 n=5 groups=2 removed=1 missing=0.1");
+}
+
+TEST(solve)
+{
+    precisio_value *list = test_keep(precisio_value_new(PRECISIO_LIST));
+    prc_value_add_matrix(list, NULL, 3, (double[]){1, 0.5, 0.3, 0.5, 1, 0.4, 0.3, 0.4, 1}, NULL);
+    check_verb("solve", list, "lambda=0.1");
+    prc_value_add_matrix(list, NULL, 3, (double[]){1, 0.2, 0.1, 0.2, 1, 0.6, 0.1, 0.6, 1}, NULL);
+    check_verb("solve", list, "lambda=0.1 fuse=0.05 weights=1,2");
+}
+
+TEST(sample)
+{
+    const precisio_value *table = scratch_table("p=5 n=30 groups=2 missing=0.05");
+    check_verb("sample", table, SHORT "adjust=group transform=rank drop=V5 save-draws");
+    check_verb("sample", scratch_table("p=3 n=30"), SHORT "prior=fiedler blocks=2 delta=10");
+}
+
+TEST(network)
+{
+    const precisio_value *table = scratch_table("p=4 n=40");
+    check_verb("network", table, SHORT "rule=all");
+    precisio_value *options = test_options("");
+    precisio_value_add_copy(options, "from-draws",
+                            test_at(test_run("sample", table, "draws=20 save-draws"), "draws"));
+    check_options("network", NULL, options);
+}
+
+TEST(blocks)
+{
+    check_verb("blocks", scratch_table("p=4 n=40 blocks=2"), SHORT "path");
+}
+
+TEST(compare)
+{
+    const precisio_value *table = scratch_table("p=3 n=40 groups=2 flipped=1");
+    check_verb("compare", table, SHORT "group=group shuffles=2");
+    check_verb("compare", table, SHORT "group=group shuffles=2 method=fused");
+    check_verb("compare", table, SHORT "group=group shuffles=2 method=tied");
+}
+
+TEST(analyze)
+{
+    check_verb("analyze", scratch_table("p=3 n=40 groups=2"), SHORT "group=group shuffles=2");
+}
+
+static precisio_status read_file(const void *argument)
+{
+    const char *path = argument;
+    precisio_value *value = NULL;
+    precisio_error *error = context.error;
+    const precisio_status status =
+        strstr(path, "matrix")  ? precisio_read_matrix(path, &value, error)
+        : strstr(path, "names") ? precisio_read_names(path, &value, error)
+        : strstr(path, "draws") ? precisio_read_draws(path, &value, error)
+                                : precisio_read_table(path, NULL, &value, error);
+    precisio_value_free(value);
+    return status;
+}
+
+TEST(readers)
+{
+    scratch_enter();
+    scratch_put("table", "A title\nid;x;y\n\"a\";1,5;2\nb;NA;3\nc;2,5;<LOD\n");
+    scratch_put("matrix", ",a,b\na,1,0.5\nb,0.5,1\n");
+    scratch_put("names", "a\nb\n");
+    precisio_value *result = test_keep(precisio_value_new(PRECISIO_RECORD));
+    prc_value_branch(result, "summary", PRECISIO_RECORD);
+    precisio_value_add_view(result, "draws", 3, (size_t[]){1, 2, 2}, (double[]){1, 0, 0, 1});
+    assert_ok(precisio_result_write(result, ".", context.error));
+    const char *const paths[] = {"table", "matrix", "names", "draws.npy"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        fail_each_allocation(paths[i], read_file, paths[i]);
+    }
+}
+
+static precisio_status describe(const void *result)
+{
+    precisio_value *text = NULL;
+    const precisio_status status = precisio_result_describe(result, &text, context.error);
+    precisio_value_free(text);
+    return status;
+}
+
+static precisio_status write_again(const void *result)
+{
+    return precisio_result_write(result, "out", context.error);
+}
+
+TEST(writers)
+{
+    scratch_enter();
+    const precisio_value *result =
+        test_run("network", scratch_table("p=3 n=40 groups=2"), SHORT "group=group save-draws");
+    assert_ok(write_again(result));
+    const char *before = scratch_list("out");
+    fail_each_allocation("write", write_again, result);
+    assert_string_equal(scratch_list("out"), before);
+    fail_each_allocation("describe", describe, result);
+}
+
+RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(network), CASE(blocks), CASE(compare),
+          CASE(analyze), CASE(readers), CASE(writers))

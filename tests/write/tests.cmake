@@ -1,0 +1,11 @@
+# The folder's tests fail or kill a commit at each of its steps.
+target_link_options(write_folder PRIVATE -Wl,--wrap=renameat)
+
+# A locale with decimal commas, which few machines have ready.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
+                   COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+                   COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE)
+target_sources(write_formats PRIVATE ${locales}/de_DE/LC_NUMERIC)
+
+set_tests_properties(write_decimal write_folder write_formats PROPERTIES LABELS scalar)

@@ -1,0 +1,224 @@
+/* Splits a problem into its independent parts, and hands each to the method that suits it. */
+#include <math.h>
+#include <string.h>
+
+#include "solver/components.h"
+#include "solver/methods.h"
+
+/* The variables of one component, among all p. */
+typedef struct component {
+    int p, size;
+    int *members;
+} component;
+
+static int count_fuse_matrices(const prc_problem *problem)
+{
+    const int pairs = (int)prc_pair_count(problem->conditions);
+    return !problem->fuse ? 0 : problem->fuse_by_pair || pairs == 0 ? pairs : 1;
+}
+
+static bool is_unpenalised(const prc_problem *problem)
+{
+    for (size_t at = 0; problem->lasso && at < prc_square(problem->p); at++) {
+        if (problem->lasso[at] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* One condition with no penalty or one variable: the inverse of S, after any weight on it. */
+static precisio_status solve_by_inverting(prc_context *context, const prc_problem *problem,
+                                          prc_solution *solution)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    prc_judge judge = prc_judge_new(&pool, problem);
+    const int p = problem->p;
+    double *precision = solution->precision;
+    PRC_TRY(PRC_CHECK(context, &pool));
+    memcpy(precision, problem->covariance, prc_square(p) * sizeof *precision);
+    precision[0] += prc_penalty_lasso(problem, 0, 0) / prc_problem_weight(problem, 0);
+    bool definite = prc_matrix_invert(p, precision, precision, NULL);
+    for (int i = 0; definite && i < p; i++) {
+        definite = precision[i * p + i] * problem->covariance[i * p + i] < 1e12;
+    }
+    if (!definite || !prc_judge_invert(&judge, problem, solution)) {
+        PRC_TRY(prc_refuse_unbounded(context));
+    }
+    prc_judge_measure(&judge, problem, solution, NULL);
+    solution->converged = true;
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+static precisio_status solve_connected(prc_context *context, const prc_problem *problem,
+                                       prc_solution *solution)
+{
+    precisio_status status = PRECISIO_OK;
+    if (problem->conditions == 1) {
+        status = problem->p == 1 || is_unpenalised(problem)
+                     ? solve_by_inverting(context, problem, solution)
+                     : prc_solve_by_ascent(context, problem, solution);
+    }
+    return status != PRECISIO_OK || solution->converged
+               ? status
+               : prc_solve_by_newton(context, problem, solution);
+}
+
+static void add_outcome(prc_solution *whole, const prc_solution *piece)
+{
+    whole->fit += piece->fit;
+    whole->residual = fmax(whole->residual, piece->residual);
+    whole->iterations =
+        piece->iterations > whole->iterations ? piece->iterations : whole->iterations;
+    whole->converged &= piece->converged;
+}
+
+/* The part's rows and columns of each matrix, or NULL for no matrices. */
+static double *gather(prc_pool *pool, const component *part, int count, const double *matrices)
+{
+    double *out = matrices ? PRC_NEW(pool, double, prc_square(part->size) * count) : NULL;
+    for (int row = 0; out && row < count * part->size; row++) {
+        const double *from = matrices + row / part->size * prc_square(part->p) +
+                             part->members[row % part->size] * part->p;
+        for (int k = 0; k < part->size; k++) {
+            out[(size_t)row * part->size + k] = from[part->members[k]];
+        }
+    }
+    return out;
+}
+
+/* Writes the part's rows whole, with zeros towards the other parts. */
+static void scatter(const component *part, int count, const double *pieces, double *matrices)
+{
+    for (int row = 0; row < count * part->size; row++) {
+        double *to = matrices + row / part->size * prc_square(part->p) +
+                     part->members[row % part->size] * part->p;
+        memset(to, 0, (size_t)part->p * sizeof *to);
+        for (int k = 0; k < part->size; k++) {
+            to[part->members[k]] = pieces[(size_t)row * part->size + k];
+        }
+    }
+}
+
+static precisio_status solve_part(prc_context *context, const prc_problem *problem,
+                                  const component *part, prc_solution *solution)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    const int conditions = problem->conditions;
+    prc_problem small = *problem;
+    prc_solution piece = {solution->precision, solution->covariance, .warm = solution->warm};
+    if (part->size < part->p) {
+        small.p = part->size;
+        small.covariance = gather(&pool, part, conditions, problem->covariance);
+        small.lasso = gather(&pool, part, conditions, problem->lasso);
+        small.fuse = gather(&pool, part, count_fuse_matrices(problem), problem->fuse);
+        piece.precision = gather(&pool, part, conditions, solution->precision);
+        piece.covariance = gather(&pool, part, conditions, solution->covariance);
+    }
+    PRC_TRY(PRC_CHECK(context, &pool));
+    PRC_TRY(solve_connected(context, &small, &piece));
+    if (part->size < part->p) {
+        scatter(part, conditions, piece.precision, solution->precision);
+        scatter(part, conditions, piece.covariance, solution->covariance);
+    }
+    add_outcome(solution, &piece);
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+/* Whether the penalty holds the entry at zero while its variables are independent. Such entries
+ * separate the solution's blocks exactly (Witten, Friedman and Simon 2011). */
+static bool stays_zero(const prc_problem *problem, int at)
+{
+    prc_quadratic q;
+    double x[PRECISIO_MAX_GROUPS];
+    bool zero = true;
+    for (int c = 0; c < problem->conditions; c++) {
+        q.curvature[c] = prc_problem_weight(problem, c);
+        q.pull[c] = -q.curvature[c] * problem->covariance[c * prc_square(problem->p) + at];
+        zero &= fabs(q.pull[c]) <= prc_penalty_lasso(problem, at, c);
+    }
+    if (zero || problem->conditions == 1) {
+        return zero;
+    }
+    prc_penalty_minimise(problem, at, &q, x);
+    return prc_penalty_is_zero(problem, x);
+}
+
+static precisio_status solve_coupled(prc_context *context, const prc_problem *problem,
+                                     prc_solution *solution)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    const int p = problem->p;
+    int *label = PRC_NEW(&pool, int, 3 * p + 1);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    prc_components_start(p, label);
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            if (label[i] != label[j] && !stays_zero(problem, i * p + j)) {
+                prc_components_join(label, i, j);
+            }
+        }
+    }
+    const int count = prc_components_finish(p, label, label + p);
+    for (int k = 0; k < count; k++) {
+        component part = {p, 0, label + p};
+        for (int i = 0; i < p; i++) {
+            part.members[part.size] = i;
+            part.size += label[i] == k;
+        }
+        PRC_TRY(solve_part(context, problem, &part, solution));
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+static precisio_status solve_separately(prc_context *context, const prc_problem *problem,
+                                        prc_solution *solution)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int c = 0; c < problem->conditions && status == PRECISIO_OK; c++) {
+        const size_t offset = c * prc_square(problem->p);
+        const prc_problem one = {.p = problem->p,
+                                 .conditions = 1,
+                                 .covariance = problem->covariance + offset,
+                                 .weights = problem->weights ? problem->weights + c : NULL,
+                                 .lasso = problem->lasso ? problem->lasso + offset : NULL,
+                                 .tolerance = problem->tolerance};
+        prc_solution piece = {solution->precision + offset, solution->covariance + offset,
+                              .warm = solution->warm, .converged = true};
+        status = solve_coupled(context, &one, &piece);
+        add_outcome(solution, &piece);
+    }
+    return status;
+}
+
+static bool is_coupled(const prc_problem *problem)
+{
+    const size_t count = count_fuse_matrices(problem) * prc_square(problem->p);
+    for (size_t at = 0; at < count; at++) {
+        if (problem->fuse[at] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+precisio_status prc_solve(prc_context *context, const prc_problem *problem, prc_solution *solution)
+{
+    const double start = prc_seconds();
+    *solution = (prc_solution){solution->precision, solution->covariance, .warm = solution->warm,
+                               .converged = true};
+    const precisio_status status = is_coupled(problem)
+                                       ? solve_coupled(context, problem, solution)
+                                       : solve_separately(context, problem, solution);
+    context->solving_seconds += prc_seconds() - start;
+    return status;
+}

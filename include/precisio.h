@@ -58,7 +58,9 @@ typedef struct precisio_value {
     double *numbers; /* the last index varies fastest */
     char **texts;
     struct precisio_value **items;
-    struct precisio_value *labels; /* optional texts that name an array's last dimension */
+    /* Optional texts that name an array's last dimension. A table that was read from a file keeps
+     * its line numbers here instead. */
+    struct precisio_value *labels;
     struct precisio_value *parent;
     bool borrowed; /* `numbers` belongs to the caller */
     bool failed;   /* an allocation failed in this value or below it */

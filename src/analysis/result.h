@@ -22,6 +22,16 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset);
 precisio_value *prc_result_add_matrix(precisio_value *result, const char *name,
                                       const prc_dataset *dataset, const double *numbers);
 
+/* The same for an array of zeros, of any shape that ends in p. */
+precisio_value *prc_result_add_array(precisio_value *result, const char *name,
+                                     const prc_dataset *dataset, int rank, const size_t *shape);
+
+/* With groups, appends a label to the table's column `group`. */
+void prc_result_group_cell(precisio_value *table, const prc_dataset *dataset, int group);
+
+/* What turns a fit in standardised units into one in the data's. */
+double prc_result_fit_offset(const prc_group *group);
+
 /* Adds `edges`, `nodes`, `precision` and `pcor` from one graph for each group, with the count of
  * edges and a finding. `block` is NULL, or each variable's block from 0, largest first. */
 precisio_status prc_result_add_graphs(prc_context *context, precisio_value *result,
@@ -34,6 +44,7 @@ precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value 
                                            const prc_dataset *dataset,
                                            const prc_posterior *posteriors);
 
+/* For a search that ran to its cap. */
 void prc_result_mark_unconverged(precisio_value *result);
 
 #endif

@@ -34,4 +34,11 @@ precisio_status prc_analysis_sample(prc_analysis *analysis);
  * envelope and the paths to the result. Fills one graph for each group. */
 precisio_status prc_analysis_select(prc_analysis *analysis, prc_graph *graphs);
 
+/* Fills `dataset` with one group that has no rows. `names` and `scale` may be NULL. */
+precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const char *const *names,
+                                           double *scale);
+
+/* Adds the diagnostics and any saved draws of `posteriors`, however they were sampled. */
+precisio_status prc_analysis_add_posteriors(prc_analysis *analysis);
+
 #endif

@@ -81,6 +81,12 @@ void prc_matrix_rescale(int p, const double *matrix, const double *scale, int po
     }
 }
 
+void prc_matrix_gram(int p, const double *a, double *product)
+{
+    dsyrk_("U", "T", &p, &p, &(double){1}, a, &p, &(double){0}, product, &p, 1, 1);
+    prc_matrix_mirror(p, product);
+}
+
 void prc_matrix_scatter(int rows, int p, const double *x, double *scatter)
 {
     dsyrk_("U", "N", &p, &rows, &(double){1}, x, &p, &(double){0}, scatter, &p, 1, 1);

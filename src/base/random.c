@@ -88,6 +88,17 @@ void prc_random_shuffle(prc_random *random, int count, int *items)
     }
 }
 
+void prc_random_bartlett(prc_random *random, int p, double n, double *factor)
+{
+    memset(factor, 0, (size_t)p * p * sizeof(double));
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j <= i && j < n; j++) {
+            factor[i * p + j] =
+                j < i ? prc_random_normal(random) : sqrt(2 * prc_random_gamma(random, (n - i) / 2));
+        }
+    }
+}
+
 static double next_double(void *random)
 {
     return prc_random_uniform(random);

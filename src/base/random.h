@@ -68,6 +68,9 @@ double prc_random_gamma(prc_random *random, double shape);
 int prc_random_choice(prc_random *random, int count, const double *weights);
 void prc_random_shuffle(prc_random *random, int count, int *items);
 
+/* Bartlett's lower triangular A, p by p: A A' is the scatter of n rows of standard normals. */
+void prc_random_bartlett(prc_random *random, int p, double n, double *factor);
+
 /* The stream as a GSL generator, for the rest of gsl_randist.h. There is nothing to free. */
 gsl_rng prc_random_gsl(prc_random *random);
 

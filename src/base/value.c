@@ -189,7 +189,7 @@ precisio_value *precisio_value_add_copy(precisio_value *parent, const char *name
             precisio_value_set_text(copy, i, source->texts[i]);
         }
     }
-    if (source->labels) {
+    if (source->labels && source->labels->texts) {
         precisio_value_set_labels(copy, (const char *const *)source->labels->texts);
     }
     return copy;

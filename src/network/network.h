@@ -12,6 +12,8 @@ typedef enum prc_rule {
     PRC_RULE_ALL
 } prc_rule;
 
+const char *prc_rule_name(prc_rule rule);
+
 typedef enum prc_selection { PRC_SELECT_SUPPORTED, PRC_SELECT_SPARSEST } prc_selection;
 
 /* The lowest fit inside the envelope: the 1 - level quantile of the sum of the posteriors' actual
@@ -27,11 +29,33 @@ typedef struct prc_network_request {
     const int *block; /* NULL, or a block for each variable: no edge then joins two blocks */
 } prc_network_request;
 
+/* One refitted graph of a rule. */
+typedef struct prc_path_point {
+    double threshold; /* the rule's X */
+    int edges;
+    double fit;
+} prc_path_point;
+
+typedef struct prc_pair {
+    int i, j; /* i < j */
+} prc_pair;
+
+typedef struct prc_path {
+    int length; /* 0 for a rule that was not run */
+    prc_path_point
+        *points; /* by rising number of edges; they include the sparsest in the envelope */
+    int ranked;
+    prc_pair *ranking; /* the first pairs to enter, in order */
+} prc_path;
+
 typedef struct prc_network {
     double *precision; /* the refit, with exact zeros */
     int edges;
     double fit, floor;
     prc_rule rule; /* that gave it */
+    double threshold;
+    int supported; /* edges that the data support */
+    prc_path paths[PRC_RULE_ALL];
 } prc_network;
 
 precisio_status prc_network_select(prc_context *context, prc_pool *pool,

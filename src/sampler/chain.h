@@ -30,12 +30,13 @@ typedef struct prc_chain {
     size_t size; /* of the whole block */
     prc_model_id model;
     int p, groups;
-    int index;       /* among the chains of its run */
-    int64_t sweep;   /* sweeps done */
-    int64_t warmup;  /* a model may adapt while sweep < warmup */
-    int64_t stop;    /* prc_chains_run goes on until this sweep */
-    bool tallied;    /* without tallies, only the model's state remembers anything */
-    bool indefinite; /* set by a model whose matrices need have no inverse */
+    int index;          /* among the chains of its run */
+    int64_t sweep;      /* sweeps done */
+    int64_t warmup;     /* a model may adapt while sweep < warmup */
+    int64_t stop;       /* prc_chains_run goes on until this sweep */
+    bool tallied;       /* without tallies, only the model's state remembers anything */
+    bool indefinite;    /* set by a model whose matrices need have no inverse */
+    int64_t tally_from; /* the first sweep that is tallied */
     size_t state_size;
     prc_random random;
     prc_lane *lanes;
@@ -49,6 +50,7 @@ typedef struct prc_workspace {
     void *own;           /* of the model's `work_size` */
     bool stale;          /* the columns must be loaded: at the start, and regularly against drift */
     bool tallying;       /* this sweep counts in the lanes' tallies */
+    double fraction;     /* of the stretch that is done, for prc_progress within a long sweep */
 } prc_workspace;
 
 typedef struct prc_model {
@@ -72,9 +74,10 @@ typedef struct prc_target {
     int group_count;
     const prc_group *groups;
     uint64_t seed;
+    const prc_tally_plan *plan; /* NULL for chains without tallies */
 } prc_target;
 
-/* A started chain without tallies. Set `stop` before running it. */
+/* A started chain. Set `stop` before running it. */
 precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_target *target,
                               int index, int64_t warmup, prc_chain **chain);
 
@@ -88,5 +91,10 @@ precisio_status prc_chain_resume(prc_context *context, const prc_model *model, p
 
 /* For a sweep to call first: loads each lane's matrix into its column if the columns are stale. */
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work);
+
+/* Ends the open column of the first lane, whose conditional has a = S_jj + the diagonal's rate:
+ * tallies its entries' sign probabilities, draws gamma, and at large p checks for an interrupt. */
+precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
+                                       double a, const double *positive, const double *negative);
 
 #endif

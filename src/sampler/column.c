@@ -32,10 +32,15 @@ bool prc_column_load(prc_column *column, const double *precision, double *scratc
     return true;
 }
 
-void prc_column_covariance(prc_column *column, double *covariance)
+void prc_column_lower_covariance(prc_column *column, double *covariance)
 {
     column->kernels->flush(column);
     column->kernels->unpack(column, covariance);
+}
+
+void prc_column_covariance(prc_column *column, double *covariance)
+{
+    prc_column_lower_covariance(column, covariance);
     prc_matrix_mirror(column->p, covariance);
 }
 

@@ -4,14 +4,25 @@
 
 #include "sampler/chain.h"
 
+/* Wang's rate s of the adaptive lasso's hyperprior. */
+#define PRC_ADAPTIVE_RATE 1e-6
+
 typedef struct prc_prior {
     double lambda;        /* of the lasso; NaN to learn it */
     double diagonal_rate; /* the diagonal is Exp(rate / 2); NaN for the prior's default */
     const double *rates;  /* of the adaptive lasso's hyperprior, p by p; NULL for the default */
 } prc_prior;
 
+/* The rate given, or else 1. */
+double prc_prior_diagonal_rate(const prc_prior *prior);
+
 extern const prc_model prc_mixture_model, prc_horseshoe_model, prc_adaptive_model, prc_lasso_model,
     prc_spike_slab_model;
+
+const prc_model *prc_prior_model(prc_model_id id);
+
+/* Refuses the options that --prior would ignore or could not work with. */
+precisio_status prc_prior_check(prc_context *context, const prc_settings *settings);
 
 /* The target for one group under --prior, which must be one of the models above. */
 precisio_status prc_prior_target(prc_context *context, prc_pool *pool, const prc_settings *settings,

@@ -3,15 +3,68 @@
 #ifndef PRC_TALLY_H
 #define PRC_TALLY_H
 
-#include <stdint.h>
+#include "base/random.h"
 
 #include "base/memory.h"
 
+/* Rows kept at even intervals. When it is full, every second row goes and the interval doubles. */
+typedef struct prc_trace {
+    int capacity, length;
+    int64_t interval; /* row r is draw r * interval */
+    size_t row_size;
+    void *rows;
+} prc_trace;
+
+/* The sizes of a tally. */
+typedef struct prc_tally_plan {
+    int64_t draws;   /* at most so many will come */
+    int saved;       /* whole precision matrices to keep */
+    double future_n; /* rows of the future sample in the actual fit; 0 for infinitely many */
+} prc_tally_plan;
+
 typedef struct prc_tally {
     int p;
+    prc_tally_plan plan;
+    int64_t count;
     /* Sums of the probabilities that K_ij is above and below zero, p by p. A model that knows them
      * adds to entry (j, i) as it visits i in column j, so each pair gets two terms a sweep. */
     double *positive, *negative;
+    /* Sums, as lower triangles with their diagonals. */
+    double *precision, *covariance, *scatter, *pcor, *pcor_square;
+    /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
+     */
+    double *reference;
+    int watched;        /* pairs whose partial correlations are traced: all, unless p is large */
+    int *pairs;         /* their places by prc_pair_index, in rising order */
+    prc_trace loss;     /* doubles */
+    prc_trace strength; /* doubles: the sum of the sizes of the partial correlations */
+    prc_trace pcors;    /* rows of `watched` floats */
+    prc_trace saved;    /* triangles */
+    double *work;
 } prc_tally;
+
+/* One draw. Only lower triangles are read. */
+typedef struct prc_draw {
+    const double *precision;
+    double *covariance;    /* overwritten when there is a future sample; NULL if there is none */
+    const double *scatter; /* NULL unless it varies */
+    bool count_signs;
+} prc_draw;
+
+static inline size_t prc_triangle_size(int p)
+{
+    return (size_t)p * (size_t)(p + 1) / 2;
+}
+
+/* Needs `p` and `plan`, and keeps the counts, so it also serves a tally that has moved. */
+void prc_tally_bind(prc_tally *tally, prc_arena *arena);
+/* Forgets every draw. A new tally needs this and prc_tally_refer before use. */
+void prc_tally_clear(prc_tally *tally);
+/* Sets the G of the loss, p by p, which must be positive definite. It is overwritten. */
+void prc_tally_refer(prc_tally *tally, double *reference);
+void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random);
+
+/* Adds `factor` times a triangle to the lower triangle of a p by p matrix. */
+void prc_triangle_add(int p, double factor, const double *triangle, double *matrix);
 
 #endif

@@ -1,0 +1,39 @@
+/* Chains that a host runs elsewhere. */
+#include <string.h>
+
+#include "analysis/verbs.h"
+#include "base/blas.h"
+#include "sampler/priors.h"
+
+static const prc_model *model_of(prc_model_id id)
+{
+    return id < PRC_MODEL_FIEDLER ? prc_prior_model(id) : NULL;
+}
+
+precisio_status precisio_job_run(const precisio_job *job, const precisio_host *host,
+                                 precisio_error *error)
+{
+    prc_context context = {.error = error, .host = host, .threads = 1};
+    prc_pool pool = {0};
+    /* The host's bytes need not be aligned, and a job that fails must leave them as they were. */
+    prc_chain *chain = prc_pool_copy(&pool, job->bytes, job->size, 1);
+    if (!chain) {
+        return PRC_NO_MEMORY(&context);
+    }
+    const prc_model *model =
+        job->size >= sizeof *chain && chain->size == job->size ? model_of(chain->model) : NULL;
+    precisio_status status;
+    if (model) {
+        prc_stage(&context, "sampling");
+        prc_blas_enter();
+        status = prc_chain_resume(&context, model, chain);
+        prc_blas_leave();
+    } else {
+        status = PRC_REFUSE(&context, "these bytes are not a job of this build of Precisio");
+    }
+    if (status == PRECISIO_OK) {
+        memcpy(job->bytes, chain, job->size);
+    }
+    prc_pool_free(&pool);
+    return status;
+}

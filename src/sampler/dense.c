@@ -1,0 +1,55 @@
+#include "sampler/dense.h"
+
+#include "sampler/column_kernels.h"
+
+/* With this much over-relaxation, single entries mix as well as whole columns do. */
+static const double RELAXATION = -0.5;
+
+typedef struct scan_vectors {
+    double *weights, *scatter, *positive, *negative;
+    double *noise, *gain, *step; /* adjacent: they are also the prior's spare vectors */
+} scan_vectors;
+
+#define PRC_SIMD_SOURCE "sampler/dense.inc"
+#include "base/simd_each.h"
+
+size_t prc_dense_work_size(int p, int groups)
+{
+    (void)groups;
+    return 7 * (size_t)prc_padded(p) * sizeof(double);
+}
+
+void prc_laplace_weights(const prc_column *column, prc_random *random, const double *rates,
+                         double *spare, double *weights)
+{
+    prc_random_normals(random, column->stride, spare);
+    prc_random_uniforms(random, column->stride, spare + column->stride);
+    PRC_SIMD_PICK(laplace)(column, rates, spare, spare + column->stride, weights);
+}
+
+precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
+                                double diagonal_rate, prc_scale_step draw_scales)
+{
+    prc_lane *lane = chain->lanes;
+    prc_column *column = work->columns;
+    const int p = chain->p, stride = column->stride;
+    double *own = work->own;
+    const scan_vectors v = {own,
+                            own + stride,
+                            own + 2 * stride,
+                            own + 3 * stride,
+                            own + 4 * stride,
+                            own + 5 * stride,
+                            own + 6 * stride};
+    precisio_status status = prc_chain_refresh(context, chain, work);
+    for (int j = 0; j < p && status == PRECISIO_OK; j++) {
+        memcpy(v.scatter, lane->data.scatter + j * p, p * sizeof(double));
+        const double a = v.scatter[j] + diagonal_rate;
+        prc_column_open(column, lane->precision, j);
+        draw_scales(chain, column, v.noise, v.weights);
+        prc_random_normals(&chain->random, stride, v.noise);
+        PRC_SIMD_PICK(scan)(column, a, &v, work->tallying);
+        status = prc_chain_close_column(context, chain, work, a, v.positive, v.negative);
+    }
+    return status;
+}

@@ -1,0 +1,127 @@
+/* Convergence: the chains must agree on what is reported. */
+#include <math.h>
+#include <string.h>
+
+#include "base/matrix.h"
+#include "sampler/merge.h"
+
+static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
+static const double UNSETTLED_RHAT = 1.2;
+static const double LEAST_AGREEMENT = 0.95;
+/* An edge on the threshold would fall on either side however long the chains ran. */
+static const double SAME_PROBABILITY = 0.02;
+
+static precisio_status diagnose_trace(prc_context *context, const prc_posterior *posterior,
+                                      size_t field, prc_mixing *mixing)
+{
+    prc_pool pool = {0};
+    const int length = ((const prc_trace *)((const char *)posterior->tallies[0] + field))->length;
+    double *draws = PRC_NEW(&pool, double, posterior->chains *length);
+    if (!draws) {
+        return PRC_NO_MEMORY(context);
+    }
+    for (int c = 0; c < posterior->chains; c++) {
+        const prc_trace *trace = (const prc_trace *)((const char *)posterior->tallies[c] + field);
+        memcpy(draws + c * length, trace->rows, length * sizeof(double));
+    }
+    const precisio_status status = prc_diagnose(context, posterior->chains, length, draws, mixing);
+    prc_pool_free(&pool);
+    return status;
+}
+
+precisio_status prc_posterior_unsettled(prc_context *context, const prc_posterior *posterior,
+                                        bool *unsettled)
+{
+    prc_mixing mixing = {NAN, NAN};
+    const precisio_status status =
+        diagnose_trace(context, posterior, offsetof(prc_tally, strength), &mixing);
+    *unsettled = mixing.rhat > UNSETTLED_RHAT;
+    return status;
+}
+
+typedef struct signs {
+    double positive, negative;
+} signs;
+
+static signs signs_in_chains(const prc_posterior *posterior, int first, int end, int i, int j)
+{
+    const int e = i * posterior->p + j, twin = j * posterior->p + i;
+    const double terms = 2 * (double)posterior->draws * (end - first);
+    signs sum = {0, 0};
+    for (int c = first; c < end; c++) {
+        const prc_tally *tally = posterior->tallies[c];
+        sum.positive += (tally->positive[e] + tally->positive[twin]) / terms;
+        sum.negative += (tally->negative[e] + tally->negative[twin]) / terms;
+    }
+    return sum;
+}
+
+static double agreement(const prc_posterior *posterior)
+{
+    const int p = posterior->p, half = posterior->chains / 2;
+    double either = 0, disputed = 0;
+    for (int i = 0; half > 0 && i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            if (posterior->positive[i * p + j] + posterior->negative[i * p + j] < 0.1) {
+                continue; /* too little for either half to support */
+            }
+            const signs a = signs_in_chains(posterior, 0, half, i, j);
+            const signs b = signs_in_chains(posterior, half, posterior->chains, i, j);
+            const bool in_a = prc_signs_support(a.positive, a.negative);
+            const bool in_b = prc_signs_support(b.positive, b.negative);
+            const double gap = fabs(a.positive - b.positive) + fabs(a.negative - b.negative);
+            either += in_a || in_b;
+            disputed += in_a != in_b && gap > SAME_PROBABILITY;
+        }
+    }
+    return half == 0 ? NAN : 1 - disputed / fmax(either, 1);
+}
+
+static bool fails(prc_mixing mixing, prc_mixing limit)
+{
+    return mixing.rhat > limit.rhat || mixing.ess < limit.ess;
+}
+
+static precisio_status judge_edges(prc_context *context, prc_posterior *posterior, bool thorough)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    prc_diagnoser diagnoser;
+    prc_mixing *worst = &posterior->edge_mixing;
+    double *draws = PRC_NEW(&pool, double, posterior->chains * posterior->kept);
+    prc_diagnoser_new(&pool, posterior->chains, posterior->kept, &diagnoser);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    for (int i = 0; i < posterior->p && (thorough || !fails(*worst, EDGE_LIMIT)); i++) {
+        for (int j = 0; j < i; j++) {
+            if (prc_posterior_supports(posterior, i, j) &&
+                prc_posterior_pair(posterior, i, j, draws)) {
+                *worst = prc_mixing_worse(*worst, prc_diagnoser_run(&diagnoser, draws));
+            }
+        }
+        PRC_TRY(prc_progress(context, 1));
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, bool thorough)
+{
+    posterior->fit_mixing = posterior->edge_mixing = (prc_mixing){NAN, NAN};
+    posterior->agreement = agreement(posterior);
+    bool failed = posterior->agreement < LEAST_AGREEMENT;
+    precisio_status status = PRECISIO_OK;
+    if (thorough || !failed) { /* matrices with no inverse have no fit */
+        const size_t trace =
+            isnan(posterior->best_fit) ? offsetof(prc_tally, strength) : offsetof(prc_tally, loss);
+        PRC_TRY(diagnose_trace(context, posterior, trace, &posterior->fit_mixing));
+        const bool too_short = isnan(posterior->fit_mixing.ess) && posterior->draws < 100;
+        failed = failed || too_short || fails(posterior->fit_mixing, FIT_LIMIT);
+    }
+    if (thorough || !failed) {
+        PRC_TRY(judge_edges(context, posterior, thorough));
+    }
+    posterior->converged = !failed && !fails(posterior->edge_mixing, EDGE_LIMIT);
+done:
+    return status;
+}

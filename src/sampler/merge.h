@@ -1,0 +1,35 @@
+/* From the tallies of several chains to one posterior: for the files that implement posterior.h. */
+#ifndef PRC_MERGE_H
+#define PRC_MERGE_H
+
+#include "sampler/posterior.h"
+
+/* Allocates a posterior's arrays. Its `tallies` are then to be filled in. */
+bool prc_posterior_new(prc_pool *pool, int p, int chains, prc_posterior *posterior);
+
+/* Fills in the means and probabilities. */
+void prc_posterior_merge(prc_posterior *posterior);
+
+/* Makes the inverse of the mean covariance the tallies' reference, and sets `best_fit`. The losses
+ * from draw `since` on, which used the old reference, are first centred as the new one would have
+ * centred them. `scratch` holds two matrices. */
+precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posterior, int64_t since,
+                                    double *scratch);
+
+/* Clears the tallies. At large p they then trace the pairs with the most evidence so far. */
+precisio_status prc_posterior_restart(prc_context *context, prc_posterior *posterior);
+
+/* Fills in `fit`, from the losses. */
+bool prc_posterior_finish(prc_pool *pool, prc_posterior *posterior);
+
+/* Whether the chains still drift, or have yet to find each other. */
+precisio_status prc_posterior_unsettled(prc_context *context, const prc_posterior *posterior,
+                                        bool *unsettled);
+
+/* Fills in the diagnostics and `converged`. Unless `thorough`, it stops at the first failed test.
+ */
+precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, bool thorough);
+
+bool prc_signs_support(double positive, double negative);
+
+#endif

@@ -1,0 +1,164 @@
+#include "sampler/tally.h"
+
+#include "base/blas.h"
+#include "base/matrix.h"
+#include "base/vector.h"
+
+#define PRC_SIMD_SOURCE "sampler/tally.inc"
+#include "base/simd_each.h"
+
+enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512, LEAST_WATCHED = 16384, WATCHED_PER_VARIABLE = 8 };
+
+static void bind_trace(prc_trace *trace, int64_t wanted, int most, size_t row_size,
+                       prc_arena *arena)
+{
+    trace->capacity = wanted < most ? (int)wanted : most;
+    trace->row_size = row_size;
+    trace->rows = prc_arena_take(arena, trace->capacity, row_size);
+}
+
+void prc_tally_bind(prc_tally *tally, prc_arena *arena)
+{
+    const int p = tally->p;
+    const size_t triangle = prc_triangle_size(p), pairs = prc_pair_count(p);
+    const size_t most = (size_t)fmax(LEAST_WATCHED, WATCHED_PER_VARIABLE * p);
+    const int64_t draws = tally->plan.draws;
+    tally->watched = (int)(pairs < most ? pairs : most);
+    tally->positive = PRC_TAKE(arena, double, prc_square(p));
+    tally->negative = PRC_TAKE(arena, double, prc_square(p));
+    tally->precision = PRC_TAKE(arena, double, triangle);
+    tally->covariance = PRC_TAKE(arena, double, triangle);
+    tally->pcor = PRC_TAKE(arena, double, triangle);
+    tally->pcor_square = PRC_TAKE(arena, double, triangle);
+    tally->scatter = PRC_TAKE(arena, double, triangle);
+    tally->reference = PRC_TAKE(arena, double, triangle);
+    tally->pairs = PRC_TAKE(arena, int, tally->watched);
+    tally->work = PRC_TAKE(arena, double, 2 * p + (tally->plan.future_n > 0 ? p * p : 0));
+    bind_trace(&tally->loss, draws, SCALAR_ROWS, sizeof(double), arena);
+    bind_trace(&tally->strength, draws, PCOR_ROWS, sizeof(double), arena);
+    bind_trace(&tally->pcors, draws, PCOR_ROWS, tally->watched * sizeof(float), arena);
+    bind_trace(&tally->saved, draws, tally->plan.saved, triangle * sizeof(double), arena);
+}
+
+void prc_tally_clear(prc_tally *tally)
+{
+    if (tally->count > 0) { /* the sums lie side by side, up to the reference */
+        memset(tally->positive, 0, (size_t)((char *)tally->reference - (char *)tally->positive));
+    }
+    for (int w = 0; w < tally->watched; w++) {
+        tally->pairs[w] = w;
+    }
+    tally->count = 0;
+    prc_trace *traces[] = {&tally->loss, &tally->strength, &tally->pcors, &tally->saved};
+    for (size_t t = 0; t < sizeof traces / sizeof(prc_trace *); t++) {
+        traces[t]->length = 0;
+        traces[t]->interval = 1;
+    }
+}
+
+void prc_tally_refer(prc_tally *tally, double *reference)
+{
+    if (tally->plan.future_n > 0) {
+        prc_matrix_cholesky(tally->p, reference, NULL);
+    }
+    for (int i = 0; i < tally->p; i++) {
+        memcpy(tally->reference + prc_triangle_size(i), reference + i * tally->p,
+               (i + 1) * sizeof(double));
+    }
+}
+
+void prc_triangle_add(int p, double factor, const double *triangle, double *matrix)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    for (int i = 0; i < p; i++) {
+        vector->axpy(i + 1, factor, triangle + prc_triangle_size(i), matrix + i * p);
+    }
+}
+
+/* The row for draw number `count`, or NULL if that draw is not kept. */
+static void *next_row(prc_trace *trace, int64_t count)
+{
+    char *rows = trace->rows;
+    if (trace->capacity == 0 || count % trace->interval != 0) {
+        return NULL;
+    }
+    if (trace->length == trace->capacity) {
+        trace->length = (trace->length + 1) / 2;
+        trace->interval *= 2;
+        for (size_t r = 1; r < (size_t)trace->length; r++) {
+            memcpy(rows + r * trace->row_size, rows + 2 * r * trace->row_size, trace->row_size);
+        }
+        if (count % trace->interval != 0 || trace->length == trace->capacity) {
+            return NULL;
+        }
+    }
+    return rows + (size_t)trace->length++ * trace->row_size;
+}
+
+/* tr(S G) for the covariance S of n future rows. With Sigma = L L', G = R R' and Bartlett's
+ * factor A of a standard Wishart matrix, it is |R' L A|^2 / n. */
+static double future_loss(prc_tally *tally, double *covariance, prc_random *random)
+{
+    const int p = tally->p;
+    const double n = tally->plan.future_n, one = 1;
+    double *product = tally->work + 2 * p;
+    prc_matrix_cholesky(p, covariance, NULL);
+    prc_random_bartlett(random, p, n, product);
+    dtrmm_("R", "U", "N", "N", &p, &p, &one, covariance, &p, product, &p, 1, 1, 1, 1);
+    memset(covariance, 0, prc_square(p) * sizeof(double));
+    prc_triangle_add(p, 1, tally->reference, covariance);
+    dtrmm_("R", "U", "T", "N", &p, &p, &one, covariance, &p, product, &p, 1, 1, 1, 1);
+    return prc_matrix_trace_product(p, product, product) / n;
+}
+
+static void count_signs(prc_tally *tally, int i, const double *row)
+{
+    for (int j = 0; j < i; j++) {
+        tally->positive[i * tally->p + j] += row[j] > 0 ? 2 : 0;
+        tally->negative[i * tally->p + j] += row[j] < 0 ? 2 : 0;
+    }
+}
+
+void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
+{
+    const int p = tally->p;
+    const prc_vector_kernels *vector = prc_vector();
+    double *roots = tally->work, *pcor = roots + p, loss = 0, strength = 0;
+    float *watched = next_row(&tally->pcors, tally->count);
+    double *saved = next_row(&tally->saved, tally->count);
+    for (int i = 0, w = 0; i < p; i++) {
+        const size_t start = prc_triangle_size(i), first_pair = prc_pair_count(i);
+        const double *row = draw->precision + i * p;
+        roots[i] = 1 / sqrt(row[i]);
+        strength += PRC_SIMD_PICK(add_pcors)(i, row, roots, pcor, tally->pcor + start,
+                                             tally->pcor_square + start);
+        vector->axpy(i + 1, 1, row, tally->precision + start);
+        if (draw->covariance) {
+            const double *sigma = draw->covariance + i * p, *g = tally->reference + start;
+            vector->axpy(i + 1, 1, sigma, tally->covariance + start);
+            loss += 2 * vector->dot(i, sigma, g) + sigma[i] * g[i];
+        }
+        if (draw->scatter) {
+            vector->axpy(i + 1, 1, draw->scatter + i * p, tally->scatter + start);
+        }
+        if (draw->count_signs) {
+            count_signs(tally, i, row);
+        }
+        for (; watched && w < tally->watched && (size_t)tally->pairs[w] < first_pair + i; w++) {
+            watched[w] = (float)pcor[tally->pairs[w] - first_pair];
+        }
+        if (saved) {
+            memcpy(saved + start, row, (i + 1) * sizeof(double));
+        }
+    }
+    double *kept = next_row(&tally->strength, tally->count);
+    if (kept) {
+        *kept = strength;
+    }
+    kept = next_row(&tally->loss, tally->count);
+    if (kept) {
+        const bool future = draw->covariance && tally->plan.future_n > 0;
+        *kept = future ? future_loss(tally, draw->covariance, random) : loss;
+    }
+    tally->count++;
+}

@@ -189,55 +189,76 @@ static bool numbers_are_names(const head *h, int r)
            prc_names_identifiers(record->cells[0], true);
 }
 
-/* Finds the header among the records above the first that is mostly numbers, or else decides
- * whether that one is the header. `*at` is the header's record, or the first of the data. */
-static precisio_status find_header(const head *h, prc_header choice, int *at, bool *found)
+static int count_words(const prc_record *record)
+{
+    int words = 0;
+    for (int j = 0; j < record->count; j++) {
+        words += is_word(record, j);
+    }
+    return words;
+}
+
+/* The first record that is as full of numbers as the rest are, or else the count. */
+static int find_numbers(const head *h)
 {
     const int numbers = typical(h, h->numbers), filled = typical(h, h->filled);
-    int data = 0, most = 0;
-    while (data < h->count && (2 * h->numbers[data] <= numbers || 2 * h->filled[data] <= filled)) {
-        data++;
+    int r = 0;
+    while (r < h->count && (2 * h->numbers[r] <= numbers || 2 * h->filled[r] <= filled)) {
+        r++;
     }
-    *found = false;
-    for (int r = 0; r < data && !(numbers == 0 && *found); r++) {
-        const int distinct = count_distinct(h->pool, h->records[r].cells, h->widths[r]);
-        int words = 0;
-        for (int j = 0; j < h->widths[r]; j++) {
-            words += is_word(&h->records[r], j);
-        }
-        /* A name is missing above the row names, and a title has a cell or two. */
-        const bool wide = 2 * (h->filled[r] + !*h->records[r].cells[0]) > filled;
-        if (wide && words > 0 && distinct > most) {
+    return r;
+}
+
+/* The record above `end` with the most different words, or -1. A title has only a cell or two, and
+ * a row of units repeats itself. In a table of words alone it is the first that is no title. */
+static int find_words(const head *h, int end)
+{
+    const int numbers = typical(h, h->numbers), filled = typical(h, h->filled);
+    int best = -1, most = 0;
+    for (int r = 0; r < end && (numbers > 0 || best < 0); r++) {
+        const prc_record *record = &h->records[r];
+        const int distinct = count_distinct(h->pool, record->cells, record->count);
+        const bool wide = 2 * (h->filled[r] + !*record->cells[0]) > filled;
+        if (wide && distinct > most && count_words(record) > 0) {
             most = distinct;
-            *at = r;
-            *found = true;
+            best = r;
         }
     }
-    if (*found && choice != PRC_HEADER_NO) {
+    return best;
+}
+
+/* Whether record r of a matrix holds names, or counts its columns as pandas does. */
+static bool heads_matrix(const head *h, int r)
+{
+    const prc_record *record = &h->records[r];
+    bool counts = record->extent > 1 && h->count - r != record->extent;
+    for (int j = 1; j < record->extent; j++) {
+        counts &= number_at(record, j) == number_at(record, j - 1) + 1;
+    }
+    return counts || !*record->cells[0] || is_word(record, record->extent - 1);
+}
+
+/* `*at` is the header's record if one is `*found`, and else the first of the data. */
+static precisio_status find_header(const head *h, prc_header choice, int *at, bool *found)
+{
+    const int data = find_numbers(h), words = find_words(h, data);
+    *found = words >= 0 && choice != PRC_HEADER_NO;
+    *at = words >= 0 ? words : data < h->count ? data : 0;
+    if (words >= 0) {
         return PRECISIO_OK;
     }
-    if (!*found) { /* a first row of data may be mostly missing, but unlike a title it has no words
-                    */
-        data = data < h->count ? data : 0;
-        while (data > 0 && h->widths[data - 1] == h->widths[data] &&
-               !is_word(&h->records[data - 1], 0) && choice != PRC_HEADER_YES) {
-            data--;
-        }
-        *at = data;
+    /* The first rows may be mostly missing, or the tip of a triangle. */
+    while (*at > 0 && (h->numbers[*at - 1] > 0 || count_words(&h->records[*at - 1]) == 0) &&
+           count_words(&h->records[*at - 1]) <= count_words(&h->records[*at])) {
+        --*at;
     }
-    const prc_record *record = &h->records[*at];
-    if (choice == PRC_HEADER_MATRIX) {
-        *found = !*record->cells[0] || is_word(record, record->extent - 1);
-    } else {
-        *found =
-            choice == PRC_HEADER_YES || (choice == PRC_HEADER_AUTO && numbers_are_names(h, *at));
-    }
+    *found = choice == PRC_HEADER_YES || (choice == PRC_HEADER_MATRIX && heads_matrix(h, *at)) ||
+             (choice == PRC_HEADER_AUTO && numbers_are_names(h, *at));
     if (!*found && choice == PRC_HEADER_AUTO && has_own_word(h, *at)) {
-        return PRC_REFUSE(
-            h->context,
-            "line %zu is mostly numbers, and may be the header or data: give --header "
-            "yes or --header no",
-            record->line);
+        return PRC_REFUSE(h->context,
+                          "line %zu is mostly numbers, and may be the header or data: give "
+                          "--header yes or --header no",
+                          h->records[*at].line);
     }
     return PRECISIO_OK;
 }

@@ -94,8 +94,8 @@ static void on_cell(void *data, size_t length, void *user)
                            s->record.line, PRC_MAX_COLUMNS));
         return;
     }
-    for (size_t k = 0; s->parser.quoted && k < length; k++) {
-        s->breaks += cell[k] == '\n';
+    for (const char *at = memchr(cell, '\n', length); at; at = strchr(at + 1, '\n')) {
+        s->breaks++;
     }
     if (length > 0 && !(is_plain(cell[0]) && is_plain(cell[length - 1]))) {
         cell = prc_cell_trim(cell, &length);

@@ -70,7 +70,7 @@ static void keep_row(const prc_sample *sample, int i, const double *x, int at, p
  * of the precision. The stream is fixed, so a table always starts from the same scatter matrix. */
 static void warm_up(prc_group *group, double *precision)
 {
-    enum { ROUNDS = 5 };
+    enum { ROUNDS = 8 };
     const int p = group->p;
     const double shrinkage = fmax(p / (p + group->n), 0.02);
     prc_random random;

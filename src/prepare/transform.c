@@ -4,6 +4,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "base/matrix.h"
+#include "base/sort.h"
 #include "prepare/phrase.h"
 #include "prepare/sample.h"
 
@@ -174,45 +175,6 @@ done:
     return status;
 }
 
-typedef struct keyed {
-    uint64_t key;
-    int row;
-} keyed;
-
-/* An integer that sorts as the number does. */
-static uint64_t key_of(double x)
-{
-    uint64_t bits;
-    x += 0.0; /* -0 and 0 are a tie */
-    memcpy(&bits, &x, sizeof bits);
-    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
-}
-
-/* A radix sort, since ranking is most of the work on a large skewed table and qsort is several
- * times slower. The result is in `items` or in `spare`. O(count). */
-static keyed *sort_keys(int count, keyed *items, keyed *spare)
-{
-    for (int shift = 0; shift < 64 && count > 0; shift += 8) {
-        int starts[257] = {0};
-        for (int k = 0; k < count; k++) {
-            starts[(items[k].key >> shift & 255) + 1]++;
-        }
-        if (starts[(items->key >> shift & 255) + 1] == count) {
-            continue;
-        }
-        for (int digit = 1; digit < 256; digit++) {
-            starts[digit] += starts[digit - 1];
-        }
-        for (int k = 0; k < count; k++) {
-            spare[starts[items[k].key >> shift & 255]++] = items[k];
-        }
-        keyed *sorted = spare;
-        spare = items;
-        items = sorted;
-    }
-    return items;
-}
-
 /* Blom's (1958) scores for the ranks from 1 to `count`. */
 static void fill_scores(int count, double *scores)
 {
@@ -223,27 +185,26 @@ static void fill_scores(int count, double *scores)
 }
 
 /* The slope of the values against their scores, which a few outliers hardly move. */
-static double spread_of(int count, const keyed *sorted, const double *x, const double *scores)
+static double spread_of(int count, const int *order, const double *x, const double *scores)
 {
     double products = 0, squares = 0;
     for (int k = 0; k < count; k++) {
-        products += x[sorted[k].row] * scores[k];
+        products += x[order[k]] * scores[k];
         squares += scores[k] * scores[k];
     }
     return squares > 0 ? products / squares : 1;
 }
 
 /* Ties share the mean of their scores. */
-static void assign_scores(int count, const keyed *sorted, const double *scores, double unit,
-                          double *x)
+static void assign_scores(int count, const int *order, const double *scores, double unit, double *x)
 {
     for (int first = 0, end = 0; first < count; first = end) {
         double sum = 0;
-        for (; end < count && sorted[end].key == sorted[first].key; end++) {
+        for (; end < count && x[order[end]] == x[order[first]]; end++) {
             sum += scores[end];
         }
         for (int k = first; k < end; k++) {
-            x[sorted[k].row] = unit * sum / (end - first);
+            x[order[k]] = unit * sum / (end - first);
         }
     }
 }
@@ -252,23 +213,26 @@ precisio_status prc_take_scores(prc_context *context, prc_sample *sample, const 
 {
     precisio_status status;
     prc_pool pool = {0};
-    keyed *items = PRC_NEW(&pool, keyed, 2 * sample->rows);
+    int *order = PRC_NEW(&pool, int, sample->rows), *spare = PRC_NEW(&pool, int, sample->rows);
+    double *keys = PRC_NEW(&pool, double, sample->rows);
     double *scores = PRC_NEW(&pool, double, sample->rows);
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int j = 0, scored = 0; j < sample->p; j++) {
         double *x = prc_sample_column(sample, j);
         int count = 0;
-        for (int i = 0; marked[j] && i < sample->rows; i++) {
-            if (!isnan(x[i])) {
-                items[count++] = (keyed){key_of(x[i]), i};
-            }
+        if (!marked[j]) {
+            continue;
         }
-        if (count > 0 && count != scored) {
+        for (int i = 0; i < sample->rows; i++) {
+            keys[i] = isnan(x[i]) ? INFINITY : x[i]; /* missing cells go last */
+            count += !isnan(x[i]);
+        }
+        if (count != scored) {
             fill_scores(scored = count, scores);
         }
-        const keyed *sorted = sort_keys(count, items, items + sample->rows);
-        assign_scores(count, sorted, scores,
-                      sample->direction ? spread_of(count, sorted, x, scores) : 1, x);
+        prc_sort_order((size_t)sample->rows, keys, order, spare);
+        assign_scores(count, order, scores,
+                      sample->direction ? spread_of(count, order, x, scores) : 1, x);
         PRC_TRY(prc_progress(context, 0));
     }
 done:

@@ -4,6 +4,7 @@
 #include "base/value.h"
 #include "memory/faults.h"
 #include "support/scratch.h"
+#include "support/tables.h"
 
 #define SHORT "chains=2 warmup=4 draws=8 "
 
@@ -52,6 +53,17 @@ TEST(sample)
     const precisio_value *table = scratch_table("p=5 n=30 groups=2 missing=0.05");
     check_verb("sample", table, SHORT "adjust=group transform=rank drop=V5 save-draws");
     check_verb("sample", scratch_table("p=3 n=30"), SHORT "prior=fiedler blocks=2 delta=10");
+}
+
+TEST(awkward_tables)
+{
+    precisio_value *table;
+    assert_ok(table_read("s,A,B,C,D,E,F,G\ng,u,U,u,u,u,u,v\na,1,5,2,9,4,6,1\na,7,1,0,2,3,-99,1\n"
+                         "b,3,8,6,1,5,2,1\nk,1,1,1,1,1,1,1\n",
+                         "", &table));
+    check_verb("sample", table, SHORT "transpose na=-99 relative where=g=u group=g");
+    assert_ok(table_read("a,b\n2,1\n1,3\n", "", &table));
+    check_verb("sample", table, SHORT "covariance n=20");
 }
 
 TEST(network)
@@ -137,5 +149,5 @@ TEST(writers)
     fail_each_allocation("describe", describe, result);
 }
 
-RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(network), CASE(blocks), CASE(compare),
-          CASE(analyze), CASE(readers), CASE(writers))
+RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(network),
+          CASE(blocks), CASE(compare), CASE(analyze), CASE(readers), CASE(writers))

@@ -1,0 +1,342 @@
+/* With each likelihood replaced by the normal curve at its mode, values integrate out and labels
+ * can be drawn directly. Such a draw is the proposal, and the true likelihood's excess over the
+ * curve decides whether it stands. */
+#include "compare/entry.h"
+
+#include <math.h>
+
+enum { MAX_CHOICES = PRECISIO_MAX_GROUPS + 1 };
+
+/* Far out in a tail the excess is so large that an exact chain would never leave. The posterior has
+ * no mass there, but a starting point can be there. */
+static const double GREEDY_GAIN = 8;
+
+/* Log likelihoods are counted from the mode's. */
+typedef struct curve {
+    double mode, weight; /* the normal curve is -weight (r - mode)^2 / 2 */
+    double peak;         /* the mode as an x of prc_likelihood */
+    double now, at_zero; /* the true log likelihood of the current value, and of zero */
+} curve;
+
+typedef struct update {
+    prc_entry *entry;
+    const prc_entry_prior *prior;
+    prc_random *random;
+    bool greedy;
+    curve curves[PRECISIO_MAX_GROUPS];
+} update;
+
+/* The normal posterior of the value that some groups share, under their curves. */
+typedef struct cluster {
+    int size;
+    double precision, pull; /* the mean is pull / precision */
+} cluster;
+
+/* factor * exp(exponent), which spares a logarithm and cannot overflow. */
+typedef struct mass {
+    double factor, exponent;
+} mass;
+
+double prc_entry_shared_odds(const prc_entry_prior *prior)
+{
+    return prior->weights[PRC_ENTRY_SHARED] / prior->weights[PRC_ENTRY_ZERO];
+}
+
+double prc_entry_single_odds(const prc_entry_prior *prior, int groups)
+{
+    return prior->weights[PRC_ENTRY_PARTIAL] /
+           (prior->weights[PRC_ENTRY_ZERO] * groups * (groups - 1));
+}
+
+static int count_zeros(int groups, const uint8_t *labels)
+{
+    int zeros = 0;
+    for (int c = 0; c < groups; c++) {
+        zeros += labels[c] == 0;
+    }
+    return zeros;
+}
+
+prc_entry_kind prc_entry_kind_of(int groups, const uint8_t *labels)
+{
+    const int zeros = count_zeros(groups, labels);
+    if (zeros > 0) {
+        return zeros == groups ? PRC_ENTRY_ZERO : PRC_ENTRY_PARTIAL;
+    }
+    for (int c = 1; c < groups; c++) {
+        if (labels[c] != labels[0]) {
+            return PRC_ENTRY_VARIED;
+        }
+    }
+    return PRC_ENTRY_SHARED;
+}
+
+static double log_likelihood(const prc_likelihood *likelihood, double peak, double value)
+{
+    const double x = (value - likelihood->centre) / likelihood->radius;
+    if (!(fabs(x) < 1)) {
+        return -INFINITY;
+    }
+    return 0.5 * likelihood->n * log((1 - x * x) / (1 - peak * peak)) -
+           likelihood->slope * (x - peak);
+}
+
+static curve fit_curve(const prc_likelihood *likelihood, double value)
+{
+    const double n = likelihood->n, slope = likelihood->slope;
+    const double peak = -2 * slope / (n + sqrt(n * n + 4 * slope * slope));
+    const double width = likelihood->radius * (1 - peak * peak);
+    const double at_zero = log_likelihood(likelihood, peak, 0);
+    return (curve){.mode = likelihood->centre + likelihood->radius * peak,
+                   .weight = n * (1 + peak * peak) / (width * width),
+                   .peak = peak,
+                   .now = value == 0 ? at_zero : log_likelihood(likelihood, peak, value),
+                   .at_zero = at_zero};
+}
+
+/* A zero is proposed by its true likelihood, so it has no excess. */
+static double excess(const curve *c, double value, double true_height)
+{
+    return value == 0 ? 0 : true_height + 0.5 * c->weight * (value - c->mode) * (value - c->mode);
+}
+
+static cluster empty_cluster(const update *u)
+{
+    return (cluster){.precision = u->entry->precision};
+}
+
+static void join(cluster *to, const curve *c)
+{
+    to->size++;
+    to->precision += c->weight;
+    to->pull += c->weight * c->mode;
+}
+
+/* The curve's average over the cluster's value. */
+static mass predict(const cluster *from, const curve *c)
+{
+    const double share = from->precision / (from->precision + c->weight);
+    const double gap = c->mode - from->pull / from->precision;
+    return (mass){sqrt(share), -0.5 * gap * gap * c->weight * share};
+}
+
+static double draw_value(const cluster *from, prc_random *random)
+{
+    return (from->pull + sqrt(from->precision) * prc_random_normal(random)) / from->precision;
+}
+
+/* Writes weights in proportion to the masses, and returns their sum. */
+static mass weigh(int count, const mass *masses, double *weights)
+{
+    mass total = {0, -INFINITY};
+    for (int k = 0; k < count; k++) {
+        if (masses[k].factor > 0 && masses[k].exponent > total.exponent) {
+            total.exponent = masses[k].exponent;
+        }
+    }
+    for (int k = 0; k < count; k++) {
+        const double below = masses[k].exponent - total.exponent;
+        weights[k] = masses[k].factor * (below < 0 ? exp(below) : 1);
+        total.factor += weights[k];
+    }
+    return total;
+}
+
+/* Takes the proposed labels and values, or leaves the entry alone. `log_ratio` is the part of the
+ * acceptance ratio that is not excess. */
+static void decide(update *u, const uint8_t *labels, const double *values, double log_ratio)
+{
+    prc_entry *entry = u->entry;
+    double heights[PRECISIO_MAX_GROUPS], gain = 0;
+    for (int c = 0; c < entry->groups; c++) {
+        const curve *own = &u->curves[c];
+        heights[c] = own->now;
+        if (values[c] != entry->values[c]) {
+            heights[c] = values[c] == 0
+                             ? own->at_zero
+                             : log_likelihood(&entry->likelihoods[c], own->peak, values[c]);
+            if (heights[c] == -INFINITY) {
+                return;
+            }
+            gain += heights[c] - own->now;
+            log_ratio +=
+                excess(own, values[c], heights[c]) - excess(own, entry->values[c], own->now);
+        }
+    }
+    if (log_ratio > -prc_random_exponential(u->random) || (u->greedy && gain > GREEDY_GAIN)) {
+        for (int c = 0; c < entry->groups; c++) {
+            entry->labels[c] = labels[c];
+            entry->values[c] = values[c];
+            u->curves[c].now = heights[c];
+        }
+    }
+}
+
+/* An entry is born with a value in one group (choices 0 to groups - 1) or in all (choice `groups`).
+ * Weighs these choices, and returns the log of their total odds against zero. */
+static double weigh_births(const update *u, double *weights)
+{
+    const int groups = u->entry->groups;
+    const double single_odds = prc_entry_single_odds(u->prior, groups);
+    const cluster nobody = empty_cluster(u);
+    cluster all = nobody;
+    mass masses[MAX_CHOICES], shared = {prc_entry_shared_odds(u->prior), 0};
+    for (int c = 0; c < groups; c++) {
+        const curve *own = &u->curves[c];
+        const mass alone = predict(&nobody, own), together = predict(&all, own);
+        masses[c] = (mass){single_odds * alone.factor, alone.exponent - own->at_zero};
+        shared.factor *= together.factor;
+        shared.exponent += together.exponent - own->at_zero;
+        join(&all, own);
+    }
+    masses[groups] = shared;
+    const mass total = weigh(groups + 1, masses, weights);
+    return log(total.factor) + total.exponent;
+}
+
+static void try_birth(update *u, double proposal_odds)
+{
+    const int groups = u->entry->groups;
+    double weights[MAX_CHOICES], values[PRECISIO_MAX_GROUPS];
+    uint8_t labels[PRECISIO_MAX_GROUPS];
+    const double log_odds = weigh_births(u, weights);
+    const int choice = prc_random_choice(u->random, groups + 1, weights);
+    cluster born = empty_cluster(u);
+    for (int c = 0; c < groups; c++) {
+        labels[c] = choice == groups || choice == c;
+        if (labels[c]) {
+            join(&born, &u->curves[c]);
+        }
+    }
+    const double value = draw_value(&born, u->random);
+    for (int c = 0; c < groups; c++) {
+        values[c] = labels[c] ? value : 0;
+    }
+    decide(u, labels, values, log_odds - log(proposal_odds));
+}
+
+/* Only what a birth could have made can die. */
+static void try_death(update *u, double proposal_odds)
+{
+    static const uint8_t NO_LABELS[PRECISIO_MAX_GROUPS];
+    static const double NO_VALUES[PRECISIO_MAX_GROUPS];
+    const prc_entry *entry = u->entry;
+    if (prc_entry_kind_of(entry->groups, entry->labels) == PRC_ENTRY_SHARED ||
+        count_zeros(entry->groups, entry->labels) == entry->groups - 1) {
+        double weights[MAX_CHOICES];
+        decide(u, NO_LABELS, NO_VALUES, log(proposal_odds) - weigh_births(u, weights));
+    }
+}
+
+/* A kind's weight over the probability that the restaurant process gives it, up to a constant. */
+static double kind_factor(const update *u, int zeros, int values)
+{
+    const double groups = u->entry->groups, *weights = u->prior->weights;
+    if (zeros > 0) {
+        return weights[PRC_ENTRY_PARTIAL] / (groups - 1);
+    }
+    return values == 1 ? weights[PRC_ENTRY_SHARED] * groups
+                       : weights[PRC_ENTRY_VARIED] * groups / (groups - 1);
+}
+
+/* Draws a group's label given the clusters of the others, which are indexed by label. */
+static int choose_label(const update *u, const cluster *clusters, const curve *own)
+{
+    const int groups = u->entry->groups, zeros = clusters[0].size;
+    int labels[MAX_CHOICES], count = 0, unused = 0;
+    for (int label = 1; label <= groups; label++) {
+        if (clusters[label].size > 0) {
+            labels[count++] = label;
+        } else {
+            unused = label;
+        }
+    }
+    const int values = count;
+    labels[count++] = unused;
+    mass masses[MAX_CHOICES];
+    for (int k = 0; k < count; k++) {
+        const cluster *to = &clusters[labels[k]];
+        masses[k] = predict(to, own);
+        masses[k].factor *= to->size > 0 ? to->size * kind_factor(u, zeros, values)
+                                         : kind_factor(u, zeros, values + 1);
+    }
+    if (values > 0) { /* the last value goes only by a death */
+        labels[count] = 0;
+        masses[count++] = (mass){(zeros + 1) * kind_factor(u, zeros + 1, values), own->at_zero};
+    }
+    double weights[MAX_CHOICES];
+    weigh(count, masses, weights);
+    return labels[prc_random_choice(u->random, count, weights)];
+}
+
+/* Gives one group a label afresh, and new values to the clusters that it leaves and joins. */
+static void try_regrouping(update *u, int mover)
+{
+    const prc_entry *entry = u->entry;
+    const int groups = entry->groups;
+    cluster clusters[MAX_CHOICES];
+    for (int label = 0; label <= groups; label++) {
+        clusters[label] = empty_cluster(u);
+    }
+    for (int c = 0; c < groups; c++) {
+        if (c != mover) {
+            join(&clusters[entry->labels[c]], &u->curves[c]);
+        }
+    }
+    const int left = entry->labels[mover], joined = choose_label(u, clusters, &u->curves[mover]);
+    join(&clusters[joined], &u->curves[mover]);
+    const double joined_value = joined ? draw_value(&clusters[joined], u->random) : 0;
+    const double left_value = left && left != joined ? draw_value(&clusters[left], u->random) : 0;
+
+    uint8_t labels[PRECISIO_MAX_GROUPS];
+    double values[PRECISIO_MAX_GROUPS];
+    for (int c = 0; c < groups; c++) {
+        labels[c] = c == mover ? (uint8_t)joined : entry->labels[c];
+        values[c] = labels[c] == joined ? joined_value
+                    : labels[c] == left ? left_value
+                                        : entry->values[c];
+    }
+    decide(u, labels, values, 0);
+}
+
+static double draw_precision(const prc_entry *entry, double spread, prc_random *random)
+{
+    double shape = PRC_ENTRY_TAILS, rate = PRC_ENTRY_TAILS * spread;
+    uint64_t seen = 0;
+    for (int c = 0; c < entry->groups; c++) {
+        const uint64_t bit = entry->labels[c] ? UINT64_C(1) << (entry->labels[c] - 1) : 0;
+        if (bit & ~seen) {
+            seen |= bit;
+            shape++;
+            rate += entry->values[c] * entry->values[c];
+        }
+    }
+    return 2 * prc_random_gamma(random, shape / 2) / rate;
+}
+
+void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,
+                      const prc_entry_proposal *proposal, prc_random *random)
+{
+    const int groups = entry->groups;
+    update u; /* not zeroed, as most of it is never used */
+    u.entry = entry;
+    u.prior = prior;
+    u.random = random;
+    u.greedy = proposal->greedy;
+    entry->precision = draw_precision(entry, prior->spread, random);
+    for (int c = 0; c < groups; c++) {
+        u.curves[c] = fit_curve(&entry->likelihoods[c], entry->values[c]);
+    }
+    const bool zero = count_zeros(groups, entry->labels) == groups;
+    if (zero && proposal->nonzero) {
+        try_birth(&u, proposal->odds);
+    } else if (!zero && !proposal->nonzero) {
+        try_death(&u, proposal->odds);
+    }
+    /* A sweep comes to each entry twice, so this moves each group about once. */
+    if (count_zeros(groups, entry->labels) < groups) {
+        for (int step = 0; step < groups / 2; step++) {
+            try_regrouping(&u, prc_random_index(random, groups));
+        }
+    }
+}

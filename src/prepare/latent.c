@@ -72,7 +72,7 @@ static void warm_up(prc_group *group, double *precision)
 {
     enum { ROUNDS = 8 };
     const int p = group->p;
-    const double shrinkage = fmax(p / (p + group->n), 0.02);
+    const double shrinkage = p / (p + group->n);
     prc_random random;
     prc_random_seed(&random, 1);
     for (int round = 0; round < (group->latent.cells > 0 ? ROUNDS : 1); round++) {

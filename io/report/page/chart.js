@@ -35,8 +35,13 @@ function ticksOf({ scale, integers }, gap) {
   return ticks;
 }
 
-const tickText = (value) =>
-  value.toLocaleString("en-US", { maximumSignificantDigits: 7 }).replace("-", "−");
+/** Puts ticks on an axis, all with as many decimals as the finest needs. */
+function withTicks(axis, ticks) {
+  const exact = (digits) => ticks.every((tick) => Math.abs(tick.toFixed(digits) - tick) < 1e-10);
+  const minimumFractionDigits = d3.range(10).find(exact);
+  const { format } = new Intl.NumberFormat("en-US", { minimumFractionDigits });
+  return axis.tickValues(ticks).tickFormat((tick) => format(tick).replace("-", "−"));
+}
 
 /**
  * Draws a pair of axes in a box, sets the ranges of their scales, and returns the group to draw in.
@@ -54,10 +59,8 @@ export function addChart(svg, { left = 0, top = 0, width, height, title }, x, y)
   for (const at of yTicks.map(y.scale)) {
     add(chart, "line", { x1: west, x2: east, y1: at, y2: at, stroke: RULE, "stroke-width": 0.5 });
   }
-  const below = d3.axisBottom(x.scale).tickValues(xTicks).tickFormat(tickText);
-  const beside = d3.axisLeft(y.scale).tickValues(yTicks).tickFormat(tickText);
-  drawAxis(addGroup(chart, 0, south), below);
-  drawAxis(addGroup(chart, west, 0), beside);
+  drawAxis(addGroup(chart, 0, south), withTicks(d3.axisBottom(x.scale), xTicks));
+  drawAxis(addGroup(chart, west, 0), withTicks(d3.axisLeft(y.scale), yTicks));
   const middle = { "text-anchor": "middle" };
   addText(chart, x.title, (west + east) / 2, height - 8, middle);
   addText(chart, y.title, -(north + south) / 2, 8, { ...middle, transform: "rotate(-90)" });

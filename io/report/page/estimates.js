@@ -64,7 +64,11 @@ export function showEdges({ edges }) {
     section,
     sentences(
       edges.some((edge) => edge.lower != null) &&
-        "The estimate is the sparse refit. Its interval comes from the whole posterior, so the estimate need not lie at the centre.",
+        "The estimate is that of the sparse graph, and the interval that of the whole posterior.",
+      edges.some(
+        (edge) => edge.lower != null && (edge.pcor < edge.lower || edge.pcor > edge.upper),
+      ) &&
+        "An estimate can lie outside its interval, where the edge also stands in for others that were left out.",
       leftOut(edges, "edges.csv"),
       "Click a heading to sort.",
     ),

@@ -15,7 +15,7 @@ function addSentences(parent, name, texts) {
   for (const text of texts) list.append("li").text(text);
 }
 
-function addHeadlines(section, { summary, groups }) {
+function addHeadlines(section, { summary }) {
   const list = add(section, "dl", { class: "headlines" });
   const headline = (key, title, format) => {
     if (summary[key] == null) return;
@@ -23,7 +23,8 @@ function addHeadlines(section, { summary, groups }) {
     item.append("dt").text(title);
     item.append("dd").text(format(summary[key]));
   };
-  headline("edges", groups.length > 0 ? "Edges, all groups" : "Edges", whole);
+  if (summary.pairs == null) headline("edges", "Edges", whole);
+  headline("pairs", "Edges in any group", whole);
   headline("blocks", "Blocks", whole);
   headline("differences", "Differences", whole);
   headline("p_value", "Global p-value", general);

@@ -11,7 +11,11 @@ import { add, addButton, addMenu, addSection, onHover } from "./widgets.js";
 const PLOT_HEIGHT = 460;
 const RULES = ["credible", "pcor", "ratio", "lasso"];
 
-const ruleColor = (rule) => seriesColor(Math.max(0, RULES.indexOf(rule)));
+/** Colour, width and dashes. Rules often agree, and then one line must show through another. */
+function ruleStyle(rule) {
+  const index = Math.max(0, RULES.indexOf(rule));
+  return [seriesColor(index), index === 0 ? 2.6 : 1.6, [null, "6 4", null, "2 3"][index]];
+}
 
 const verdict = (row) =>
   row.selected ? "the chosen graph" : `${row.inside ? "inside" : "outside"} the envelope`;
@@ -93,14 +97,16 @@ function drawPath(figure, controls, model, frame, group) {
   figure.clear();
   const box = { width: HALF_WIDTH, height: PLOT_HEIGHT, title: group ?? "All graphs tried" };
   const { chart, position, rowAt } = addEnvelopeChart(figure.svg, box, rows, "edges");
-  for (const [rule, steps] of byRule) {
-    addLine(chart, steps.map(position), ruleColor(rule));
-    for (const step of steps) addDot(chart, position(step), ruleColor(rule), 2);
+  for (const rule of rules) {
+    const [color, width, dashes] = ruleStyle(rule);
+    const points = byRule.get(rule).map(position);
+    addLine(chart, points, color, { "stroke-width": width, "stroke-dasharray": dashes });
+    for (const point of points) addDot(chart, point, color, width + 0.5);
   }
   markChosen(chart, rows, position);
   const cursor = add(chart, "circle", { r: 9, fill: "none", stroke: INK, "stroke-width": 1.5 });
   const graph = addGraph(figure.svg, frame, figure.width - HALF_WIDTH, 0);
-  const ruleKeys = rules.map((rule) => lineKey(`rule ${rule}`, ruleColor(rule)));
+  const ruleKeys = rules.map((rule) => lineKey(`rule ${rule}`, ...ruleStyle(rule)));
   figure.finish(PLOT_HEIGHT + 4, [...ruleKeys, ...envelopeKeys(model)], linkKeys(frame));
 
   const chosen = rows.find((row) => row.selected) ?? rows[0];

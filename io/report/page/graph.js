@@ -12,12 +12,17 @@ import {
   signColor,
 } from "./colors.js";
 import { addGroup, addText, dotKey, lineKey, shorten, textWidth, titleKey } from "./figure.js";
-import { fixed } from "./format.js";
+import { fixed, percent } from "./format.js";
 import { placeLabels } from "./labels.js";
 import { place } from "./layout.js";
 import { add, onHover } from "./widgets.js";
 
 export const TITLE_HEIGHT = 24;
+
+const SURE = 0.9;
+const DASHES = "5 3";
+
+const isUnsure = (link) => link.probability != null && link.probability < SURE;
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
@@ -54,13 +59,14 @@ export function graphFrame(model, width, height) {
   };
 }
 
-export function linkKeys({ largest, stroke }) {
+export function linkKeys({ model, largest, stroke }) {
   const sizes = d3.scaleLinear([0, largest], [0, 1]).ticks(3).slice(1);
   return [
     titleKey("Partial correlation:"),
     lineKey("positive", POSITIVE, 3),
     lineKey("negative", NEGATIVE, 3),
     ...sizes.map((size) => lineKey(fixed(size, largest < 0.25 ? 2 : 1), MUTED, stroke(size))),
+    model.edges.some(isUnsure) && lineKey(`sign under ${percent(SURE)} certain`, MUTED, 2, DASHES),
   ];
 }
 
@@ -89,11 +95,14 @@ function drawLinks(layer, frame, scene, { links, color = signColor }) {
     return {
       d: `M${ends[link.a]}L${ends[link.b]}`,
       color: color(link.value),
+      dashes: isUnsure(link) ? DASHES : null,
       width: Math.round(5 * frame.stroke(link.value)) / 5,
       opacity: faint ? 0.08 : (links.length > 1000 ? 0.25 : 0.5) + 0.45 * strength,
     };
   });
-  const batches = d3.groups(styled, (link) => `${link.color} ${link.width} ${link.opacity}`);
+  const batches = d3.groups(styled, (link) =>
+    [link.color, link.width, link.opacity, link.dashes].join(),
+  );
   for (const [, batch] of d3.sort(batches, ([, [link]]) => link.opacity + link.width / 100)) {
     add(layer, "path", {
       class: "links",
@@ -102,22 +111,23 @@ function drawLinks(layer, frame, scene, { links, color = signColor }) {
       stroke: batch[0].color,
       "stroke-width": batch[0].width,
       "stroke-opacity": batch[0].opacity,
+      "stroke-dasharray": batch[0].dashes,
     });
   }
 }
 
-/** Each node's total link size, and whether it, or a neighbour, is among those searched for. */
+/** Whether each node has a link, and whether it, or a neighbour, is among those searched for. */
 function standings({ model, pulls }, { points, found }, links) {
   const all = model.nodes.map((node, index) => ({
     node,
     at: points[index],
     pull: pulls[index],
-    weight: 0,
+    linked: false,
     urgent: found?.has(index),
   }));
-  for (const { a, b, value } of links) {
+  for (const { a, b } of links) {
     for (const [from, to] of bothWays(a, b)) {
-      all[from].weight += Math.abs(value) + 0.001;
+      all[from].linked = true;
       all[from].near ||= found?.has(to);
     }
   }
@@ -155,7 +165,11 @@ function drawNames(layer, frame, { radius, zoom, room }, nodes) {
   // In a crowd, naming whatever fits would bury the links, so only the strongest nodes are named.
   const most = room < 48 && free.length > 70 ? Math.round(width / 20) : 200;
   const wanted = d3
-    .sort(free, (one) => -one.weight - (one.urgent ? 1e6 : 0))
+    .sort(
+      free,
+      (one) => !one.urgent,
+      (one) => -one.node.strength,
+    )
     .slice(0, most)
     .map((one) => {
       // A name on a ring runs outwards, so it must end at the panel's side.
@@ -175,7 +189,7 @@ function drawNodes(layer, frame, scene, { links, onlyLinked }) {
     ({ at: [x, y] }) => x > 0 && y > 0 && x < frame.width && y < frame.height,
   );
   for (const one of inView) {
-    one.faint = scene.found ? !one.urgent && !one.near : onlyLinked && one.weight === 0;
+    one.faint = scene.found ? !one.urgent && !one.near : onlyLinked && !one.linked;
   }
   drawCircles(layer, frame, scene, inView);
   drawNames(

@@ -128,10 +128,16 @@ function spread(arranged, [left, top, right, bottom]) {
     const scale = d3.scaleLinear(extent, range);
     for (const point of points) point[axis] = scale(point[axis]);
   };
+  // Forces make a disc. Pushing it towards a square puts the panel's corners to use.
+  for (const point of points.length > 20 ? points : []) {
+    const reach = Math.hypot(point.x, point.y) / Math.max(Math.abs(point.x), Math.abs(point.y));
+    point.x *= reach ** 0.7;
+    point.y *= reach ** 0.7;
+  }
   const room = Math.sqrt(((right - left) * (bottom - top)) / points.length);
-  const collide = d3.forceCollide((points.length > 300 ? 0.2 : 0.3) * room);
+  const collide = d3.forceCollide((points.length > 300 ? 0.2 : 0.4) * room);
   const simulation = d3.forceSimulation(points).stop().force("collide", collide);
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 8; round++) {
     if (round > 0) simulation.tick(4);
     stretch("x", [left, right]);
     stretch("y", [top, bottom]);

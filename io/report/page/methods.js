@@ -53,7 +53,7 @@ function priorWords({ prior, lambda, reference }, cite) {
   }
 }
 
-function posteriorWords({ summary: { diagnostics, converged }, settings, compared }, cite) {
+function posteriorWords({ summary: { diagnostics, converged }, settings, groups, compared }, cite) {
   if (settings.from_draws)
     return "Posterior draws of the precision matrix came from another sampler.";
   if (!diagnostics) return null;
@@ -61,14 +61,14 @@ function posteriorWords({ summary: { diagnostics, converged }, settings, compare
   const joint = compared && settings.method === "joint";
   const model = joint
     ? "The groups had a joint prior, in which each entry of the precision matrix is zero, shared, or different between groups."
-    : `The precision matrix had ${priorWords(settings, cite)}.`;
+    : `${groups.length > 1 ? "Each group's" : "The"} precision matrix had ${priorWords(settings, cite)}.`;
   const sampler =
     !joint && settings.prior === "fiedler"
       ? "Markov chain Monte Carlo"
       : `a single-entry form of the column-wise Gibbs sampler ${cite("lasso")}`;
   return sentences(
     model,
-    `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${whole(draws)} draws after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
+    `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${groups.length > 1 && !joint ? "up to " : ""}${whole(draws)} draws after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
     rhat != null &&
       `The largest rank-normalised split R-hat ${cite("rhat")} was ${fixed(rhat)} and the smallest effective sample size ${whole(ess)}.`,
     !converged && "The run did not meet its criteria for convergence.",

@@ -43,9 +43,12 @@ function groupContent(model, group, index) {
 function differenceContent(model) {
   const links = d3
     .groups(model.differences, ({ a, b }) => `${a} ${b}`)
-    .map(([, rows]) => ({ ...d3.greatest(rows, (row) => Math.abs(row.value)), rows }));
+    .map(([, rows]) => {
+      const { a, b, value } = d3.greatest(rows, (row) => Math.abs(row.value));
+      return { a, b, value, rows };
+    });
   const signed = model.groups.length === 2;
-  const [first, second] = [links[0]?.group_a, links[0]?.group_b];
+  const [first, second] = [model.differences[0]?.group_a, model.differences[0]?.group_b];
   const describeRow = (row) =>
     `${fixed(row.pcor_a)} in ${row.group_a}, ${fixed(row.pcor_b)} in ${row.group_b}; ` +
     `difference ${span(row.lower, row.upper)}` +
@@ -71,9 +74,9 @@ function panelGrid(panels, { nodes, layout }) {
   const columns = panels > 4 ? 3 : Math.min(panels, 2);
   const width = (FULL_WIDTH - PANEL_GAP * (columns - 1)) / columns;
   const alone = Math.min(820, 300 + 55 * Math.sqrt(p));
-  const beside = p > 20 ? width * (p > 100 ? 1.25 : 1) : Math.min(340, 0.9 * width);
+  const beside = p > 20 ? width * (p > 40 ? 1.25 : 1) : Math.min(340, 0.9 * width);
   // Without links the panel is a list of names.
-  const listing = layout.points?.length === 0 ? 50 + (3700 * p) / width : Infinity;
+  const listing = layout.points?.length === 0 ? 40 + (3400 * p) / width : Infinity;
   const height = Math.round(Math.min(columns === 1 ? alone : beside, listing));
   const corner = (index) => {
     const row = Math.floor(index / columns);

@@ -14,6 +14,8 @@ const GROUPS_AT_ONCE = 4;
 const strengthOf = (node, suffix) =>
   ["strength", "strength_lower", "strength_upper"].map((column) => node[column + suffix]);
 
+const isOutside = (value, lower, upper) => lower != null && (value < lower || value > upper);
+
 function drawStrengthPanel(panel, nodes, x, { title, suffix }) {
   const [width, height] = [x.range()[1], nodes.length * ROW_HEIGHT];
   add(panel, "rect", { width, height, fill: "#fff" });
@@ -91,7 +93,10 @@ export function showStrength(model) {
   figure.caption.text(
     sentences(
       "A variable's strength is the sum of the sizes of its partial correlations over its selected edges.",
-      strengthOf(sorted[0], series[0].suffix)[1] != null && "Lines are 95% credible intervals.",
+      strengthOf(sorted[0], series[0].suffix)[1] != null &&
+        "Points are from the sparse graph, and lines are 95% intervals from the whole posterior.",
+      series.some(({ suffix }) => sorted.some((node) => isOutside(...strengthOf(node, suffix)))) &&
+        "A point can lie off its line, where the selected edges also stand in for others that were left out.",
       sorted.length > MOST_STRENGTHS &&
         `These are the strongest ${MOST_STRENGTHS} of ${whole(sorted.length)}.`,
     ),

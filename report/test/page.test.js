@@ -39,7 +39,7 @@ test("the findings come first, and are the summary's", async () => {
   assert.equal((await sectionsOf(page))[0], "Findings");
   assert.deepEqual(await page.locator(".findings li").allTextContents(), wine.summary.findings);
   assert.deepEqual(await page.locator(".notes li").allTextContents(), wine.summary.notes);
-  for (const key of ["pairs", "blocks", "differences", "p_value"]) {
+  for (const key of ["pairs", "blocks", "differing_edges", "p_value"]) {
     assertShows(await page.locator(`#headline-${key} dd`).textContent(), wine.summary[key]);
   }
   const [diagnostics] = await readTable(page, "diagnostics");

@@ -6,13 +6,19 @@ const TITLES = {
   analyze: "Graphical model",
   network: "Network",
   blocks: "Blocks",
-  compare: "Comparison of networks",
+  compare: "Differences in a network",
 };
 const NOTES_IN_VIEW = 6;
 
 function addSentences(parent, name, texts) {
   const list = add(parent, "ul", { class: name });
-  for (const text of texts) list.append("li").text(text);
+  for (const text of texts) {
+    const item = list.append("li");
+    // The odd parts are options, which must not break at their hyphens.
+    text
+      .split(/(--[a-z][a-z-]*)/)
+      .forEach((part, index) => item.append(index % 2 ? "code" : "span").text(part));
+  }
 }
 
 function addHeadlines(section, { summary }) {
@@ -26,7 +32,7 @@ function addHeadlines(section, { summary }) {
   if (summary.pairs == null) headline("edges", "Edges", whole);
   headline("pairs", "Edges in any group", whole);
   headline("blocks", "Blocks", whole);
-  headline("differences", "Differences", whole);
+  headline("differing_edges", "Edges that differ", whole);
   headline("p_value", "Global p-value", general);
   if (summary.diagnostics) headline("converged", "Converged", (yes) => (yes ? "Yes" : "No"));
 }

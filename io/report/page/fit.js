@@ -8,7 +8,7 @@ import { groupsIn, ofGroup } from "./model.js";
 import { describeEdge, describeNode, pairName } from "./network.js";
 import { add, addButton, addMenu, addSection, onHover } from "./widgets.js";
 
-const PLOT_HEIGHT = 460;
+const PLOT_HEIGHT = 440;
 const RULES = ["credible", "pcor", "ratio", "lasso"];
 
 /** Colour, width and dashes. Rules often agree, and then one line must show through another. */
@@ -70,16 +70,20 @@ const envelopeKeys = ({ settings }) => [
   dotKey("chosen", HIGHLIGHT),
 ];
 
-/** The graph at a point of the path. Only the chosen graph has been refitted and has intervals. */
+/**
+ * The graph at a point of the path. The page has refits and intervals only for the final network,
+ * which is the chosen graph unless the groups were then fitted together.
+ */
 function graphAt(model, group, row) {
   const ranked = ofGroup(model.ranking, group).filter((link) => link.rule === row.rule);
-  const links = row.selected ? ofGroup(model.edges, group) : ranked.slice(0, row.edges);
+  const final = row.selected && !model.compared;
+  const links = final ? ofGroup(model.edges, group) : ranked.slice(0, row.edges);
   const cut = links.length < row.edges ? `, ${whole(links.length)} drawn` : "";
   return {
     title: `${counted(row.edges, "edge")}${cut}: ${verdict(row)}`,
     links,
     describeLink: (link) =>
-      row.selected
+      final
         ? describeEdge(model, link)
         : [pairName(model, link), `posterior partial correlation ${fixed(link.pcor)}`],
     describeNode: (node) => describeNode(model, node, links),
@@ -107,7 +111,11 @@ function drawPath(figure, controls, model, frame, group) {
   const cursor = add(chart, "circle", { r: 9, fill: "none", stroke: INK, "stroke-width": 1.5 });
   const graph = addGraph(figure.svg, frame, figure.width - HALF_WIDTH, 0);
   const ruleKeys = rules.map((rule) => lineKey(`rule ${rule}`, ...ruleStyle(rule)));
-  figure.finish(PLOT_HEIGHT + 4, [...ruleKeys, ...envelopeKeys(model)], linkKeys(frame));
+  figure.finish(
+    PLOT_HEIGHT + 4,
+    [...ruleKeys, ...envelopeKeys(model)],
+    linkKeys(frame, model.compared ? [] : model.edges),
+  );
 
   const chosen = rows.find((row) => row.selected) ?? rows[0];
   let current = chosen;
@@ -150,6 +158,8 @@ export function showFit(model) {
       model.settings.select === "sparsest"
         ? "The sparsest of them was chosen."
         : "The chosen graph is the sparsest of them that keeps every edge that the data support.",
+      model.compared &&
+        "These are each group's own graphs; the networks above were fitted together.",
       "Move the slider, or click a point, to see another.",
     ),
   );
@@ -157,7 +167,7 @@ export function showFit(model) {
 
 /** The search over penalties or ties of `compare --method fused` and `tied`. */
 export function showSearch(section, model) {
-  const rows = model.search.filter((row) => row.fit != null);
+  const rows = model.search.filter((row) => row.fit != null && row.zeros_held !== false);
   if (rows.length === 0) return;
   const figure = addFigure(section, "search", "Fit against the number of differences");
   const box = { width: figure.width, height: 320 };
@@ -166,6 +176,6 @@ export function showSearch(section, model) {
   markChosen(chart, rows, position);
   figure.finish(box.height, envelopeKeys(model));
   figure.caption.text(
-    "Each point is an estimate that the search tried. The one with the fewest differences inside the envelope was chosen. The envelope does not control the rate of false differences.",
+    "Each point is an estimate that the search tried, and that keeps the groups' common zeros. The one with the fewest differences inside the envelope was chosen. The envelope does not control the rate of false differences.",
   );
 }

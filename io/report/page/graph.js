@@ -1,6 +1,6 @@
 // One network in a panel. Links of like colour and width share one path element, and the pointer's
 // target is found by a scan, so that tens of thousands of links stay quick.
-import { apart, nearest } from "./chart.js";
+import { addLine, apart, nearest } from "./chart.js";
 import {
   HIGHLIGHT,
   INK,
@@ -15,14 +15,10 @@ import { addGroup, addText, dotKey, lineKey, shorten, textWidth, titleKey } from
 import { fixed, percent } from "./format.js";
 import { placeLabels } from "./labels.js";
 import { place } from "./layout.js";
+import { SURE, isUnsure } from "./model.js";
 import { add, onHover } from "./widgets.js";
 
 export const TITLE_HEIGHT = 24;
-
-const SURE = 0.9;
-const DASHES = "5 3";
-
-const isUnsure = (link) => link.probability != null && link.probability < SURE;
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
@@ -55,18 +51,18 @@ export function graphFrame(model, width, height) {
     height,
     largest,
     pulls: linkDirections(model, placed.points, [width / 2, height / 2]),
-    stroke: (value) => 0.4 + (thickest * Math.min(Math.abs(value), 1.3 * largest)) / largest,
+    stroke: (value) => 0.6 + (thickest * Math.min(Math.abs(value), 1.3 * largest)) / largest,
   };
 }
 
-export function linkKeys({ model, largest, stroke }) {
+export function linkKeys({ largest, stroke }, links) {
   const sizes = d3.scaleLinear([0, largest], [0, 1]).ticks(3).slice(1);
   return [
     titleKey("Partial correlation:"),
     lineKey("positive", POSITIVE, 3),
     lineKey("negative", NEGATIVE, 3),
     ...sizes.map((size) => lineKey(fixed(size, largest < 0.25 ? 2 : 1), MUTED, stroke(size))),
-    model.edges.some(isUnsure) && lineKey(`sign under ${percent(SURE)} certain`, MUTED, 2, DASHES),
+    links.some(isUnsure) && lineKey(`pale: sign under ${percent(SURE)} certain`, RULE, 3),
   ];
 }
 
@@ -89,20 +85,24 @@ function distanceToSegment([x, y], [ax, ay], [bx, by]) {
 function drawLinks(layer, frame, scene, { links, color = signColor }) {
   const { points, found } = scene;
   const ends = points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`);
+  // The more links there are to a node, the more the weak ones fade, so that the strong stand out.
+  const thinning = found ? 1 : clamp((2.5 * points.length + 40) / links.length, 0.15, 1);
   const styled = links.map((link) => {
     const faint = found && !found.has(link.a) && !found.has(link.b);
     const strength = Math.round(4 * Math.min(1, Math.abs(link.value) / frame.largest)) / 4;
     return {
       d: `M${ends[link.a]}L${ends[link.b]}`,
       color: color(link.value),
-      dashes: isUnsure(link) ? DASHES : null,
+
       width: Math.round(5 * frame.stroke(link.value)) / 5,
-      opacity: faint ? 0.08 : (links.length > 1000 ? 0.25 : 0.5) + 0.45 * strength,
+      opacity: faint
+        ? 0.04
+        : isUnsure(link)
+          ? 0.24 * thinning
+          : thinning * 0.65 * (1 - strength) + 0.95 * strength,
     };
   });
-  const batches = d3.groups(styled, (link) =>
-    [link.color, link.width, link.opacity, link.dashes].join(),
-  );
+  const batches = d3.groups(styled, (link) => `${link.color} ${link.width} ${link.opacity}`);
   for (const [, batch] of d3.sort(batches, ([, [link]]) => link.opacity + link.width / 100)) {
     add(layer, "path", {
       class: "links",
@@ -111,7 +111,6 @@ function drawLinks(layer, frame, scene, { links, color = signColor }) {
       stroke: batch[0].color,
       "stroke-width": batch[0].width,
       "stroke-opacity": batch[0].opacity,
-      "stroke-dasharray": batch[0].dashes,
     });
   }
 }
@@ -150,7 +149,7 @@ function drawCircles(layer, { shelf }, { radius, zoom }, nodes) {
 
 function drawNames(layer, frame, { radius, zoom, room }, nodes) {
   const { shelf, width } = frame;
-  const size = clamp(Math.min(room / 6, width / 44), 10, 13);
+  const size = clamp(Math.min(room / 6.5, width / 44), 10, 13);
   const labels = add(layer, "g", { class: "labels", "font-size": size });
   const listing = shelf && zoom * shelf.cell.width > 70 && zoom * shelf.cell.height > size + 2;
   const free = [];
@@ -163,7 +162,7 @@ function drawNames(layer, frame, { radius, zoom, room }, nodes) {
     }
   }
   // In a crowd, naming whatever fits would bury the links, so only the strongest nodes are named.
-  const most = room < 48 && free.length > 70 ? Math.round(width / 20) : 200;
+  const most = room < 48 && free.length > 70 ? Math.round(width / 15) : 200;
   const wanted = d3
     .sort(
       free,
@@ -178,9 +177,14 @@ function drawNames(layer, frame, { radius, zoom, room }, nodes) {
       return { ...one, text, width: textWidth(text, size) + 4 };
     });
   const obstacles = nodes.map((one) => one.at);
-  for (const { x, y, w, h, label } of placeLabels(wanted, obstacles, { ...frame, radius, size })) {
+  for (const { x, y, w, h, label, leader } of placeLabels(wanted, obstacles, {
+    ...frame,
+    radius,
+    size,
+  })) {
+    if (leader) addLine(labels, leader, INK, { "stroke-width": 0.6 });
     add(labels, "rect", { x, y, width: w, height: h, rx: 3, fill: "#fff", "fill-opacity": 0.8 });
-    addText(labels, label.text, x + 2, y + h / 2);
+    addText(labels, label.text, x + 2, y + h / 2, { "fill-opacity": label.faint ? 0.45 : null });
   }
 }
 
@@ -196,7 +200,7 @@ function drawNodes(layer, frame, scene, { links, onlyLinked }) {
     layer,
     frame,
     scene,
-    inView.filter((one) => !one.faint),
+    inView.filter((one) => !one.faint || frame.model.layout.ring),
   );
 }
 
@@ -218,7 +222,7 @@ export function addGraph(svg, frame, left, top) {
   function draw(content, transform = d3.zoomIdentity, found = null) {
     const room = frame.room * transform.k;
     const points = frame.points.map((point) => transform.apply(point));
-    const scene = { points, found, room, zoom: transform.k, radius: clamp(room / 11, 2, 10) };
+    const scene = { points, found, room, zoom: transform.k, radius: clamp(room / 13, 2, 9) };
     title.text(shorten(content.title, width - 40, 13));
     layer.selectChildren().remove();
     if (frame.shelf?.top) {

@@ -1,27 +1,33 @@
-// Names beside nodes. A name that would cover a node or another name is left out until the reader
-// zooms in.
+// Names beside nodes. A name stands right by its node only where no other node could claim it;
+// otherwise a little way off, with a leader line. One that fits nowhere waits for a zoom.
+
+const CLEARANCE = 9;
+const LEADER_LENGTHS = [13, 26];
 
 const overlap = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
 
-const grown = ({ x, y, w, h }, by) => ({ x: x - by, y: y - by, w: w + 2 * by, h: h + 2 * by });
+const grown = ({ x, y, w = 0, h = 0 }, by) => ({
+  x: x - by,
+  y: y - by,
+  w: w + 2 * by,
+  h: h + 2 * by,
+});
 
-/** The places around a node, those that point away from its neighbours first. */
-function placesAround({ at: [x, y], width: w, pull }, radius, h) {
-  const gap = radius + 1.5;
-  const slant = 0.75 * gap + 1;
-  const places = [
-    { x: x - w / 2, y: y + gap, towards: [0, 1.01] },
-    { x: x - w / 2, y: y - gap - h, towards: [0, -1] },
-    { x: x + gap, y: y - h / 2, towards: [1, 0] },
-    { x: x - gap - w, y: y - h / 2, towards: [-1, 0] },
-    { x: x + slant, y: y - slant - h, towards: [0.6, -0.6] },
-    { x: x + slant, y: y + slant, towards: [0.6, 0.6] },
-    { x: x - slant - w, y: y - slant - h, towards: [-0.6, -0.6] },
-    { x: x - slant - w, y: y + slant, towards: [-0.6, 0.6] },
-  ];
+/** Eight boxes that touch a circle around a node, those away from its links first. */
+function placesAround({ at, width: w, pull }, distance, h) {
+  const directions = d3
+    .range(8)
+    .map((step) => [Math.sin((step * Math.PI) / 4), Math.cos((step * Math.PI) / 4)]);
   return d3
-    .sort(places, ({ towards }) => towards[0] * pull[0] + towards[1] * pull[1])
-    .map((place) => ({ x: place.x, y: place.y, w, h }));
+    .sort(directions, ([dx, dy]) => dx * pull[0] + dy * pull[1])
+    .map(([dx, dy]) => {
+      const anchor = [at[0] + distance * dx, at[1] + distance * dy];
+      const [x, y] = [
+        anchor[0] + (w * (Math.round(dx) - 1)) / 2,
+        anchor[1] + (h * (Math.round(dy) - 1)) / 2,
+      ];
+      return { x, y, w, h, anchor };
+    });
 }
 
 /**
@@ -29,27 +35,40 @@ function placesAround({ at: [x, y], width: w, pull }, radius, h) {
  * @param {{at: number[], width: number, pull: number[], urgent: boolean}[]} wanted most wanted
  *   first; an urgent name may cover nodes
  * @param {number[][]} points all nodes in view
+ * @returns boxes, each with its `label`, and the `leader`'s two ends if it has one
  */
 export function placeLabels(wanted, points, { width, height, radius, size }) {
-  const nodes = points.map(([x, y]) => grown({ x, y, w: 0, h: 0 }, radius));
   const placed = [];
+  const taken = [];
   const free = (box, obstacles) => !obstacles.some((other) => overlap(box, other));
+  const inside = ({ x, y, w, h }) => x > 1 && y > 1 && x + w < width && y + h < height;
+
+  function place(label, distance, clearance) {
+    const reach = grown({ x: label.at[0], y: label.at[1] }, label.width + distance + 30);
+    const others = points
+      .filter((point) => point !== label.at)
+      .map(([x, y]) => grown({ x, y }, radius))
+      .filter((node) => overlap(node, reach));
+    for (const box of placesAround(label, radius + distance, size + 2)) {
+      const along = (share) =>
+        label.at.map((from, axis) => from + share * (box.anchor[axis] - from));
+      const leader = distance > 2 && [along(radius / (radius + distance)), box.anchor];
+      const [x, y] = along((radius + distance / 2) / (radius + distance));
+      const stem = leader ? [grown({ x, y }, distance / 5)] : [];
+      const clear =
+        clearance < 0 || [grown(box, clearance), ...stem].every((part) => free(part, others));
+      if (inside(box) && clear && [box, ...stem].every((part) => free(part, taken))) {
+        taken.push(box, ...stem);
+        return placed.push({ ...box, label, leader });
+      }
+    }
+    return false;
+  }
+
   for (const label of wanted) {
-    const open = placesAround(label, radius, size + 2).filter(
-      (box) =>
-        box.x > 1 &&
-        box.y > 1 &&
-        box.x + box.w < width &&
-        box.y + box.h < height &&
-        free(box, placed),
-    );
-    // A name close to another node could be taken for that node's, so a clear place comes first.
-    const others = nodes.filter((_, index) => points[index] !== label.at);
-    const box =
-      open.find((place) => free(grown(place, radius), others)) ??
-      open.find((place) => free(place, others)) ??
-      (label.urgent && open[0]);
-    if (box) placed.push({ ...box, label });
+    if (place(label, 2, CLEARANCE)) continue;
+    if (LEADER_LENGTHS.some((length) => place(label, length, 2))) continue;
+    if (label.urgent) place(label, LEADER_LENGTHS[0], -1);
   }
   return placed;
 }

@@ -1,9 +1,10 @@
 // Where the nodes go. Nothing here depends on the clock, the window or the fonts, and d3-force has
 // its own seeded generator, so the layout is the same on every load.
+import { isUnsure } from "./model.js";
 
 // A step costs O(p log p + links). These bound the time for any network.
 const NODE_STEPS = 150_000;
-const LINKS_PER_NODE = 5;
+const LINKS_PER_NODE = 2;
 const MOST_ON_RING = 20;
 
 /** One link for each pair, the strongest first, with weights up to 1. */
@@ -12,14 +13,14 @@ function springs(count, links) {
   const weighted = pairs.map(([, same]) => ({
     source: same[0].a,
     target: same[0].b,
-    weight: d3.max(same, (link) => Math.abs(link.value)) + 0.001,
+    weight: d3.max(same, (link) => Math.abs(link.value) * (isUnsure(link) ? 0.25 : 1)) + 0.001,
   }));
   const sorted = d3.sort(weighted, (link) => -link.weight);
   // A node keeps its strongest link even past the bound, so that it stays by a neighbour.
   const held = new Set();
   return sorted
     .filter(({ source, target }, rank) => {
-      const needed = rank < LINKS_PER_NODE * count || !held.has(source) || !held.has(target);
+      const needed = rank < LINKS_PER_NODE * count + 100 || !held.has(source) || !held.has(target);
       held.add(source).add(target);
       return needed;
     })
@@ -72,7 +73,7 @@ function relax(count, pulls) {
     .distance(({ weight }) => 45 - 25 * weight)
     .strength(
       ({ source, target, weight }) =>
-        (0.15 + 0.85 * weight) / Math.min(source.degree, target.degree) ** 0.75,
+        (0.05 + 1.2 * weight) / Math.min(source.degree, target.degree) ** 0.75,
     );
   d3.forceSimulation(points)
     .stop()
@@ -146,7 +147,8 @@ function spread(arranged, [left, top, right, bottom]) {
 }
 
 function placeOnRing(ring, width, height) {
-  const [rx, ry] = [Math.min(0.245 * width, 0.55 * height), height / 2 - 32];
+  const rx = Math.min(0.245 * width, 0.55 * height);
+  const ry = Math.min(height / 2 - 32, 1.25 * rx);
   const points = [];
   ring.forEach((id, rank) => {
     const angle = (2 * Math.PI * rank) / ring.length;

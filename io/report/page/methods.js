@@ -75,8 +75,8 @@ function posteriorWords({ summary: { diagnostics, converged }, settings, groups,
   );
 }
 
-function selectionWords({ settings, path }, cite) {
-  if (path.length === 0) return null;
+function selectionWords({ settings, path, compared }, cite) {
+  if (path.length === 0 || (compared && settings.method !== "joint")) return null;
   const future = settings.future_n ? ` to ${whole(settings.future_n)} future samples` : "";
   const kept =
     settings.select === "supported"
@@ -84,7 +84,7 @@ function selectionWords({ settings, path }, cite) {
       : "";
   return (
     `Entries were set to zero ${RULE_WORDS[settings.rule]}, and each graph was refitted under its zeros. ` +
-    `We report the sparsest graph whose expected fit${future} lies in the ${percent(settings.envelope)} posterior envelope ${cite("decoupling", "envelope")}${kept}.`
+    `${compared ? "For each group we took" : "We report"} the sparsest graph whose expected fit${future} lies in the ${percent(settings.envelope)} posterior envelope ${cite("decoupling", "envelope")}${kept}.`
   );
 }
 
@@ -106,10 +106,11 @@ function comparisonWords({ compared, settings, summary }, cite) {
   if (settings.method === "tied") {
     return `The groups' posteriors were summarised by the fit under exact zeros and ties ${envelope} ${cite("envelope")}.`;
   }
+  const refit = "The groups' networks were then fitted together, under the zeros and ties found.";
   if (summary.p_value == null) {
-    return "Differences in partial correlation were declared from their posterior probabilities, with no calibration by shuffling.";
+    return `Differences in partial correlation were declared from their posterior probabilities, with no calibration by shuffling. ${refit}`;
   }
-  return `Differences in partial correlation were declared at a false discovery rate of ${settings.fdr}, estimated by shuffling the group labels, which also gave a sequential global test ${cite("shuffles")}.`;
+  return `Differences in partial correlation were declared at a false discovery rate of ${settings.fdr}, estimated from ${counted(summary.shuffles, "shuffle")} of the group labels, which also gave a sequential global test ${cite("shuffles")}. ${refit}`;
 }
 
 async function copyElement(element) {

@@ -68,6 +68,11 @@ export function readModel(data) {
   };
 }
 
+export const SURE = 0.9;
+
+/** An edge that the fit needs, though the data leave its sign, or its presence, in doubt. */
+export const isUnsure = (link) => link.probability != null && link.probability < SURE;
+
 /** The rows of one group; all of them where the table has no groups. */
 export const ofGroup = (rows, group) =>
   rows.filter((row) => row.group == null || row.group === group);

@@ -3,7 +3,7 @@ import { HIGHER, LOWER } from "./colors.js";
 import { FULL_WIDTH, addFigure, lineKey, titleKey } from "./figure.js";
 import { chance, counted, fixed, level, sentences, span, whole } from "./format.js";
 import { TITLE_HEIGHT, addGraph, graphFrame, linkKeys, partKeys } from "./graph.js";
-import { ofGroup } from "./model.js";
+import { isUnsure, ofGroup } from "./model.js";
 import { add, addButton, addMenu, addSearch, addSection } from "./widgets.js";
 
 const PANEL_GAP = 16;
@@ -25,10 +25,14 @@ export function describeNode(model, node, links) {
   return [node.name, counted(degree, "edge"), model.noun && `${model.noun} ${node.part.number}`];
 }
 
-function groupContent(model, group, index) {
-  const links = ofGroup(model.edges, group);
+function groupContent(model, group, index, onlySure) {
+  const all = ofGroup(model.edges, group);
+  const links = onlySure ? all.filter((edge) => !isUnsure(edge)) : all;
   const cut = model.edges.total > model.edges.length;
-  const count = counted(links.length, "edge") + (cut ? " drawn" : "");
+  const count =
+    (onlySure ? `${whole(links.length)} sure of ` : "") +
+    counted(all.length, "edge") +
+    (cut ? " drawn" : "");
   const rows = `n = ${whole(model.summary.group_sizes?.[index])}`;
   return {
     name: group,
@@ -95,7 +99,7 @@ function drawPanels(figure, model, contents, sought) {
   const frame = graphFrame(model, width, height);
   figure.clear();
   const graphs = contents.map((_, index) => addGraph(figure.svg, frame, ...corner(index)));
-  figure.finish(bottom + 4, model.edges.length > 0 ? linkKeys(frame) : [], [
+  figure.finish(bottom + 4, model.edges.length > 0 ? linkKeys(frame, model.edges) : [], [
     ...partKeys(model),
     ...contents.flatMap((content) => content.keys ?? []),
   ]);
@@ -154,20 +158,24 @@ function networkCaption({ edges, nodes, layout, groups }) {
   );
 }
 
-export function showNetwork(model) {
-  const figure = addFigure(addSection("network", "Network"), "network", "Direct dependences");
+/** What the reader can choose to see: all panels side by side, or any one of them large. */
+function listViews(model, onlySure) {
   const grouped = model.groups.length > 0 && model.edges.every((edge) => edge.group != null);
   const contents = (grouped ? model.groups : [null]).map((group, index) =>
-    groupContent(model, group, index),
+    groupContent(model, group, index, onlySure),
   );
   if (model.compared) contents.push(differenceContent(model));
   const views = contents.map((content) => ({ name: content.name, contents: [content] }));
-  if (contents.length > 1 && contents.length * model.nodes.length <= MOST_NODES_AT_ONCE) {
-    views.unshift({ name: "Side by side", contents });
-  }
+  const together =
+    contents.length > 1 && contents.length * model.nodes.length <= MOST_NODES_AT_ONCE;
+  return together ? [{ name: "Side by side", contents }, ...views] : views;
+}
 
-  let found = null;
-  let panels = drawPanels(figure, model, views[0].contents, found);
+export function showNetwork(model) {
+  const figure = addFigure(addSection("network", "Network"), "network", "Direct dependences");
+  let [views, view, found, panels] = [listViews(model, false), 0, null, null];
+  const draw = () => (panels = drawPanels(figure, model, views[view].contents, found));
+  draw();
   const tally = add(figure.controls, "output");
   addSearch(figure.controls, "Find a variable", (matches) => {
     found =
@@ -175,9 +183,14 @@ export function showNetwork(model) {
     tally.text(found ? `${whole(found.size)} found` : "");
     panels.find(found);
   });
-  const names = views.map((view) => view.name);
+  const names = views.map(({ name }) => name);
   addMenu(figure.controls, "Show", names, (index) => {
-    panels = drawPanels(figure, model, views[index].contents, found);
+    view = index;
+    draw();
+  });
+  addMenu(figure.controls, "Edges", model.edges.some(isUnsure) ? ["All", "Sure"] : [], (index) => {
+    views = listViews(model, index === 1);
+    draw();
   });
   addButton(figure.controls, "+", () => panels.zoomBy(1.6)).attr("aria-label", "Zoom in");
   addButton(figure.controls, "−", () => panels.zoomBy(1 / 1.6)).attr("aria-label", "Zoom out");

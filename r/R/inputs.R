@@ -1,0 +1,98 @@
+# R's tables, matrices and draws in the plain forms that src/values.c takes.
+
+check_encoding <- function(text, where) {
+  if (!all(validEnc(text))) {
+    refuse(where, " has text that is not valid in its encoding: give the file's encoding when ",
+           "you read it")
+  }
+  text
+}
+
+as_core_column <- function(x, name) {
+  if (inherits(x, "POSIXlt")) {
+    x <- format(x)
+  }
+  if (!is.atomic(x) || is.complex(x) || is.raw(x) || NCOL(x) != 1) {
+    refuse("`", name, "` must be a vector of numbers or text")
+  }
+  if (is.numeric(x)) as.double(x) else check_encoding(as.character(x), paste0("`", name, "`"))
+}
+
+has_row_names <- function(x) {
+  is.character(if (is.data.frame(x)) attr(x, "row.names") else rownames(x))
+}
+
+as_core_table <- function(x) {
+  if (is.data.frame(x) || is.matrix(x) && !is.numeric(x)) {
+    x <- as.data.frame(x)
+    list2DF(Map(as_core_column, x, check_encoding(names(x), "the header")))
+  } else if (length(dim(x)) == 2) {
+    as_core_matrices(x)
+  } else {
+    refuse("expected a data frame or a matrix, not an object of class '", class(x)[1], "'")
+  }
+}
+
+# A matrix, or a list where several are given.
+as_core_matrices <- function(x) {
+  if (length(dim(x)) == 3) {
+    x <- asplit(x, 3)
+  }
+  if (is.list(x) && !is.data.frame(x)) {
+    return(unname(lapply(x, as_core_matrices)))
+  }
+  x <- if (length(dim(x)) == 2) as.matrix(x)
+  if (!is.numeric(x) && !is.logical(x)) {
+    refuse("expected a matrix of numbers")
+  }
+  check_encoding(as.character(colnames(x)), "the header")
+  if (!is.double(x)) {
+    storage.mode(x) <- "double"
+  }
+  x
+}
+
+is_draws <- function(x) {
+  inherits(x, c("draws", "rvar")) || length(dim(x)) > 2 || is_matrix_list(x)
+}
+
+is_matrix_list <- function(x) {
+  is.list(x) && !is.data.frame(x) && length(x) > 0 && all(vapply(x, is.matrix, NA))
+}
+
+# An array shaped (draws, p, p) or (chains, draws, p, p).
+as_core_draws <- function(x) {
+  if (inherits(x, c("draws", "rvar"))) {
+    return(posterior_to_array(x))
+  }
+  if (is_matrix_list(x)) {
+    x <- simplify2array(x)
+  }
+  if (!is.numeric(x) || !length(dim(x)) %in% 3:4) {
+    refuse("draws must be an array of 3 or 4 dimensions, a list of matrices of one size, or an ",
+           "object of the package 'posterior'")
+  }
+  if (has_draws_last(x)) aperm(x, c(3, 1, 2)) else x
+}
+
+# Most samplers in R return p by p by draws. Of a cube, only symmetry tells the layout.
+has_draws_last <- function(x) {
+  size <- dim(x)
+  length(size) == 3 && size[1] == size[2] &&
+    (size[2] != size[3] || isSymmetric(unname(x[, , 1]), tol = 1e-6))
+}
+
+posterior_to_array <- function(x) {
+  need_package("posterior")
+  if (!posterior::is_rvar(x)) {
+    square <- function(v) length(dim(v)) == 2 && nrow(v) == ncol(v) && nrow(v) > 1
+    found <- Filter(square, as.list(posterior::as_draws_rvars(x)))
+    if (length(found) != 1) {
+      refuse("the draws hold ", length(found), " square matrices: keep the precision matrix ",
+             "alone, with posterior::subset_draws()")
+    }
+    x <- found[[1]]
+  }
+  draws <- posterior::draws_of(x, with_chains = TRUE)
+  as_core_draws(aperm(draws, c(2, 1, seq_along(dim(draws))[-(1:2)])))
+}

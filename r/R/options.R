@@ -1,0 +1,86 @@
+# The core's options under R's names.
+
+list_options <- function(verb) {
+  option_table(match.arg(sub("_.*", "", verb), .Call(C_verbs)))
+}
+
+option_table <- local({
+  tables <- list()
+  function(verb) {
+    if (is.null(tables[[verb]])) {
+      table <- .Call(C_options, verb)
+      table$name <- chartr("-", "_", table$name)
+      tables[[verb]] <<- table
+    }
+    tables[[verb]]
+  }
+})
+
+# NULL stands for an option's default.
+as_core_options <- function(verb, options) {
+  if (length(options) == 0) {
+    return(structure(list(), names = character()))
+  }
+  if (is.null(names(options)) || !all(nzchar(names(options)))) {
+    refuse("every option needs a name: see list_options(\"", verb, "\")")
+  }
+  known <- option_table(verb)
+  kinds <- known$kind[match(names(options), known$name)]
+  if (anyNA(kinds)) {
+    refuse("`", names(options)[is.na(kinds)][1], "` is not an option: see list_options(\"", verb,
+           "\")")
+  }
+  if (anyDuplicated(names(options))) {
+    refuse("`", names(options)[anyDuplicated(names(options))], "` is given twice")
+  }
+  options[] <- Map(as_core_option, options, kinds, names(options))
+  options
+}
+
+as_core_option <- function(value, kind, name) {
+  if (is.null(value) || kind == "draws" || kind == "flag" && is.logical(value)) {
+    value
+  } else if (kind == "table") {
+    square <- identical(rownames(value), colnames(value))
+    if (square) as_core_matrices(value) else as_core_table(value)
+  } else if (kind == "matrix" && (is.list(value) || !is.null(dim(value)))) {
+    as_core_matrices(value)
+  } else if (kind == "texts" && is.list(value) && !is.null(names(value))) {
+    paste0(names(value), "=", vapply(value, paste, "", collapse = ","))
+  } else {
+    as_core_column(value, name)
+  }
+}
+
+# Turns the command line's `--future-n` and `--transform none` into arguments.
+respell <- function(text) {
+  known <- do.call(rbind, lapply(.Call(C_verbs), option_table))
+  found <- gregexpr("(?<![\\w'-])--?[a-z][a-z-]*( [a-z][a-z-]*)?", text, perl = TRUE)
+  regmatches(text, found) <- list(vapply(regmatches(text, found)[[1]], function(phrase) {
+    words <- strsplit(phrase, " ")[[1]]
+    name <- chartr("-", "_", sub("^-+", "", words[1]))
+    choices <- strsplit(known$choices[match(name, known$name)], "|", fixed = TRUE)[[1]]
+    if (!name %in% known$name) {
+      phrase
+    } else if (length(words) == 2 && words[2] %in% choices) {
+      sprintf("`%s = \"%s\"`", name, words[2])
+    } else {
+      paste(c(sprintf("`%s`", name), words[-1]), collapse = " ")
+    }
+  }, ""))
+  text
+}
+
+# The list of options on a help page.
+options_rd <- function(verb) {
+  escape <- function(text) gsub("([%{}\\\\])", "\\\\\\1", text)
+  table <- option_table(verb)
+  choices <- paste0(": \\code{\"", gsub("|", "\"}, \\code{\"", table$choices, fixed = TRUE), "\"}")
+  default <- ifelse(table$kind == "flag", toupper(table$default), table$default)
+  default[table$name == "seed"] <- "drawn from R's generator"
+  default[table$name == "quiet"] <- "TRUE unless the output goes to a console"
+  items <- sprintf("\\item{\\code{%s}}{%s%s%s.}", table$name, escape(table$help),
+                   ifelse(is.na(table$choices), "", choices),
+                   ifelse(is.na(default), "", paste0(" (default: ", escape(default), ")")))
+  paste(c("\\describe{", items, "}"), collapse = "\n")
+}

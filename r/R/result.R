@@ -1,0 +1,130 @@
+# A result is a plain list, so that it can be saved, and goes back to the core to be written.
+
+# R has no scalars, and summary.json tells one note from a list of one. The core marks such lists
+# with a `dim`, which would surprise users: it is kept aside in the attribute "vectors".
+new_result <- function(fields) {
+  vectors <- single_vectors(fields)
+  for (path in vectors) {
+    dim(fields[[path]]) <- NULL
+  }
+  groups <- fields$summary[["groups"]]
+  by_group <- names(fields)[vapply(fields, function(x) is.list(x) && is.null(names(x)), NA)]
+  for (name in by_group[lengths(fields[by_group]) == length(groups)]) {
+    names(fields[[name]]) <- groups
+  }
+  structure(fields, vectors = vectors, by_group = by_group, class = "precisio_result")
+}
+
+single_vectors <- function(record) {
+  found <- list()
+  for (name in names(record)) {
+    x <- record[[name]]
+    if (is.list(x) && !is.data.frame(x)) {
+      found <- c(found, lapply(single_vectors(x), function(path) c(name, path)))
+    } else if (identical(dim(x), 1L) && is.null(names(x))) {
+      found <- c(found, name)
+    }
+  }
+  found
+}
+
+as_core_result <- function(x) {
+  if (!inherits(x, "precisio_result")) {
+    refuse("expected a result of precisio, not an object of class '", class(x)[1], "'")
+  }
+  fields <- unclass(x)
+  for (path in attr(x, "vectors")) {
+    if (path[1] %in% names(fields) && length(fields[[path]]) == 1) {
+      dim(fields[[path]]) <- 1L
+    }
+  }
+  for (name in intersect(attr(x, "by_group"), names(fields))) {
+    names(fields[[name]]) <- NULL
+  }
+  # A column that the user has made a factor is still written as text.
+  rapply(fields, as.character, "factor", how = "replace")
+}
+
+check_path <- function(path) {
+  if (!is.character(path) || length(path) != 1 || is.na(path) || !nzchar(path)) {
+    refuse("a path must be one piece of text")
+  }
+  path.expand(path)
+}
+
+write_result <- function(x, folder) {
+  unwrap(.Call(C_write, as_core_result(x), check_path(folder)))
+  invisible(folder)
+}
+
+write_report <- function(x, file = tempfile("report", fileext = ".html")) {
+  page <- unwrap(.Call(C_report, as_core_result(x)))
+  writeBin(charToRaw(page), check_path(file))
+  invisible(file)
+}
+
+describe <- function(x) {
+  trimws(respell(unwrap(.Call(C_describe, as_core_result(x)))), "right")
+}
+
+print.precisio_result <- function(x, ...) {
+  writeLines(c(describe(x), "", strwrap(paste("Fields:", toString(names(x))), exdent = 2)))
+  invisible(x)
+}
+
+summary.precisio_result <- function(object, rows = 10, ...) {
+  edges <- object[["edges"]]
+  if (!is.null(edges[["pcor"]])) {
+    edges <- edges[order(-abs(edges$pcor)), names(edges) != "weight"]
+  }
+  tables <- list(Differences = object[["differences"]], `Strongest edges` = edges)
+  structure(object$summary, description = describe(object), tables = Filter(NROW, tables),
+            rows = rows, class = "summary.precisio_result")
+}
+
+print.summary.precisio_result <- function(x, digits = 3, ...) {
+  writeLines(attr(x, "description"))
+  tables <- attr(x, "tables")
+  for (title in names(tables)) {
+    shown <- utils::head(tables[[title]], attr(x, "rows"))
+    cat("\n", title, " (", nrow(shown), " of ", nrow(tables[[title]]), "):\n", sep = "")
+    print(shown, digits = digits, row.names = FALSE)
+  }
+  invisible(x)
+}
+
+field_of <- function(x, name) {
+  if (!is.character(name) || length(name) != 1 || is.null(x[[name]])) {
+    refuse("this result has no `", toString(name), "`, only ", toString(names(x)))
+  }
+  x[[name]]
+}
+
+check_group <- function(x, group) {
+  groups <- x$summary[["groups"]]
+  if (length(group) != 1 || !group %in% groups) {
+    refuse("`group` must be one of the result's groups (", toString(groups), ")")
+  }
+  as.character(group)
+}
+
+coef.precisio_result <- function(object, type = NULL, group = NULL, ...) {
+  if (is.null(type)) {
+    type <- intersect(c("pcor", "precision", "posterior_precision"), names(object))[1]
+  }
+  matrices <- field_of(object, type)
+  if (is.null(group)) matrices else matrices[[check_group(object, group)]]
+}
+
+as.data.frame.precisio_result <- function(x, row.names = NULL, optional = FALSE, # nolint
+                                          what = NULL, ...) {
+  if (is.null(what)) {
+    what <- if (x$summary$command == "simulate") "data" else "edges"
+  }
+  as.data.frame(field_of(x, what), row.names = row.names, optional = optional)
+}
+
+edges_of <- function(x, group) {
+  edges <- field_of(x, "edges")
+  if (is.null(group)) edges else edges[edges$group == check_group(x, group), ]
+}

@@ -1,0 +1,77 @@
+analyze <- function(data, ...) {
+  run_on_table("analyze", data, list(...))
+}
+
+network <- function(data = NULL, ...) {
+  options <- list(...)
+  if (is_draws(data) && is.null(options[["from_draws"]])) {
+    options$from_draws <- data
+    data <- NULL
+  }
+  if (!is.null(options[["from_draws"]])) {
+    options$from_draws <- as_core_draws(options$from_draws)
+    if (is.null(options[["names"]])) {
+      options$names <- rev(dimnames(options$from_draws))[[1]]
+    }
+  }
+  run_on_table("network", data, options)
+}
+
+blocks <- function(data, ...) {
+  run_on_table("blocks", data, list(...))
+}
+
+compare <- function(data, group, ...) {
+  run_on_table("compare", data, list(group = if (!missing(group)) group, ...))
+}
+
+sample_posterior <- function(data = NULL, ...) {
+  run_on_table("sample", data, list(...))
+}
+
+solve_precision <- function(covariance, ...) {
+  run_verb("solve", as_core_matrices(covariance), list(...))
+}
+
+simulate_data <- function(...) {
+  run_verb("simulate", NULL, list(...))
+}
+
+# Moves into columns what R keeps beside a table: its row names and its rows' groups.
+run_on_table <- function(verb, data, options) {
+  input <- if (!is.null(data)) as_core_table(data)
+  if (isTRUE(options[["transpose"]]) && has_row_names(data)) {
+    input <- list2DF(c(list(name = rownames(data)), as.data.frame(input)))
+  }
+  group <- options[["group"]]
+  if (length(group) > 1 && !is.null(input)) {
+    if (length(group) != nrow(input)) {
+      refuse("`group` has ", length(group), " labels for ", nrow(input), " rows")
+    }
+    input <- as.data.frame(input)
+    group <- as_core_column(group, "group")
+    column <- Position(function(x) identical(x, group), input, nomatch = ncol(input) + 1)
+    options$group <- c(names(input), rev(make.unique(c(names(input), "group")))[1])[column]
+    columns <- as.list(input)
+    columns[[options$group]] <- group
+    input <- list2DF(columns)
+  }
+  run_verb(verb, input, options)
+}
+
+run_verb <- function(verb, input, options) {
+  options <- as_core_options(verb, options)
+  if (is.null(options[["seed"]]) && "seed" %in% option_table(verb)$name) {
+    options$seed <- sample.int(.Machine$integer.max, 1)
+  }
+  quiet <- options[["quiet"]]
+  shown <- if (is.null(quiet)) interactive() || isatty(stderr()) else isFALSE(quiet)
+  line <- if (shown) progress_line()
+  on.exit(if (shown) line$clear())
+  result <- new_result(unwrap(.Call(C_run, verb, input, options, line$show)))
+  if (isTRUE(result$summary[["reached_cap"]])) {
+    text <- paste(verb, "reached its cap before it converged: print the result to see what to do")
+    warning(warningCondition(text, class = "precisio_convergence_warning"))
+  }
+  result
+}

@@ -1,0 +1,28 @@
+\name{analyze}
+\alias{analyze}
+\title{Network, Blocks and Differences at Once}
+\description{
+Runs everything that applies to a table, with no tuning: the network, the blocks and, with
+\code{group}, the differences between conditions.
+}
+\usage{
+analyze(data, ...)
+}
+\arguments{
+  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+    and two-valued codes are labels, not variables; the printed result names them.}
+  \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
+}
+\section{Options}{
+\Sexpr[stage=render,results=rd]{precisio:::options_rd("analyze")}
+}
+\value{
+A \link{precisio_result} with the fields of \code{\link{network}} and \code{\link{blocks}},
+and with \code{group} those of \code{\link{compare}}.
+}
+\seealso{\code{\link{write_report}}}
+\examples{
+fit <- analyze(swiss, seed = 1, threads = 2)
+summary(fit)
+plot(fit)
+}

@@ -1,0 +1,29 @@
+\name{blocks}
+\alias{blocks}
+\title{Which Variables Fall into Independent Groups}
+\description{
+Finds blocks of variables with no dependence between them, by a prior on the Fiedler value of
+the network.
+}
+\usage{
+blocks(data, ...)
+}
+\arguments{
+  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+    and two-valued codes are labels, not variables; the printed result names them.}
+  \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
+}
+\section{Options}{
+\Sexpr[stage=render,results=rd]{precisio:::options_rd("blocks")}
+}
+\value{
+A \link{precisio_result} with each variable's \code{block} in \code{nodes}, the evidence for each
+number of blocks in \code{partitions}, \code{comembership}, and the estimate in \code{edges},
+\code{precision} and \code{pcor}.
+}
+\seealso{\code{\link{analyze}}}
+\examples{
+table <- simulate_data(model = "block", p = 10, n = 300, seed = 1)$data
+fit <- blocks(table, seed = 1, threads = 2)
+split(fit$nodes$name, fit$nodes$block)
+}

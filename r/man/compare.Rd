@@ -1,0 +1,29 @@
+\name{compare}
+\alias{compare}
+\title{What Differs Between Conditions}
+\description{
+Estimates a network for each of two or more groups, and declares the edges that differ at a
+stated false discovery rate.
+}
+\usage{
+compare(data, group, ...)
+}
+\arguments{
+  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+    and two-valued codes are labels, not variables; the printed result names them.}
+  \item{group}{the name of the column that holds the groups, or one label for each row.}
+  \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
+}
+\section{Options}{
+\Sexpr[stage=render,results=rd]{precisio:::options_rd("compare")}
+}
+\value{
+A \link{precisio_result} with \code{differences}, a global \code{p_value} in \code{summary}, each
+edge's \code{status} in \code{edges}, and one \code{precision} and \code{pcor} for each group.
+}
+\seealso{\code{vignette("case-control", package = "precisio")}}
+\examples{
+fit <- compare(iris, "Species", seed = 1, threads = 2)
+fit$differences
+plot(fit)
+}

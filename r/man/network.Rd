@@ -1,0 +1,37 @@
+\name{network}
+\alias{network}
+\title{Which Variables Depend on Each Other Directly}
+\description{
+Samples the posterior of the precision matrix, then selects a sparse network that fits about as
+well as the posterior does. The posterior may also come from another sampler.
+}
+\usage{
+network(data = NULL, ...)
+}
+\arguments{
+  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+    and two-valued codes are labels, not variables; the printed result names them.
+
+    Or precision draws, which may also be given as \code{from_draws}: an array shaped
+    (draws, p, p), (p, p, draws) or (chains, draws, p, p), a list of matrices, or an object of the
+    package \pkg{posterior} that holds one square matrix.}
+  \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
+}
+\section{Options}{
+\Sexpr[stage=render,results=rd]{precisio:::options_rd("network")}
+}
+\value{
+A \link{precisio_result} with \code{edges}, \code{nodes}, \code{precision}, \code{pcor} and
+\code{path}. With \code{group}, each group has a separate network.
+}
+\seealso{\code{\link{analyze}}, \code{\link{compare}}}
+\examples{
+fit <- network(swiss, seed = 1, threads = 2)
+fit$edges
+round(coef(fit), 2)
+
+# Draws from elsewhere: here the conjugate Wishart posterior.
+set.seed(1)
+draws <- rWishart(1000, nrow(swiss), solve(crossprod(scale(swiss))))
+network(draws, names = names(swiss), threads = 2)
+}

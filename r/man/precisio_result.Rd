@@ -1,0 +1,71 @@
+\name{precisio_result}
+\alias{precisio_result}
+\alias{print.precisio_result}
+\alias{summary.precisio_result}
+\alias{print.summary.precisio_result}
+\alias{coef.precisio_result}
+\alias{as.data.frame.precisio_result}
+\alias{plot.precisio_result}
+\alias{as.igraph.precisio_result}
+\alias{as_draws.precisio_result}
+\title{Results and Their Methods}
+\description{
+A result is a list of data frames and matrices, named after the command's files. With groups, each
+matrix is a list with one for each group.
+}
+\usage{
+\method{print}{precisio_result}(x, ...)
+\method{summary}{precisio_result}(object, rows = 10, ...)
+\method{coef}{precisio_result}(object, type = NULL, group = NULL, ...)
+\method{as.data.frame}{precisio_result}(x, row.names = NULL, optional = FALSE, what = NULL, ...)
+\method{plot}{precisio_result}(x, type = c("network", "matrix"), group = NULL, main = NULL, ...)
+}
+\arguments{
+  \item{x, object}{a result.}
+  \item{rows}{the most differences and edges to print.}
+  \item{type}{for \code{coef}, the name of a matrix in the result: by default \code{"pcor"}, or
+    the precision where there is none. For \code{plot}, the picture.}
+  \item{group}{the label of one group; by default all.}
+  \item{what}{the name of a table in the result: by default \code{"edges"}, or a simulation's
+    \code{"data"}.}
+  \item{main}{a title for each panel; by default the group's label.}
+  \item{row.names, optional}{as in \code{\link{as.data.frame}}.}
+  \item{\dots}{ignored.}
+}
+\section{Fields}{
+\describe{
+  \item{\code{summary}}{the findings, notes, settings, counts and diagnostics.}
+  \item{\code{edges}}{one row for each edge: its partial correlation \code{pcor}, the 95\% credible
+    interval, the \code{probability} of its sign, and \code{weight}, the absolute \code{pcor}.}
+  \item{\code{nodes}}{one row for each variable: \code{degree}, \code{strength} and any
+    \code{block}.}
+  \item{\code{precision}, \code{pcor}}{the estimate, with exact zeros. \code{qgraph::qgraph} plots
+    \code{pcor} as it is.}
+  \item{\code{differences}}{one row for each declared difference and pair of groups.}
+}
+}
+\section{Pictures}{
+Positive partial correlations are blue and negative ones orange. Blocks stay together. Where a
+group has edges that differ, its others are faint.
+}
+\section{Conversions}{
+\code{igraph::as.igraph(x, group = NULL)} gives a graph with the columns of \code{nodes} and
+\code{edges} as attributes; with groups and no \code{group}, it has an edge for each group.
+
+\code{posterior::as_draws(x)} and its relatives give the draws of a run with
+\code{save_draws = TRUE}, as the variable \code{precision}. With groups they are
+\code{precision_1}, \code{precision_2} and so on, cut to the shortest group's length.
+}
+\value{
+\code{summary} returns the field \code{summary} with a print method, \code{coef} a matrix or a list
+of matrices, and \code{as.data.frame} a data frame. \code{print} and \code{plot} return \code{x}
+invisibly.
+}
+\examples{
+fit <- network(swiss, seed = 1, threads = 2)
+summary(fit)
+coef(fit, "precision")
+as.data.frame(fit, what = "nodes")
+plot(fit, "matrix")
+if (requireNamespace("igraph", quietly = TRUE)) igraph::strength(igraph::as.igraph(fit))
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(precisio)
+
+test_check("precisio")

@@ -1,0 +1,81 @@
+contents <- function(folder) {
+  sapply(list.files(folder), function(name) unname(tools::md5sum(file.path(folder, name))))
+}
+
+test_that("a saved result writes the same files", {
+  saved <- tempfile()
+  saveRDS(comparison, saved)
+  folder <- write_result(comparison, tempfile())
+  expect_identical(contents(write_result(readRDS(saved), tempfile())), contents(folder))
+  written <- as.matrix(read.csv(file.path(folder, "pcor-2.csv"))[-1])
+  expect_equal(written, comparison$pcor$control, ignore_attr = TRUE)
+  expect_identical(readLines(write_report(comparison), warn = FALSE),
+                   readLines(file.path(folder, "report.html"), warn = FALSE))
+})
+
+test_that("a list of one note is plain in R and a list in the file", {
+  one <- network(study, seed = 1, threads = 1)
+  expect_length(one$summary$notes, 1)
+  expect_null(attributes(one$summary$notes))
+  json <- readLines(file.path(write_result(one, tempfile()), "summary.json"))
+  expect_match(json, "\"notes\": [", fixed = TRUE, all = FALSE)
+})
+
+test_that("a folder that cannot be written is an error", {
+  writeLines("mine", file <- tempfile())
+  expect_error(write_result(fit, file), class = "precisio_error")
+  expect_identical(readLines(file), "mine")
+})
+
+test_that("methods show and extract the fields", {
+  expect_identical(fit$summary$version, as.character(packageVersion("precisio")))
+  expect_output(print(fit), substr(fit$summary$findings[1], 1, 30), fixed = TRUE)
+  expect_output(print(summary(comparison, rows = 2)), "Differences.*Strongest edges \\(2 of")
+  expect_identical(coef(fit), fit$pcor)
+  expect_identical(coef(comparison, "precision", "control"), comparison$precision[[2]])
+  expect_identical(as.data.frame(fit), fit$edges)
+  expect_error(coef(comparison, group = "placebo"), "case, control")
+  expect_error(as.data.frame(fit, what = "differences"), "no `differences`")
+})
+
+test_that("plots draw each edge and restore the layout", {
+  pdf(NULL)
+  on.exit(dev.off())
+  dev.control("enable")
+  before <- par("mfrow", "mar", "pty")
+  simulated <- simulate_data(model = "circle", p = 7, n = 5, seed = 1)
+  plot(simulated)
+  calls <- lapply(recordPlot()[[1]], `[[`, 2)
+  segments <- Filter(function(call) identical(call[[1]]$name, "C_segments"), calls)
+  expect_length(segments[[1]][[2]], 7)
+  for (type in c("network", "matrix")) {
+    plot(simulate_data(model = "noise", p = 3, n = 5, seed = 1), type)
+    plot(simulate_data(p = 5, n = 5, groups = 3, seed = 1), type)
+  }
+  expect_equal(par("mfrow", "mar", "pty"), before)
+})
+
+test_that("igraph gets the nodes and signed edges", {
+  skip_if_not_installed("igraph")
+  graph <- igraph::as.igraph(fit)
+  expect_equal(igraph::as_adjacency_matrix(graph, attr = "pcor", sparse = FALSE),
+               fit$pcor - diag(diag(fit$pcor)))
+  expect_equal(igraph::ecount(igraph::as.igraph(comparison, group = "case")),
+               sum(comparison$edges$group == "case"))
+})
+
+test_that("posterior gets the draws by chain, and gives them back", {
+  skip_if_not_installed("posterior")
+  draws <- posterior::as_draws_array(fit)
+  expect_equal(posterior::nchains(draws), dim(fit$draws)[1])
+  expect_equal(as.vector(draws[, 2, "precision[=d,e]"]), fit$draws[2, , 3, 4])
+  expect_identical(network(posterior::as_draws(fit), seed = 1, threads = 1)$edges,
+                   network(fit$draws, seed = 1, threads = 1)$edges)
+  expect_error(posterior::as_draws(comparison), "save_draws")
+})
+
+test_that("qgraph takes the partial correlations as they are", {
+  skip_if_not_installed("qgraph")
+  drawn <- qgraph::qgraph(coef(fit), DoNotPlot = TRUE)
+  expect_equal(sort(drawn$Edgelist$weight), sort(fit$edges$pcor))
+})

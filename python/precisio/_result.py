@@ -1,0 +1,163 @@
+"""What every verb returns."""
+
+import html
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _core, _options, _values
+from ._values import Node
+
+Matrix = pd.DataFrame | NDArray[np.float64]
+
+
+class Result:
+    """The outcome of a run. Its fields are attributes, named after the command's files.
+
+    Tables are DataFrames. Matrices are DataFrames where the input had names and arrays where it
+    had none; with groups they come in a list, in the order of `summary["groups"]`. `fields` lists
+    what this result has. Changing a field does not change what is printed or written.
+    """
+
+    summary: dict[str, Any]
+    edges: pd.DataFrame
+    nodes: pd.DataFrame
+    differences: pd.DataFrame
+    path: pd.DataFrame
+    data: pd.DataFrame
+    precision: Matrix | list[Matrix]
+    pcor: Matrix | list[Matrix]
+    draws: NDArray[np.float64] | list[NDArray[np.float64]]
+
+    def __init__(self, node: Node, labelled: bool) -> None:
+        self._node = node
+        self._labelled = labelled
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self._node, self._labelled)
+
+    @property
+    def _items(self) -> dict[str, Node]:
+        return dict(self._node[2])
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of this result's fields."""
+        return list(self._items)
+
+    def __getattr__(self, name: str) -> Any:
+        # Fields are converted on first use: one DataFrame costs more than a small solve.
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self._items:
+            raise AttributeError(f"this result has no {name!r}, only {', '.join(self.fields)}")
+        value = vars(self)[name] = _values.to_python(self._items[name], self._labelled)
+        return value
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._items:
+            raise KeyError(name)
+        return getattr(self, name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fields)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self.fields})
+
+    def __repr__(self) -> str:
+        text = _options.respell(_core.describe(self._node)).rstrip()
+        return f"{text}\n\nFields: {', '.join(self.fields)}"
+
+    def _repr_html_(self) -> str | None:
+        if "nodes" not in self._items or self.summary["command"] in ("solve", "simulate"):
+            return None
+        # A frame keeps the page's scripts and styles apart from the notebook's.
+        return (
+            '<iframe title="Precisio report" sandbox="allow-scripts allow-downloads" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{html.escape(self.report())}">'
+            "</iframe>"
+        )
+
+    def write(self, folder: str | PathLike[str]) -> None:
+        """Writes the files that the command would, or leaves the folder as it was."""
+        _core.write(self._node, Path(folder).expanduser())
+
+    def report(self) -> str:
+        """The report, as one self-contained HTML page."""
+        return _core.report(self._node)
+
+    def to_networkx(self, group: object = None) -> Any:
+        """A networkx Graph with the columns of `nodes` and `edges` as attributes.
+
+        A result with groups gives the Graph of `group`, or else a MultiGraph keyed by group.
+        """
+        import networkx as nx
+
+        edges = self._edges_of(group)
+        keyed = group is None and "group" in edges
+        graph = nx.MultiGraph() if keyed else nx.Graph()
+        graph.add_nodes_from((row.pop("name"), row) for row in self.nodes.to_dict("records"))
+        for row in edges.to_dict("records"):
+            ends = row.pop("source"), row.pop("target")
+            graph.add_edges_from([(*ends, row["group"], row) if keyed else (*ends, row)])
+        return graph
+
+    def to_arviz(self) -> Any:
+        """The draws of a run with `save_draws=True`, as `precision` in an ArviZ posterior."""
+        import arviz
+
+        if "draws" not in self._items:
+            raise _core.InputError("this result has no draws: run with save_draws=True")
+        node = self._items["draws"]
+        if isinstance(self.draws, list):
+            node = node[2][0][1]
+            # Each group's chains stop when they have converged, so their lengths can differ.
+            length = min(draws.shape[1] for draws in self.draws)
+            labelled = zip(self.summary["groups"], self.draws, strict=True)
+            posterior = {f"precision_{label}": draws[:, :length] for label, draws in labelled}
+        else:
+            posterior = {"precision": self.draws}
+        return arviz.from_dict(
+            posterior=posterior,
+            coords={"row": node[3], "column": node[3]} if node[3] else None,
+            dims={name: ["row", "column"] for name in posterior},
+        )
+
+    def plot(
+        self, kind: Literal["network", "matrix"] = "network", group: object = None, ax: Any = None
+    ) -> Any:
+        """Draws the network or the matrix of partial correlations with matplotlib.
+
+        Returns the Axes, or with several groups and no `group` a list with one for each.
+        """
+        from . import _plot
+
+        draw = {"network": _plot.draw_network, "matrix": _plot.draw_matrix}.get(kind)
+        if draw is None:
+            raise _core.InputError(f"kind must be 'network' or 'matrix', not {kind!r}")
+        groups = [group] if group is not None else self.summary.get("groups") or [None]
+        panels = [self._edges_of(label) for label in groups]
+        axes = _plot.make_axes(len(groups)) if ax is None else list(np.ravel(ax))
+        if len(axes) != len(groups):
+            raise _core.InputError(f"give one `group`, or {len(groups)} axes in `ax`")
+        for panel, edges, label in zip(axes, panels, groups, strict=True):
+            draw(panel, self.nodes, edges)
+            if label is not None:
+                panel.set_title(str(label), parse_math=False)
+        return axes if len(axes) > 1 else axes[0]
+
+    def _edges_of(self, group: object) -> pd.DataFrame:
+        if "edges" not in self._items or "nodes" not in self._items:
+            raise _core.InputError(f"a result of {self.summary['command']} has no network")
+        if group is None:
+            return self.edges
+        groups = self.summary.get("groups", [])
+        if str(group) not in groups:
+            raise _core.InputError(f"{group!r} is not among the groups {groups}")
+        return self.edges[self.edges["group"].astype(str) == str(group)]

@@ -1,0 +1,119 @@
+"""NumPy and pandas objects to and from the core's values.
+
+A value crosses into C as a node: (kind, shape, content, labels). The content is a buffer of
+doubles, a list of texts, or a list of (name, node) pairs; the labels name the last dimension.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from ._core import FLAGS, INTEGERS, LIST, NUMBERS, RECORD, TABLE, TEXTS, InputError
+
+Node = tuple[int, tuple[int, ...], Any, list[str] | None]
+
+
+def branch(kind: int, items: Iterable[tuple[str | None, Node]]) -> Node:
+    return kind, (), list(items), None
+
+
+def texts(values: Iterable[Any]) -> Node:
+    content = [v if isinstance(v, str) else None if pd.isna(v) is True else str(v) for v in values]
+    return TEXTS, (len(content),), content, None
+
+
+def numbers(values: Any, labels: Iterable[Any] | None = None) -> Node:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("these are complex")
+        if isinstance(values, np.ma.MaskedArray):
+            values = np.ma.filled(values.astype(np.float64), np.nan)
+        elif isinstance(values, pd.DataFrame | pd.Series):
+            values = values.to_numpy(dtype=np.float64, na_value=np.nan)
+        array = np.require(values, np.float64, ["C", "A", "E"])
+    except (TypeError, ValueError) as error:
+        raise InputError(f"expected numbers in a dense array: {error}") from None
+    return NUMBERS, array.shape, array, None if labels is None else [str(x) for x in labels]
+
+
+def matrix(values: Any) -> Node:
+    return numbers(values, values.columns if isinstance(values, pd.DataFrame) else None)
+
+
+def matrices(values: Any) -> Node:
+    """A number, a matrix, or a list where several matrices are given."""
+    if isinstance(values, list | tuple):
+        several = len(values) > 0 and np.ndim(values[0]) == 2
+    else:
+        several = np.ndim(values) == 3
+    return branch(LIST, ((None, matrix(m)) for m in values)) if several else matrix(values)
+
+
+def as_frame(data: Any) -> pd.DataFrame | None:
+    """The data as a DataFrame if its columns have names."""
+    if isinstance(data, pd.DataFrame):
+        return data
+    if isinstance(data, Mapping) or (isinstance(data, np.ndarray) and data.dtype.names):
+        return pd.DataFrame(data)
+    if hasattr(data, "to_pandas"):  # Polars, Arrow and xarray
+        return pd.DataFrame(data.to_pandas())
+    return None
+
+
+def column(values: "pd.Series[Any]") -> Node:
+    numeric = is_numeric_dtype(values.dtype) and not is_bool_dtype(values.dtype)
+    return numbers(values) if numeric else texts(values.tolist())
+
+
+def table(data: Any) -> Node:
+    if isinstance(data, str | bytes) or hasattr(data, "__fspath__"):
+        raise InputError("expected a table, not a file's name: read it with pandas.read_csv")
+    frame = as_frame(data)
+    if frame is not None:
+        return branch(TABLE, ((str(name), column(values)) for name, values in frame.items()))
+    node = numbers(data)
+    if len(node[1]) != 2:
+        raise InputError(f"expected a DataFrame or an array of 2 dimensions, not {len(node[1])}")
+    return node
+
+
+def _array(node: Node) -> NDArray[Any]:
+    """A read-only view where the kind allows one."""
+    kind, shape, content, _ = node
+    if kind == TEXTS:
+        return np.array(content, dtype=object).reshape(shape)
+    array = np.frombuffer(content).reshape(shape)
+    if kind == NUMBERS or not np.isfinite(array).all():
+        return array
+    return array.astype(np.bool_ if kind == FLAGS else np.int64)
+
+
+def _series(node: Node) -> Any:
+    array = _array(node)
+    if node[0] in (FLAGS, INTEGERS) and array.dtype == np.float64:  # some are missing
+        return pd.array(array, dtype="boolean" if node[0] == FLAGS else "Int64")
+    return array
+
+
+def to_python(node: Node, labelled: bool) -> Any:
+    """Matrices become DataFrames if `labelled`, and arrays if not."""
+    kind, shape, content, labels = node
+    if kind == RECORD:
+        return {name.replace("-", "_"): to_python(item, labelled) for name, item in content}
+    if kind == LIST:
+        return [to_python(item, labelled) for _, item in content]
+    if kind == TABLE:
+        return pd.DataFrame({name: _series(item) for name, item in content})
+    array = _array(node)
+    if len(shape) < 2:
+        return array.tolist()
+    if len(shape) > 2:
+        return array  # draws can fill the memory, so they are not copied
+    if labelled and labels is not None:
+        index = labels if shape[0] == shape[1] else None
+        return pd.DataFrame(array, index=index, columns=labels, copy=True)
+    return array.copy()

@@ -1,0 +1,83 @@
+import html
+import pickle
+
+import matplotlib
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import precisio
+
+matplotlib.use("Agg")
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def test_a_pickled_result_writes_the_same_files(fit, tmp_path):
+    fit.write(tmp_path / "first")
+    pickle.loads(pickle.dumps(fit)).write(tmp_path / "second")
+    assert contents(tmp_path / "first") == contents(tmp_path / "second")
+    assert_array_equal(np.load(tmp_path / "first/draws.npy"), fit.draws)
+    assert_allclose(pd.read_csv(tmp_path / "first/pcor.csv", index_col=0), fit.pcor)
+
+
+def test_a_folder_that_cannot_be_written_is_an_error(fit, tmp_path):
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(precisio.PrecisioError, match="file"):
+        fit.write(tmp_path / "file")
+    assert (tmp_path / "file").read_text() == "mine"
+
+
+def test_a_result_shows_its_findings_and_fields(fit):
+    assert " ".join(fit.summary["findings"][0].split()) in " ".join(repr(fit).split())
+    assert fit["edges"] is fit.edges
+    with pytest.raises(AttributeError, match=r"no 'differences', only .*edges"):
+        _ = fit.differences
+
+
+def test_a_notebook_shows_the_report_where_there_is_one(fit):
+    assert html.escape(fit.report()) in fit._repr_html_()
+    assert precisio.solve(np.eye(2))._repr_html_() is None
+
+
+def test_networkx(fit, comparison):
+    graph = fit.to_networkx()
+    assert list(graph) == list(fit.nodes["name"])
+    apart = ~np.eye(len(graph), dtype=bool)
+    assert_allclose(nx.to_numpy_array(graph, weight="pcor")[apart], fit.pcor.to_numpy()[apart])
+    assert comparison.to_networkx().number_of_edges() == len(comparison.edges)
+    cases = comparison.to_networkx("case")
+    assert cases.number_of_edges() == (comparison.edges["group"] == "case").sum()
+    with pytest.raises(precisio.InputError, match="not among the groups"):
+        comparison.to_networkx("placebo")
+
+
+def test_arviz(table, study, fit, comparison):
+    draws = fit.to_arviz().posterior["precision"]
+    assert_array_equal(draws.sel(row=table.columns[0], column="b, c"), fit.draws[:, :, 0, 1])
+    grouped = precisio.sample(study, group="arm", save_draws=True, draws=20)
+    assert_array_equal(grouped.to_arviz().posterior["precision_control"], grouped.draws[1])
+    with pytest.raises(precisio.InputError, match="save_draws"):
+        comparison.to_arviz()
+
+
+def test_plots(fit, comparison):
+    ax = fit.plot()
+    assert len(ax.collections[0].get_segments()) == len(fit.edges)
+    assert [text.get_text() for text in ax.texts] == list(fit.nodes["name"])
+    ax.figure.canvas.draw()
+    ax = fit.plot("matrix")
+    assert_allclose(np.triu(ax.images[0].get_array(), 1), np.triu(fit.pcor, 1))
+    ax.figure.canvas.draw()
+    assert [ax.get_title() for ax in comparison.plot()] == ["case", "control"]
+
+
+def test_a_network_with_no_edges():
+    empty = precisio.simulate(model="noise", p=3, n=5)
+    assert nx.number_of_isolates(empty.to_networkx()) == 3
+    assert len(empty.plot().texts) == 3
+    assert not empty.plot("matrix").images[0].get_array().any()

@@ -1,0 +1,147 @@
+import _thread
+import ctypes
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from distributed.diagnostics.plugin import WorkerPlugin
+from numpy.testing import assert_array_equal
+
+import precisio
+
+ENDLESS = {"warmup": 10**9, "draws": 10, "chains": 2}
+
+
+class StopError(Exception):
+    pass
+
+
+def stop(stage, fraction, seconds_left):
+    raise StopError
+
+
+def assert_same(result, expected):
+    assert result.fields == expected.fields
+    assert_array_equal(result.precision, expected.precision)
+    assert result.summary.get("p_value") == expected.summary.get("p_value")
+    for name in {"edges", "differences"}.intersection(expected.fields):
+        pd.testing.assert_frame_equal(result[name], expected[name], check_exact=True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_interrupt_stops_the_run_and_its_threads(table, threads, capsys):
+    """The timer is Python code, so it fires only if the run has released the GIL."""
+    before = psutil.Process().num_threads()
+    timer = threading.Timer(0.4, _thread.interrupt_main)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        precisio.sample(table, threads=threads, quiet=False, **ENDLESS)
+    timer.join()
+    assert "%" in capsys.readouterr().err
+    assert psutil.Process().num_threads() <= before + 1  # the timer's may still be ending
+
+
+def test_stopped_and_finished_runs_free_their_memory():
+    class Heap(ctypes.Structure):  # glibc's mallinfo2
+        _fields_ = [("counts", ctypes.c_size_t * 10)]
+
+    measure = ctypes.CDLL(None).mallinfo2
+    measure.restype = Heap
+    rows = precisio.simulate(p=60, n=500).data
+    used = []
+    for _ in range(6):
+        with pytest.raises(StopError):
+            precisio.sample(rows, progress=stop, threads=1, **ENDLESS)
+        precisio.solve(rows.corr(), lambda_=0.3)
+        counts = measure().counts
+        used.append(counts[4] + counts[7])  # mapped and allocated bytes
+    assert used[-1] - used[2] < 60 * 60 * 8
+
+
+def test_openblas_has_one_thread_during_a_run(table):
+    blas = ctypes.CDLL(precisio._core.__file__)
+    if not hasattr(blas, "openblas_get_num_threads"):
+        pytest.skip("the package is linked with another BLAS")
+    before = blas.openblas_get_num_threads()
+    blas.openblas_set_num_threads(2)
+    seen = []
+    with pytest.raises(StopError):
+        precisio.sample(
+            table,
+            progress=lambda *now: (seen.append(blas.openblas_get_num_threads()), stop(*now)),
+            **ENDLESS,
+        )
+    seen.append(blas.openblas_get_num_threads())
+    blas.openblas_set_num_threads(before)
+    assert seen == [1, 2]
+
+
+class CountingPool(ThreadPoolExecutor):
+    submitted = 0
+
+    def submit(self, *arguments):
+        self.submitted += 1
+        return super().submit(*arguments)
+
+
+def test_a_thread_pool_runs_chains_and_shuffles(table, study, fit, comparison):
+    with CountingPool(2) as pool:
+        assert_same(precisio.network(table, save_draws=True, executor=pool), fit)
+        assert pool.submitted >= fit.summary["settings"]["chains"]
+    with CountingPool(2) as pool:
+        assert_same(precisio.compare(study, group="arm", executor=pool), comparison)
+        assert pool.submitted > 2 * fit.summary["settings"]["chains"]
+
+
+def test_a_process_pool_gives_the_local_result(study, comparison):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert_same(precisio.compare(study, group="arm", executor=pool), comparison)
+
+
+def test_an_interrupt_stops_the_jobs_in_a_thread_pool(table):
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt), ThreadPoolExecutor(1) as pool:
+        precisio.sample(table, executor=pool, **ENDLESS)
+
+
+def test_an_executor_s_failure_reaches_the_caller(table):
+    with ThreadPoolExecutor(1) as pool:
+        pool.shutdown()
+        with pytest.raises(RuntimeError, match="after shutdown"):
+            precisio.sample(table, executor=pool)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(CancelledError):
+        precisio.sample(
+            table,
+            executor=pool,
+            progress=lambda *_: pool.shutdown(wait=False, cancel_futures=True),
+            **ENDLESS,
+        )
+
+
+class DieAtSecondJob(WorkerPlugin):
+    def setup(self, worker):
+        self.jobs_left = 2 if worker.name == 0 and not self.mark.exists() else -1
+
+    def transition(self, key, start, finish, **details):
+        self.jobs_left -= finish == "executing"
+        if self.jobs_left == 0:
+            self.mark.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(study, comparison, tmp_path):
+    shape = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with LocalCluster(**shape, dashboard_address=None) as cluster, Client(cluster) as client:
+        executor = client.get_executor()
+        assert_same(precisio.compare(study, group="arm", executor=executor), comparison)
+        plugin = DieAtSecondJob()
+        plugin.mark = tmp_path / "died"
+        client.register_plugin(plugin)
+        assert_same(precisio.compare(study, group="arm", executor=client), comparison)
+        assert plugin.mark.exists()

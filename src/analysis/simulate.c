@@ -1,13 +1,12 @@
 /* The verb `simulate`: a table, and the truth beside it. */
 #include <math.h>
-#include <stdio.h>
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
 #include "simulate/simulate.h"
+#include "solver/arguments.h"
 #include "solver/components.h"
 
-enum { NAME_SIZE = 16 };
 enum { STREAM_DESIGN, STREAM_ROWS, STREAM_GAPS };
 
 typedef struct truth {
@@ -15,17 +14,6 @@ typedef struct truth {
     const char **names, **labels;
     const double **pcor; /* of each group */
 } truth;
-
-static const char **numbered(prc_pool *pool, const char *prefix, int count)
-{
-    const char **names = PRC_NEW(pool, const char *, count);
-    char *text = prc_pool_take(pool, (size_t)count, NAME_SIZE);
-    for (int i = 0; text && i < count; i++, text += NAME_SIZE) {
-        snprintf(text, NAME_SIZE, "%s%d", prefix, i + 1);
-        names[i] = text;
-    }
-    return names;
-}
 
 static prc_random stream(const prc_analysis *analysis, int branch)
 {
@@ -138,7 +126,7 @@ static precisio_status add_nodes(prc_analysis *analysis, const truth *t)
     for (int i = 0; i < p; i++) {
         prc_table_number(nodes, "block", PRECISIO_INTEGERS, block[i] + 1);
     }
-    precisio_value *summary = prc_value_branch(analysis->result, "summary", PRECISIO_RECORD);
+    precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "edges", PRECISIO_INTEGERS, edges);
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks);
     prc_finding(analysis->context,
@@ -181,8 +169,8 @@ static void add_differences(prc_analysis *analysis, const truth *t)
             count += t->pcor[0][i * t->design.p + j] != 0 && add_difference(table, t, i, j);
         }
     }
-    precisio_value_add_number(prc_value_branch(analysis->result, "summary", PRECISIO_RECORD),
-                              "differences", PRECISIO_INTEGERS, count);
+    precisio_value_add_number(prc_result_summary(analysis->result), "differences",
+                              PRECISIO_INTEGERS, count);
     prc_finding(analysis->context, "%d edge%s between the %d groups.", count,
                 count == 1 ? " differs" : "s differ", t->design.groups);
 }
@@ -191,7 +179,7 @@ static void add_sizes(prc_analysis *analysis, const truth *t)
 {
     const double n = (double)analysis->settings->simulate_n;
     const size_t groups = t->labels ? (size_t)t->design.groups : 0;
-    precisio_value *summary = prc_value_branch(analysis->result, "summary", PRECISIO_RECORD);
+    precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "n", PRECISIO_INTEGERS, n * t->design.groups);
     precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, t->design.p);
     prc_value_add_texts(summary, "groups", groups, t->labels);
@@ -213,8 +201,8 @@ precisio_status prc_verb_simulate(prc_analysis *analysis)
     }
     PRC_TRY(prc_design_make(context, analysis->pool, analysis->settings, &random, &t.design));
     const int p = t.design.p, groups = t.design.groups;
-    t.names = numbered(analysis->pool, "V", p);
-    t.labels = groups > 1 ? numbered(analysis->pool, "g", groups) : NULL;
+    t.names = prc_numbered_names(analysis->pool, "V", p);
+    t.labels = groups > 1 ? prc_numbered_names(analysis->pool, "g", groups) : NULL;
     t.pcor = PRC_NEW(analysis->pool, const double *, groups);
     PRC_TRY(PRC_CHECK(context, analysis->pool));
     PRC_TRY(add_data(analysis, &t));

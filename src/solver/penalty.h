@@ -23,6 +23,15 @@ static inline double prc_penalty_fuse(const prc_problem *problem, int at, int c,
     return problem->fuse ? problem->fuse[matrix * prc_square(problem->p) + at] : 0;
 }
 
+/* The entry's value in each condition's matrix. */
+static inline void prc_entry_read(const prc_problem *problem, const double *matrices, int at,
+                                  double *x)
+{
+    for (int c = 0; c < problem->conditions; c++) {
+        x[c] = matrices[c * prc_square(problem->p) + at];
+    }
+}
+
 static inline bool prc_penalty_is_zero(const prc_problem *problem, const double *x)
 {
     bool zero = true;

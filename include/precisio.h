@@ -62,8 +62,9 @@ typedef struct precisio_value {
      * its line numbers here instead. */
     struct precisio_value *labels;
     struct precisio_value *parent;
-    bool borrowed; /* `numbers` belongs to the caller */
-    bool failed;   /* an allocation failed in this value or below it */
+    bool categorical; /* a column of texts that are labels, even where they spell numbers */
+    bool borrowed;    /* `numbers` belongs to the caller */
+    bool failed;      /* an allocation failed in this value or below it */
 } precisio_value;
 
 /* A new empty list, record or table, or NULL. */

@@ -3,11 +3,17 @@
 
 #include "analysis/verbs.h"
 #include "base/blas.h"
+#include "compare/joint.h"
 #include "sampler/priors.h"
 
 static const prc_model *model_of(prc_model_id id)
 {
-    return id < PRC_MODEL_FIEDLER ? prc_prior_model(id) : NULL;
+    switch (id) {
+    case PRC_MODEL_JOINT:
+        return &prc_joint_model;
+    default:
+        return id < PRC_MODEL_FIEDLER ? prc_prior_model(id) : NULL;
+    }
 }
 
 precisio_status precisio_job_run(const precisio_job *job, const precisio_host *host,

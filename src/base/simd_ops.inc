@@ -13,6 +13,7 @@
 #define vabs SIMD(vabs)
 #define vmax SIMD(vmax)
 #define vsqrt SIMD(vsqrt)
+#define vrsqrt SIMD(vrsqrt)
 #define vsum SIMD(vsum)
 #define vsums SIMD(vsums)
 #define vindex SIMD(vindex)
@@ -75,6 +76,17 @@ SIMD_INLINE vec vsqrt(vec x)
     return _mm256_sqrt_pd(x);
 #else
     return (vec){sqrt(x[0]), sqrt(x[1])};
+#endif
+}
+
+/* 1 / sqrt(x), for a positive x. */
+SIMD_INLINE vec vrsqrt(vec x)
+{
+#if WIDTH == 8
+    const vec guess = _mm512_rsqrt14_pd(x), error = 1 - x * guess * guess; /* then a series in it */
+    return guess + guess * error * (0.5 + error * (0.375 + error * 0.3125));
+#else
+    return 1 / vsqrt(x);
 #endif
 }
 

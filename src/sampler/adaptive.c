@@ -42,10 +42,18 @@ static void draw_scales(prc_chain *chain, const prc_column *column, double *spar
     prc_laplace_weights(column, &chain->random, weights, spare, weights);
 }
 
+static double log_density(void *chain, int i, int j, double value)
+{
+    const prc_chain *own = chain;
+    const adaptive *state = own->state;
+    return -(1 + HYPER_SHAPE) * log(state->rates[i * own->p + j] + fabs(value));
+}
+
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
     const adaptive *state = chain->state;
-    return prc_dense_sweep(context, chain, work, state->diagonal_rate, draw_scales);
+    return prc_dense_sweep(context, chain, work,
+                           &(prc_dense){state->diagonal_rate, draw_scales, log_density});
 }
 
 const prc_model prc_adaptive_model = {.id = PRC_MODEL_ADAPTIVE,

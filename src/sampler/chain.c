@@ -6,6 +6,7 @@
 #include "base/matrix.h"
 #include "base/threads.h"
 #include "base/vector.h"
+#include "sampler/pair.h"
 
 /* Sweeps between fresh inversions, each of which costs about as much as one sweep. */
 enum { REFRESH_INTERVAL = 64 };
@@ -14,6 +15,7 @@ static void bind_lane(prc_lane *lane, bool tallied, prc_arena *arena)
 {
     prc_group_bind(&lane->data, arena);
     lane->precision = PRC_TAKE(arena, double, prc_square(lane->data.p));
+    lane->partners = PRC_TAKE(arena, prc_partner, lane->data.p * PRC_PARTNERS);
     if (tallied) {
         prc_tally_bind(&lane->tally, arena);
     }
@@ -94,6 +96,7 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
         if (!start_precision(&lanes[g].data, index % 2, lanes[g].precision)) {
             return PRC_REFUSE(context, "the covariance matrix is not positive semidefinite");
         }
+        prc_pairs_find(&lanes[g]);
         if (made->tallied) {
             prc_tally_clear(&lanes[g].tally);
         }

@@ -19,10 +19,19 @@ typedef enum prc_model_id {
     PRC_MODEL_COUNT
 } prc_model_id;
 
+#define PRC_PARTNERS 3
+
+/* A variable that is strongly correlated with another: see pair.h. */
+typedef struct prc_partner {
+    int other;
+    double square; /* of the correlation */
+} prc_partner;
+
 /* One group's part of a chain. */
 typedef struct prc_lane {
     prc_group data; /* its latent cells are drawn before each sweep */
     double *precision;
+    prc_partner *partners; /* PRC_PARTNERS for each variable */
     prc_tally tally;
 } prc_lane;
 

@@ -54,14 +54,19 @@ static double *next_vector(const prc_column *column)
     return column->vectors + column->pending * column->stride;
 }
 
-/* Subtracting sigma sigma' / Sigma_jj turns Sigma into Q, bordered by zeros. */
-void prc_column_open(prc_column *column, const double *precision, int j)
+static void make_room_for_two(prc_column *column)
 {
     /* While the tiles fit the cache, waiting longer would only make rows dearer. */
     const int most = column->p > 256 ? PRC_COLUMN_PENDING : PRC_COLUMN_PENDING / 4;
     if (column->pending + 2 > most) {
         column->kernels->flush(column);
     }
+}
+
+/* Subtracting sigma sigma' / Sigma_jj turns Sigma into Q, bordered by zeros. */
+void prc_column_open(prc_column *column, const double *precision, int j)
+{
+    make_room_for_two(column);
     double *sigma = next_vector(column);
     prc_column_row(column, j, sigma);
     column->j = j;
@@ -104,4 +109,46 @@ void prc_column_close(prc_column *column, double *precision, double gamma)
     u[j] = -1;
     column->kernels->push(column, 1 / gamma);
     column->log_det += log(gamma);
+}
+
+prc_entries prc_column_marginal(const prc_column *column, int i, int j)
+{
+    const double ii = column->diagonal[i], jj = column->diagonal[j];
+    const double ij =
+        i > j ? column->kernels->entry(column, i, j) : column->kernels->entry(column, j, i);
+    const double inverse = 1 / (ii * jj - ij * ij);
+    return (prc_entries){jj * inverse, -ij * inverse, ii * inverse};
+}
+
+/* With Sigma's block as L L' and its two columns as V L', Sigma gains V (inv(L' A L) - I) V' for
+ * the new marginal precision A. A rotation makes that two rank-one changes. */
+void prc_column_set_marginal(prc_column *column, double *precision, int i, int j, prc_entries next,
+                             double entry)
+{
+    const int p = column->p;
+    const prc_entries old = prc_column_marginal(column, i, j);
+    precision[i * p + i] += next.ii - old.ii;
+    precision[j * p + j] += next.jj - old.jj;
+    precision[i * p + j] = precision[j * p + i] = entry;
+
+    make_room_for_two(column);
+    double *first = next_vector(column), *second = first + column->stride;
+    prc_column_row(column, i, first);
+    prc_column_row(column, j, second);
+    const double l11 = sqrt(first[i]), l21 = first[j] / l11, l22 = 1 / sqrt(old.jj);
+    const double lower = next.ij * l11 + next.jj * l21;
+    const prc_entries g = {l11 * (next.ii * l11 + next.ij * l21) + l21 * lower, l22 * lower,
+                           l22 * l22 * next.jj};
+    const double angle = atan2(2 * g.ij, g.ii - g.jj) / 2, cosine = cos(angle), sine = sin(angle);
+    const double larger = (g.ii + g.jj) / 2 + hypot((g.ii - g.jj) / 2, g.ij);
+    const double smaller = (g.ii * g.jj - g.ij * g.ij) / larger;
+    const double per_first = 1 / l11, per_second = 1 / l22;
+    for (int l = 0; l < p; l++) {
+        const double x = first[l] * per_first, y = (second[l] - l21 * x) * per_second;
+        first[l] = cosine * x + sine * y;
+        second[l] = cosine * y - sine * x;
+    }
+    column->kernels->push(column, 1 / larger - 1);
+    column->kernels->push(column, 1 / smaller - 1);
+    column->log_det += log(larger * smaller);
 }

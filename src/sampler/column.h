@@ -49,4 +49,15 @@ double prc_column_quadratic(const prc_column *column);
 /* Writes beta and K_jj = gamma + beta' Q beta into K. */
 void prc_column_close(prc_column *column, double *precision, double gamma);
 
+/* A symmetric block of two variables. */
+typedef struct prc_entries {
+    double ii, ij, jj;
+} prc_entries;
+
+/* With no column open: the inverse of Sigma's block for i and j, in O(1), and its replacement,
+ * which changes only that block of K. `entry` is the new K_ij, given so that a zero is exact. */
+prc_entries prc_column_marginal(const prc_column *column, int i, int j);
+void prc_column_set_marginal(prc_column *column, double *precision, int i, int j, prc_entries next,
+                             double entry);
+
 #endif

@@ -33,6 +33,16 @@ static void SIMD(unpack)(const prc_column *column, double *covariance)
     }
 }
 
+static double SIMD(entry)(const prc_column *column, int i, int j)
+{
+    double sum = SIMD(tile)(column, i - i % WIDTH, j - j % WIDTH)[i % WIDTH * WIDTH + j % WIDTH];
+    for (int k = 0; k < column->pending; k++) {
+        const double *vector = column->vectors + k * column->stride;
+        sum += column->weights[k] * vector[i] * vector[j];
+    }
+    return sum;
+}
+
 static void SIMD(row)(const prc_column *column, int i, double *restrict row)
 {
     const int stride = column->stride, top = i - i % WIDTH, pending = column->pending;
@@ -163,5 +173,5 @@ static void SIMD(relax)(prc_column *column, const double *restrict gain, double 
     }
 }
 
-static const prc_column_kernels SIMD(kernels) = {SIMD(pack), SIMD(unpack), SIMD(row),
+static const prc_column_kernels SIMD(kernels) = {SIMD(pack), SIMD(unpack), SIMD(entry), SIMD(row),
                                                  SIMD(push), SIMD(flush),  SIMD(relax)};

@@ -7,6 +7,7 @@
 typedef struct prc_column_kernels {
     void (*pack)(prc_column *column, const double *covariance);
     void (*unpack)(const prc_column *column, double *covariance); /* the lower triangle */
+    double (*entry)(const prc_column *column, int i, int j);      /* for i > j */
     void (*row)(const prc_column *column, int i, double *row);
     /* Adds the last of `vectors` to those that wait, and to `diagonal`. */
     void (*push)(prc_column *column, double weight);

@@ -1,9 +1,13 @@
 #include "sampler/dense.h"
 
 #include "sampler/column_kernels.h"
+#include "sampler/pair.h"
 
 /* With this much over-relaxation, single entries mix as well as whole columns do. */
 static const double RELAXATION = -0.5;
+
+/* Pairs with an r^2 above this also get steps of their own. */
+static const double PAIR_SQUARE = 0.8;
 
 typedef struct scan_vectors {
     double *weights, *scatter, *positive, *negative;
@@ -28,7 +32,7 @@ void prc_laplace_weights(const prc_column *column, prc_random *random, const dou
 }
 
 precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                double diagonal_rate, prc_scale_step draw_scales)
+                                const prc_dense *prior)
 {
     prc_lane *lane = chain->lanes;
     prc_column *column = work->columns;
@@ -44,12 +48,20 @@ precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_work
     precisio_status status = prc_chain_refresh(context, chain, work);
     for (int j = 0; j < p && status == PRECISIO_OK; j++) {
         memcpy(v.scatter, lane->data.scatter + j * p, p * sizeof(double));
-        const double a = v.scatter[j] + diagonal_rate;
+        const double a = v.scatter[j] + prior->diagonal_rate;
         prc_column_open(column, lane->precision, j);
-        draw_scales(chain, column, v.noise, v.weights);
+        prior->draw_scales(chain, column, v.noise, v.weights);
         prc_random_normals(&chain->random, stride, v.noise);
         PRC_SIMD_PICK(scan)(column, a, &v, work->tallying);
         status = prc_chain_close_column(context, chain, work, a, v.positive, v.negative);
+    }
+    if (status == PRECISIO_OK) {
+        for (int j = 0; j < p; j++) {
+            v.weights[j] = prior->diagonal_rate;
+        }
+        prc_pairs_update(
+            chain, column,
+            &(prc_pair_prior){PAIR_SQUARE, v.weights, prior->log_density, NULL, chain});
     }
     return status;
 }

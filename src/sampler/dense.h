@@ -10,9 +10,16 @@
 typedef void (*prc_scale_step)(prc_chain *chain, const prc_column *column, double *spare,
                                double *weights);
 
+typedef struct prc_dense {
+    double diagonal_rate;
+    prc_scale_step draw_scales;
+    /* The log density of K_ij, up to a constant, given what the chain's state holds. */
+    double (*log_density)(void *chain, int i, int j, double value);
+} prc_dense;
+
 size_t prc_dense_work_size(int p, int groups);
 precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                double diagonal_rate, prc_scale_step draw_scales);
+                                const prc_dense *prior);
 
 /* The prior precisions of entries that are Laplace with the given rates. `spare` holds two vectors,
  * and `weights` may be `rates`. */

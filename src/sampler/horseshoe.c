@@ -75,11 +75,18 @@ static void draw_global(prc_chain *chain)
     state->global = fmin(prc_random_gamma(&chain->random, shape) / rate, MOST_PRECISION);
 }
 
+static double log_density(void *chain, int i, int j, double value)
+{
+    const prc_chain *own = chain;
+    const horseshoe *state = own->state;
+    return -state->local[i * own->p + j] * state->global * value * value / 2;
+}
+
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
     const horseshoe *state = chain->state;
-    const precisio_status status =
-        prc_dense_sweep(context, chain, work, state->diagonal_rate, draw_scales);
+    const precisio_status status = prc_dense_sweep(
+        context, chain, work, &(prc_dense){state->diagonal_rate, draw_scales, log_density});
     draw_global(chain);
     return status;
 }

@@ -54,6 +54,13 @@ static double draw_lambda(prc_chain *chain, bool with_diagonal)
     return prc_random_gamma(&chain->random, shape) / rate;
 }
 
+static double log_density(void *chain, int i, int j, double value)
+{
+    (void)i, (void)j;
+    const lasso *state = ((prc_chain *)chain)->state;
+    return -state->lambda * fabs(value);
+}
+
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
     lasso *state = chain->state;
@@ -61,8 +68,9 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
     if (state->learned) {
         state->lambda = draw_lambda(chain, shared);
     }
-    return prc_dense_sweep(context, chain, work, shared ? state->lambda : state->diagonal_rate,
-                           draw_scales);
+    return prc_dense_sweep(
+        context, chain, work,
+        &(prc_dense){shared ? state->lambda : state->diagonal_rate, draw_scales, log_density});
 }
 
 const prc_model prc_lasso_model = {.id = PRC_MODEL_LASSO,

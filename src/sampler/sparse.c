@@ -5,10 +5,17 @@
 
 #include "base/matrix.h"
 #include "base/vector.h"
+#include "sampler/pair.h"
 
 /* In a dense graph a column is cut into ranges with about this many neighbours each, which keeps
  * the sweep at O(p^3). */
 enum { NEIGHBOURS_PER_RANGE = 24 };
+
+/* Weights stop falling here, so that their products stay clear of slow subnormal numbers. */
+static const double LEAST_EXPONENT = -200;
+
+/* Pairs with an r^2 above this also get steps of their own. */
+static const double PAIR_SQUARE = 0.4;
 
 typedef struct scan {
     const prc_sparse *prior;
@@ -23,17 +30,18 @@ typedef struct scan {
     double slab_factor[PRC_SLAB_COMPONENTS];
     /* For each entry. */
     double *scatter, *odds, *uniforms, *components, *prior_precision, *prior_shift;
-    double *pivots, *targets, *positive, *negative;
+    double *pivots, *targets, *positive, *negative, *spare;
     /* For each active entry of the range. */
     int count, *active;
     double *rows, *swept;
+    int fetched; /* the entry whose row of Q is in the first free slot, or -1 */
 } scan;
 
 static void bind_scan(scan *s, int p, prc_arena *arena)
 {
     double **vectors[] = {&s->scatter,         &s->odds,        &s->uniforms, &s->components,
                           &s->prior_precision, &s->prior_shift, &s->pivots,   &s->targets,
-                          &s->positive,        &s->negative};
+                          &s->positive,        &s->negative,    &s->spare};
     s->stride = prc_padded(p);
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         *vectors[v] = PRC_TAKE(arena, double, s->stride);
@@ -70,17 +78,15 @@ static void set_own_odds(scan *s)
         degree > 0 ? prior->odds[degree - 1] / (prior->base + prior->per_edge * (s->edges - 1)) : 0;
 }
 
-static void record_change(scan *s, int i)
+static void set_edge(scan *s, int i, int j, int component)
 {
     const prc_sparse *prior = s->prior;
-    const int p = s->column->p, j = s->column->j;
-    const unsigned char now = (unsigned char)s->components[i];
-    const int gained = (now > 0) - (prior->component[j * p + i] > 0);
-    prior->component[j * p + i] = prior->component[i * p + j] = now;
+    const int p = s->column->p;
+    const int gained = (component > 0) - (prior->component[j * p + i] > 0);
+    prior->component[j * p + i] = prior->component[i * p + j] = (unsigned char)component;
     prior->degree[i] += gained;
     prior->degree[j] += gained;
     s->edges += gained;
-    set_own_odds(s);
 }
 
 static void set_entry(scan *s, int slot, double value)
@@ -147,6 +153,40 @@ static void scan_column(scan *s)
     }
 }
 
+/* Each component's share of the slab's density at K_ij = value; returns their sum. */
+static double slab_shares(const scan *s, int i, int j, double value, double *shares)
+{
+    const prc_slab *slab = s->prior->slab;
+    const double unit = s->prior->unit[i] * s->prior->unit[j];
+    double sum = 0;
+    for (int c = 0; c < slab->count; c++) {
+        const double z = (value / unit - slab->mean[c]) / slab->sd[c];
+        shares[c] = slab->weight[c] * exp(fmax(-z * z / 2, LEAST_EXPONENT)) / (slab->sd[c] * unit);
+        sum += shares[c];
+    }
+    return sum / sqrt(2 * M_PI);
+}
+
+static double pair_density(void *user, int i, int j, double value)
+{
+    const scan *s = user;
+    const prc_sparse *prior = s->prior;
+    const int own = prior->component[i * s->column->p + j] > 0;
+    double shares[PRC_SLAB_COMPONENTS];
+    return log(slab_shares(s, i, j, value, shares) * prior->odds[prior->degree[i] - own] *
+               prior->odds[prior->degree[j] - own] /
+               (prior->base + prior->per_edge * (s->edges - own)));
+}
+
+static void pair_changed(void *user, int i, int j, double value)
+{
+    scan *s = user;
+    double shares[PRC_SLAB_COMPONENTS];
+    slab_shares(s, i, j, value, shares);
+    set_edge(s, i, j,
+             value == 0 ? 0 : 1 + prc_random_choice(s->random, s->prior->slab->count, shares));
+}
+
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior)
 {
@@ -173,6 +213,11 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
         prc_column_open(s.column, lane->precision, j);
         scan_column(&s);
         status = prc_chain_close_column(context, chain, work, s.a, s.positive, s.negative);
+    }
+    if (status == PRECISIO_OK) {
+        prc_pairs_update(
+            chain, s.column,
+            &(prc_pair_prior){PAIR_SQUARE, prior->diagonal_rate, pair_density, pair_changed, &s});
     }
     return status;
 }

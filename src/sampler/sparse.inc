@@ -79,9 +79,14 @@ static void SIMD(deactivate)(scan *s, int i)
     s->active[last] = i;
 }
 
-/* Draws a component for the entries from l on, each as if it were next, and records the sign
- * probabilities of those that are `due`. */
-SIMD_INLINE vec SIMD(propose)(const scan *s, int count, int l, mask due)
+/* The posterior weights of the spike and of each component for WIDTH entries, each as if it were
+ * next. All are divided by exp(top / 2). */
+typedef struct SIMD(weights) {
+    vec top, spike, slab[PRC_SLAB_COMPONENTS];
+    vec whole_slab, positive;
+} SIMD(weights);
+
+SIMD_INLINE SIMD(weights) SIMD(weigh_components)(const scan *s, int count, int l, bool signs)
 {
     const mask active = vload(s->components + l) > 0;
     const vec unit = s->prior->unit[s->column->j] * vload(s->prior->unit + l);
@@ -95,40 +100,124 @@ SIMD_INLINE vec SIMD(propose)(const scan *s, int count, int l, mask due)
     linear *= unit;
     const vec odds =
         vload(s->odds + l) * vselect(active, vsplat(s->odds_to_stay), vsplat(s->odds_to_join));
-    vec t[PRC_SLAB_COMPONENTS] = {{0}}, factor[PRC_SLAB_COMPONENTS] = {{0}}, top = {0};
+    SIMD(weights) w = {0};
+    vec t[PRC_SLAB_COMPONENTS], factor[PRC_SLAB_COMPONENTS];
     UNROLL
     for (int c = 0; c < count; c++) {
-        const vec sd = 1 / vsqrt(precision + s->slab_precision[c]);
+        const vec sd = vrsqrt(precision + s->slab_precision[c]);
         t[c] = (linear + s->slab_shift[c]) * sd;
         factor[c] = odds * s->slab_factor[c] * sd;
-        top = vmax(top, t[c] * t[c]);
+        w.top = vmax(w.top, t[c] * t[c]);
     }
     /* Component c has weight factor exp(t^2 / 2), and the share of it on the far side of zero is a
      * normal tail, whose exponential cancels that one. */
-    const vec spike = vexp(-0.5 * top);
-    vec total = spike, sums[PRC_SLAB_COMPONENTS] = {{0}}, positive = {0};
+    w.spike = vexp(vmax(-0.5 * w.top, vsplat(LEAST_EXPONENT)));
     UNROLL
     for (int c = 0; c < count; c++) {
-        const vec weight = factor[c] * vexp(0.5 * (t[c] * t[c] - top));
-        sums[c] = total;
-        total += weight;
-        if (s->signs) {
-            const vec tail = factor[c] * spike * vmills(vabs(t[c]));
-            positive += vselect(t[c] > 0, weight - tail, tail);
+        w.slab[c] = factor[c] * vexp(vmax(0.5 * (t[c] * t[c] - w.top), vsplat(LEAST_EXPONENT)));
+        w.whole_slab += w.slab[c];
+        if (signs) {
+            const vec tail = factor[c] * w.spike * vmills(vabs(t[c]));
+            w.positive += vselect(t[c] > 0, w.slab[c] - tail, tail);
         }
     }
-    if (s->signs) {
-        const vec share = 1 / total, negative = vmax(total - spike - positive, vsplat(0));
-        vstore(s->positive + l, vselect(due, positive * share, vload(s->positive + l)));
-        vstore(s->negative + l, vselect(due, negative * share, vload(s->negative + l)));
-    }
-    const vec point = total * vload(s->uniforms + l);
+    return w;
+}
+
+SIMD_INLINE SIMD(weights) SIMD(weigh)(const scan *s, int l, bool signs)
+{
+    return s->prior->slab->count == 1 ? SIMD(weigh_components)(s, 1, l, signs)
+                                      : SIMD(weigh_components)(s, PRC_SLAB_COMPONENTS, l, signs);
+}
+
+/* The component at `point` along the slab's weights, or 0 where that is negative. */
+SIMD_INLINE vec SIMD(pick)(const SIMD(weights) * w, vec point)
+{
     vec chosen = {0};
     UNROLL
-    for (int c = 0; c < count; c++) {
-        chosen = vselect(point > sums[c], vsplat(c + 1), chosen);
+    for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+        chosen = vselect((point >= 0) & (w->slab[c] > 0), vsplat(c + 1), chosen);
+        point -= w->slab[c];
     }
     return chosen;
+}
+
+static void SIMD(change)(scan *s, int i, int component)
+{
+    if (s->components[i] > 0) {
+        SIMD(deactivate)(s, i);
+    } else if (s->fetched != i) {
+        s->active[s->count] = i;
+        prc_column_row(s->column, i, s->rows + s->count * s->stride);
+    }
+    s->fetched = component > 0 ? -1 : i;
+    if (component > 0) {
+        SIMD(activate)(s, component);
+    }
+    set_edge(s, i, s->column->j, component);
+    set_own_odds(s);
+}
+
+/* Draws each entry's component in turn. A vector is weighed again only after a change in it. */
+static void SIMD(draw_components)(scan *s, int end)
+{
+    for (int l = s->first, next = l; next < end; l = next - next % WIDTH) {
+        const vec index = vindex() + l;
+        const mask due = (index >= next) & (index < end) & (index != s->column->j);
+        const SIMD(weights) w = SIMD(weigh)(s, l, s->signs);
+        const vec total = w.spike + w.whole_slab;
+        if (s->signs) {
+            const vec share = 1 / total, negative = vmax(w.whole_slab - w.positive, vsplat(0));
+            vstore(s->positive + l, vselect(due, w.positive * share, vload(s->positive + l)));
+            vstore(s->negative + l, vselect(due, negative * share, vload(s->negative + l)));
+        }
+        const vec chosen = SIMD(pick)(&w, total * vload(s->uniforms + l) - w.spike);
+        const unsigned changed = vlanes(due & (chosen != vload(s->components + l)));
+        next = l + WIDTH;
+        if (changed) {
+            const int lane = __builtin_ctz(changed);
+            SIMD(change)(s, l + lane, (int)chosen[lane]);
+            next = l + lane + 1;
+        }
+    }
+}
+
+/* Lifts one of the column's edges and draws where it lands, its old place included. Adding and
+ * removing alone would have to pass through an unlikely graph to swap two neighbours. */
+static void SIMD(move_edge)(scan *s, int end)
+{
+    double *tops = s->spare, *weights = s->uniforms; /* the range's uniforms are used up */
+    SIMD(change)(s, s->active[prc_random_index(s->random, s->count)], 0);
+    vec highest = {0};
+    for (int l = s->first; l < end; l += WIDTH) {
+        const vec index = vindex() + l;
+        const mask open = (vload(s->components + l) == 0) & (index < end) & (index != s->column->j);
+        const SIMD(weights) w = SIMD(weigh)(s, l, false);
+        vstore(tops + l, vselect(open, w.top, vsplat(0)));
+        vstore(weights + l, vselect(open, w.whole_slab, vsplat(0)));
+        highest = vmax(highest, vload(tops + l));
+    }
+    double top = 0;
+    for (int lane = 0; lane < WIDTH; lane++) {
+        top = highest[lane] > top ? highest[lane] : top;
+    }
+    vec total = {0};
+    for (int l = s->first; l < end; l += WIDTH) {
+        const vec exponent = vmax(0.5 * (vload(tops + l) - top), vsplat(LEAST_EXPONENT));
+        vstore(weights + l, vload(weights + l) * vexp(exponent));
+        total += vload(weights + l);
+    }
+    int i = s->fetched, l = s->first;
+    double rest = vsum(total) * prc_random_uniform(s->random);
+    for (; l + WIDTH < end && rest >= vsum(vload(weights + l)); l += WIDTH) {
+        rest -= vsum(vload(weights + l));
+    }
+    for (int k = l; k < l + WIDTH && rest >= 0; rest -= weights[k++]) {
+        i = weights[k] > 0 ? k : i;
+    }
+    const SIMD(weights) w = SIMD(weigh)(s, i - i % WIDTH, false);
+    SIMD(change)
+    (s, i, (int)SIMD(pick)(&w, w.whole_slab * prc_random_uniform(s->random))[i % WIDTH]);
 }
 
 /* Updates the entries from `first` to `end`, given the rest of the column. */
@@ -144,29 +233,10 @@ static void SIMD(scan_range)(scan *s)
     for (s->count = 0; s->count < count;) {
         SIMD(activate)(s, (int)s->components[s->active[s->count]]);
     }
-    for (int l = s->first, next = l; next < end; l = next - next % WIDTH) {
-        const vec index = vindex() + l;
-        const mask due = (index >= next) & (index < end) & (index != column->j);
-        const vec chosen = s->prior->slab->count == 1
-                               ? SIMD(propose)(s, 1, l, due)
-                               : SIMD(propose)(s, PRC_SLAB_COMPONENTS, l, due);
-        const unsigned changed = vlanes(due & (chosen != vload(s->components + l)));
-        if (!changed) {
-            next = l + WIDTH;
-            continue;
-        }
-        const int lane = __builtin_ctz(changed), i = l + lane;
-        if (s->components[i] > 0) {
-            SIMD(deactivate)(s, i);
-        } else {
-            s->active[s->count] = i;
-            prc_column_row(column, i, s->rows + s->count * s->stride);
-        }
-        if (chosen[lane] > 0) {
-            SIMD(activate)(s, (int)chosen[lane]);
-        }
-        record_change(s, i);
-        next = i + 1;
+    s->fetched = -1;
+    SIMD(draw_components)(s, end);
+    if (s->count > 0) {
+        SIMD(move_edge)(s, end);
     }
     draw_active(s);
 }

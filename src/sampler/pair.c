@@ -1,0 +1,116 @@
+/* Given the rest of K, the pair's marginal precision A differs from its block of K by a constant.
+ * With c = A_ij, t = A_jj and gamma = A_ii - c^2 / t, the likelihood and the diagonal's prior give
+ * gamma its usual gamma distribution, and (c, t) the density
+ *
+ *     g(c, t) = t^(n/2) exp(-(a c^2 / t + 2 s c + b t) / 2),
+ *
+ * where a, s and b are the pair's block of X'X plus the diagonal's rates. */
+#include "sampler/pair.h"
+
+#include <math.h>
+
+#include <gsl/gsl_sf_gamma.h>
+
+static double square_correlation(const prc_group *data, int i, int j)
+{
+    const double *s = data->scatter;
+    const int p = data->p;
+    return s[i * p + j] / s[i * p + i] * (s[i * p + j] / s[j * p + j]);
+}
+
+void prc_pairs_find(prc_lane *lane)
+{
+    const int p = lane->data.p;
+    for (int i = 0; i < p; i++) {
+        prc_partner *own = lane->partners + i * PRC_PARTNERS;
+        for (int j = 0; j < p && lane->data.n > 0; j++) {
+            prc_partner next = {j, j == i ? 0 : square_correlation(&lane->data, i, j)};
+            for (int k = 0; k < PRC_PARTNERS && next.square > own[PRC_PARTNERS - 1].square; k++) {
+                if (next.square > own[k].square) {
+                    const prc_partner displaced = own[k];
+                    own[k] = next;
+                    next = displaced;
+                }
+            }
+        }
+        for (int k = 0; k < PRC_PARTNERS; k++) { /* a pair is listed once */
+            const prc_partner *theirs = lane->partners + own[k].other * PRC_PARTNERS;
+            for (int m = 0; own[k].other < i && m < PRC_PARTNERS; m++) {
+                own[k].square = theirs[m].other == i && theirs[m].square > 0 ? 0 : own[k].square;
+            }
+        }
+    }
+}
+
+typedef struct step {
+    const prc_pair_prior *prior;
+    int i, j;
+    double n, a, s, b;
+    double offset;       /* K_ij - c */
+    double log_gamma;    /* of the shape of t, when c is free */
+    double mode, spread; /* of log t, when K_ij is zero */
+} step;
+
+/* The target over the proposal. With c free, the proposal is g itself; at zero it is log-normal.
+ * A zero always proposes an edge, and an edge proposes zero half the time. */
+static double log_weight(const step *m, double value, double t)
+{
+    const double shape = (m->n + 3) / 2, c = -m->offset;
+    if (value != 0) {
+        return m->log_gamma - shape * log((m->b - m->s * m->s / m->a) / 2) - log(m->a) / 2 +
+               m->prior->log_density(m->prior->user, m->i, m->j, value) - M_LN2;
+    }
+    const double z = (log(t) - m->mode) / m->spread;
+    return (m->n / 2 + 1) * log(t) - (m->a * c * c / t + 2 * m->s * c + m->b * t) / 2 + z * z / 2 +
+           log(m->spread);
+}
+
+static void update_pair(prc_chain *chain, prc_column *column, step *m)
+{
+    prc_random *random = &chain->random;
+    double *precision = chain->lanes->precision;
+    const prc_entries old = prc_column_marginal(column, m->i, m->j);
+    const double value = precision[m->i * chain->p + m->j], half = m->n / 2 + 1;
+    m->offset = value - old.ij;
+    const double pull = m->a * m->offset * m->offset;
+    const double best = (half + sqrt(half * half + pull * m->b)) / m->b;
+    m->mode = log(best);
+    m->spread = sqrt(2 / (pull / best + m->b * best));
+    prc_entries next = {.ij = -m->offset};
+    if (m->prior->changed && value != 0 && prc_random_uniform(random) < 0.5) {
+        next.jj = best * exp(m->spread * prc_random_normal(random));
+    } else {
+        next.jj = prc_random_gamma(random, half + 0.5) * 2 / (m->b - m->s * m->s / m->a);
+        next.ij = -m->s * next.jj / m->a + sqrt(next.jj / m->a) * prc_random_normal(random);
+    }
+    const double proposed = next.ij + m->offset;
+    if (log_weight(m, proposed, next.jj) - log_weight(m, value, old.jj) >
+        -prc_random_exponential(random)) {
+        next.ii = prc_random_gamma(random, half) * 2 / m->a + next.ij * next.ij / next.jj;
+        prc_column_set_marginal(column, precision, m->i, m->j, next, proposed);
+        if (m->prior->changed) {
+            m->prior->changed(m->prior->user, m->i, m->j, proposed);
+        }
+    }
+}
+
+void prc_pairs_update(prc_chain *chain, prc_column *column, const prc_pair_prior *prior)
+{
+    const prc_lane *lane = chain->lanes;
+    const double *scatter = lane->data.scatter;
+    const int p = chain->p;
+    step m = {
+        .prior = prior, .n = lane->data.n, .log_gamma = gsl_sf_lngamma((lane->data.n + 3) / 2)};
+    for (int k = 0; k < p * PRC_PARTNERS; k++) {
+        if (lane->partners[k].square > prior->least_square) {
+            m.i = k / PRC_PARTNERS;
+            m.j = lane->partners[k].other;
+            m.a = scatter[m.i * p + m.i] + prior->diagonal_rate[m.i];
+            m.b = scatter[m.j * p + m.j] + prior->diagonal_rate[m.j];
+            m.s = scatter[m.i * p + m.j];
+            if (m.s * m.s < m.a * m.b * (1 - 1e-12)) {
+                update_pair(chain, column, &m);
+            }
+        }
+    }
+}

@@ -149,6 +149,16 @@ static bool is_ordered(run r)
     return r.rises == r.count - 1 || r.falls == r.count - 1;
 }
 
+/* Whether the cells are 0, 1, 2, ... or 1, 2, 3, ..., as the columns of an array are called. */
+static bool counts_columns(const prc_record *record)
+{
+    bool counts = record->extent > 1 && (number_at(record, 0) == 0 || number_at(record, 0) == 1);
+    for (int j = 1; j < record->extent; j++) {
+        counts &= number_at(record, j) == number_at(record, j - 1) + 1;
+    }
+    return counts;
+}
+
 /* Whether a word of record r is one that its column never has again. */
 static bool has_own_word(const head *h, int r)
 {
@@ -183,7 +193,11 @@ static bool numbers_are_names(const head *h, int r)
         return false;
     }
     return (own.whole == own.count && 5 * below.whole < below.count) ||
-           (is_ordered(own) && own.count >= (titled ? 3 : 8) && 2 * ordered < records) ||
+           (is_ordered(own) &&
+            own.count >= (titled                   ? 3
+                          : counts_columns(record) ? 5
+                                                   : 8) &&
+            2 * ordered < records) ||
            (own.whole == own.count && is_word(record, 0) && records > 0 &&
             !isnan(number_at(record + 1, 0))) ||
            prc_names_identifiers(record->cells[0], true);
@@ -227,15 +241,12 @@ static int find_words(const head *h, int end)
     return best;
 }
 
-/* Whether record r of a matrix holds names, or counts its columns as pandas does. */
+/* Whether record r of a matrix holds names. */
 static bool heads_matrix(const head *h, int r)
 {
     const prc_record *record = &h->records[r];
-    bool counts = record->extent > 1 && h->count - r != record->extent;
-    for (int j = 1; j < record->extent; j++) {
-        counts &= number_at(record, j) == number_at(record, j - 1) + 1;
-    }
-    return counts || !*record->cells[0] || is_word(record, record->extent - 1);
+    return (counts_columns(record) && h->count - r != record->extent) || !*record->cells[0] ||
+           is_word(record, record->extent - 1);
 }
 
 /* `*at` is the header's record if one is `*found`, and else the first of the data. */

@@ -1,8 +1,27 @@
 #include "prepare/checks.h"
 
+#include <string.h>
+
 #include <gsl/gsl_statistics_double.h>
 
 #include "prepare/phrase.h"
+#include "prepare/sample.h"
+
+enum { FEWEST_SUMS = 5 };
+
+/* Such as -9, 99, -999, 9998, 888 and -99.9. */
+static bool looks_like_code(double value)
+{
+    const double size = fabs(value);
+    for (long nines = 99; nines < 1000000000; nines = 10 * nines + 9) {
+        const double n = (double)nines;
+        if (size == n || size == n - 1 || size == n - 2 || size == n / 9 * 8 || size == n / 9 * 7 ||
+            fabs(size - n - 0.9) < 1e-4 || fabs(size - n - 0.99) < 1e-4) {
+            return true;
+        }
+    }
+    return size == 9;
+}
 
 /* The lowest value of `sign` times a column, and the rest of its values. */
 typedef struct extreme {
@@ -34,18 +53,22 @@ static extreme find_extreme(const prc_sheet *sheet, const double *x, double sign
     return e;
 }
 
-/* Such as -9, 99, -999, 9998, 888 and -99.9. */
-static bool looks_like_code(double value)
+/* Codes come in families, such as 98 for "refused" and 99 for "unknown", which would hide each
+ * other. So an extreme that looks like a code is measured against the values that do not. */
+static void exclude_codes(const prc_sheet *sheet, const double *x, double sign, extreme *e)
 {
-    const double size = fabs(value);
-    for (long nines = 99; nines < 1000000000; nines = 10 * nines + 9) {
-        const double n = (double)nines;
-        if (size == n || size == n - 1 || size == n - 2 || size == n / 9 * 8 || size == n / 9 * 7 ||
-            fabs(size - n - 0.9) < 1e-4 || fabs(size - n - 0.99) < 1e-4) {
-            return true;
+    const bool digit = fabs(e->value) == 9;
+    *e = (extreme){e->value, INFINITY, -INFINITY, e->count, 0};
+    for (int i = 0; i < sheet->rows; i++) {
+        const double value = sign * x[i];
+        const bool code =
+            (fabs(value) > 9 && looks_like_code(value)) || (digit && fabs(value - e->value) <= 1);
+        if (sheet->member[i] >= 0 && !isnan(value) && !code) {
+            e->next = fmin(e->next, value);
+            e->far_end = fmax(e->far_end, value);
+            e->others++;
         }
     }
-    return size == 9;
 }
 
 /* Whether the extreme is too far from the rest to be a measurement. */
@@ -64,7 +87,8 @@ static bool stands_apart(const extreme *e, double sign)
     if (sign > 0 && value < 0 && e->next >= 0 && e->others >= 10) {
         return true; /* the only negative value, however wide the others range */
     }
-    return gap >= rest && (fabs(value) != 9 || e->count >= 3 || gap > 2 * rest);
+    const double widths = e->count >= 3 ? 0.3 : 1;
+    return gap >= (fabs(value) == 9 ? 3 * widths : widths) * rest;
 }
 
 typedef struct suspect {
@@ -99,14 +123,18 @@ static precisio_status refuse_code(const prc_sheet *sheet, const suspect *code, 
         prc_phrase_quote(sheet->pool, column->name), code->value);
 }
 
-precisio_status prc_check_codes(const prc_sheet *sheet)
+static precisio_status check_variables(const prc_sheet *sheet)
 {
     enum { MOST_SUSPECTS = 16 };
     suspect suspects[MOST_SUSPECTS];
     int count = 0;
     for (int j = 0; j < sheet->p; j++) {
         for (int sign = -1; sign <= 1; sign += 2) {
-            const extreme e = find_extreme(sheet, sheet->variables[j]->numbers, sign);
+            const double *x = sheet->variables[j]->numbers;
+            extreme e = find_extreme(sheet, x, sign);
+            if (looks_like_code(e.value)) {
+                exclude_codes(sheet, x, sign, &e);
+            }
             int k = 0;
             while (k < count && suspects[k].value != sign * e.value) {
                 k++;
@@ -127,6 +155,22 @@ precisio_status prc_check_codes(const prc_sheet *sheet)
         }
     }
     return PRECISIO_OK;
+}
+
+precisio_status prc_check_codes(const prc_sheet *sheet)
+{
+    prc_sheet measured = *sheet; /* numeric covariates too */
+    measured.variables = prc_pool_copy(sheet->pool, sheet->variables, (size_t)sheet->width,
+                                       sizeof(prc_sheet_column *));
+    if (!measured.variables) {
+        return PRC_NO_MEMORY(sheet->context);
+    }
+    for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        if ((c->uses & PRC_ADJUSTS) && c->content == PRC_MEASURES) {
+            measured.variables[measured.p++] = c;
+        }
+    }
+    return check_variables(&measured);
 }
 
 /* Adds 1 for each of the group's rows that is far outside the column's quartiles: about 6 standard
@@ -178,50 +222,92 @@ precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying)
     return PRECISIO_OK;
 }
 
-static double variance_of(const prc_sheet *sheet, const double *x, double *mean, int *count)
+/* Each row's sum, NaN unless the row is complete; but where hardly any is, the sum of what is
+ * there. Returns false at a negative cell. */
+static bool sum_rows(const prc_sheet *sheet, const int *rows, int count, double *sums,
+                     double *spare)
 {
-    double squares = 0;
-    *mean = 0;
-    *count = 0;
-    for (int i = 0; i < sheet->rows; i++) {
-        if (sheet->member[i] >= 0 && !isnan(x[i])) {
-            const double step = x[i] - *mean;
-            *mean += step / ++*count;
-            squares += step * (x[i] - *mean);
+    int complete = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        const double *x = sheet->variables[j]->numbers;
+        for (int k = 0; k < count; k++) {
+            if (x[rows[k]] < 0) {
+                return false;
+            }
+            sums[k] = (j ? sums[k] : 0) + x[rows[k]];
+            spare[k] = (j ? spare[k] : 0) + (isnan(x[rows[k]]) ? 0 : x[rows[k]]);
         }
     }
-    return *count > 1 ? squares / (*count - 1) : 0;
+    for (int k = 0; k < count; k++) {
+        complete += !isnan(sums[k]);
+    }
+    if (complete < FEWEST_SUMS) {
+        memcpy(sums, spare, (size_t)count * sizeof(double));
+    }
+    return true;
+}
+
+/* Keeps the rows that have a sum, less the tenth whose sums are farthest from the median, so that a
+ * few mistyped cells hide nothing. Returns how many are left. */
+static int trim_rows(int *rows, int count, double *sums, double *spare)
+{
+    size_t size = 0;
+    int kept = 0;
+    for (int k = 0; k < count; k++) {
+        if (!isnan(sums[k])) {
+            spare[size++] = sums[k];
+        }
+    }
+    const double median = gsl_stats_select(spare, 1, size, size / 2);
+    for (size_t k = 0; k < size; k++) {
+        spare[k] = fabs(spare[k] - median);
+    }
+    const double reach = gsl_stats_select(spare, 1, size, size - 1 - size / 10);
+    for (int k = 0; k < count; k++) {
+        if (fabs(sums[k] - median) <= reach) {
+            sums[kept] = sums[k];
+            rows[kept++] = rows[k];
+        }
+    }
+    return kept;
+}
+
+/* Rounded shares miss their total a little, but by far less than the parts vary. */
+static bool has_constant_sum(const prc_sheet *sheet, int *rows, int count, double *sums,
+                             double *spare, double *sum)
+{
+    if (count < FEWEST_SUMS || !sum_rows(sheet, rows, count, sums, spare)) {
+        return false;
+    }
+    count = trim_rows(rows, count, sums, spare);
+    *sum = gsl_stats_mean(sums, 1, (size_t)count);
+    prc_center(count, sums);
+    const double spread = prc_norm(count, sums);
+    if (!(spread < 0.02 * *sum * sqrt(count))) {
+        return false;
+    }
+    double parts = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        for (int k = 0; k < count; k++) {
+            spare[k] = sheet->variables[j]->numbers[rows[k]];
+        }
+        prc_center(count, spare);
+        parts = hypot(parts, prc_norm(count, spare));
+    }
+    return spread < (count < 20 ? 0.03 : 0.1) * parts;
 }
 
 precisio_status prc_find_constant_sum(const prc_sheet *sheet, bool *found, double *sum)
 {
-    double *complete = PRC_NEW(sheet->pool, double, sheet->rows);
-    double *observed = PRC_NEW(sheet->pool, double, sheet->rows);
-    *found = false;
-    if (sheet->pool->failed || sheet->p < 3) {
-        return PRC_CHECK(sheet->context, sheet->pool);
+    int *rows = PRC_NEW(sheet->pool, int, sheet->rows);
+    double *sums = PRC_NEW(sheet->pool, double, sheet->rows),
+           *spare = PRC_NEW(sheet->pool, double, sheet->rows);
+    *found = sheet->p >= 3 && !sheet->pool->failed;
+    for (int g = 0; *found && g < sheet->group_count; g++) {
+        double own = 0;
+        *found =
+            has_constant_sum(sheet, rows, prc_sheet_group_rows(sheet, g, rows), sums, spare, &own);
+        *sum = g == 0 || fabs(own - *sum) < 0.01 * own ? own : NAN;
     }
-    for (int j = 0; j < sheet->p; j++) {
-        const double *x = sheet->variables[j]->numbers;
-        for (int i = 0; i < sheet->rows; i++) {
-            if (x[i] < 0 && sheet->member[i] >= 0) {
-                return PRECISIO_OK;
-            }
-            complete[i] += x[i];
-            observed[i] += isnan(x[i]) ? 0 : x[i];
-        }
-    }
-    int count;
-    double variance = variance_of(sheet, complete, sum, &count), parts = 0, mean;
-    if (count < 5) {
-        variance = variance_of(sheet, observed, sum, &count);
-    }
-    /* Rounded shares miss their total a little, but by far less than the parts vary. */
-    if (count >= 5 && sqrt(variance) < 0.02 * *sum) {
-        for (int j = 0; j < sheet->p; j++) {
-            parts += variance_of(sheet, sheet->variables[j]->numbers, &mean, &(int){0});
-        }
-        *found = variance < (count < 20 ? 1e-4 : 1e-2) * parts;
-    }
-    return PRECISIO_OK;
+    return PRC_CHECK(sheet->context, sheet->pool);
 }

@@ -9,7 +9,8 @@
 precisio_status prc_check_codes(const prc_sheet *sheet);
 /* Notes the rows that are far out in most variables, and marks them in `outlying`. */
 precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying);
-/* Whether the cells are parts of a whole, so that every row has the same sum. */
+/* Whether the cells are parts of a whole, so that every row of a group has the same sum. `*sum` is
+ * NaN if the groups' sums differ. */
 precisio_status prc_find_constant_sum(const prc_sheet *sheet, bool *found, double *sum);
 /* Refuses variables that repeat another and, if asked, exact combinations of others. */
 precisio_status prc_check_collinear(const prc_sheet *sheet, const bool *outlying,

@@ -44,7 +44,7 @@ bool prc_names_identifiers(const char *name, bool distinct)
         return true;
     }
     if (is_subject_and(name, "id|no|no.|nr|num|number|code|#") ||
-        prc_cell_is_one_of(name, "rownames|row.names|unnamed: 0|...1|identifier")) {
+        prc_cell_is_one_of(name, "rownames|row.names|unnamed: 0|...1|identifier|date")) {
         return true;
     }
     return distinct && (prc_cell_is_one_of(name, "index|idx|row|obs|no.|nr|nr.|#|code|seqn|pid|"

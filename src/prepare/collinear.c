@@ -136,10 +136,13 @@ precisio_status prc_check_collinear(const prc_sheet *sheet, const bool *outlying
         const char *others =
             prc_phrase_names(pool, found.names, (size_t)found.count - 1, PRC_NAMES_IN_MESSAGE);
         return PRC_REFUSE(sheet->context,
-                          "column %s %s %s: leave one of them out, as with --drop %s", last,
+                          "column %s %s %s: leave one of them out, as with --drop %s%s", last,
                           found.count == 2 ? "is a duplicate, up to units, of"
                                            : "is collinear: it is an exact combination of",
-                          others, last);
+                          others, last,
+                          found.count > 2 && found.count == sheet->p
+                              ? "; for centred log-ratios, give the amounts with --relative instead"
+                              : "");
     }
 done:
     return status;

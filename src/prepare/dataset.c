@@ -49,8 +49,10 @@ static precisio_status check_cells(const prc_sheet *sheet, bool *relative)
         PRC_TRY(prc_check_collinear(sheet, outlying, !closed && !settings->relative));
     }
     *relative = closed || settings->relative;
-    const char *cause =
-        closed ? prc_phrase(sheet->pool, "Every row sums to %g", rounded(sum)) : NULL;
+    const char *cause = !closed ? NULL
+                        : isnan(sum)
+                            ? "The rows of each group have one sum"
+                            : prc_phrase(sheet->pool, "Every row sums to %.9g", rounded(sum));
     if (*relative && sheet->p < 3) {
         return PRC_REFUSE(sheet->context, "--relative needs at least 3 variables");
     }

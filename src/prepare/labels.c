@@ -31,8 +31,15 @@ const char *prc_sheet_place(const prc_sheet *sheet, int row)
         return prc_phrase(sheet->pool, "sample %s",
                           prc_phrase_quote(sheet->pool, sheet->columns[0].texts[row]));
     }
-    return sheet->lines ? prc_phrase(sheet->pool, "row %d (line %.0f)", row + 1, sheet->lines[row])
-                        : prc_phrase(sheet->pool, "row %d", row + 1);
+    const prc_sheet_column *first = sheet->columns;
+    const bool named = !first->numeric && prc_sheet_word(first, row) &&
+                       (first->unnamed || prc_names_identifiers(first->name, true));
+    const char *name = named ? prc_phrase_quote(sheet->pool, first->texts[row]) : "";
+    if (sheet->lines) {
+        return prc_phrase(sheet->pool, "row %d (%s%sline %.0f)", row + 1, name, named ? ", " : "",
+                          sheet->lines[row]);
+    }
+    return prc_phrase(sheet->pool, named ? "row %d (%s)" : "row %d%s", row + 1, name);
 }
 
 const char *prc_sheet_places(const prc_sheet *sheet, const int *rows, int count)

@@ -31,7 +31,8 @@ static precisio_status mark_columns(prc_sheet *sheet, const char *option,
 {
     /* The columns of a transposed file are its samples, so --drop takes those too. */
     const int samples = sheet->transposed && use == PRC_DROPPED ? sheet->rows : 0;
-    const prc_lookup rows = prc_lookup_make(sheet->pool, sheet->columns[0].texts, samples);
+    const prc_lookup rows =
+        samples ? prc_lookup_make(sheet->pool, sheet->columns[0].texts, samples) : (prc_lookup){0};
     for (size_t k = 0; lists && k < lists->count; k++) {
         for (const char *list = lists->texts[k], *name; *list;) {
             const char *start = list;

@@ -38,7 +38,11 @@ static int words_for_numbers(const prc_sheet *sheet, int row)
             }
             words -= 2;
         }
-        words += column->numeric && prc_sheet_word(column, row);
+        const char *word = column->numeric ? prc_sheet_word(column, row) : NULL;
+        if (word && prc_cell_survey(word, '.', &(prc_marks){0}, &(double){0})) {
+            return 0; /* a number with the other decimal mark, which is reported later */
+        }
+        words += word != NULL;
     }
     return words > 0 ? words : 0;
 }
@@ -49,19 +53,6 @@ static bool is_remark(const prc_sheet *sheet, const void *unused, int row)
     return words_for_numbers(sheet, row) > 0;
 }
 
-/* Whether the first row gives the group of each column. A row of units has no title of its own,
- * or says that it holds units. */
-static bool has_group_row(const prc_sheet *sheet)
-{
-    const prc_sheet_column *first = &sheet->columns[0];
-    const char *title = first->numeric ? NULL : prc_sheet_word(first, 0);
-    if (!title || strncasecmp(title, "unit", 4) == 0 || strchr("([#", *title) ||
-        prc_cell_is_one_of(title, "text|string|id|name") || strcmp(title, first->name) == 0) {
-        return false;
-    }
-    return words_for_numbers(sheet, 0) > sheet->width / 2;
-}
-
 static bool is_only(const prc_sheet_column *column, int row)
 {
     for (int i = 0; i < row; i++) {
@@ -70,6 +61,33 @@ static bool is_only(const prc_sheet_column *column, int row)
         }
     }
     return true;
+}
+
+/* Why the samples seem to be in columns, or NULL: the first row gives their groups, or the first
+ * column names the variables. A row of units has no title, or says that it holds units. */
+static const char *sign_of_transposition(const prc_sheet *sheet)
+{
+    const prc_sheet_column *first = &sheet->columns[0];
+    const char *title =
+        first->numeric || (first->uses & PRC_DROPPED) ? NULL : prc_sheet_word(first, 0);
+    if (!title || sheet->transposed || strncasecmp(title, "unit", 4) == 0 ||
+        strchr("([#", *title) || prc_cell_is_one_of(title, "text|string|id|name") ||
+        strcmp(title, first->name) == 0) {
+        return NULL;
+    }
+    if (words_for_numbers(sheet, 0) > sheet->width / 2 ||
+        prc_cell_is_one_of(title, "group|groups|class|label|condition")) {
+        return prc_phrase(sheet->pool, "%s, %s, seems to give each column's group",
+                          prc_sheet_place(sheet, 0), prc_phrase_quote(sheet->pool, title));
+    }
+    if (prc_cell_is_one_of(
+            first->name, "variable|feature|gene|gene "
+                         "symbol|probe|otu|taxon|analyte|metabolite|metabolites|metabolite name") &&
+        !first->uses && first->texts[sheet->rows - 1] && is_only(first, sheet->rows - 1)) {
+        return prc_phrase(sheet->pool, "column %s seems to name the variables",
+                          prc_phrase_quote(sheet->pool, first->name));
+    }
+    return NULL;
 }
 
 static bool is_called_summary(const prc_sheet *sheet, int row)
@@ -113,12 +131,11 @@ static bool is_summary(const prc_sheet *sheet, const void *unused, int row)
 
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet)
 {
-    if (!sheet->transposed && has_group_row(sheet)) {
+    const char *sign = sheet->settings->no_checks ? NULL : sign_of_transposition(sheet);
+    if (sign) {
         return PRC_REFUSE(sheet->context,
-                          "%s, %s, holds text where the other rows hold numbers: give --transpose "
-                          "if the samples are in columns, or else delete that row",
-                          prc_sheet_place(sheet, 0),
-                          prc_phrase_quote(sheet->pool, sheet->columns[0].texts[0]));
+                          "%s: give --transpose if the samples are in columns, or else --drop %s",
+                          sign, prc_phrase_quote(sheet->pool, sheet->columns[0].name));
     }
     const precisio_status status =
         prc_sheet_leave_out(sheet, is_remark, NULL, "with text in place of every number");

@@ -36,6 +36,16 @@ TEST(a_negative_code_is_found_among_widely_spread_amounts)
     assert_refused(table_prepare(table, "", &dataset), "--na=-9 ");
 }
 
+TEST(codes_are_found_in_families_and_in_covariates)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 1);
+    table_add_cycle(table, "rating", "3|1|5|2|4|4|1|9|3|2|8");
+    table_add_cycle(table, "age", "31|45|28|-99|60|52|-98|39");
+    assert_refused(table_prepare(table, "drop=age", &dataset), "--na=9 ");
+    assert_refused(table_prepare(table, "drop=rating adjust=age", &dataset), "--na=-99 ");
+    assert_refused(table_prepare(table, "drop=rating na=-99", &dataset), "--na=-98 ");
+}
+
 TEST(honest_tables_of_any_shape_are_accepted)
 {
     prc_random random;
@@ -116,6 +126,14 @@ TEST(rounded_percentages_are_relative_data)
     assert_ok(table_prepare(table, "", &dataset));
     assert_true(table_noted("Every row sums to 100,"));
     assert_true(dataset.groups->latent.relative);
+
+    table_column(table, 0)[0] *= 10; /* a mistyped cell, and a group with another total */
+    table_add_cycle(table, "g", "a|b");
+    for (int k = 0; k < ROWS * P; k++) {
+        table_column(table, k % P)[k / P] /= k / P % 2 ? 100 : 1;
+    }
+    assert_ok(table_prepare(table, "group=g", &dataset));
+    assert_true(table_noted("each group have one sum"));
     assert_refused(table_prepare(table_of_chains(ROWS, P, 1), "relative", &dataset), "negative");
 }
 
@@ -148,6 +166,7 @@ TEST(a_covariance_matrix_stands_for_its_data)
 
 RUN_TESTS(CASE(a_code_for_missing_is_refused_until_it_is_declared),
           CASE(a_negative_code_is_found_among_widely_spread_amounts),
+          CASE(codes_are_found_in_families_and_in_covariates),
           CASE(honest_tables_of_any_shape_are_accepted),
           CASE(a_copy_is_found_in_any_units_and_with_few_rows),
           CASE(a_combination_is_named_with_its_parts),

@@ -87,7 +87,7 @@ TEST(what_surrounds_the_table_is_skipped)
     check("Details,Values,,\nid,a,b,c\n" LABELLED ",,,\n,,,\n", "", "a,b,c");
     check("a,b,c\nmg,1/s,(%)\n" BODY "Source: our own\n", "", "a,b,c");
     check("id,a,b,c\n,mg,mg,g\n" LABELLED "Total,14,6595,17\nMean,2.3,1099,2.8\n", "", "a,b,c");
-    assert_true(table_noted("row 8 (line 9) and row 9 (line 10)"));
+    assert_true(table_noted("row 8 ('Total', line 9) and row 9 ('Mean', line 10)"));
     check("a,b,c\n" BODY "14,6595,17\n", "", "a,b,c");
     check(replace("a,b,c\n" BODY, '\n', ",,\n"), "", "a,b,c");
     check("a,b,c,comment\n" BODY, "", "a,b,c");
@@ -130,6 +130,8 @@ TEST(samples_may_stand_in_columns)
     check(text, "transpose where=Groups=u group=Groups", "a,b,c");
     check(text, "transpose drop=s7", "a,b,c");
     assert_refused(try_text(text, ""), "--transpose");
+    assert_refused(try_text("gene,a,b,c\n" LABELLED, ""), "--transpose");
+    check("gene,a,b,c\n" LABELLED, "drop=gene", "a,b,c");
 }
 
 TEST(the_usual_spellings_of_missing_are_missing)
@@ -147,8 +149,10 @@ TEST(damage_is_reported_with_its_place)
     assert_refused(try_text("a,b,c\r\n\r\n1,2,3\r\n1,2O,3\r\n" BODY, ""),
                    "row 2 (line 4), column 'b': '2O'");
     assert_refused(try_text("id,a,b,c\n\"x\ny\",1,2,3\nz,1,Inf,3\n" LABELLED, ""),
-                   "(line 4), column 'b': 'Inf'");
+                   "('z', line 4), column 'b': 'Inf'");
     assert_refused(try_text("a,b,c\n" BODY "1,\"2,5\",3\n", ""), "'2,5' is not a number");
+    assert_refused(try_text("a;b\n1.5;2.5\n3.5;0.5\n4.5;1.5\n1,5;2,5\n", ""),
+                   "'1,5' is not a number");
     assert_refused(try_text("a,b,c\n" BODY "1,2", ""), "line 8 has 2 cells");
     assert_refused(try_text("a,b,c\n" BODY "1,2,5,3", ""), "line 8 has 4 cells");
     assert_refused(try_text("a,b,c\n1;2;3\n" BODY, ""), "line 2 has 1 cell ");

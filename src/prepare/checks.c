@@ -87,8 +87,9 @@ static bool stands_apart(const extreme *e, double sign)
     if (sign > 0 && value < 0 && e->next >= 0 && e->others >= 10) {
         return true; /* the only negative value, however wide the others range */
     }
+    /* The top of a scale, such as 9 or 99, has other values close below it. */
     const double widths = e->count >= 3 ? 0.3 : 1;
-    return gap >= (fabs(value) == 9 ? 3 * widths : widths) * rest;
+    return fabs(value) == 9 ? gap >= fmax(4, 3 * widths * rest) : gap >= fmax(15, widths * rest);
 }
 
 typedef struct suspect {
@@ -150,7 +151,8 @@ static precisio_status check_variables(const prc_sheet *sheet)
     for (int k = 0; k < count; k++) {
         /* A value that is ordinary in most places where it occurs is no code. */
         const size_t cells = suspects[k].apart >= 2 ? count_cells(sheet, suspects[k].value) : 0;
-        if (cells > 0 && (suspects[k].apart >= 5 || 2 * suspects[k].apart > cells)) {
+        if (cells > 0 && ((suspects[k].apart >= 5 && fabs(suspects[k].value) != 9) ||
+                          2 * suspects[k].apart > cells)) {
             return refuse_code(sheet, &suspects[k], cells);
         }
     }

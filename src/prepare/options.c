@@ -17,13 +17,12 @@ static precisio_status no_such_column(const prc_sheet *sheet, const char *option
         prc_phrase_names(sheet->pool, names, (size_t)sheet->width, PRC_NAMES_IN_MESSAGE));
 }
 
-static prc_sheet_column *find_column(const prc_sheet *sheet, const char *name, size_t size)
+/* Its index, or -1. */
+static int find_column(const prc_sheet *sheet, const char *name, size_t size)
 {
     size_t length;
     const char *start = prc_cell_trim(prc_phrase(sheet->pool, "%.*s", (int)size, name), &length);
-    const int j =
-        prc_lookup_find(&sheet->names, prc_phrase(sheet->pool, "%.*s", (int)length, start));
-    return j < 0 ? NULL : &sheet->columns[j];
+    return prc_lookup_find(&sheet->names, prc_phrase(sheet->pool, "%.*s", (int)length, start));
 }
 
 static precisio_status mark_columns(prc_sheet *sheet, const char *option,
@@ -60,11 +59,11 @@ precisio_status prc_sheet_read_uses(prc_sheet *sheet)
     PRC_TRY(mark_columns(sheet, "keep", settings->keep, PRC_KEPT));
     PRC_TRY(mark_columns(sheet, "adjust", settings->adjust, PRC_ADJUSTS));
     if (settings->group) {
-        prc_sheet_column *column = find_column(sheet, settings->group, strlen(settings->group));
-        if (!column) {
+        const int j = find_column(sheet, settings->group, strlen(settings->group));
+        if (j < 0) {
             return no_such_column(sheet, "group", settings->group);
         }
-        column->uses |= PRC_GROUPS;
+        sheet->columns[j].uses |= PRC_GROUPS;
     }
 done:
     return status;
@@ -80,9 +79,10 @@ static precisio_status split_filter(const prc_sheet *sheet, const char *filter,
                           prc_phrase_quote(sheet->pool, filter));
     }
     for (const char *equals = first; equals; equals = strchr(equals + 1, '=')) {
-        *column = find_column(sheet, filter, (size_t)(equals - filter));
-        *values = equals + 1;
-        if (*column) {
+        const int j = find_column(sheet, filter, (size_t)(equals - filter));
+        if (j >= 0) {
+            *column = &sheet->columns[j];
+            *values = equals + 1;
             return PRECISIO_OK;
         }
     }

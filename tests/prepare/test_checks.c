@@ -61,6 +61,15 @@ TEST(honest_tables_of_any_shape_are_accepted)
     }
 }
 
+TEST(the_top_of_a_scale_is_no_code)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 1);
+    table_add_cycle(table, "rating", "9|7|8|9|6|7|8");
+    table_add_cycle(table, "saturation", "99|97|98|95|99|96|94|98");
+    assert_ok(table_prepare(table, "", &dataset));
+    assert_int_equal(dataset.p, P + 2);
+}
+
 TEST(a_copy_is_found_in_any_units_and_with_few_rows)
 {
     precisio_value *table = table_of_chains(10, 30, 1);
@@ -167,7 +176,7 @@ TEST(a_covariance_matrix_stands_for_its_data)
 RUN_TESTS(CASE(a_code_for_missing_is_refused_until_it_is_declared),
           CASE(a_negative_code_is_found_among_widely_spread_amounts),
           CASE(codes_are_found_in_families_and_in_covariates),
-          CASE(honest_tables_of_any_shape_are_accepted),
+          CASE(honest_tables_of_any_shape_are_accepted), CASE(the_top_of_a_scale_is_no_code),
           CASE(a_copy_is_found_in_any_units_and_with_few_rows),
           CASE(a_combination_is_named_with_its_parts),
           CASE(a_variable_and_its_logarithm_are_not_both_ranked),

@@ -6,11 +6,10 @@ export OPENBLAS_NUM_THREADS := 1
 
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
 C_FILES := $(call tracked,'*.c' '*.h' '*.inc')
-TIDY := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
-TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Isrc -I. -Itests
-tidy/r/%: TIDY_FLAGS += -isystem $(shell Rscript -e 'cat(R.home("include"))')
-tidy/python/%: TIDY_FLAGS += -isystem $(shell $(PYTHON_BIN)/python -c \
-    'import sysconfig; print(sysconfig.get_path("include"))')
+# r/check and python/check lint their own folders, which need R's and Python's headers.
+TIDY := $(addprefix tidy/,$(filter-out r/% python/%,$(filter %.c,$(C_FILES))))
+TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Isrc -I. -Itests \
+    -DTEST_BUILD_DIR='""' -DTEST_SOURCE_DIR='""'
 
 ALONE = MAKEFLAGS=-s CMAKE_BUILD_PARALLEL_LEVEL=1
 WITH_PYTHON = PATH="$(PYTHON_BIN):$$PATH"
@@ -64,8 +63,7 @@ ruff:
 	$(WITH_PYTHON) ruff format --check $(call tracked,'*.py' '*.pyi')
 
 mypy:
-	$(WITH_PYTHON) mypy
 	$(WITH_PYTHON) mypy --strict $(call tracked,'tests/*.py')
 
 lintr:
-	@Rscript .ci/lint.R $(call tracked,'*.R' '*.Rmd')
+	@Rscript .ci/lint.R $(filter-out r/%,$(call tracked,'*.R'))

@@ -1,9 +1,25 @@
 #include "cli/inputs.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/value.h"
 #include "cli/topics.h"
+
+void cli_name_files(prc_context *context, size_t count, const char *const *paths)
+{
+    const precisio_error cause = *context->error;
+    char names[sizeof cause.message / 2] = "";
+    for (size_t i = 0; i < count; i++) {
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
+                 strcmp(paths[i], "-") == 0 ? "standard input" : paths[i]);
+    }
+    if (count > 0 && cause.message[0] != '-') {
+        prc_explain(context, "%s: %s", names, cause.message);
+    }
+}
 
 static bool is_number(const char *text)
 {
@@ -34,6 +50,8 @@ static precisio_status read_file(prc_context *context, cli_inputs *inputs,
     if (status == PRECISIO_OK) {
         precisio_value_adopt(parent, name, value);
         prc_value_append_text(inputs->paths, path);
+    } else {
+        cli_name_files(context, 1, &path);
     }
     return status;
 }

@@ -14,4 +14,8 @@ typedef struct cli_inputs {
 precisio_status cli_read_inputs(prc_context *context, const cli_arguments *arguments,
                                 cli_inputs *inputs);
 
+/* The library's messages about input leave out the file, so this puts the paths in front. One about
+ * an option starts with its dashes, and is left as it is. */
+void cli_name_files(prc_context *context, size_t count, const char *const *paths);
+
 #endif

@@ -29,25 +29,6 @@ static precisio_status try_folder(prc_context *context, const cli_arguments *arg
     return status;
 }
 
-/* The library sees values and not files, so its complaints about the input get the path here. Those
- * about an option start with its dashes. */
-static void name_the_file(prc_context *context, const cli_arguments *arguments,
-                          const cli_inputs *inputs)
-{
-    const precisio_value *paths = arguments->paths->count ? arguments->paths : inputs->paths;
-    const precisio_error cause = *context->error;
-    if (paths->count == 0 || cause.message[0] == '-') {
-        return;
-    }
-    char names[sizeof cause.message / 2] = "";
-    for (size_t i = 0; i < paths->count; i++) {
-        const size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
-                 strcmp(paths->texts[i], "-") == 0 ? "standard input" : paths->texts[i]);
-    }
-    prc_explain(context, "%s: %s", names, cause.message);
-}
-
 static void show_result(const precisio_value *result, const char *text, const char *folder)
 {
     printf("%s\nThe result is in ", text);
@@ -69,7 +50,8 @@ static precisio_status run(prc_context *context, const cli_arguments *arguments,
     status = precisio_run(arguments->verb, inputs.input, inputs.options, context->host, &result,
                           context->error);
     if (status == PRECISIO_BAD_INPUT) {
-        name_the_file(context, arguments, &inputs);
+        const precisio_value *paths = arguments->paths->count ? arguments->paths : inputs.paths;
+        cli_name_files(context, paths->count, (const char *const *)paths->texts);
     }
     PRC_TRY(status);
     PRC_TRY(precisio_result_describe(result, &text, context->error));

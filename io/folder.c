@@ -88,10 +88,12 @@ static FILE *open_file(int directory, const char *name, int flags, const char *m
 static precisio_value *read_list(int directory)
 {
     precisio_value *names = prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0});
+    errno = 0;
     FILE *file = is_regular(directory, PRC_SUMMARY_FILE)
                      ? open_file(directory, PRC_SUMMARY_FILE, O_RDONLY, "r")
                      : NULL;
     json_t *summary = file ? json_loadf(file, 0, NULL) : NULL;
+    const bool starved = !summary && errno == ENOMEM;
     const char *program = json_string_value(json_object_get(summary, "program"));
     const json_t *files = json_object_get(summary, "files");
     if (program && strcmp(program, "precisio") == 0) {
@@ -107,7 +109,7 @@ static precisio_value *read_list(int directory)
     if (file) {
         fclose(file);
     }
-    if (names && names->failed) {
+    if (starved || (names && names->failed)) {
         precisio_value_free(names);
         return NULL;
     }

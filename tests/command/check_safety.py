@@ -12,7 +12,7 @@ from typing import Any
 
 from harness import PRECISIO, CommandTest, read_summary, snapshot
 
-ENDLESS = "network examples/wine.csv --warmup 1000000000 --threads 1"
+ENDLESS = "network examples/wine.csv --warmup 20000000 --chains 64 --threads 1"
 
 
 class Safety(CommandTest):

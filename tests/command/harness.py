@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -16,6 +17,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 class CommandTest(unittest.TestCase):
     def setUp(self) -> None:
+        signal.signal(signal.SIGALRM, lambda *_: self.fail("the test hangs"))
+        signal.alarm(60)
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.addCleanup(os.chdir, os.getcwd())

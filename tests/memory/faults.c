@@ -1,5 +1,6 @@
 #include "memory/faults.h"
 
+#include <errno.h>
 #include <execinfo.h>
 #include <jansson.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 enum { MOST_FRAMES = 32, MOST_STACKS = 1 << 14, MOST_BLOCKS = 1 << 16, NONE = -1 };
 
 static struct {
-    bool watching;
+    bool watching, sparing;
     long count, failing; /* of allocations so far, and the one that is to fail */
     int stacks, blocks, depth;
     uintptr_t stack[MOST_STACKS];
@@ -36,13 +37,14 @@ static void note_stack(void)
 
 static bool must_fail(void)
 {
-    if (!watch.watching) {
+    if (!watch.watching || watch.sparing) {
         return false;
     }
     if (watch.failing == NONE) {
         note_stack();
     } else if (watch.count == watch.failing) {
         watch.depth = backtrace(watch.failed_at, MOST_FRAMES);
+        errno = ENOMEM;
     }
     return watch.count++ == watch.failing;
 }
@@ -98,6 +100,21 @@ void wrap_free(void *block)
 {
     forget(block);
     real_free(block);
+}
+
+json_t *real_json_loadf(FILE *file, size_t flags, json_error_t *error) __asm__("__real_json_loadf");
+json_t *wrap_json_loadf(FILE *file, size_t flags, json_error_t *error) __asm__("__wrap_json_loadf");
+
+/* Jansson 2.14's parser corrupts the heap after some failed allocations, so it fails as a whole. */
+json_t *wrap_json_loadf(FILE *file, size_t flags, json_error_t *error)
+{
+    if (must_fail()) {
+        return NULL;
+    }
+    watch.sparing = true;
+    json_t *json = real_json_loadf(file, flags, error);
+    watch.sparing = false;
+    return json;
 }
 
 static precisio_status attempt(fault_action action, const void *argument, long failing)

@@ -1,0 +1,1 @@
+set_tests_properties(peers_posterior PROPERTIES LABELS scalar)

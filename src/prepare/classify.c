@@ -141,6 +141,10 @@ static prc_content judge(const prc_sheet *sheet, int j, double *x, bool *serial)
     if (s.count == 0) {
         return s.words > 0 ? PRC_WORDS : PRC_NOTHING;
     }
+    /* A mistyped cell can make a factor of measurements, and that cell is still reported. */
+    if (column->categorical && (s.words == 0 || s.fractions < 3)) {
+        return PRC_WORDS;
+    }
     /* Measurements that are mostly below a limit of detection are still measurements. */
     if (s.words > s.count && s.bounds * 2 < s.words && (s.fractions < 3 || s.values < 3)) {
         return PRC_WORDS;

@@ -69,34 +69,34 @@ done:
     return status;
 }
 
-/* The column before an equals sign, which its name may also hold. `*values` is what follows. */
-static precisio_status split_filter(const prc_sheet *sheet, const char *filter,
-                                    prc_sheet_column **column, const char **values)
+/* The column before an equals sign, which its name may also hold, or -1. `*values` is what follows
+ * the sign. */
+static int split_filter(const prc_sheet *sheet, const char *filter, const char **values)
 {
-    const char *first = strchr(filter, '=');
-    if (!first || !first[1]) {
-        return PRC_REFUSE(sheet->context, "--where takes COLUMN=VALUE,VALUE, not %s",
-                          prc_phrase_quote(sheet->pool, filter));
+    int j = -1;
+    for (const char *equals = strchr(filter, '='); equals && j < 0;
+         equals = strchr(equals + 1, '=')) {
+        j = find_column(sheet, filter, (size_t)(equals - filter));
+        *values = equals + 1;
     }
-    for (const char *equals = first; equals; equals = strchr(equals + 1, '=')) {
-        const int j = find_column(sheet, filter, (size_t)(equals - filter));
-        if (j >= 0) {
-            *column = &sheet->columns[j];
-            *values = equals + 1;
-            return PRECISIO_OK;
-        }
-    }
-    return no_such_column(sheet, "where",
-                          prc_phrase(sheet->pool, "%.*s", (int)(first - filter), filter));
+    return j;
 }
 
 static precisio_status apply_filter(prc_sheet *sheet, const char *filter)
 {
     precisio_status status;
-    prc_sheet_column *column;
-    const char *values, *value;
+    const char *values = "", *value;
     prc_levels levels;
-    PRC_TRY(split_filter(sheet, filter, &column, &values));
+    const int j = split_filter(sheet, filter, &values);
+    if (!*values) {
+        return PRC_REFUSE(sheet->context, "--where takes COLUMN=VALUE,VALUE, not %s",
+                          prc_phrase_quote(sheet->pool, filter));
+    }
+    if (j < 0) {
+        return no_such_column(sheet, "where",
+                              prc_phrase(sheet->pool, "%.*s", (int)strcspn(filter, "="), filter));
+    }
+    prc_sheet_column *column = &sheet->columns[j];
     PRC_TRY(prc_sheet_levels(sheet, column, &levels));
     const prc_lookup lookup = prc_lookup_make(sheet->pool, levels.labels, levels.count);
     bool *wanted = PRC_NEW(sheet->pool, bool, levels.count);

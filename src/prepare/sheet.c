@@ -72,6 +72,7 @@ static void view_table(prc_sheet *sheet, const precisio_value *table)
         const precisio_value *source = table->items[j];
         prc_sheet_column *column = &sheet->columns[j];
         column->name = trimmed(sheet->pool, source->name);
+        column->categorical = source->categorical && source->texts;
         if (source->kind != PRECISIO_TEXTS && source->kind != PRECISIO_FLAGS) {
             column->numbers = source->numbers;
             continue;
@@ -146,7 +147,7 @@ static precisio_status read_texts(prc_sheet *sheet, char *mark)
             column->numbers = numbers[j];
             readings[j] = read_numbers(sheet, column, '.', false, numbers[j]);
             prc_marks_add(&all, &readings[j].marks);
-            unsure = readings[j].marks.unsure_comma > 1 ? j : unsure;
+            unsure = readings[j].marks.unsure_comma > 1 && !column->categorical ? j : unsure;
         }
     }
     if (sheet->pool->failed) {
@@ -276,7 +277,7 @@ static void find_numeric(prc_sheet *sheet)
             numbers += !isnan(column->numbers[i]);
             words += prc_sheet_word(column, i) != NULL;
         }
-        column->numeric = numbers > 0 && numbers >= words;
+        column->numeric = numbers > 0 && numbers >= words && !column->categorical;
     }
 }
 

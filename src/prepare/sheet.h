@@ -29,6 +29,7 @@ typedef struct prc_sheet_column {
     const double *numbers; /* NaN where the cell is missing or is a word */
     const char **texts;    /* trimmed; NULL where the cell is missing or came as a number */
     bool numeric;          /* most of its cells that are filled are numbers */
+    bool categorical;      /* the caller says that it holds labels */
     prc_content content;
     unsigned uses;
 } prc_sheet_column;

@@ -80,6 +80,16 @@ TEST(numbers_that_come_as_text_are_read_or_quoted)
     assert_refused(table_prepare(table, "", &dataset), "'<LOD'");
 }
 
+TEST(a_factor_holds_labels_even_where_they_spell_numbers)
+{
+    precisio_value *table = table_of_chains(ROWS, 2, 1);
+    table_add_cycle(table, "dose", "0.5|2|1|8")->categorical = true;
+    assert_string_equal(variables(table, ""), "v1,v2");
+    assert_string_equal(variables(table, "keep=dose"), "v1,v2,dose");
+    variables(table, "adjust=dose");
+    assert_true(dataset.groups->n == ROWS - 4);
+}
+
 TEST(group_labels_ignore_case_and_spaces)
 {
     precisio_value *table = table_of_chains(ROWS, 2, 1);
@@ -141,6 +151,7 @@ RUN_TESTS(CASE(labels_made_of_numbers_are_left_out_and_named),
           CASE(measurements_in_whole_numbers_are_variables),
           CASE(keep_and_drop_know_names_with_commas),
           CASE(numbers_that_come_as_text_are_read_or_quoted),
+          CASE(a_factor_holds_labels_even_where_they_spell_numbers),
           CASE(group_labels_ignore_case_and_spaces),
           CASE(where_chooses_rows_before_anything_is_checked),
           CASE(a_matrix_is_prepared_as_its_table_is), CASE(limits_are_stated))

@@ -1,6 +1,7 @@
 /* Telling measurements from labels. A column of numbers is a variable unless there is good evidence
  * against it: whole numbers alone are none. */
 #include <string.h>
+#include <strings.h>
 
 #include <gsl/gsl_sort_double.h>
 
@@ -34,6 +35,18 @@ static bool is_subject_and(const char *name, const char *endings)
     return false;
 }
 
+/* Whether "date" is a word of the name. A spreadsheet may save dates as counts of days. */
+static bool names_dates(const char *name)
+{
+    for (const char *at = name; *at; at++) {
+        const bool starts = at == name || !is_letter(at[-1]) || (is_lower(at[-1]) && *at == 'D');
+        if (starts && strncasecmp(at, "date", 4) == 0 && !is_lower(at[4])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool prc_names_identifiers(const char *name, bool distinct)
 {
     const size_t length = strlen(name);
@@ -44,7 +57,7 @@ bool prc_names_identifiers(const char *name, bool distinct)
         return true;
     }
     if (is_subject_and(name, "id|no|no.|nr|num|number|code|#") ||
-        prc_cell_is_one_of(name, "rownames|row.names|unnamed: 0|...1|identifier|date")) {
+        prc_cell_is_one_of(name, "rownames|row.names|unnamed: 0|...1|identifier")) {
         return true;
     }
     return distinct && (prc_cell_is_one_of(name, "index|idx|row|obs|no.|nr|nr.|#|code|seqn|pid|"
@@ -118,6 +131,7 @@ static bool is_serial(const survey *s, double *x)
 static prc_content judge_whole_numbers(const prc_sheet_column *column, const survey *s, double *x)
 {
     if (prc_names_identifiers(column->name, false) ||
+        (names_dates(column->name) && s->low > 10000) ||
         (prc_names_identifiers(column->name, true) && all_distinct(x, s->count))) {
         return PRC_IDENTIFIERS;
     }

@@ -94,6 +94,38 @@ static precisio_status search(const prc_sheet *sheet, const int *rows, int count
     return status;
 }
 
+/* A total of all the other variables shows even in few rows, and even if it was rounded. It is half
+ * of each row's sum. */
+static precisio_status check_total(const prc_sheet *sheet, const int *rows, int count)
+{
+    double *sums = PRC_NEW(sheet->pool, double, count), *x = PRC_NEW(sheet->pool, double, count);
+    if (sheet->pool->failed) {
+        return PRC_NO_MEMORY(sheet->context);
+    }
+    for (int j = 0; j < sheet->p; j++) {
+        for (int k = 0; k < count; k++) {
+            const double cell = sheet->variables[j]->numbers[rows[k]];
+            sums[k] += isnan(cell) ? 0 : cell;
+        }
+    }
+    for (int j = 0; j < sheet->p && sheet->p > 2 && count >= 5; j++) {
+        double misfit = 0;
+        for (int k = 0; k < count; k++) {
+            x[k] = sheet->variables[j]->numbers[rows[k]];
+            misfit = hypot(misfit, isnan(x[k]) ? sums[k] : sums[k] - 2 * x[k]);
+        }
+        prc_center(count, x);
+        if (misfit < 1e-3 * prc_norm(count, x)) {
+            const char *name = prc_phrase_quote(sheet->pool, sheet->variables[j]->name);
+            return PRC_REFUSE(sheet->context,
+                              "column %s is collinear: it is the sum of all the other variables; "
+                              "leave it out with --drop %s",
+                              name, name);
+        }
+    }
+    return PRECISIO_OK;
+}
+
 /* The rows to search: the complete ones if they are enough to show a combination, or else all. */
 static int choose_rows(const prc_sheet *sheet, const bool *outlying, int *rows, bool *complete)
 {
@@ -144,6 +176,7 @@ precisio_status prc_check_collinear(const prc_sheet *sheet, const bool *outlying
                               ? "; for centred log-ratios, give the amounts with --relative instead"
                               : "");
     }
+    status = check_total(sheet, rows, count < 200 ? count : 200);
 done:
     return status;
 }

@@ -3,30 +3,52 @@
 #include "prepare/phrase.h"
 #include "prepare/sheet.h"
 
-static bool holds_names(const prc_sheet *sheet, int j)
+/* Whether the first column holds numbers that name the variables. */
+static bool starts_with_numbering(const prc_sheet *sheet)
 {
-    const prc_sheet_column *column = &sheet->columns[j];
-    return !column->numeric || (!*column->name && *sheet->columns[sheet->width - 1].name) ||
-           prc_names_identifiers(column->name, true) ||
-           prc_cell_is_one_of(column->name, "name|samples|variable|feature|gene|probe|otu|"
+    const prc_sheet_column *first = sheet->columns;
+    return first->numeric &&
+           ((!*first->name && *sheet->columns[sheet->width - 1].name) ||
+            prc_names_identifiers(first->name, true) ||
+            prc_cell_is_one_of(first->name, "name|samples|variable|feature|gene|probe|otu|"
                                             "metabolite|compound|peak|bin|mz|m/z|mass|ppm|"
-                                            "wavelength|wavenumber");
+                                            "wavelength|wavenumber"));
 }
 
-/* The column that names the variables, or -1. Row numbers may stand before it. */
+/* The column that names the variables: the first of words, or else a numbering, or else -1. */
 static int find_names(const prc_sheet *sheet)
 {
-    if (!holds_names(sheet, 0)) {
-        return -1;
+    const bool numbered = starts_with_numbering(sheet);
+    for (int j = 0; j < sheet->width && !(numbered && j > 1); j++) {
+        if (!sheet->columns[j].numeric && prc_sheet_word(&sheet->columns[j], sheet->rows / 2)) {
+            return j;
+        }
     }
-    return sheet->width > 1 && sheet->columns[0].numeric && !sheet->columns[1].numeric ? 1 : 0;
+    return numbered ? 0 : -1;
+}
+
+/* The columns that are samples, or NULL. */
+static prc_sheet_column *list_samples(const prc_sheet *sheet, int names, int *count)
+{
+    prc_sheet_column *samples = PRC_NEW(sheet->pool, prc_sheet_column, sheet->width);
+    *count = 0;
+    for (int j = starts_with_numbering(sheet); samples && j < sheet->width; j++) {
+        if (j != names && (sheet->columns[j].numeric || *sheet->columns[j].name)) {
+            samples[(*count)++] = sheet->columns[j];
+        }
+    }
+    return samples;
 }
 
 precisio_status prc_sheet_transpose(prc_sheet *sheet)
 {
     prc_pool *pool = sheet->pool;
-    const int names = find_names(sheet), rows = sheet->width - names - 1, width = sheet->rows + 1;
-    const prc_sheet_column *samples = sheet->columns + names + 1;
+    const int names = find_names(sheet), width = sheet->rows + 1;
+    int rows;
+    const prc_sheet_column *samples = list_samples(sheet, names, &rows);
+    if (!samples) {
+        return PRC_NO_MEMORY(sheet->context);
+    }
     if (rows == 0 || width > PRC_MAX_COLUMNS) {
         return PRC_REFUSE(sheet->context,
                           "with --transpose the table has %d samples and %d variables: leave it "
@@ -40,8 +62,9 @@ precisio_status prc_sheet_transpose(prc_sheet *sheet)
     if (pool->failed) {
         return PRC_NO_MEMORY(sheet->context);
     }
-    columns[0] = (prc_sheet_column){
-        .name = names < 0 ? "" : sheet->columns[names].name, .numbers = numbers, .texts = texts};
+    columns[0] = (prc_sheet_column){.name = names < 0 ? "sample" : sheet->columns[names].name,
+                                    .numbers = numbers,
+                                    .texts = texts};
     for (int i = 0; i < rows; i++) {
         numbers[i] = NAN;
         texts[i] = *samples[i].name ? samples[i].name : prc_phrase(pool, "%d", i + 1);

@@ -99,6 +99,16 @@ TEST(a_combination_is_named_with_its_parts)
     assert_ok(table_prepare(table, "", &dataset));
 }
 
+TEST(a_total_is_found_among_more_variables_than_rows)
+{
+    precisio_value *table = skewed_table(10, 40, 1, 1);
+    double *total = table_add_numbers(table, "all");
+    for (int k = 0; k < 400; k++) {
+        total[k % 10] += table_column(table, k / 10)[k % 10];
+    }
+    assert_refused(table_prepare(table, "", &dataset), "'all' is collinear");
+}
+
 TEST(a_variable_and_its_logarithm_are_not_both_ranked)
 {
     precisio_value *table = table_of_chains(ROWS, P, 1);
@@ -179,6 +189,7 @@ RUN_TESTS(CASE(a_code_for_missing_is_refused_until_it_is_declared),
           CASE(honest_tables_of_any_shape_are_accepted), CASE(the_top_of_a_scale_is_no_code),
           CASE(a_copy_is_found_in_any_units_and_with_few_rows),
           CASE(a_combination_is_named_with_its_parts),
+          CASE(a_total_is_found_among_more_variables_than_rows),
           CASE(a_variable_and_its_logarithm_are_not_both_ranked),
           CASE(a_wild_row_is_named_and_makes_no_copies),
           CASE(rounded_percentages_are_relative_data),

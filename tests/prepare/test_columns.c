@@ -34,6 +34,7 @@ TEST(labels_made_of_numbers_are_left_out_and_named)
     assert_false(is_variable("Patient ID", 7, 3571, 10007));
     assert_false(is_variable("animalId", 7, 3, 10));
     assert_false(is_variable("subject_no", 7, 3, 10));
+    assert_false(is_variable("Visit date", 43000, 37, 50000));
     assert_false(is_variable("Batch", 0, 2, 5));
     assert_false(is_variable("k", 3, 0, 5));
 }
@@ -45,6 +46,7 @@ TEST(measurements_in_whole_numbers_are_variables)
     assert_true(is_variable("NO", 7, 3571, 10007));
     assert_true(is_variable("income, sorted", 100, 17, 10007));
     assert_true(is_variable("rating", 0, 2, 5));
+    assert_true(is_variable("oxidate", 43000, 37, 50000));
     assert_true(is_variable("cases", 0, 3, 11));
 }
 

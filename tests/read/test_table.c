@@ -129,6 +129,9 @@ TEST(samples_may_stand_in_columns)
         "c\t-3\t4\t8\t-1\t2\t7\t0\n";
     check(text, "transpose where=Groups=u group=Groups", "a,b,c");
     check(text, "transpose drop=s7", "a,b,c");
+    check("A,B,C,D,E,F,name,\n1.5,2.25,0.5,4,3.75,2,a,\n1200,980,1010,1530,760,1115,b,\n"
+          "-3,4,8,-1,2,7,c,\n",
+          "transpose", "a,b,c");
     assert_refused(try_text(text, ""), "--transpose");
     assert_refused(try_text("gene,a,b,c\n" LABELLED, ""), "--transpose");
     check("gene,a,b,c\n" LABELLED, "drop=gene", "a,b,c");

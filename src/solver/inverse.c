@@ -23,7 +23,7 @@ prc_inverter prc_inverter_new(prc_pool *pool, int p)
                           .variable = PRC_NEW(pool, int, p),
                           .place = PRC_NEW(pool, int, p),
                           .row = PRC_NEW(pool, double, p),
-                          .terms = {0, PRC_NEW(pool, int, p), PRC_NEW(pool, double, p)}};
+                          .terms = prc_terms_new(pool, p)};
 }
 
 /* Each variable is its own neighbour here, so joining neighbourhoods needs no special case. */

@@ -3,71 +3,58 @@
  *
  *     |S_ij - W_ij + a_ij sign(G_ij) / n| sqrt(G_ii G_jj),    where W is the inverse of G.
  *
- * Scaling by G, not by S, keeps it close to the relative error of G when S is nearly singular. */
+ * Scaling by G, not by S, keeps it above the relative error of G when S is nearly singular. */
+#include "solver/judge.h"
+
 #include <float.h>
 #include <math.h>
 
-#include "solver/methods.h"
+#include "solver/penalty.h"
 
-precisio_status prc_refuse_unbounded(prc_context *context)
-{
-    return PRC_REFUSE(context,
-                      "the problem has no solution, because a covariance matrix is singular "
-                      "or not positive definite and the penalty is too small to make up "
-                      "for it: raise --lambda, or put more zeros in --pattern");
-}
+/* The largest error in a correlation that may be put down to rounding. */
+static const double MOST_NOISE = 1e-4;
 
 prc_judge prc_judge_new(prc_pool *pool, const prc_problem *problem)
 {
-    const int count = problem->conditions * problem->p;
-    return (prc_judge){.inverter = prc_inverter_new(pool, problem->p),
-                       .root = PRC_NEW(pool, double, count),
-                       .noise = PRC_NEW(pool, double, count)};
+    const int p = problem->p;
+    return (prc_judge){.problem = problem,
+                       .inverter = prc_inverter_new(pool, p),
+                       .root = PRC_NEW(pool, double, (problem->conditions * p)),
+                       .noise = PRC_NEW(pool, double, (problem->conditions * p)),
+                       .diagonal = PRC_NEW(pool, double, p),
+                       .zeros = PRC_NEW(pool, double, p),
+                       .suspect = PRC_NEW(pool, bool, p),
+                       .terms = prc_terms_new(pool, p)};
 }
 
-bool prc_judge_invert(prc_judge *judge, const prc_problem *problem, prc_solution *solution)
+/* Rounding leaves G with a relative error of DBL_EPSILON times the largest variance inflation. That
+ * moves W_ij by as much times u_i u_j, where u_i^2 = sum_k W_ik^2 G_kk: a floor under the residual.
+ */
+static void measure_scales(prc_judge *judge, int c, const double *precision,
+                           const double *covariance)
 {
-    const size_t size = prc_square(problem->p);
-    solution->fit = judge->log_det = 0;
-    for (int c = 0; c < problem->conditions; c++) {
-        const double *precision = solution->precision + c * size;
-        const double n = prc_problem_weight(problem, c);
-        double log_det;
-        if (!prc_inverter_run(&judge->inverter, precision, solution->covariance + c * size,
-                              &log_det)) {
-            return false;
-        }
-        judge->log_det += n * log_det;
-        solution->fit += n * (log_det - prc_matrix_trace_product(
-                                            problem->p, problem->covariance + c * size, precision));
-    }
-    return true;
-}
-
-/* Rounding G moves W_ij by about DBL_EPSILON u_i u_j, where u_i^2 = sum_k W_ik^2 G_kk. */
-static void measure_scales(prc_judge *judge, int p, int c, const prc_solution *solution)
-{
-    double *root = judge->root + c * p, *diagonal = judge->inverter.row;
-    double *zeros = judge->inverter.terms.value;
+    const int p = judge->problem->p;
+    double inflation = 1;
     for (int i = 0; i < p; i++) {
-        diagonal[i] = solution->precision[c * prc_square(p) + i * p + i];
-        root[i] = sqrt(diagonal[i]);
-        zeros[i] = 0;
+        judge->diagonal[i] = precision[i * p + i];
+        inflation = fmax(inflation, precision[i * p + i] * covariance[i * p + i]);
+        judge->root[c * p + i] = sqrt(judge->diagonal[i]);
     }
     for (int i = 0; i < p; i++) {
-        const double *row = solution->covariance + c * prc_square(p) + i * p;
-        const double square = prc_solver_kernels_pick()->relax(p, row, 0, diagonal, zeros);
-        judge->noise[c * p + i] = root[i] * sqrt(16 * DBL_EPSILON * square);
+        const double square = prc_solver_kernels_pick()->relax(p, covariance + i * p, 0,
+                                                               judge->diagonal, judge->zeros);
+        judge->noise[c * p + i] =
+            judge->root[i + c * p] *
+            sqrt(fmin(4 * DBL_EPSILON * inflation * square, MOST_NOISE * covariance[i * p + i]));
     }
 }
 
-static double measure_entry(prc_judge *judge, const prc_problem *problem,
-                            const prc_solution *solution, int i, int j)
+static void measure_entry(const prc_judge *judge, prc_solution *solution, int i, int j)
 {
+    const prc_problem *problem = judge->problem;
     const int p = problem->p, at = i * p + j;
     prc_quadratic q;
-    double x[PRECISIO_MAX_GROUPS];
-    double scale[PRECISIO_MAX_GROUPS], residual = 0, noise = 0;
+    double x[PRECISIO_MAX_GROUPS], scale[PRECISIO_MAX_GROUPS], noise = 0;
     for (int c = 0; c < problem->conditions; c++) {
         const size_t cell = c * prc_square(p) + at;
         const double n = prc_problem_weight(problem, c);
@@ -80,56 +67,61 @@ static double measure_entry(prc_judge *judge, const prc_problem *problem,
     prc_penalty_minimise(problem, at, &q, x);
     for (int c = 0; c < problem->conditions; c++) {
         const double step = fabs(x[c] - solution->precision[c * prc_square(p) + at]) * scale[c];
-        residual = step <= residual ? residual : step;
+        solution->residual = step > solution->residual ? step : solution->residual;
+        solution->converged &= step <= problem->tolerance + noise;
     }
-    judge->at_rounding &= residual <= problem->tolerance + noise;
-    return residual;
 }
 
-/* Marks the entries of row i's lower triangle that are not plainly optimal zeros. */
-static void mark_suspects(prc_judge *judge, const prc_problem *problem,
-                          const prc_solution *solution, int i, int *marks)
+static void mark(prc_judge *judge, int count)
 {
+    for (int t = 0; t < count; t++) {
+        judge->suspect[judge->terms.index[t]] = true;
+    }
+}
+
+/* Most entries are zeros whose slope is within their lasso weight, and need no closer look. */
+static void measure_row(prc_judge *judge, prc_solution *solution, int i)
+{
+    const prc_problem *problem = judge->problem;
     const prc_solver_kernels *kernels = prc_solver_kernels_pick();
-    prc_terms *terms = &judge->inverter.terms;
-    for (int j = 0; j <= i; j++) {
-        marks[j] = !problem->lasso;
-    }
-    for (int c = 0; problem->lasso && c < problem->conditions; c++) {
+    for (int c = 0; c < problem->conditions; c++) {
         const size_t row = c * prc_square(problem->p) + (size_t)i * problem->p;
-        const int count = kernels->exceeding(
-            i, problem->covariance + row, solution->covariance + row,
-            1 / prc_problem_weight(problem, c), problem->lasso + row, terms->index);
-        for (int t = 0; t < count; t++) {
-            marks[terms->index[t]] = true;
-        }
-        kernels->compress(i + 1, solution->precision + row, terms);
-        for (int t = 0; t < terms->count; t++) {
-            marks[terms->index[t]] = true;
+        mark(judge, kernels->exceeding(i, problem->covariance + row, solution->covariance + row,
+                                       1 / prc_problem_weight(problem, c), problem->lasso + row,
+                                       judge->terms.index));
+        kernels->compress(i + 1, solution->precision + row, &judge->terms);
+        mark(judge, judge->terms.count);
+    }
+    for (int j = 0; j <= i; j++) {
+        if (judge->suspect[j]) {
+            judge->suspect[j] = false;
+            measure_entry(judge, solution, i, j);
         }
     }
 }
 
-void prc_judge_measure(prc_judge *judge, const prc_problem *problem, prc_solution *solution,
-                       float *violation)
+bool prc_judge_run(prc_judge *judge, prc_solution *solution)
 {
-    int *marks = judge->inverter.degree;
+    const prc_problem *problem = judge->problem;
+    const size_t size = prc_square(problem->p);
+    solution->fit = 0;
+    solution->residual = INFINITY;
+    solution->converged = false;
     for (int c = 0; c < problem->conditions; c++) {
-        measure_scales(judge, problem->p, c, solution);
+        const double *precision = solution->precision + c * size;
+        double *covariance = solution->covariance + c * size, log_det;
+        if (!prc_inverter_run(&judge->inverter, precision, covariance, &log_det)) {
+            return false;
+        }
+        const double trace =
+            prc_matrix_trace_product(problem->p, problem->covariance + c * size, precision);
+        solution->fit += prc_problem_weight(problem, c) * (log_det - trace);
+        measure_scales(judge, c, precision, covariance);
     }
     solution->residual = 0;
-    judge->at_rounding = true;
+    solution->converged = true;
     for (int i = 0; i < problem->p; i++) {
-        mark_suspects(judge, problem, solution, i, marks);
-        for (int j = 0; j <= i; j++) {
-            const double residual = marks[j] ? measure_entry(judge, problem, solution, i, j) : 0;
-            if (residual > solution->residual || isnan(residual)) {
-                solution->residual = residual;
-            }
-            if (violation && j < i) {
-                violation[prc_pair_index(i, j)] = (float)residual;
-            }
-        }
+        measure_row(judge, solution, i);
     }
-    solution->converged = solution->residual <= problem->tolerance;
+    return true;
 }

@@ -2,12 +2,19 @@
 #ifndef PRC_SOLVER_KERNELS_H
 #define PRC_SOLVER_KERNELS_H
 
+#include "base/memory.h"
+
 /* A sparse vector. */
 typedef struct prc_terms {
     int count;
     int *index;
     double *value;
 } prc_terms;
+
+static inline prc_terms prc_terms_new(prc_pool *pool, int room)
+{
+    return (prc_terms){0, PRC_NEW(pool, int, room), PRC_NEW(pool, double, room)};
+}
 
 typedef struct prc_solver_kernels {
     /* out = the sum of the matrix's rows that the terms name, each times its value. */

@@ -23,9 +23,16 @@ static void SIMD(combine)(const prc_terms *terms, const double *matrix, int stri
     for (; i + 8 * WIDTH <= length; i += 8 * WIDTH) {
         SIMD(combine_span)(terms, matrix + i, stride, 8, out + i);
     }
-    for (; i < length && length >= 3 * WIDTH; i += 3 * WIDTH) {
-        i = i + 3 * WIDTH > length ? length - 3 * WIDTH : i; /* the last span overlaps */
-        SIMD(combine_span)(terms, matrix + i, stride, 3, out + i);
+    UNROLL
+    for (int vectors = 7; vectors > 0; vectors--) {
+        if (i + vectors * WIDTH <= length) {
+            SIMD(combine_span)(terms, matrix + i, stride, vectors, out + i);
+            i += vectors * WIDTH;
+        }
+    }
+    if (i < length && length >= WIDTH) { /* the last vector overlaps the one before */
+        SIMD(combine_span)(terms, matrix + length - WIDTH, stride, 1, out + length - WIDTH);
+        return;
     }
     for (; i < length; i++) {
         double sum = 0;

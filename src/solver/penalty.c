@@ -204,6 +204,18 @@ double prc_penalty_value(const prc_problem *problem, int at, const double *x)
     return sum;
 }
 
+void prc_penalty_enforce(const prc_problem *problem, int at, double *x)
+{
+    if (prc_penalty_value(problem, at, x) == INFINITY) {
+        prc_quadratic q;
+        for (int c = 0; c < problem->conditions; c++) {
+            q.curvature[c] = 1e150 * prc_problem_weight(problem, c); /* drowns the finite weights */
+            q.pull[c] = q.curvature[c] * x[c];
+        }
+        prc_penalty_minimise(problem, at, &q, x);
+    }
+}
+
 double prc_penalty_slope(const prc_problem *problem, int at, const double *x, int c)
 {
     double sum = x[c] == 0 ? 0 : copysign(prc_penalty_lasso(problem, at, c), x[c]);
@@ -213,15 +225,15 @@ double prc_penalty_slope(const prc_problem *problem, int at, const double *x, in
     return sum;
 }
 
-bool prc_penalty_advance(const prc_problem *problem, int at, const double *step, double *x)
+double prc_penalty_advance(const prc_problem *problem, int at, const double *step, double length,
+                           double *x)
 {
-    double length = 1;
     int first = -1, second = -1; /* the two that meet; the same one twice when it meets zero */
     for (int c = 0; c < problem->conditions; c++) {
         for (int d = 0; d <= c; d++) {
             const double gap = d < c ? x[c] - x[d] : x[c];
             const double closing = d < c ? step[d] - step[c] : -step[c];
-            if (gap * closing > 0 && fabs(gap) < length * fabs(closing) &&
+            if (gap * closing > 0 && gap / closing <= length &&
                 (d < c ? prc_penalty_fuse(problem, at, c, d) : prc_penalty_lasso(problem, at, c)) >
                     0) {
                 length = gap / closing;
@@ -235,5 +247,5 @@ bool prc_penalty_advance(const prc_problem *problem, int at, const double *step,
     for (int c = 0; c < problem->conditions; c++) {
         x[c] = x[c] == a || x[c] == b ? meeting : x[c] + length * step[c];
     }
-    return first >= 0;
+    return length;
 }

@@ -56,8 +56,12 @@ typedef struct prc_quadratic {
  * It overwrites the pulls. */
 void prc_penalty_minimise(const prc_problem *problem, int at, prc_quadratic *quadratic, double *x);
 
-/* Adds the step to x, but stops exactly on the first kink on the way. Says whether there was one.
- */
-bool prc_penalty_advance(const prc_problem *problem, int at, const double *step, double *x);
+/* If x breaks a forced zero or tie, moves it to the nearest point that does not. */
+void prc_penalty_enforce(const prc_problem *problem, int at, double *x);
+
+/* Adds `length` times the step to x, but stops exactly on the first kink on the way. Returns the
+ * length that it went. */
+double prc_penalty_advance(const prc_problem *problem, int at, const double *step, double length,
+                           double *x);
 
 #endif

@@ -2,8 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/vector.h"
+#include "solver/ascent.h"
 #include "solver/components.h"
-#include "solver/methods.h"
+#include "solver/judge.h"
 
 /* The variables of one component, among all p. */
 typedef struct component {
@@ -19,7 +21,7 @@ static int count_fuse_matrices(const prc_problem *problem)
 
 static bool is_unpenalised(const prc_problem *problem)
 {
-    for (size_t at = 0; problem->lasso && at < prc_square(problem->p); at++) {
+    for (size_t at = 0; at < problem->conditions * prc_square(problem->p); at++) {
         if (problem->lasso[at] != 0) {
             return false;
         }
@@ -27,44 +29,45 @@ static bool is_unpenalised(const prc_problem *problem)
     return true;
 }
 
-/* One condition with no penalty or one variable: the inverse of S, after any weight on it. */
-static precisio_status solve_by_inverting(prc_context *context, const prc_problem *problem,
-                                          prc_solution *solution)
+/* Inverts the weighted mean of the covariances, unless it is singular to within rounding. */
+static bool invert_pooled(const prc_problem *problem, double *inverse)
 {
-    precisio_status status;
-    prc_pool pool = {0};
-    prc_judge judge = prc_judge_new(&pool, problem);
     const int p = problem->p;
-    double *precision = solution->precision;
-    PRC_TRY(PRC_CHECK(context, &pool));
-    memcpy(precision, problem->covariance, prc_square(p) * sizeof *precision);
-    precision[0] += prc_penalty_lasso(problem, 0, 0) / prc_problem_weight(problem, 0);
-    bool definite = prc_matrix_invert(p, precision, precision, NULL);
+    double total = 0;
+    for (int c = 0; c < problem->conditions; c++) {
+        total += prc_problem_weight(problem, c);
+    }
+    memset(inverse, 0, prc_square(p) * sizeof *inverse);
+    for (int c = 0; c < problem->conditions; c++) {
+        prc_vector()->axpy(prc_square(p), prc_problem_weight(problem, c) / total,
+                           problem->covariance + c * prc_square(p), inverse);
+    }
+    bool definite = prc_matrix_invert(p, inverse, inverse, NULL);
     for (int i = 0; definite && i < p; i++) {
-        definite = precision[i * p + i] * problem->covariance[i * p + i] < 1e12;
+        definite = inverse[i * p + i] * problem->covariance[i * p + i] < 1 / PRC_LEAST_PIVOT;
     }
-    if (!definite || !prc_judge_invert(&judge, problem, solution)) {
-        PRC_TRY(prc_refuse_unbounded(context));
-    }
-    prc_judge_measure(&judge, problem, solution, NULL);
-    solution->converged = true;
-done:
-    prc_pool_free(&pool);
-    return status;
+    return definite;
 }
 
-static precisio_status solve_connected(prc_context *context, const prc_problem *problem,
-                                       prc_solution *solution)
+/* With no lasso weight there is no minimum unless the pooled covariance has an inverse, and for one
+ * condition that inverse is the solution. The ascent would be slow to find either. */
+static precisio_status solve_connected(prc_context *context, prc_pool *pool,
+                                       const prc_problem *problem, prc_solution *solution)
 {
-    precisio_status status = PRECISIO_OK;
-    if (problem->conditions == 1) {
-        status = problem->p == 1 || is_unpenalised(problem)
-                     ? solve_by_inverting(context, problem, solution)
-                     : prc_solve_by_ascent(context, problem, solution);
+    if (!is_unpenalised(problem)) {
+        return prc_solve_by_ascent(context, problem, solution);
     }
-    return status != PRECISIO_OK || solution->converged
-               ? status
-               : prc_solve_by_newton(context, problem, solution);
+    const bool single = problem->conditions == 1;
+    double *inverse = single ? solution->precision : PRC_NEW(pool, double, prc_square(problem->p));
+    prc_judge judge = prc_judge_new(pool, problem);
+    if (pool->failed) {
+        return PRC_NO_MEMORY(context);
+    }
+    if (!invert_pooled(problem, inverse) || (single && !prc_judge_run(&judge, solution))) {
+        return prc_refuse_unbounded(context);
+    }
+    solution->converged = single;
+    return single ? PRECISIO_OK : prc_solve_by_ascent(context, problem, solution);
 }
 
 static void add_outcome(prc_solution *whole, const prc_solution *piece)
@@ -119,8 +122,11 @@ static precisio_status solve_part(prc_context *context, const prc_problem *probl
         piece.precision = gather(&pool, part, conditions, solution->precision);
         piece.covariance = gather(&pool, part, conditions, solution->covariance);
     }
+    if (!small.lasso) {
+        small.lasso = PRC_NEW(&pool, double, prc_square(small.p) * conditions);
+    }
     PRC_TRY(PRC_CHECK(context, &pool));
-    PRC_TRY(solve_connected(context, &small, &piece));
+    PRC_TRY(solve_connected(context, &pool, &small, &piece));
     if (part->size < part->p) {
         scatter(part, conditions, piece.precision, solution->precision);
         scatter(part, conditions, piece.covariance, solution->covariance);

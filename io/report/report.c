@@ -82,7 +82,14 @@ static char *dump_data(const precisio_value *result)
 {
     precisio_value *data = prc_report_data(result);
     json_t *json = data ? prc_json_from_value(data) : NULL;
-    char *text = json ? json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS)) : NULL;
+    /* json_dumps can report success after its buffer failed to grow, so the text is measured. */
+    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(DIGITS);
+    const size_t size = json ? json_dumpb(json, NULL, 0, flags) : 0;
+    char *text = size > 0 ? calloc(size + 1, 1) : NULL;
+    if (text && json_dumpb(json, text, size, flags) != size) {
+        free(text);
+        text = NULL;
+    }
     json_decref(json);
     precisio_value_free(data);
     return text;

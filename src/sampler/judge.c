@@ -9,7 +9,7 @@ static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
 static const double UNSETTLED_RHAT = 1.2;
 static const double LEAST_AGREEMENT = 0.95;
 /* An edge on the threshold would fall on either side however long the chains ran. */
-static const double SAME_PROBABILITY = 0.02;
+static const double SAME_PROBABILITY = 0.05;
 
 static precisio_status diagnose_trace(prc_context *context, const prc_posterior *posterior,
                                       size_t field, prc_mixing *mixing)
@@ -59,7 +59,7 @@ static signs signs_in_chains(const prc_posterior *posterior, int first, int end,
 static double agreement(const prc_posterior *posterior)
 {
     const int p = posterior->p, half = posterior->chains / 2;
-    double either = 0, disputed = 0;
+    double listed = 0, disputed = 0;
     for (int i = 0; half > 0 && i < p; i++) {
         for (int j = 0; j < i; j++) {
             if (posterior->positive[i * p + j] + posterior->negative[i * p + j] < 0.1) {
@@ -70,11 +70,11 @@ static double agreement(const prc_posterior *posterior)
             const bool in_a = prc_signs_support(a.positive, a.negative);
             const bool in_b = prc_signs_support(b.positive, b.negative);
             const double gap = fabs(a.positive - b.positive) + fabs(a.negative - b.negative);
-            either += in_a || in_b;
+            listed += in_a + in_b;
             disputed += in_a != in_b && gap > SAME_PROBABILITY;
         }
     }
-    return half == 0 ? NAN : 1 - disputed / fmax(either, 1);
+    return half == 0 ? NAN : 1 - disputed / fmax(listed, 1);
 }
 
 static bool fails(prc_mixing mixing, prc_mixing limit)

@@ -1,42 +1,53 @@
-/* The default prior: a spike at zero, a learned slab and a learned law of degrees. */
+/* The default prior. An entry is zero unless it is an edge of a graph whose law of degrees is
+ * learned (degrees.h). An edge comes from a slab of three normals with learned weights: a negative
+ * and a positive one, each of learned size and spread, and a wide one for the exceptions.
+ *
+ * The prior is stated for K_ij / (u_i u_j), where u_j^2 is a fixed first estimate of K_jj. So the
+ * slab is on the scale of partial correlations, however well the others predict a variable. */
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "base/matrix.h"
+#include "sampler/degrees.h"
 #include "sampler/neighbours.h"
 #include "sampler/priors.h"
 #include "sampler/sparse.h"
+#include "sampler/walk.h"
 
-enum { NEG, POS, WIDE };
+enum { NEGATIVE, POSITIVE, WIDE };
+enum { SIZE, SPREAD, PARAMETERS };
+
+static const double WIDE_SD = 0.4;
+/* A side's size is log-uniform from this many standard errors up to 1. A smaller slab could not be
+ * told from the spike, and its weight would then be free to call noise edges. */
+static const double LEAST_SIZE = 1.5;
+/* Its spread, as a share of its size, is log-uniform between these. */
+static const double LEAST_SPREAD = 0.25, MOST_SPREAD = 0.8;
+/* This gives K_jj the prior mean u_j^2. */
+static const double DIAGONAL_RATE = 2;
+
 typedef struct mixture {
     prc_slab slab;
-    double side[2][2]; /* log size, log spread */
-    double law[3];     /* log centre, log nu, logit eps */
-    double floor, er, numax, cvmin, cvmax, rate, tail, mprior, eps0;
+    double sides[2][PARAMETERS]; /* as logs */
+    double least_log_size;
 } mixture;
 
 typedef struct view {
     mixture *state;
-    double *unit, *odds, *diagonal_rate, *logq, *logfact;
-    int *histogram;
+    double *unit, *diagonal_rate;
+    prc_degree_law law;
     prc_sparse prior;
 } view;
 
 static view bind(int p, prc_arena *arena)
 {
-    view v = {.state = PRC_TAKE(arena, mixture, 1)};
+    view v = {.state = PRC_TAKE(arena, mixture, 1), .prior = {.base = 1, .per_edge = 2}};
+    v.law = prc_degree_law_bind(p, arena);
     v.prior.unit = v.unit = PRC_TAKE(arena, double, prc_padded(p));
-    v.prior.odds = v.odds = PRC_TAKE(arena, double, p + 1);
-    v.logq = PRC_TAKE(arena, double, p + 1);
-    v.logfact = PRC_TAKE(arena, double, p + 1);
-    v.histogram = PRC_TAKE(arena, int, p + 1);
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, p);
     v.prior.component = PRC_TAKE(arena, unsigned char, prc_square(p));
     v.prior.degree = PRC_TAKE(arena, int, p);
     v.prior.slab = (const prc_slab *)v.state;
-    v.prior.base = 1;
-    v.prior.per_edge = 2;
+    v.prior.odds = v.law.odds;
     return v;
 }
 
@@ -48,129 +59,88 @@ static size_t state_size(int p, int groups)
     return arena.used;
 }
 
-static double law(const view *v, int p, const double *x, bool set)
+static void set_side(mixture *state, int side)
 {
-    const mixture *m = v->state;
-    const double centre = exp(x[0]), nu = m->er ? 1 : exp(x[1]),
-                 eps = m->er ? 1e-200 : 1 / (1 + exp(-x[2]));
-    if (x[1] < log(0.25) || x[1] > log(m->numax) || centre > 2 * p)
-        return -INFINITY;
-    double top = -INFINITY, z = 0, zt = 0;
-    for (int d = 0; d < p; d++) {
-        v->logq[d] = nu * (d * x[0] - v->logfact[d]);
-        top = fmax(top, v->logq[d]);
-    }
-    const double sc = 1 + centre;
-    for (int d = 0; d < p; d++) {
-        v->logq[d] = v->logq[d] - top > -600 ? exp(v->logq[d] - top) : 1e-260;
-        z += v->logq[d];
-        zt += 1 / ((sc + d) * (sc + d));
-    }
-    double sum =
-        x[0] * m->mprior - (m->mprior + 1) * log1p(centre / 2) + log(eps) + m->eps0 * log1p(-eps);
-    if (m->er)
-        sum = x[0] * m->mprior - (m->mprior + 1) * log1p(centre / 2) - x[2] * x[2];
-    for (int d = 0; d < p; d++) {
-        v->logq[d] = (1 - eps) * v->logq[d] / z + eps / zt / ((sc + d) * (sc + d));
-        if (v->histogram[d])
-            sum += v->histogram[d] * log(v->logq[d]);
-    }
-    for (int d = 0; set && d < p - 1; d++)
-        v->odds[d] = (d + 1) * v->logq[d + 1] / v->logq[d];
-    return sum;
+    const double *x = state->sides[side];
+    state->slab.mean[side] = (side == POSITIVE ? 1 : -1) * exp(x[SIZE]);
+    state->slab.sd[side] = exp(x[SIZE] + x[SPREAD]);
 }
 
-static double side(const mixture *m, const double *x, prc_slab_sums s, double sign)
-{
-    const double size = exp(x[0]), sd = size * exp(x[1]);
-    if (size < m->floor || size > 1 || x[1] < log(m->cvmin) || x[1] > log(m->cvmax))
-        return -INFINITY;
-    return -s.count * log(sd) -
-           (s.squares - 2 * sign * size * s.sum + s.count * size * size) / (2 * sd * sd);
-}
-
+/* Even chains start with no edge, and odd ones from the graph of forward selection. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
     const int p = chain->p;
+    const prc_group *data = &chain->lanes->data;
+    const double given_rate = ((const prc_prior *)parameters)->diagonal_rate;
     const view v = bind(p, &(prc_arena){chain->state, 0});
-    const prc_prior *prior = parameters;
-    mixture *m = v.state;
     signed char *signs = chain->index % 2 ? (signed char *)v.prior.component : NULL;
-    const precisio_status status =
-        prc_neighbours_select(context, &chain->lanes->data, v.unit, signs);
-    *m = (mixture){.floor = fmin(0.5, 1.5 / sqrt(chain->lanes->data.n + 1)),
-                   .er = 0,
-                   .numax = 8,
-                   .cvmin = 0.15,
-                   .cvmax = 0.6,
-                   .rate = 1,
-                   .mprior = 1,
-                   .eps0 = 4};
-    for (size_t e = 0; signs && e < prc_square(p); e++)
-        v.prior.component[e] = signs[e] < 0 ? NEG + 1 : signs[e] > 0 ? POS + 1 : 0;
+    const precisio_status status = prc_neighbours_select(context, data, v.unit, signs);
+    for (size_t e = 0; signs && e < prc_square(p); e++) {
+        v.prior.component[e] = signs[e] < 0 ? NEGATIVE + 1 : signs[e] > 0 ? POSITIVE + 1 : 0;
+    }
     for (int j = 0; j < p; j++) {
-        v.diagonal_rate[j] =
-            isnan(prior->diagonal_rate) ? m->rate / v.unit[j] : prior->diagonal_rate;
+        v.diagonal_rate[j] = isnan(given_rate) ? DIAGONAL_RATE / v.unit[j] : given_rate;
         v.unit[j] = sqrt(v.unit[j]);
-        v.logfact[j + 1] = v.logfact[j] + log(j + 1);
     }
-    const double size = fmax(m->floor * 1.01, 0.3);
-    m->slab = (prc_slab){3, {0.4, 0.4, 0.2}, {-size, size, 0}, {size / 2, size / 2, 0.5}};
-    for (int c = 0; c < 2; c++) {
-        m->side[c][0] = log(size);
-        m->side[c][1] = log(0.5);
+    *v.state = (mixture){.slab = {.count = 3, .weight = {0.4, 0.4, 0.2}, .sd[WIDE] = WIDE_SD},
+                         .least_log_size = log(fmin(0.5, LEAST_SIZE / sqrt(data->n + 1)))};
+    for (int side = NEGATIVE; side <= POSITIVE; side++) {
+        v.state->sides[side][SIZE] = fmax(v.state->least_log_size, log(0.3));
+        v.state->sides[side][SPREAD] = log(0.5);
+        set_side(v.state, side);
     }
-    m->law[0] = 0;
-    m->law[1] = 0;
-    m->law[2] = -2;
+    prc_degree_law_start(&v.law);
     prc_sparse_start(chain, &v.prior);
-    law(&v, p, m->law, true);
     return status;
+}
+
+typedef struct side_evidence {
+    prc_slab_sums sums; /* with the sign turned positive */
+    double least_log_size;
+} side_evidence;
+
+static double side_density(const double *x, void *user)
+{
+    const side_evidence *side = user;
+    if (x[SIZE] < side->least_log_size || x[SIZE] > 0 || x[SPREAD] < log(LEAST_SPREAD) ||
+        x[SPREAD] > log(MOST_SPREAD)) {
+        return -INFINITY;
+    }
+    const prc_slab_sums s = side->sums;
+    const double size = exp(x[SIZE]), log_sd = x[SIZE] + x[SPREAD];
+    const double squares = s.squares - 2 * size * s.sum + s.count * size * size;
+    return -s.count * log_sd - squares * exp(-2 * log_sd) / 2;
+}
+
+static void update_slab(mixture *state, const prc_slab_sums *sums, prc_random *random)
+{
+    double total = 0;
+    for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+        state->slab.weight[c] = prc_random_gamma(random, 1 + sums[c].count);
+        total += state->slab.weight[c];
+    }
+    for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+        state->slab.weight[c] /= total;
+    }
+    for (int side = NEGATIVE; side <= POSITIVE; side++) {
+        side_evidence evidence = {sums[side], state->least_log_size};
+        evidence.sums.sum *= side == POSITIVE ? 1 : -1;
+        const double scale = 1 / sqrt(1 + sums[side].count), steps[] = {0.8 * scale, 1.2 * scale};
+        for (int round = 0; round < (sums[side].count > 16 ? 4 : 1); round++) {
+            prc_walk(random, PARAMETERS, state->sides[side], steps, side_density, &evidence);
+        }
+        set_side(state, side);
+    }
 }
 
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
-    const int p = chain->p;
-    prc_random *random = &chain->random;
-    view v = bind(p, &(prc_arena){chain->state, 0});
-    mixture *m = v.state;
+    const view v = bind(chain->p, &(prc_arena){chain->state, 0});
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
     prc_slab_sums sums[PRC_SLAB_COMPONENTS];
     prc_sparse_sums(chain, &v.prior, sums);
-    double total = 0;
-    for (int c = 0; c < 3; c++)
-        total += m->slab.weight[c] = prc_random_gamma(random, 1 + sums[c].count);
-    for (int c = 0; c < 3; c++)
-        m->slab.weight[c] /= total;
-    for (int c = 0; c < 2; c++) {
-        double now = side(m, m->side[c], sums[c], c ? 1 : -1);
-        for (int t = 0; t < 8; t++) {
-            double x[2] = {m->side[c][0], m->side[c][1]};
-            x[t % 2] += (t % 2 ? 1.5 : 0.8) * prc_random_normal(random) / sqrt(1 + sums[c].count);
-            const double next = side(m, x, sums[c], c ? 1 : -1);
-            if (next - now > -prc_random_exponential(random)) {
-                now = next;
-                m->side[c][t % 2] = x[t % 2];
-            }
-        }
-        m->slab.mean[c] = (c ? 1 : -1) * exp(m->side[c][0]);
-        m->slab.sd[c] = exp(m->side[c][0] + m->side[c][1]);
-    }
-    for (int d = 0; d < p; d++)
-        v.histogram[d] = 0;
-    for (int d = 0; d < p; d++)
-        v.histogram[v.prior.degree[d]]++;
-    double now = law(&v, p, m->law, false);
-    for (int t = 0; t < 6; t++) {
-        double x[3] = {m->law[0], m->law[1], m->law[2]};
-        x[t % 3] += prc_random_normal(random) * (t % 3 == 2 ? 1.5 : (t < 3 ? 2 / sqrt(p) : 0.7));
-        const double next = law(&v, p, x, false);
-        if (next - now > -prc_random_exponential(random)) {
-            now = next;
-            m->law[t % 3] = x[t % 3];
-        }
-    }
-    law(&v, p, m->law, true);
+    update_slab(v.state, sums, &chain->random);
+    prc_degree_law_update(&v.law, v.prior.degree, &chain->random);
     return status;
 }
 

@@ -5,7 +5,7 @@
 #include "base/matrix.h"
 #include "sampler/merge.h"
 
-enum { SAVED_BY_DEFAULT = 512, MOST_DRAWS = 131072, LEAST_CAP = 2048 };
+enum { SAVED_BY_DEFAULT = 512, MOST_DRAWS = 65536, LEAST_CAP = 4096 };
 
 typedef struct run {
     prc_context *context;
@@ -17,10 +17,12 @@ typedef struct run {
     int64_t horizon; /* the sweep that the progress shown leads to */
 } run;
 
-/* Small problems can afford more. Larger ones stop after about 4e11 multiply-adds a chain. */
-static int64_t most_draws(int p)
+/* Small problems can afford more: a sweep's work grows about as p^2 (p + 300) for each group. */
+static int64_t most_draws(const prc_target *target)
 {
-    return (int64_t)fmin(MOST_DRAWS, fmax(LEAST_CAP, 4e11 / pow(p, 3)));
+    const double p = target->groups->p;
+    return (int64_t)fmin(MOST_DRAWS,
+                         fmax(LEAST_CAP, 3e11 / (p * p * (p + 300) * target->group_count)));
 }
 
 static int64_t first_draws(int p)
@@ -89,7 +91,7 @@ static precisio_status run_until_converged(run *r, bool extend_warmup)
 {
     precisio_status status;
     const int p = r->posteriors->p;
-    const int64_t cap = most_draws(p);
+    const int64_t cap = most_draws(r->target);
     int64_t draws = first_draws(p);
     for (bool finished = false; !finished;) {
         r->horizon = r->posteriors->warmup + draws;
@@ -155,7 +157,7 @@ precisio_status prc_posterior_sample(prc_context *context, prc_pool *pool, const
     const int p = target->groups->p;
     const bool fixed = settings->draws > 0;
     const int64_t warmup = settings->warmup >= 0 ? settings->warmup : first_draws(p) / 2;
-    const prc_tally_plan plan = {.draws = fixed ? settings->draws : most_draws(p),
+    const prc_tally_plan plan = {.draws = fixed ? settings->draws : most_draws(target),
                                  .saved = !settings->save_draws ? 0
                                           : fixed               ? (int)settings->draws
                                                                 : SAVED_BY_DEFAULT,

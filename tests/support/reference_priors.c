@@ -1,0 +1,96 @@
+#include "support/reference_priors.h"
+
+#include <math.h>
+
+#include <gsl/gsl_randist.h>
+
+enum { MOST = 16 };
+
+static double log_uniform(const gsl_rng *rng, double low, double high)
+{
+    return exp(gsl_ran_flat(rng, log(low), log(high)));
+}
+
+/* The weight of a graph under a law of degrees that is drawn here. */
+static double graph_weight(int p, const int *degree, const gsl_rng *rng)
+{
+    const double centre = 2 * gsl_ran_gamma(rng, 0.5, 1) / gsl_ran_exponential(rng, 1);
+    const double regularity = log_uniform(rng, 0.25, 6), tail = gsl_ran_beta(rng, 1, 4);
+    double body[MOST], heavy[MOST], body_sum = 0, heavy_sum = 0, weight = centre <= 2 * p;
+    for (int d = 0; d < p; d++) {
+        body_sum += body[d] = pow(pow(centre, d) / tgamma(d + 1), regularity);
+        heavy_sum += heavy[d] = 1 / ((1 + centre + d) * (2 + centre + d));
+    }
+    int ends = 0;
+    for (int j = 0; j < p; j++) {
+        const int d = degree[j];
+        weight *= ((1 - tail) * body[d] / body_sum + tail * heavy[d] / heavy_sum) * tgamma(d + 1);
+        ends += d;
+    }
+    for (int odd = ends - 1; odd > 1; odd -= 2) {
+        weight /= odd;
+    }
+    return weight;
+}
+
+static double draw_mixture(const reference_prior *prior, int p, const gsl_rng *rng, double *k)
+{
+    double weights[3], mean[3] = {0}, sd[3] = {0, 0, 0.4};
+    int degree[MOST] = {0};
+    gsl_ran_dirichlet(rng, 3, (const double[]){1, 1, 1}, weights);
+    for (int side = 0; side < 2; side++) {
+        mean[side] = (2 * side - 1) * log_uniform(rng, fmin(0.5, 1.5 / sqrt(prior->n + 1)), 1);
+        sd[side] = fabs(mean[side]) * log_uniform(rng, 0.25, 0.8);
+    }
+    for (int i = 0; i < p; i++) {
+        k[i * p + i] = gsl_ran_exponential(rng, prior->unit[i] * prior->unit[i]);
+        for (int j = 0; j < i; j++) {
+            const double u = gsl_rng_uniform(rng);
+            const int c = (u > weights[0]) + (u > weights[0] + weights[1]);
+            const int edge = (int)gsl_ran_bernoulli(rng, 0.5);
+            const double value = mean[c] + gsl_ran_gaussian_ziggurat(rng, sd[c]);
+            k[i * p + j] = k[j * p + i] = edge * value * prior->unit[i] * prior->unit[j];
+            degree[i] += edge;
+            degree[j] += edge;
+        }
+    }
+    return graph_weight(p, degree, rng);
+}
+
+/* With its rate integrated out, the entry has density (s + |x|)^-1.01. Beyond 30 it is cut off,
+ * where no definite matrix of these tests reaches. */
+static double draw_adaptive(const gsl_rng *rng, double s)
+{
+    const double size = pow(gsl_ran_flat(rng, pow(s + 30, -0.01), pow(s, -0.01)), -100) - s;
+    return gsl_ran_bernoulli(rng, 0.5) ? size : -size;
+}
+
+double reference_draw(const reference_prior *prior, int p, const gsl_rng *rng, double *k)
+{
+    if (prior->id == PRC_MODEL_MIXTURE) {
+        return draw_mixture(prior, p, rng, k);
+    }
+    double lambda = prior->parameters.lambda, weight = 1;
+    if (prior->id == PRC_MODEL_LASSO && isnan(lambda)) { /* proposed with mean 3, not 100 */
+        lambda = gsl_ran_exponential(rng, 3);
+        weight = exp(lambda / 3 - lambda / 100);
+    }
+    const double given = prior->parameters.diagonal_rate;
+    const double rate = !isnan(given) ? given : prior->id == PRC_MODEL_LASSO ? lambda : 1;
+    const double global = fabs(gsl_ran_cauchy(rng, 1)), share = gsl_ran_beta(rng, 1, p);
+    const double slab_sd = sqrt(0.5 / gsl_ran_gamma(rng, 2, 1));
+    for (int i = 0; i < p; i++) {
+        k[i * p + i] = gsl_ran_exponential(rng, 2 / rate);
+        for (int j = 0; j < i; j++) {
+            const double *rates = prior->parameters.rates;
+            k[i * p + j] = k[j * p + i] =
+                prior->id == PRC_MODEL_LASSO ? gsl_ran_laplace(rng, 1 / lambda)
+                : prior->id == PRC_MODEL_ADAPTIVE
+                    ? draw_adaptive(rng, rates ? rates[i * p + j] : 1e-6)
+                : prior->id == PRC_MODEL_HORSESHOE
+                    ? gsl_ran_gaussian_ziggurat(rng, global * fabs(gsl_ran_cauchy(rng, 1)))
+                    : gsl_ran_bernoulli(rng, share) * gsl_ran_gaussian_ziggurat(rng, slab_sd);
+        }
+    }
+    return weight;
+}

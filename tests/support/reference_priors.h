@@ -1,0 +1,17 @@
+/* Draws from the priors as the manual states them, made with GSL and none of the samplers' code. */
+#ifndef TEST_REFERENCE_PRIORS_H
+#define TEST_REFERENCE_PRIORS_H
+
+#include "sampler/priors.h"
+
+typedef struct reference_prior {
+    prc_model_id id;
+    prc_prior parameters;
+    double n;           /* for the mixture's least size */
+    const double *unit; /* for the mixture */
+} reference_prior;
+
+/* Fills a symmetric matrix that need not be definite, and returns its importance weight. */
+double reference_draw(const reference_prior *prior, int p, const gsl_rng *rng, double *precision);
+
+#endif

@@ -11,11 +11,15 @@ enum { MAX_CHOICES = PRECISIO_MAX_GROUPS + 1 };
  * no mass there, but a starting point can be there. */
 static const double GREEDY_GAIN = 8;
 
-/* Log likelihoods are counted from the mode's. */
+/* A value that stays in its cluster has one of these correlations with the old one. Most steps are
+ * over-relaxed (Adler 1981), so that entries of collinear variables drift instead of diffusing. The
+ * short step is the only one that is still accepted out in a tail. */
+static const double RELAXATIONS[] = {-0.8, -0.8, -0.8, -0.8, -0.8, -0.8, 0, 0.9};
+
+/* What stands in for a log likelihood, counted from its mode. */
 typedef struct curve {
-    double mode, weight; /* the normal curve is -weight (r - mode)^2 / 2 */
-    double peak;         /* the mode as an x of prc_likelihood */
-    double now, at_zero; /* the true log likelihood of the current value, and of zero */
+    double mode, weight; /* -weight (r - mode)^2 / 2 */
+    double at_zero;      /* but for a zero, the true value */
 } curve;
 
 typedef struct update {
@@ -71,33 +75,34 @@ prc_entry_kind prc_entry_kind_of(int groups, const uint8_t *labels)
     return PRC_ENTRY_SHARED;
 }
 
-static double log_likelihood(const prc_likelihood *likelihood, double peak, double value)
+static double standardize(const prc_likelihood *likelihood, double value)
 {
-    const double x = (value - likelihood->centre) / likelihood->radius;
-    if (!(fabs(x) < 1)) {
-        return -INFINITY;
-    }
-    return 0.5 * likelihood->n * log((1 - x * x) / (1 - peak * peak)) -
-           likelihood->slope * (x - peak);
+    return (value - likelihood->centre) / likelihood->radius;
 }
 
-static curve fit_curve(const prc_likelihood *likelihood, double value)
+/* The rise in log likelihood from one x to another. */
+static double rise(const prc_likelihood *likelihood, double from, double to)
+{
+    if (!(fabs(to) < 1)) {
+        return -INFINITY;
+    }
+    return 0.5 * likelihood->n * log((1 - to * to) / (1 - from * from)) -
+           likelihood->slope * (to - from);
+}
+
+static curve fit_curve(const prc_likelihood *likelihood)
 {
     const double n = likelihood->n, slope = likelihood->slope;
     const double peak = -2 * slope / (n + sqrt(n * n + 4 * slope * slope));
     const double width = likelihood->radius * (1 - peak * peak);
-    const double at_zero = log_likelihood(likelihood, peak, 0);
     return (curve){.mode = likelihood->centre + likelihood->radius * peak,
                    .weight = n * (1 + peak * peak) / (width * width),
-                   .peak = peak,
-                   .now = value == 0 ? at_zero : log_likelihood(likelihood, peak, value),
-                   .at_zero = at_zero};
+                   .at_zero = rise(likelihood, peak, standardize(likelihood, 0))};
 }
 
-/* A zero is proposed by its true likelihood, so it has no excess. */
-static double excess(const curve *c, double value, double true_height)
+static double height(const curve *c, double value)
 {
-    return value == 0 ? 0 : true_height + 0.5 * c->weight * (value - c->mode) * (value - c->mode);
+    return value == 0 ? c->at_zero : -0.5 * c->weight * (value - c->mode) * (value - c->mode);
 }
 
 static cluster empty_cluster(const update *u)
@@ -125,6 +130,15 @@ static double draw_value(const cluster *from, prc_random *random)
     return (from->pull + sqrt(from->precision) * prc_random_normal(random)) / from->precision;
 }
 
+static double relax_value(const cluster *from, double value, prc_random *random)
+{
+    const double mean = from->pull / from->precision;
+    const int count = sizeof RELAXATIONS / sizeof *RELAXATIONS;
+    const double correlation = RELAXATIONS[prc_random_index(random, count)];
+    return mean + correlation * (value - mean) +
+           sqrt((1 - correlation * correlation) / from->precision) * prc_random_normal(random);
+}
+
 /* Writes weights in proportion to the masses, and returns their sum. */
 static mass weigh(int count, const mass *masses, double *weights)
 {
@@ -147,34 +161,28 @@ static mass weigh(int count, const mass *masses, double *weights)
 static void decide(update *u, const uint8_t *labels, const double *values, double log_ratio)
 {
     prc_entry *entry = u->entry;
-    double heights[PRECISIO_MAX_GROUPS], gain = 0;
+    double gain = 0, expected_gain = 0;
     for (int c = 0; c < entry->groups; c++) {
-        const curve *own = &u->curves[c];
-        heights[c] = own->now;
         if (values[c] != entry->values[c]) {
-            heights[c] = values[c] == 0
-                             ? own->at_zero
-                             : log_likelihood(&entry->likelihoods[c], own->peak, values[c]);
-            if (heights[c] == -INFINITY) {
-                return;
-            }
-            gain += heights[c] - own->now;
-            log_ratio +=
-                excess(own, values[c], heights[c]) - excess(own, entry->values[c], own->now);
+            const prc_likelihood *own = &entry->likelihoods[c];
+            gain += rise(own, standardize(own, entry->values[c]), standardize(own, values[c]));
+            expected_gain +=
+                height(&u->curves[c], values[c]) - height(&u->curves[c], entry->values[c]);
         }
     }
+    log_ratio += gain - expected_gain; /* NaN, and so refused, for a zero that is not definite */
     if (log_ratio > -prc_random_exponential(u->random) || (u->greedy && gain > GREEDY_GAIN)) {
         for (int c = 0; c < entry->groups; c++) {
             entry->labels[c] = labels[c];
             entry->values[c] = values[c];
-            u->curves[c].now = heights[c];
         }
     }
 }
 
 /* An entry is born with a value in one group (choices 0 to groups - 1) or in all (choice `groups`).
- * Weighs these choices, and returns the log of their total odds against zero. */
-static double weigh_births(const update *u, double *weights)
+ * Weighs these choices, and returns the log of their total odds against zero over the proposal's.
+ */
+static double weigh_births(const update *u, double proposal_odds, double *weights)
 {
     const int groups = u->entry->groups;
     const double single_odds = prc_entry_single_odds(u->prior, groups);
@@ -191,7 +199,7 @@ static double weigh_births(const update *u, double *weights)
     }
     masses[groups] = shared;
     const mass total = weigh(groups + 1, masses, weights);
-    return log(total.factor) + total.exponent;
+    return log(total.factor / proposal_odds) + total.exponent;
 }
 
 static void try_birth(update *u, double proposal_odds)
@@ -199,7 +207,7 @@ static void try_birth(update *u, double proposal_odds)
     const int groups = u->entry->groups;
     double weights[MAX_CHOICES], values[PRECISIO_MAX_GROUPS];
     uint8_t labels[PRECISIO_MAX_GROUPS];
-    const double log_odds = weigh_births(u, weights);
+    const double log_ratio = weigh_births(u, proposal_odds, weights);
     const int choice = prc_random_choice(u->random, groups + 1, weights);
     cluster born = empty_cluster(u);
     for (int c = 0; c < groups; c++) {
@@ -212,7 +220,7 @@ static void try_birth(update *u, double proposal_odds)
     for (int c = 0; c < groups; c++) {
         values[c] = labels[c] ? value : 0;
     }
-    decide(u, labels, values, log_odds - log(proposal_odds));
+    decide(u, labels, values, log_ratio);
 }
 
 /* Only what a birth could have made can die. */
@@ -224,7 +232,7 @@ static void try_death(update *u, double proposal_odds)
     if (prc_entry_kind_of(entry->groups, entry->labels) == PRC_ENTRY_SHARED ||
         count_zeros(entry->groups, entry->labels) == entry->groups - 1) {
         double weights[MAX_CHOICES];
-        decide(u, NO_LABELS, NO_VALUES, log(proposal_odds) - weigh_births(u, weights));
+        decide(u, NO_LABELS, NO_VALUES, -weigh_births(u, proposal_odds, weights));
     }
 }
 
@@ -240,14 +248,15 @@ static double kind_factor(const update *u, int zeros, int values)
 }
 
 /* Draws a group's label given the clusters of the others, which are indexed by label. */
-static int choose_label(const update *u, const cluster *clusters, const curve *own)
+static int choose_label(const update *u, const cluster *clusters, int mover)
 {
+    const curve *own = &u->curves[mover];
     const int groups = u->entry->groups, zeros = clusters[0].size;
     int labels[MAX_CHOICES], count = 0, unused = 0;
     for (int label = 1; label <= groups; label++) {
         if (clusters[label].size > 0) {
             labels[count++] = label;
-        } else {
+        } else if (unused == 0 || label == u->entry->labels[mover]) {
             unused = label;
         }
     }
@@ -283,9 +292,12 @@ static void try_regrouping(update *u, int mover)
             join(&clusters[entry->labels[c]], &u->curves[c]);
         }
     }
-    const int left = entry->labels[mover], joined = choose_label(u, clusters, &u->curves[mover]);
+    const int left = entry->labels[mover], joined = choose_label(u, clusters, mover);
     join(&clusters[joined], &u->curves[mover]);
-    const double joined_value = joined ? draw_value(&clusters[joined], u->random) : 0;
+    const double joined_value =
+        joined == 0      ? 0
+        : joined == left ? relax_value(&clusters[joined], entry->values[mover], u->random)
+                         : draw_value(&clusters[joined], u->random);
     const double left_value = left && left != joined ? draw_value(&clusters[left], u->random) : 0;
 
     uint8_t labels[PRECISIO_MAX_GROUPS];
@@ -299,19 +311,24 @@ static void try_regrouping(update *u, int mover)
     decide(u, labels, values, 0);
 }
 
+/* Chi-squared over a sum of squares. Batched variates are far quicker than a gamma draw. */
 static double draw_precision(const prc_entry *entry, double spread, prc_random *random)
 {
-    double shape = PRC_ENTRY_TAILS, rate = PRC_ENTRY_TAILS * spread;
+    double chi_squared = 0, squares = PRC_ENTRY_TAILS * spread;
     uint64_t seen = 0;
+    for (int k = 0; k < PRC_ENTRY_TAILS / 2; k++) {
+        chi_squared += 2 * prc_random_exponential(random);
+    }
     for (int c = 0; c < entry->groups; c++) {
         const uint64_t bit = entry->labels[c] ? UINT64_C(1) << (entry->labels[c] - 1) : 0;
         if (bit & ~seen) {
+            const double normal = prc_random_normal(random);
             seen |= bit;
-            shape++;
-            rate += entry->values[c] * entry->values[c];
+            chi_squared += normal * normal;
+            squares += entry->values[c] * entry->values[c];
         }
     }
-    return 2 * prc_random_gamma(random, shape / 2) / rate;
+    return chi_squared / squares;
 }
 
 void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,
@@ -325,7 +342,7 @@ void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,
     u.greedy = proposal->greedy;
     entry->precision = draw_precision(entry, prior->spread, random);
     for (int c = 0; c < groups; c++) {
-        u.curves[c] = fit_curve(&entry->likelihoods[c], entry->values[c]);
+        u.curves[c] = fit_curve(&entry->likelihoods[c]);
     }
     const bool zero = count_zeros(groups, entry->labels) == groups;
     if (zero && proposal->nonzero) {

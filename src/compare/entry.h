@@ -16,8 +16,8 @@ typedef enum prc_entry_kind {
     PRC_ENTRY_KINDS
 } prc_entry_kind;
 
-/* Degrees of freedom of the Student distribution of the values. */
-#define PRC_ENTRY_TAILS 4.0
+/* Degrees of freedom of the Student distribution of the values; an even number. */
+#define PRC_ENTRY_TAILS 4
 
 /* Within a kind, labels follow a Chinese restaurant process in which one more customer sits at the
  * table of zeros. An entry's values are normal about zero with one precision, which is

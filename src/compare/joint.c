@@ -5,6 +5,7 @@
 
 #include "base/vector.h"
 #include "compare/entry.h"
+#include "compare/scales.h"
 
 /* The odds of a proposal come from the likelihood near zero, which can overstate them vastly for a
  * strong edge. Its birth would then be proposed always and accepted never. */
@@ -13,8 +14,11 @@
 /* One group's side of the open column. Arrays are padded. */
 typedef struct view {
     prc_column *column;
-    double *scales;  /* the diagonal of T */
-    double *scatter; /* the open column's row */
+    double *scales; /* the diagonal of T */
+    /* Factors that the scales have been given but K has yet to take, as each column closes. That
+     * spares inverting K again. */
+    double *owed;
+    double *scatter; /* the open column's row, times the factors owed */
     double n, rate;
     double gamma; /* K_jj - beta' Q beta, kept current */
 } view;
@@ -85,7 +89,7 @@ static size_t state_size(int p, int groups)
 
 static size_t work_size(int p, int groups)
 {
-    return (size_t)(2 * groups + 1) * (size_t)prc_padded(p) * sizeof(double);
+    return (size_t)(3 * groups + 1) * prc_padded(p) * sizeof(double) + (3 * p + 1) * sizeof(int);
 }
 
 /* Keeps the entries that stand out in the groups' average R. */
@@ -205,25 +209,16 @@ static void update_entry(sweeper *w, int i, double odds)
     }
 }
 
-/* From the density f^power exp(-a f^2 / 2 - b f), by rejection from a normal at its mode. */
-static double draw_factor(double power, double a, double b, prc_random *random)
-{
-    const double mode = (sqrt(b * b + 4 * a * power) - b) / (2 * a), width = 1 / (mode * sqrt(a));
-    double step;
-    do {
-        step = width * prc_random_normal(random);
-    } while (step <= -1 || power * (step - log1p(step)) > prc_random_exponential(random));
-    return mode * (1 + step);
-}
-
 /* Multiplies the open row and column of K by a factor, which leaves R alone, and closes them. */
 static void rescale_and_close(view *v, prc_lane *lane, prc_random *random)
 {
     prc_column *column = v->column;
     const int p = column->p, j = column->j;
-    const double a = (v->scatter[j] + v->rate) * v->scales[j] * v->scales[j];
+    const double a =
+        (v->scatter[j] + v->rate * v->owed[j] * v->owed[j]) * v->scales[j] * v->scales[j];
     const double b = prc_vector()->dot((size_t)p, v->scatter, column->beta);
-    const double factor = draw_factor(v->n + 1, a, b, random);
+    const double factor = v->owed[j] * prc_scale_draw(v->n + 1, a, b, random);
+    v->owed[j] = 1;
     for (int i = 0; i < p; i++) {
         column->beta[i] *= factor;
         column->z[i] *= factor;
@@ -242,7 +237,10 @@ static void update_column(sweeper *w, int j)
         view *v = &s->views[c];
         prc_column_open(v->column, chain->lanes[c].precision, j);
         v->gamma = v->column->gamma;
-        memcpy(v->scatter, chain->lanes[c].data.scatter + j * s->p, (size_t)s->p * sizeof(double));
+        const double *row = chain->lanes[c].data.scatter + j * s->p, owed = v->owed[j];
+        for (int i = 0; i < s->p; i++) {
+            v->scatter[i] = row[i] * v->owed[i] * owed;
+        }
     }
     prc_random_uniforms(&chain->random, (size_t)s->p, s->uniforms);
     double odds = 0;
@@ -268,9 +266,10 @@ static void update_prior(prc_entry_prior *prior, census *seen, int p, prc_random
                     (SPREAD_RATE + seen->precisions * PRC_ENTRY_TAILS / 2);
 }
 
-static void prepare_scan(scan *s, const prc_chain *chain, const header *h, prc_workspace *work)
+static void prepare_scan(scan *s, prc_chain *chain, const header *h, prc_workspace *work)
 {
     const int p = chain->p, stride = prc_padded(p);
+    int *cluster_work = (int *)((double *)work->own + (3 * chain->groups + 1) * stride);
     double mean_n = 0;
     for (int c = 0; c < chain->groups; c++) {
         mean_n += chain->lanes[c].data.n / chain->groups;
@@ -285,13 +284,15 @@ static void prepare_scan(scan *s, const prc_chain *chain, const header *h, prc_w
         const prc_lane *lane = &chain->lanes[c];
         view *v = &s->views[c];
         v->column = &work->columns[c];
-        v->scales = s->uniforms + (2 * c + 1) * stride;
-        v->scatter = v->scales + stride;
+        v->scales = s->uniforms + (3 * c + 1) * stride;
+        v->owed = v->scales + stride;
+        v->scatter = v->owed + stride;
         v->n = lane->data.n;
         v->rate = h->diagonal_rate * v->n / mean_n;
         for (int i = 0; i < p; i++) {
             v->scales[i] = sqrt(lane->precision[i * p + i]);
         }
+        prc_scale_clusters(lane, v->rate, &chain->random, cluster_work, v->owed);
     }
 }
 

@@ -1,8 +1,10 @@
 /* The precisio command: read, run, write, and say what was found. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/blas.h"
 #include "cli/help.h"
 #include "cli/inputs.h"
 #include "cli/terminal.h"
@@ -12,6 +14,18 @@
 #include "io/write.h"
 
 enum { EXIT_BAD_INPUT = 2, EXIT_UNCONVERGED = 3 };
+
+/* OpenBLAS starts a thread for each processor as it loads. We never use them, but they would spin
+ * for longer than a small run takes. This stops them as OpenBLAS itself does before a fork. */
+static void stop_blas_threads(void)
+{
+    int (*stop)(void);
+    *(void **)&stop = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_");
+    prc_blas_enter();
+    if (stop) {
+        stop();
+    }
+}
 
 /* Finds out before a long run whether its result could be written. */
 static precisio_status try_folder(prc_context *context, const cli_arguments *arguments,
@@ -91,6 +105,7 @@ int main(int argc, const char **argv)
     cli_arguments arguments;
     bool capped = false;
     cli_catch_signals();
+    stop_blas_threads();
     precisio_status status = cli_parse(&context, argc, argv, &arguments);
     if (status == PRECISIO_OK && arguments.version) {
         puts("precisio " PRECISIO_VERSION);

@@ -1,0 +1,342 @@
+#include "fiedler/mode.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/matrix.h"
+#include "fiedler/labels.h"
+#include "fiedler/spectrum.h"
+#include "sampler/column.h"
+
+#define TOLERANCE 1e-9
+/* Keeps an entry at zero when its weight matches its gradient to rounding, as at delta*. */
+#define WEIGHT_SLACK (1 + 1e-8)
+
+/* A point is R with tau on its diagonal. */
+typedef struct ascent {
+    const prc_mode_problem *problem;
+    const double *delta; /* NULL keeps the weights as they are */
+    double *weights;
+    double *point, *previous, *trial;
+    double *unit, *scratch; /* R itself, and room to factor it */
+    double *scale;
+    prc_column column;
+    prc_spectrum spectrum;
+} ascent;
+
+static void bind_ascent(ascent *a, prc_arena *arena)
+{
+    int p = a->problem->p;
+    double **matrices[] = {&a->weights, &a->point, &a->previous, &a->trial, &a->unit, &a->scratch};
+    for (size_t m = 0; m < sizeof matrices / sizeof *matrices; m++) {
+        *matrices[m] = PRC_TAKE(arena, double, prc_square(p));
+    }
+    a->scale = PRC_TAKE(arena, double, p);
+    prc_column_bind(&a->column, p, arena);
+    prc_spectrum_bind(&a->spectrum, p, arena);
+}
+
+static bool start_ascent(prc_pool *pool, ascent *a)
+{
+    prc_arena arena = {0};
+    bind_ascent(a, &arena);
+    if (!prc_arena_allocate(&arena, pool)) {
+        return false;
+    }
+    bind_ascent(a, &arena);
+    return true;
+}
+
+/* Splits a point into `unit` and `scale`. False unless every tau is positive. */
+static bool unpack(ascent *a, const double *point)
+{
+    int p = a->problem->p;
+    bool positive = true;
+    memcpy(a->unit, point, prc_square(p) * sizeof *point);
+    for (int j = 0; j < p; j++) {
+        a->scale[j] = point[j * p + j];
+        a->unit[j * p + j] = 1;
+        positive = positive && a->scale[j] > 0;
+    }
+    return positive;
+}
+
+static void pack(const ascent *a, double *point)
+{
+    int p = a->problem->p;
+    memcpy(point, a->unit, prc_square(p) * sizeof *point);
+    for (int j = 0; j < p; j++) {
+        point[j * p + j] = a->scale[j];
+    }
+}
+
+static double log_density(ascent *a, const double *point)
+{
+    const prc_mode_problem *problem = a->problem;
+    int p = problem->p;
+    double log_det = 0;
+    unpack(a, point);
+    prc_matrix_rescale(p, a->unit, a->scale, 1, a->scratch);
+    double density = -0.5 * prc_matrix_trace_product(p, problem->scatter, a->scratch);
+    if (!prc_matrix_cholesky(p, a->scratch, &log_det)) {
+        return -INFINITY;
+    }
+    for (int j = 0; j < p; j++) {
+        density -= problem->eta * a->scale[j];
+    }
+    return density + 0.5 * problem->n * log_det -
+           (a->delta ? prc_spectrum_penalty(&a->spectrum, p, a->unit, a->delta, NULL)
+                     : prc_weighted_lasso(p, a->unit, a->weights));
+}
+
+/* The maximum of n/2 log(room - u^2) - slope u. */
+static double best_offset(double n, double room, double slope)
+{
+    return -2 * slope * room / (n + sqrt(n * n + 4 * slope * slope * room));
+}
+
+/* Maximises over each entry of a column in turn, then over its scale. */
+static void improve_column(ascent *a, int j)
+{
+    const prc_mode_problem *problem = a->problem;
+    prc_column *column = &a->column;
+    int p = problem->p;
+    const double *scatter = problem->scatter + j * p;
+    prc_column_open(column, a->unit, j);
+    double gamma = column->gamma, pull = problem->eta;
+    for (int i = 0; i < p; i++) {
+        double weight = a->weights[j * p + i] * WEIGHT_SLACK;
+        if (i == j) {
+            continue;
+        }
+        double curvature = column->diagonal[i], offset = column->z[i] / curvature;
+        double centre = column->beta[i] - offset, room = gamma / curvature + offset * offset;
+        double slope = a->scale[i] * a->scale[j] * scatter[i];
+        double next = fmax(centre + best_offset(problem->n, room, slope + weight), 0) +
+                      fmin(centre + best_offset(problem->n, room, slope - weight), 0);
+        if (next != column->beta[i]) {
+            prc_column_move(column, i, next - column->beta[i]);
+            gamma = curvature * (room - (next - centre) * (next - centre));
+        }
+        pull += scatter[i] * a->scale[i] * next;
+    }
+    prc_column_close(column, a->unit, gamma);
+    a->unit[j * p + j] = 1;
+    a->scale[j] = 2 * problem->n / (pull + sqrt(pull * pull + 4 * problem->n * scatter[j]));
+}
+
+/* One sweep of the weighted lasso, from past `point` by `momentum` times the last step, into
+ * `trial`. False if that start is no valid matrix. */
+static bool sweep(ascent *a, double momentum)
+{
+    int p = a->problem->p;
+    for (size_t e = 0; e < prc_square(p); e++) {
+        a->trial[e] = a->point[e] + momentum * (a->point[e] - a->previous[e]);
+    }
+    if (!unpack(a, a->trial) || !prc_column_load(&a->column, a->unit, a->scratch) ||
+        (a->delta && isnan(prc_spectrum_penalty(&a->spectrum, p, a->unit, a->delta, a->weights)))) {
+        return false;
+    }
+    for (int j = 0; j < p; j++) {
+        improve_column(a, j);
+    }
+    pack(a, a->trial);
+    return true;
+}
+
+static double step_size(const ascent *a)
+{
+    int p = a->problem->p;
+    double largest = 0;
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j <= i; j++) {
+            double change = fabs(a->trial[i * p + j] - a->point[i * p + j]);
+            largest = fmax(largest, i == j ? change / a->point[i * p + i] : change);
+        }
+    }
+    return largest;
+}
+
+/* Where the deltas rise, the weights bound the penalty on neither side, and a step can overshoot.
+ */
+static double shorten_step(ascent *a, double floor)
+{
+    double density = log_density(a, a->trial);
+    while (!(density >= floor) && step_size(a) > TOLERANCE / 4) {
+        for (size_t e = 0; e < prc_square(a->problem->p); e++) {
+            a->trial[e] = 0.5 * (a->trial[e] + a->point[e]);
+        }
+        density = log_density(a, a->trial);
+    }
+    return density;
+}
+
+/* Alternates the eigenvectors with sweeps, under Nesterov's momentum, which is dropped whenever it
+ * lowers the density (O'Donoghue and Candes 2015). */
+static precisio_status ascend(prc_context *context, ascent *a, double tolerance, prc_mode *mode)
+{
+    precisio_status status = PRECISIO_OK;
+    int p = a->problem->p, most = (int)fmin(20000, fmax(300, 2e10 / pow(p, 3))), run = 0;
+    double start = prc_seconds();
+    for (int j = 0; j < p; j++) {
+        a->scale[j] = sqrt(mode->precision[j * p + j]);
+    }
+    prc_matrix_rescale(p, mode->precision, a->scale, -1, a->unit);
+    pack(a, a->point);
+    double density = log_density(a, a->point);
+    mode->converged = false;
+    for (int step = 0; step < most && !mode->converged; step++) {
+        PRC_TRY(prc_progress(context, (double)step / most));
+        double floor = density - 1e-13 * (fabs(density) + a->problem->n * p);
+        bool swept = sweep(a, run / (run + 3.0));
+        if (!swept && run == 0) {
+            PRC_TRY(PRC_FAIL(context, "the estimate became singular to machine precision: raise "
+                                      "--eta, or drop variables that nearly repeat others"));
+        }
+        double next = !swept    ? -INFINITY
+                      : run > 0 ? log_density(a, a->trial)
+                                : shorten_step(a, floor);
+        if (run > 0 && !(next >= floor)) {
+            run = 0;
+            continue;
+        }
+        mode->converged = step_size(a) < tolerance;
+        double *spare = a->previous;
+        a->previous = a->point;
+        a->point = a->trial;
+        a->trial = spare;
+        density = next;
+        run++;
+    }
+    unpack(a, a->point);
+    prc_matrix_rescale(p, a->unit, a->scale, 1, mode->precision);
+done:
+    context->solving_seconds += prc_seconds() - start;
+    return status;
+}
+
+precisio_status prc_mode_climb(prc_context *context, const prc_mode_problem *problem,
+                               const double *delta, prc_mode *mode)
+{
+    prc_pool pool = {0};
+    ascent a = {.problem = problem, .delta = delta};
+    precisio_status status =
+        start_ascent(&pool, &a) ? ascend(context, &a, TOLERANCE, mode) : PRC_NO_MEMORY(context);
+    prc_pool_free(&pool);
+    return status;
+}
+
+/* With no penalty the mode solves K = n (S + diag(eta / tau))^-1. Iterating that never lowers the
+ * density, since tau is concave in K_jj, and at least halves the error in log tau. */
+static precisio_status fit_unpenalised(prc_context *context, const prc_mode_problem *problem,
+                                       double tolerance, double *scale, prc_mode *mode)
+{
+    precisio_status status = PRECISIO_OK;
+    int p = problem->p;
+    double *precision = mode->precision, change = INFINITY;
+    for (int j = 0; j < p; j++) {
+        scale[j] = sqrt(problem->n / problem->scatter[j * p + j]);
+    }
+    for (int step = 0; step < 60 && change > tolerance / 100; step++) {
+        for (size_t e = 0; e < prc_square(p); e++) {
+            precision[e] = problem->scatter[e] / problem->n;
+        }
+        for (int j = 0; j < p; j++) {
+            precision[j * p + j] += problem->eta / (problem->n * scale[j]);
+        }
+        if ((problem->eta == 0 && p > problem->n) ||
+            !prc_matrix_invert(p, precision, precision, NULL)) {
+            return PRC_REFUSE(context,
+                              "a block of %d variables has no estimate with --eta %g, as its "
+                              "covariance is singular: raise --eta",
+                              p, problem->eta);
+        }
+        change = 0;
+        for (int j = 0; j < p; j++) {
+            double next = sqrt(precision[j * p + j]);
+            change = fmax(change, fabs(next / scale[j] - 1));
+            scale[j] = next;
+        }
+        PRC_TRY(prc_progress(context, step / 60.0));
+    }
+    mode->converged = true;
+done:
+    return status;
+}
+
+static precisio_status fit_block(prc_context *context, const prc_mode_problem *problem,
+                                 double tolerance, prc_mode *mode)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_pool pool = {0};
+    ascent a = {.problem = problem};
+    bool shrunk = problem->within > 0 && problem->p > 1;
+    double *scale = PRC_NEW(&pool, double, problem->p);
+    if (!scale || (shrunk && !start_ascent(&pool, &a))) {
+        PRC_TRY(PRC_NO_MEMORY(context));
+    }
+    PRC_TRY(fit_unpenalised(context, problem, shrunk ? 1 : tolerance, scale, mode));
+    if (shrunk) {
+        for (size_t e = 0; e < prc_square(problem->p); e++) {
+            a.weights[e] = 2 * problem->within;
+        }
+        status = ascend(context, &a, tolerance, mode);
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+precisio_status prc_mode_of_blocks(prc_context *context, const prc_mode_problem *problem,
+                                   const int *block, double tolerance, prc_mode *mode)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_pool pool = {0};
+    int p = problem->p;
+    int *members = PRC_NEW(&pool, int, p);
+    double *scatter = PRC_NEW(&pool, double, prc_square(p));
+    prc_mode part = {.precision = PRC_NEW(&pool, double, prc_square(p))};
+    prc_mode_problem own = *problem;
+    own.scatter = scatter;
+    PRC_TRY(PRC_CHECK(context, &pool));
+    memset(mode->precision, 0, prc_square(p) * sizeof(double));
+    mode->converged = true;
+    for (int b = 0; (own.p = prc_labels_members(p, block, b, members)) > 0; b++) {
+        prc_gather(p, problem->scatter, own.p, members, scatter);
+        PRC_TRY(fit_block(context, &own, tolerance, &part));
+        prc_place(own.p, part.precision, members, p, mode->precision);
+        mode->converged = mode->converged && part.converged;
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+double prc_pair_threshold(const prc_mode_problem *problem, const double *precision, int i, int j,
+                          int size_i, int size_j)
+{
+    int p = problem->p;
+    double gradient =
+        sqrt(precision[i * p + i] * precision[j * p + j]) * fabs(problem->scatter[i * p + j]);
+    return fmax(gradient - 2 * problem->within, 0) / (1.0 / size_i + 1.0 / size_j);
+}
+
+double prc_delta_star(const prc_mode_problem *problem, const double *precision, const int *block,
+                      int *size)
+{
+    int p = problem->p;
+    double largest = 0;
+    memset(size, 0, (size_t)p * sizeof *size);
+    for (int i = 0; i < p; i++) {
+        size[block[i]]++;
+    }
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            if (block[i] != block[j]) {
+                largest = fmax(largest, prc_pair_threshold(problem, precision, i, j, size[block[i]],
+                                                           size[block[j]]));
+            }
+        }
+    }
+    return largest;
+}

@@ -1,0 +1,182 @@
+/* The updates work on K, in the coordinates of column.h, where the likelihood is normal in beta and
+ * strong dependence does not slow the chain. A density in R and tau gains prod tau_j^-p there. */
+#include "fiedler/proposal.h"
+
+#include <math.h>
+
+/* The width of a slice step's first interval, in standard deviations. */
+#define WIDTH 8.0
+
+/* The open column. Its log density is
+ *     n/2 log gamma - S_jj t^2 / 2 - S_j'beta - p log t - eta t - lasso / t,
+ * where t^2 = K_jj = gamma + quadratic. */
+typedef struct open_column {
+    const prc_proposal *proposal;
+    int p, j;
+    const double *scatter; /* row j */
+    double gamma, quadratic;
+    double lasso; /* sum rates_i |beta_i| */
+} open_column;
+
+/* One coordinate of it, with what the others contribute. */
+typedef struct coordinate {
+    const open_column *open;
+    double centre, curvature, least; /* of K_jj as a parabola in an entry */
+    double slope, rate, lasso;
+} coordinate;
+
+typedef double (*density)(const coordinate *c, double x);
+
+/* Neal (2003), shrinking a fixed interval. `width` must not depend on x. */
+static inline double slice(prc_random *random, density f, const coordinate *c, double x,
+                           double width)
+{
+    double level = f(c, x) - prc_random_exponential(random);
+    double low = x - width * prc_random_uniform(random), high = low + width;
+    for (int tries = 0; tries < 200; tries++) {
+        double next = low + (high - low) * prc_random_uniform(random);
+        if (f(c, next) >= level) {
+            return next;
+        }
+        *(next < x ? &low : &high) = next;
+    }
+    return x;
+}
+
+static inline double diagonal_terms(const open_column *open, double diagonal, double lasso)
+{
+    return -0.5 * (open->scatter[open->j] * diagonal + open->p * log(diagonal)) -
+           (open->proposal->eta * diagonal + lasso) / sqrt(diagonal);
+}
+
+static inline double entry_density(const coordinate *c, double x)
+{
+    double diagonal = c->least + c->curvature * (x - c->centre) * (x - c->centre);
+    return diagonal_terms(c->open, diagonal, c->lasso + c->rate * fabs(x)) - c->slope * x;
+}
+
+static double log_gamma_density(const coordinate *c, double x)
+{
+    const open_column *open = c->open;
+    return (open->proposal->data->n / 2 + 1) * x +
+           diagonal_terms(open, exp(x) + open->quadratic, open->lasso);
+}
+
+/* Of log tau_j with R held, which leaves the penalty as it is. */
+static double log_scale_density(const coordinate *c, double x)
+{
+    const open_column *open = c->open;
+    double scale = exp(x);
+    return (open->proposal->data->n + 1) * x -
+           scale * (0.5 * open->scatter[open->j] * scale + c->slope);
+}
+
+static void update_entry(open_column *open, int i)
+{
+    const prc_proposal *proposal = open->proposal;
+    prc_column *column = proposal->column;
+    double x = column->beta[i], curvature = column->diagonal[i], offset = column->z[i] / curvature;
+    double others = fmax(open->quadratic - column->z[i] * offset, 0);
+    coordinate c = {.open = open,
+                    .centre = x - offset,
+                    .curvature = curvature,
+                    .least = open->gamma + others,
+                    .slope = open->scatter[i],
+                    .rate = proposal->rates[i],
+                    .lasso = open->lasso - proposal->rates[i] * fabs(x)};
+    double precision = curvature * open->scatter[open->j] +
+                       (curvature * open->p + 0.25 * c.rate * c.rate) / c.least;
+    double next = slice(proposal->random, entry_density, &c, x, WIDTH / sqrt(precision));
+    prc_column_move(column, i, next - x);
+    open->quadratic = others + curvature * (next - c.centre) * (next - c.centre);
+    open->lasso = c.lasso + c.rate * fabs(next);
+}
+
+static void update_gamma(open_column *open)
+{
+    const prc_proposal *proposal = open->proposal;
+    open->gamma = exp(slice(proposal->random, log_gamma_density, &(coordinate){.open = open},
+                            log(open->gamma), WIDTH / sqrt(proposal->data->n / 2 + 1)));
+}
+
+static void update_scale(open_column *open)
+{
+    const prc_proposal *proposal = open->proposal;
+    prc_column *column = proposal->column;
+    double scale = sqrt(open->gamma + open->quadratic);
+    coordinate c = {.open = open, .slope = proposal->eta};
+    for (int i = 0; i < open->p; i++) {
+        c.slope += open->scatter[i] * column->beta[i] / scale;
+    }
+    double factor = exp(slice(proposal->random, log_scale_density, &c, log(scale),
+                              WIDTH / sqrt(2 * proposal->data->n + 1))) /
+                    scale;
+    for (int i = 0; i < open->p; i++) {
+        column->beta[i] *= factor;
+        column->z[i] *= factor;
+    }
+    open->gamma *= factor * factor;
+    open->quadratic *= factor * factor;
+    open->lasso *= factor;
+}
+
+void prc_propose_definite(const prc_proposal *proposal, int j, int length)
+{
+    prc_column *column = proposal->column;
+    int p = proposal->data->p;
+    prc_column_open(column, proposal->precision, j);
+    open_column open = {.proposal = proposal,
+                        .p = p,
+                        .j = j,
+                        .scatter = proposal->data->scatter + j * p,
+                        .gamma = column->gamma,
+                        .quadratic = fmax(prc_column_quadratic(column), 0)};
+    for (int i = 0; i < p; i++) {
+        proposal->rates[i] = proposal->weights[j * p + i] / sqrt(proposal->precision[i * p + i]);
+        open.lasso += proposal->rates[i] * fabs(column->beta[i]);
+    }
+    /* A sequence of reversible steps is reversible if its reverse is as likely. */
+    bool forwards = prc_random_uniform(proposal->random) < 0.5;
+    int first = prc_random_index(proposal->random, p);
+    if (forwards) {
+        update_scale(&open);
+    }
+    for (int step = 0; step < length; step++) {
+        int i = first + (forwards ? step : length - 1 - step);
+        i -= i < p ? 0 : p;
+        if (i == j) {
+            update_gamma(&open);
+        } else {
+            update_entry(&open, i);
+        }
+    }
+    if (!forwards) {
+        update_scale(&open);
+    }
+    prc_column_close(column, proposal->precision, open.gamma);
+}
+
+/* From the density exp(-rate |x|) on [-1, 1]. */
+static double truncated_laplace(prc_random *random, double rate)
+{
+    double u = 2 * prc_random_uniform(random) - 1;
+    return rate < 1e-9 ? u : copysign(-log1p(fabs(u) * expm1(-rate)) / rate, u);
+}
+
+void prc_propose_cube(const prc_proposal *proposal, int j, int length)
+{
+    int p = proposal->data->p, first = prc_random_index(proposal->random, p);
+    double *precision = proposal->precision, *row = precision + j * p;
+    double scale = prc_random_exponential(proposal->random) / proposal->eta;
+    double factor = scale / sqrt(row[j]);
+    for (int i = 0; i < p; i++) {
+        if ((i - first + p) % p < length && i != j) {
+            row[i] = scale * sqrt(precision[i * p + i]) *
+                     truncated_laplace(proposal->random, proposal->weights[j * p + i]);
+        } else {
+            row[i] *= factor;
+        }
+        precision[i * p + j] = row[i];
+    }
+    row[j] = scale * scale;
+}

@@ -1,0 +1,18 @@
+/* The search for the most probable partition. */
+#ifndef PRC_SEARCH_H
+#define PRC_SEARCH_H
+
+#include "fiedler/partition.h"
+
+/* From a new partition, leaves the best partition found. `together` (p by p) gets the probability
+ * that two variables share a block, from the odds of the partitions that are one move away. */
+precisio_status prc_search_blocks(prc_context *context, prc_partition *partition, double *together);
+
+/* Merges the blocks between which a test finds dependence, and raises `together` to match. */
+precisio_status prc_link_blocks(prc_context *context, prc_partition *partition, double *together);
+
+/* Splits or merges blocks, by the best move at each step, until there are `count`. Merging always
+ * gets there. Splitting stops where the data plainly speak against every move. */
+precisio_status prc_search_resize(prc_context *context, prc_partition *partition, int count);
+
+#endif

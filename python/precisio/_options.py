@@ -14,6 +14,8 @@ import pandas as pd
 from . import _core, _values
 from ._values import Node
 
+_FLAG_AND_WORD = r"(?<![\w'-])--?([a-z][a-z-]*)(?: ('[^']*'|[\w-]+(?:[.,=][\w-]+)*))?"
+
 
 class Option(NamedTuple):
     name: str  # as the core spells it
@@ -62,14 +64,18 @@ def respell(message: str) -> str:
     known = {o.name: o for verb in verbs() for o in options_of(verb).values()}
 
     def replace(match: re.Match[str]) -> str:
-        name, word = match.groups()
+        name, word = match.groups("")
         if name not in known:
             return match[0]
-        if word in known[name].choices:
-            return f'`{python_name(name)}="{word}"`'
-        return f"`{python_name(name)}`" + (f" {word}" if word else "")
+        spelled, option = python_name(name), known[name]
+        if word in option.choices:
+            return f'`{spelled}="{word}"`'
+        if option.kind != "flag" and word and not word[0].islower():  # a value or its placeholder
+            return f"`{spelled}={word}`"
+        advised = option.kind == "flag" and match.start() > 0
+        return f"`{spelled}{'=True' * advised}` {word}".rstrip()
 
-    return re.sub(r"(?<![\w'-])--?([a-z][a-z-]*)(?: ([a-z][a-z-]*))?", replace, message)
+    return re.sub(_FLAG_AND_WORD, replace, message)
 
 
 def _listed(value: Any) -> list[Any]:

@@ -19,20 +19,30 @@ def make_axes(count: int) -> list[Any]:
     return [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
 
 
-def _arrange(nodes: pd.DataFrame, edges: pd.DataFrame) -> tuple[list[str], Any, Any]:
-    """The names with blocks kept together, and the positions of the edges' ends among them."""
+def _ends(names: list[str], edges: pd.DataFrame) -> list[Any]:
+    return [pd.Index(names).get_indexer(pd.Index(edges[end])) for end in ("source", "target")]
+
+
+def arrange(nodes: pd.DataFrame, edges: pd.DataFrame) -> list[str]:
+    """The names, with blocks kept together and each variable near those that it is tied to."""
+    source, target = _ends(list(nodes["name"]), edges)
+    ties = np.zeros((len(nodes), len(nodes)))
+    ties[source, target] = ties[target, source] = edges["weight"]
+    place, pull = np.zeros((2, len(nodes)))
+    for k in range(len(nodes)):
+        chosen = np.argmax(np.where(place > 0, -1, pull))
+        place[chosen] = k + 1
+        pull = 0.7 * pull + ties[chosen]
     keys = [key for key in ("block", "module") if key in nodes]
-    names = pd.Index((nodes.sort_values(keys, kind="stable") if keys else nodes)["name"])
-    source, target = (names.get_indexer(pd.Index(edges[end])) for end in ("source", "target"))
-    return list(names), source, target
+    return list(nodes.assign(place=place).sort_values([*keys, "place"])["name"])
 
 
 def _text_style(count: int) -> dict[str, Any]:
     return {"fontsize": min(9, 360 / count), "parse_math": False}
 
 
-def draw_network(ax: Any, nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
-    names, source, target = _arrange(nodes, edges)
+def draw_network(ax: Any, names: list[str], edges: pd.DataFrame) -> None:
+    source, target = _ends(names, edges)
     angle = np.pi / 2 - 2 * np.pi * np.arange(len(names)) / len(names)
     points = np.column_stack([np.cos(angle), np.sin(angle)])
     differs = edges["status"] == "differs" if "status" in edges else np.zeros(len(edges), bool)
@@ -62,8 +72,8 @@ def draw_network(ax: Any, nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
     ax.set_axis_off()
 
 
-def draw_matrix(ax: Any, nodes: pd.DataFrame, edges: pd.DataFrame) -> None:
-    names, source, target = _arrange(nodes, edges)
+def draw_matrix(ax: Any, names: list[str], edges: pd.DataFrame) -> None:
+    source, target = _ends(names, edges)
     pcor = np.zeros((len(names), len(names)))
     pcor[source, target] = pcor[target, source] = edges["pcor"]
     image = ax.imshow(pcor, cmap="RdBu", vmin=-1, vmax=1)

@@ -146,8 +146,9 @@ class Result:
         axes = _plot.make_axes(len(groups)) if ax is None else list(np.ravel(ax))
         if len(axes) != len(groups):
             raise _core.InputError(f"give one `group`, or {len(groups)} axes in `ax`")
+        names = _plot.arrange(self.nodes, self.edges)
         for panel, edges, label in zip(axes, panels, groups, strict=True):
-            draw(panel, self.nodes, edges)
+            draw(panel, names, edges)
             if label is not None:
                 panel.set_title(str(label), parse_math=False)
         return axes if len(axes) > 1 else axes[0]

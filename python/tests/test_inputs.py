@@ -133,6 +133,8 @@ def test_bad_data_is_a_value_error(data, message):
 def test_bad_options_are_named_as_keywords(table):
     with pytest.raises(precisio.InputError, match="`future_n` must be at least 1, not 0"):
         precisio.network(table, future_n=0)
+    with pytest.raises(precisio.InputError, match="`covariance=True` `n=N`"):
+        precisio.network(table.corr())
     with pytest.raises(TypeError, match="did you mean 'chains'"):
         precisio.network(table, chain=2)
 

@@ -55,20 +55,28 @@ as_core_option <- function(value, kind, name) {
 # Turns the command line's `--future-n` and `--transform none` into arguments.
 respell <- function(text) {
   known <- do.call(rbind, lapply(.Call(C_verbs), option_table))
-  found <- gregexpr("(?<![\\w'-])--?[a-z][a-z-]*( [a-z][a-z-]*)?", text, perl = TRUE)
-  regmatches(text, found) <- list(vapply(regmatches(text, found)[[1]], function(phrase) {
-    words <- strsplit(phrase, " ")[[1]]
-    name <- chartr("-", "_", sub("^-+", "", words[1]))
-    choices <- strsplit(known$choices[match(name, known$name)], "|", fixed = TRUE)[[1]]
-    if (!name %in% known$name) {
-      phrase
-    } else if (length(words) == 2 && words[2] %in% choices) {
-      sprintf("`%s = \"%s\"`", name, words[2])
-    } else {
-      paste(c(sprintf("`%s`", name), words[-1]), collapse = " ")
-    }
+  flag_and_word <- "(?<![\\w'-])--?[a-z][a-z-]*( ('[^']*'|[\\w-]+([.,=][\\w-]+)*))?"
+  found <- gregexpr(flag_and_word, text, perl = TRUE)
+  phrases <- regmatches(text, found)[[1]]
+  regmatches(text, found) <- list(vapply(seq_along(phrases), function(k) {
+    name <- chartr("-", "_", sub("^-+([^ ]*).*", "\\1", phrases[k]))
+    option <- known[match(name, known$name), ]
+    word <- sub("^[^ ]* ?", "", phrases[k])
+    if (is.na(option$name)) phrases[k] else spell_argument(option, word, found[[1]][k] > 1)
   }, ""))
   text
+}
+
+# `word` follows the flag, and may be its value or go on with the sentence.
+spell_argument <- function(option, word, advised) {
+  flag <- option$kind == "flag"
+  if (word %in% strsplit(option$choices, "|", fixed = TRUE)[[1]]) {
+    sprintf("`%s = \"%s\"`", option$name, word)
+  } else if (!flag && grepl("^[^a-z]", word, perl = TRUE)) {
+    sprintf("`%s = %s`", option$name, word)
+  } else {
+    trimws(sprintf("`%s%s` %s", option$name, if (flag && advised) " = TRUE" else "", word))
+  }
 }
 
 # The list of options on a help page.

@@ -7,9 +7,7 @@ plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL,
   draw <- switch(match.arg(type), network = draw_network, matrix = draw_matrix)
   groups <- if (is.null(group)) x$summary[["groups"]] else group
   panels <- if (length(groups)) lapply(groups, edges_of, x = x) else list(edges_of(x, NULL))
-  nodes <- field_of(x, "nodes")
-  keys <- c(nodes[intersect(c("block", "module"), names(nodes))], list(seq_len(nrow(nodes))))
-  names <- nodes$name[do.call(order, unname(keys))]
+  names <- arrange(field_of(x, "nodes"), field_of(x, "edges"))
   titles <- rep_len(if (is.null(main)) c(groups, "") else main, length(panels))
   if (length(panels) > 1) {
     layout <- graphics::par(mfrow = rev(grDevices::n2mfrow(length(panels))))
@@ -22,6 +20,21 @@ plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL,
     draw(names, edges, titles[k], size = min(0.8, 32 / length(names)))
   }
   invisible(x)
+}
+
+# The names, with blocks kept together and each variable near those that it is tied to.
+arrange <- function(nodes, edges) {
+  ends <- cbind(match(edges$source, nodes$name), match(edges$target, nodes$name))
+  ties <- matrix(0, nrow(nodes), nrow(nodes))
+  ties[rbind(ends, ends[, 2:1])] <- edges$weight
+  place <- pull <- numeric(nrow(nodes))
+  for (k in seq_along(place)) {
+    chosen <- which.max(ifelse(place > 0, -1, pull))
+    place[chosen] <- k
+    pull <- 0.7 * pull + ties[, chosen]
+  }
+  keys <- c(nodes[intersect(c("block", "module"), names(nodes))], list(place))
+  nodes$name[do.call(order, unname(keys))]
 }
 
 draw_network <- function(names, edges, title, size) {

@@ -73,22 +73,22 @@ print.precisio_result <- function(x, ...) {
 }
 
 summary.precisio_result <- function(object, rows = 10, ...) {
-  edges <- object[["edges"]]
-  if (!is.null(edges[["pcor"]])) {
-    edges <- edges[order(-abs(edges$pcor)), names(edges) != "weight"]
+  nodes <- object[["nodes"]]
+  if (!is.null(nodes)) {
+    nodes <- nodes[order(-nodes$strength), !grepl("_[0-9]+$", names(nodes))]
   }
-  tables <- list(Differences = object[["differences"]], `Strongest edges` = edges)
+  tables <- list(`The most connected variables` = utils::head(nodes, rows),
+                 `Diagnostics` = list2DF(as.list(object$summary[["diagnostics"]])))
   structure(object$summary, description = describe(object), tables = Filter(NROW, tables),
-            rows = rows, class = "summary.precisio_result")
+            class = "summary.precisio_result")
 }
 
 print.summary.precisio_result <- function(x, digits = 3, ...) {
   writeLines(attr(x, "description"))
   tables <- attr(x, "tables")
   for (title in names(tables)) {
-    shown <- utils::head(tables[[title]], attr(x, "rows"))
-    cat("\n", title, " (", nrow(shown), " of ", nrow(tables[[title]]), "):\n", sep = "")
-    print(shown, digits = digits, row.names = FALSE)
+    cat("\n", title, ":\n", sep = "")
+    print(tables[[title]], digits = digits, row.names = FALSE)
   }
   invisible(x)
 }

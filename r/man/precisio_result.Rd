@@ -22,7 +22,7 @@ matrix is a list with one for each group.
 }
 \arguments{
   \item{x, object}{a result.}
-  \item{rows}{the most differences and edges to print.}
+  \item{rows}{how many of the most connected variables to list.}
   \item{type}{for \code{coef}, the name of a matrix in the result: by default \code{"pcor"}, or
     the precision where there is none. For \code{plot}, the picture.}
   \item{group}{the label of one group; by default all.}

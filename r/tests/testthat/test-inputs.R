@@ -78,6 +78,7 @@ test_that("bad input is a classed error that names the cause", {
   refused(network(cbind(chain, z = 1i)), "`z` must be")
   refused(network(data.frame()), ".")
   refused(network(chain, future_n = 0), "`future_n` must be at least 1, not 0")
+  refused(network(cor(chain)), "`covariance = TRUE` `n = N`")
   refused(network(chain, chain = 2), "`chain` is not an option")
   refused(network(chain, 2), "needs a name")
   refused(solve_precision(iris), "matrix of numbers")

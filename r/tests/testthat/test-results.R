@@ -30,7 +30,7 @@ test_that("a folder that cannot be written is an error", {
 test_that("methods show and extract the fields", {
   expect_identical(fit$summary$version, as.character(packageVersion("precisio")))
   expect_output(print(fit), substr(fit$summary$findings[1], 1, 30), fixed = TRUE)
-  expect_output(print(summary(comparison, rows = 2)), "Differences.*Strongest edges \\(2 of")
+  expect_output(print(summary(comparison, rows = 2)), "most connected.*strength.*rhat")
   expect_identical(coef(fit), fit$pcor)
   expect_identical(coef(comparison, "precision", "control"), comparison$precision[[2]])
   expect_identical(as.data.frame(fit), fit$edges)

@@ -75,12 +75,14 @@ class Result:
         return f"{text}\n\nFields: {', '.join(self.fields)}"
 
     def _repr_html_(self) -> str | None:
-        if "nodes" not in self._items or self.summary["command"] in ("solve", "simulate"):
+        try:
+            page = html.escape(self.report())
+        except _core.InputError:  # this verb has no report
             return None
         # A frame keeps the page's scripts and styles apart from the notebook's.
         return (
             '<iframe title="Precisio report" sandbox="allow-scripts allow-downloads" '
-            f'style="width:100%;height:720px;border:0" srcdoc="{html.escape(self.report())}">'
+            f'style="width:100%;height:720px;border:0" srcdoc="{page}">'
             "</iframe>"
         )
 

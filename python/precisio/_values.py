@@ -45,7 +45,9 @@ def matrix(values: Any) -> Node:
 
 
 def matrices(values: Any) -> Node:
-    """A number, a matrix, or a list where several matrices are given."""
+    """A number, a matrix, or several matrices in a list or by name."""
+    if isinstance(values, Mapping):
+        return branch(LIST, ((str(name), matrix(m)) for name, m in values.items()))
     if isinstance(values, list | tuple):
         several = len(values) > 0 and np.ndim(values[0]) == 2
     else:

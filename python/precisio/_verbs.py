@@ -202,9 +202,12 @@ def sample(
 
 @_documented
 def solve(
-    covariance: Matrix | Sequence[Matrix], *, progress: Progress | None = None, **options: Any
+    covariance: Matrix | Sequence[Matrix] | Mapping[Any, Matrix],
+    *,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> Result:
-    """The result has `precision`: a matrix, or a list for a list of covariance matrices."""
+    """The result has `precision`: a matrix, or a list for a list or dict of covariances."""
     return _run("solve", covariance, None, progress, options)
 
 

@@ -98,6 +98,7 @@ def test_solve_takes_lists_and_matrix_options():
     covariance = np.array([[1, 0.5, 0.25], [0.5, 1, 0.5], [0.25, 0.5, 1]])
     both = precisio.solve([covariance, 2 * covariance], tolerance=1e-10).precision
     assert_allclose(both, [np.linalg.inv(covariance), np.linalg.inv(2 * covariance)], atol=1e-7)
+    assert precisio.solve({"a": covariance, "b": covariance}).summary["groups"] == ["a", "b"]
     assert_allclose(precisio.solve(covariance, lambda_=0.6).precision, np.eye(3))
     assert_allclose(precisio.solve(covariance, lambda_=np.ones((3, 3))).precision, np.eye(3))
     assert_allclose(precisio.solve(covariance, pattern=np.eye(3, dtype=bool)).precision, np.eye(3))

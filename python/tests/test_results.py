@@ -68,7 +68,7 @@ def test_arviz(table, study, fit, comparison):
 def test_plots(fit, comparison):
     ax = fit.plot()
     assert len(ax.collections[0].get_segments()) == len(fit.edges)
-    assert [text.get_text() for text in ax.texts] == list(fit.nodes["name"])
+    assert [text.get_text() for text in ax.texts] == list(fit.nodes["name"])  # the chain's order
     ax.figure.canvas.draw()
     ax = fit.plot("matrix")
     assert_allclose(np.triu(ax.images[0].get_array(), 1), np.triu(fit.pcor, 1))

@@ -39,7 +39,7 @@ as_core_matrices <- function(x) {
     x <- asplit(x, 3)
   }
   if (is.list(x) && !is.data.frame(x)) {
-    return(unname(lapply(x, as_core_matrices)))
+    return(lapply(x, as_core_matrices))
   }
   x <- if (length(dim(x)) == 2) as.matrix(x)
   if (!is.numeric(x) && !is.logical(x)) {

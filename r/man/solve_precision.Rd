@@ -9,7 +9,8 @@ are not rescaled. This is the command's \code{solve}.
 solve_precision(covariance, ...)
 }
 \arguments{
-  \item{covariance}{a covariance matrix, or a list with one for each condition.}
+  \item{covariance}{a covariance matrix, or a list with one for each condition,
+    whose names label the conditions.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

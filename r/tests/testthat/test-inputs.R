@@ -16,8 +16,8 @@ test_that("solving without a penalty inverts any covariance matrix", {
 
 test_that("solve takes lists and matrix options", {
   covariance <- toeplitz(c(1, 0.5, 0.25))
-  both <- solve_precision(list(covariance, 2 * covariance), tolerance = 1e-10)$precision
-  expect_equal(unname(both[[2]]), solve(2 * covariance), tolerance = 1e-6)
+  both <- solve_precision(list(a = covariance, b = 2 * covariance), tolerance = 1e-10)
+  expect_equal(unname(both$precision$b), solve(2 * covariance), tolerance = 1e-6)
   expect_equal(unname(solve_precision(covariance, lambda = matrix(1L, 3, 3))$precision), diag(3))
   expect_equal(unname(solve_precision(covariance, pattern = diag(3) == 1)$precision), diag(3))
 })

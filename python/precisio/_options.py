@@ -14,7 +14,7 @@ import pandas as pd
 from . import _core, _values
 from ._values import Node
 
-_FLAG_AND_WORD = r"(?<![\w'-])--?([a-z][a-z-]*)(?: ('[^']*'|[\w-]+(?:[.,=][\w-]+)*))?"
+_FLAG_AND_WORD = r"(?<![\w'-])--?([a-z][a-z-]*)(?: ('[^']*'|\w[\w-]*(?:[.,=][\w-]+)*))?"
 
 
 class Option(NamedTuple):
@@ -53,15 +53,21 @@ def options_of(verb: str) -> dict[str, Option]:
     return found
 
 
+@cache
+def _all_options() -> dict[str, Option]:
+    return {option.name: option for verb in verbs() for option in options_of(verb).values()}
+
+
 def list_options(verb: str) -> pd.DataFrame:
     """The keywords of a verb, one in each row, with their kind, default, choices and help."""
     options = options_of(verb)
-    return pd.DataFrame(list(options.values()), index=list(options)).drop(columns="name")
+    table = pd.DataFrame(list(options.values()), index=list(options)).drop(columns="name")
+    return table.assign(help=table["help"].map(respell))
 
 
 def respell(message: str) -> str:
     """Turns the command line's `--future-n` and `--transform none` into keywords."""
-    known = {o.name: o for verb in verbs() for o in options_of(verb).values()}
+    known = _all_options()
 
     def replace(match: re.Match[str]) -> str:
         name, word = match.groups("")

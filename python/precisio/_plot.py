@@ -41,6 +41,13 @@ def _text_style(count: int) -> dict[str, Any]:
     return {"fontsize": min(9, 360 / count), "parse_math": False}
 
 
+def _arcs(start: Any, end: Any) -> Any:
+    """Curves that bend inwards, so that an edge between neighbours stands clear of the rim."""
+    t = np.linspace(0, 1, 21)[:, None]
+    bend = 0.7 * t * (1 - t)
+    return ((1 - t) ** 2 + bend) * start[:, None] + (t**2 + bend) * end[:, None]
+
+
 def draw_network(ax: Any, names: list[str], edges: pd.DataFrame) -> None:
     source, target = _ends(names, edges)
     angle = np.pi / 2 - 2 * np.pi * np.arange(len(names)) / len(names)
@@ -48,7 +55,7 @@ def draw_network(ax: Any, names: list[str], edges: pd.DataFrame) -> None:
     differs = edges["status"] == "differs" if "status" in edges else np.zeros(len(edges), bool)
     if len(edges):
         lines = LineCollection(
-            list(np.stack([points[source], points[target]], axis=1)),
+            list(_arcs(points[source], points[target])),
             colors=np.where(edges["pcor"] > 0, POSITIVE, NEGATIVE),
             linewidths=0.5 + 6 * edges["pcor"].abs().to_numpy(),
             alpha=np.where(differs | (not differs.any()), 0.9, 0.25),

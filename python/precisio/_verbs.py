@@ -47,7 +47,7 @@ def _documented(function: _Verb) -> _Verb:
     lines += [f"{p.name}\n    {_SHARED_HELP[p.name]}" for p in own if p.name in _SHARED_HELP]
     for name, option in options.items():
         kind = f"{{{', '.join(map(repr, option.choices))}}}" if option.choices else option.kind
-        lines.append(f"{name} : {kind}\n    {option.help}")
+        lines.append(f"{name} : {kind}\n    {_options.respell(option.help)}")
     function.__doc__ = "\n".join(lines)
     return function
 

@@ -41,7 +41,7 @@ def test_a_result_shows_its_findings_and_fields(fit):
 
 def test_a_notebook_shows_the_report_where_there_is_one(fit):
     assert html.escape(fit.report()) in fit._repr_html_()
-    assert precisio.solve(np.eye(2))._repr_html_() is None
+    assert precisio.sample(prior_only=True, p=2, draws=10)._repr_html_() is None
 
 
 def test_networkx(fit, comparison):

@@ -1,7 +1,10 @@
 # The core's options under R's names.
 
 list_options <- function(verb) {
-  option_table(match.arg(sub("_.*", "", verb), .Call(C_verbs)))
+  table <- option_table(match.arg(sub("_.*", "", verb), .Call(C_verbs)))
+  flagged <- grepl("-", table$help, fixed = TRUE)
+  table$help[flagged] <- vapply(table$help[flagged], respell, "")
+  table
 }
 
 option_table <- local({
@@ -55,7 +58,7 @@ as_core_option <- function(value, kind, name) {
 # Turns the command line's `--future-n` and `--transform none` into arguments.
 respell <- function(text) {
   known <- do.call(rbind, lapply(.Call(C_verbs), option_table))
-  flag_and_word <- "(?<![\\w'-])--?[a-z][a-z-]*( ('[^']*'|[\\w-]+([.,=][\\w-]+)*))?"
+  flag_and_word <- "(?<![\\w'-])--?[a-z][a-z-]*( ('[^']*'|\\w[\\w-]*([.,=][\\w-]+)*))?"
   found <- gregexpr(flag_and_word, text, perl = TRUE)
   phrases <- regmatches(text, found)[[1]]
   regmatches(text, found) <- list(vapply(seq_along(phrases), function(k) {
@@ -82,12 +85,13 @@ spell_argument <- function(option, word, advised) {
 # The list of options on a help page.
 options_rd <- function(verb) {
   escape <- function(text) gsub("([%{}\\\\])", "\\\\\\1", text)
-  table <- option_table(verb)
+  table <- list_options(verb)
+  help <- gsub("`([^`]*)`", "\\\\code{\\1}", escape(table$help))
   choices <- paste0(": \\code{\"", gsub("|", "\"}, \\code{\"", table$choices, fixed = TRUE), "\"}")
   default <- ifelse(table$kind == "flag", toupper(table$default), table$default)
   default[table$name == "seed"] <- "drawn from R's generator"
   default[table$name == "quiet"] <- "TRUE unless the output goes to a console"
-  items <- sprintf("\\item{\\code{%s}}{%s%s%s.}", table$name, escape(table$help),
+  items <- sprintf("\\item{\\code{%s}}{%s%s%s.}", table$name, help,
                    ifelse(is.na(table$choices), "", choices),
                    ifelse(is.na(default), "", paste0(" (default: ", escape(default), ")")))
   paste(c("\\describe{", items, "}"), collapse = "\n")

@@ -52,8 +52,14 @@ draw_network <- function(names, edges, title, size) {
   if (any(differs)) {
     colours[!differs] <- grDevices::adjustcolor(colours[!differs], 0.25)
   }
-  graphics::segments(x[edges$source], y[edges$source], x[edges$target], y[edges$target],
-                     col = colours, lwd = 0.5 + 8 * abs(edges$pcor))
+  # Edges bend inwards, so that one between neighbours stands clear of the rim.
+  along <- seq(0, 1, 0.05)
+  mix <- cbind(1 - along, along)^2 + 0.7 * along * (1 - along)
+  for (e in seq_len(nrow(edges))) {
+    ends <- c(edges$source[e], edges$target[e])
+    graphics::lines(mix %*% cbind(x[ends], y[ends]), col = colours[e],
+                    lwd = 0.5 + 8 * edges$weight[e])
+  }
   graphics::points(x, y, pch = 19, col = "grey25", cex = 1.5 * size)
   for (i in seq_along(names)) {
     left <- x[i] < -1e-9

@@ -46,8 +46,8 @@ test_that("plots draw each edge and restore the layout", {
   simulated <- simulate_data(model = "circle", p = 7, n = 5, seed = 1)
   plot(simulated)
   calls <- lapply(recordPlot()[[1]], `[[`, 2)
-  segments <- Filter(function(call) identical(call[[1]]$name, "C_segments"), calls)
-  expect_length(segments[[1]][[2]], 7)
+  is_line <- function(call) identical(call[[1]]$name, "C_plotXY") && call[[3]] == "l"
+  expect_length(Filter(is_line, calls), 7)
   for (type in c("network", "matrix")) {
     plot(simulate_data(model = "noise", p = 3, n = 5, seed = 1), type)
     plot(simulate_data(p = 5, n = 5, groups = 3, seed = 1), type)

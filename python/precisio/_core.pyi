@@ -9,6 +9,7 @@ FLAGS: int
 INTEGERS: int
 NUMBERS: int
 TEXTS: int
+CATEGORIES: int
 LIST: int
 RECORD: int
 TABLE: int

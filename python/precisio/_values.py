@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from ._core import FLAGS, INTEGERS, LIST, NUMBERS, RECORD, TABLE, TEXTS, InputError
+from ._core import CATEGORIES, FLAGS, INTEGERS, LIST, NUMBERS, RECORD, TABLE, TEXTS, InputError
 
 Node = tuple[int, tuple[int, ...], Any, list[str] | None]
 
@@ -67,6 +67,9 @@ def as_frame(data: Any) -> pd.DataFrame | None:
 
 
 def column(values: "pd.Series[Any]") -> Node:
+    # Categories such as 1 to 5 are scores if they are ordered, and mere labels if not.
+    if isinstance(values.dtype, pd.CategoricalDtype) and not values.dtype.ordered:
+        return CATEGORIES, *texts(values.tolist())[1:]
     numeric = is_numeric_dtype(values.dtype) and not is_bool_dtype(values.dtype)
     return numbers(values) if numeric else texts(values.tolist())
 

@@ -189,7 +189,8 @@ PyMODINIT_FUNC PyInit__core(void)
     PyObject *module = PyModule_Create(&DEFINITION);
     if (module && add_exceptions(module) && ADD_KIND(FLAGS) && ADD_KIND(INTEGERS) &&
         ADD_KIND(NUMBERS) && ADD_KIND(TEXTS) && ADD_KIND(LIST) && ADD_KIND(RECORD) &&
-        ADD_KIND(TABLE) && PyModule_AddStringConstant(module, "VERSION", PRECISIO_VERSION) == 0) {
+        ADD_KIND(TABLE) && PyModule_AddIntConstant(module, "CATEGORIES", NODE_CATEGORIES) == 0 &&
+        PyModule_AddStringConstant(module, "VERSION", PRECISIO_VERSION) == 0) {
         return module;
     }
     Py_XDECREF(module);

@@ -7,6 +7,9 @@
 
 #include "precisio.h"
 
+/* A further kind of node: texts that are labels even where they spell numbers. */
+enum { NODE_CATEGORIES = -1 };
+
 /* A new node, or NULL with an exception set. */
 PyObject *node_from_value(const precisio_value *value);
 

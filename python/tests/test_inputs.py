@@ -73,6 +73,12 @@ def test_labels_of_any_type_are_left_out(table):
     pd.testing.assert_frame_equal(mean(labelled), mean(table))
 
 
+def test_ordered_categories_are_scores(table):
+    scored = table.assign(x=np.arange(len(table)) ** 2 % 7)
+    ordered = scored.assign(x=pd.Categorical(scored["x"], ordered=True))
+    pd.testing.assert_frame_equal(mean(ordered), mean(scored))
+
+
 def test_a_transposed_table_has_its_names_in_the_index(table):
     pd.testing.assert_frame_equal(mean(table.T.add_prefix("s"), transpose=True), mean(table))
 

@@ -15,7 +15,12 @@ as_core_column <- function(x, name) {
   if (!is.atomic(x) || is.complex(x) || is.raw(x) || NCOL(x) != 1) {
     refuse("`", name, "` must be a vector of numbers or text")
   }
-  if (is.numeric(x)) as.double(x) else check_encoding(as.character(x), paste0("`", name, "`"))
+  if (is.numeric(x)) {
+    return(as.double(x))
+  }
+  texts <- check_encoding(as.character(x), paste0("`", name, "`"))
+  # Levels such as 1 to 5 are scores if they are ordered, and mere labels if not.
+  structure(texts, categorical = if (is.factor(x) && !is.ordered(x)) TRUE)
 }
 
 has_row_names <- function(x) {

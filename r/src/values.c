@@ -112,6 +112,7 @@ static precisio_value *add_array(precisio_value *parent, const char *name, SEXP 
         fill_array(array, x);
     }
     if (array) {
+        array->categorical = !Rf_isNull(Rf_getAttrib(x, Rf_install("categorical")));
         set_labels(array, x);
     }
     return array;

@@ -38,6 +38,13 @@ test_that("labels of any class are left out", {
   expect_identical(quick_mean(labelled), quick_mean(chain))
 })
 
+test_that("an ordered factor is a score, and a plain one is adjusted for by level", {
+  x <- (1:400)^2 %% 7
+  expect_identical(quick_mean(cbind(chain, x = ordered(x))), quick_mean(cbind(chain, x)))
+  expect_identical(quick_mean(cbind(chain, x = factor(x)), adjust = "x"),
+                   quick_mean(cbind(chain, x = letters[x + 1]), adjust = "x"))
+})
+
 test_that("a transposed table has its names in the row names", {
   expect_identical(quick_mean(t(chain), transpose = TRUE), quick_mean(chain))
 })

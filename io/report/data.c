@@ -138,6 +138,13 @@ static bool is_one_of(const char *name, const char *const *names)
     return *names;
 }
 
+/* What would round to zero keeps its sign, since an exact zero means that there is no edge. */
+static double to_three_decimals(double number)
+{
+    const double rounded = round(1000 * number) / 1000;
+    return rounded == 0 && number != 0 ? copysign(1e-4, number) : rounded;
+}
+
 /* `kept` is NULL for all rows. */
 static void pack_column(packer *pack, precisio_value *columns, const precisio_value *column,
                         const bool *kept)
@@ -160,7 +167,7 @@ static void pack_column(packer *pack, precisio_value *columns, const precisio_va
             prc_value_append_number(packed, text ? (double)code_of(pack, text) : NAN);
         } else {
             const double number = column->numbers[row];
-            prc_value_append_number(packed, rounded ? round(1000 * number) / 1000 : number);
+            prc_value_append_number(packed, rounded ? to_three_decimals(number) : number);
         }
     }
 }

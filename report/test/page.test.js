@@ -89,7 +89,6 @@ test("the tables hold the numbers of the CSV files", async () => {
       Block: "block",
       "Edges in any group": "degree",
       "Mean strength": "strength",
-      "95% interval": "strength_lower strength_upper",
     },
   );
 });
@@ -127,6 +126,14 @@ test("pointing at an edge gives its interval", async () => {
   assertShows(interval, 95, edge.lower, edge.upper);
 });
 
+test("node strengths have their intervals", async () => {
+  const shown = await readTable(await open(single), "nodes");
+  for (const node of single.csv("nodes")) {
+    const row = shown.find((one) => one.Variable === node.name);
+    assertShows(row["95% interval"], node.strength_lower, node.strength_upper);
+  }
+});
+
 test("search, zoom and the choice of panel work", async () => {
   const page = await open(wine);
   const panels = panelsOf(page);
@@ -151,6 +158,11 @@ test("search, zoom and the choice of panel work", async () => {
 
   await page.getByLabel("Show").selectOption("Barbera");
   assert.match((await readGraph(panels)).title, /^Barbera/);
+  await page.locator("#figure-network").getByLabel("Edges").selectOption("Sure");
+  const sure = wine
+    .csv("edges")
+    .filter((edge) => edge.group === "Barbera" && edge.probability >= 0.8995);
+  assert.equal((await readGraph(panels)).links.length, sure.length);
 });
 
 test("the slider walks along each rule's path and redraws the network", async () => {
@@ -195,7 +207,15 @@ test("tables sort and filter", async () => {
 });
 
 test("blocks have the paper's plots, and every figure saves as SVG", async () => {
-  const page = await open(run("analyze", simulate("--model fiedler -p 6 -n 250"), "--path"));
+  const result = run("analyze", simulate("--model fiedler -p 6 -n 250"), "--path");
+  const page = await open(result);
+  const fills = await panelsOf(page)
+    .locator(".nodes circle")
+    .evaluateAll((nodes) => nodes.map((node) => node.getAttribute("fill")));
+  const blocks = result.csv("nodes").map((node) => node.block);
+  const firstAlike = (items) => items.map((item) => items.indexOf(item));
+  assert.ok(result.summary.blocks > 1);
+  assert.deepEqual(firstAlike(fills), firstAlike(blocks));
   const figures = await page.locator("figure").all();
   const ids = await Promise.all(figures.map((figure) => figure.getAttribute("id")));
   for (const name of [
@@ -214,6 +234,20 @@ test("blocks have the paper's plots, and every figure saves as SVG", async () =>
     const texts = await textsOfSvg(page, await saveSvg(page, figure));
     assert.deepEqual(texts, await figure.locator("text").allTextContents());
   }
+});
+
+test("the matrix has a cell on each side of the diagonal for each edge", async () => {
+  const result = run("blocks", simulate("--model dense --blocks 3 -p 12 -n 250"));
+  const page = await open(result);
+  const paths = await page
+    .locator("#figure-pcor .cells path")
+    .evaluateAll((all) => all.map((path) => path.getAttribute("d")));
+  const cells = [...paths.join("").matchAll(/h(\d+)/g)].reduce(
+    (sum, [, width]) => sum + Number(width),
+    0,
+  );
+  assert.equal(cells, 2 * result.summary.edges);
+  assert.match(await page.locator(".prose").textContent(), /Fiedler prior \(Arbel/);
 });
 
 test("the methods state the settings, and list just what they cite", async () => {

@@ -1,11 +1,11 @@
 // The blocks: partial correlations and co-membership in their order, the Laplacian's spectrum, the
 // partitions that were weighed, and the path over δ.
 import { addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
-import { HIGHLIGHT, INK, MUTED, PLAIN_NODE, seriesColor, signColor } from "./colors.js";
+import { HIGHLIGHT, INK, MUTED, seriesColor, signColor } from "./colors.js";
 import { HALF_WIDTH, addFigure, dotKey, lineKey } from "./figure.js";
 import { counted, fixed, general, percent, sentences, whole } from "./format.js";
 import { drawHeatmap } from "./heatmap.js";
-import { groupsIn, ofGroup, sharedBlock } from "./model.js";
+import { groupsIn, isSurelyOneBlock, ofGroup, sharedBlock } from "./model.js";
 import { describeEdge, pairName } from "./network.js";
 import { addTable, numberColumn, wordColumn } from "./table.js";
 import { add, addDisclosure, addMenu, addRemark, addSection, onHover } from "./widgets.js";
@@ -142,7 +142,7 @@ function showPartitions(parent, { partitions }) {
 }
 
 /** A curve for each pair, over all values of δ. A pair that a δ has no row for is zero there. */
-function deltaCurves({ deltaPath, nodes }) {
+function deltaCurves({ deltaPath, nodes, settings }) {
   const deltas = d3.sort(new Set(deltaPath.map((row) => row.delta)));
   const curves = d3
     .groups(deltaPath, ({ a, b }) => `${a} ${b}`)
@@ -150,7 +150,10 @@ function deltaCurves({ deltaPath, nodes }) {
       const at = new Map(rows.map((row) => [row.delta, row.pcor]));
       const { a, b } = rows[0];
       const values = deltas.map((delta) => at.get(delta) ?? 0);
-      return { a, b, values, between: nodes[a].block !== nodes[b].block };
+      // Under a δ that was given, the reported blocks need not be those that the path ends in.
+      const between =
+        nodes[a].block !== nodes[b].block || (settings.delta != null && values.at(-1) === 0);
+      return { a, b, values, between };
     });
   return { deltas, curves: d3.sort(curves, (curve) => curve.between) };
 }
@@ -158,7 +161,7 @@ function deltaCurves({ deltaPath, nodes }) {
 function showDeltaPath(section, model) {
   const figure = addFigure(section, "delta", "The estimate against δ");
   const { deltas, curves } = deltaCurves(model);
-  const star = model.partitions.find((row) => row.selected)?.delta_star;
+  const star = model.summary.delta_star;
   const x = d3.scaleLinear().domain([0, deltas.at(-1) || 1]);
   const y = d3.scaleLinear().domain(padded([0, ...model.deltaPath.map((row) => row.pcor)]));
   const box = { width: figure.width, height: 340 };
@@ -168,7 +171,7 @@ function showDeltaPath(section, model) {
     { scale: x, title: "δ" },
     { scale: y, title: "Partial correlation" },
   );
-  const colors = [PLAIN_NODE, seriesColor(0)];
+  const colors = [seriesColor(1), seriesColor(0)];
   const pointsOf = (curve) => curve.values.map((value, step) => [x(deltas[step]), y(value)]);
   for (const curve of curves) {
     addLine(chart, pointsOf(curve), colors[Number(curve.between)], {
@@ -234,6 +237,7 @@ function showBlockTables(section, { noun, parts, partitions, sensitivity }) {
       numberColumn("δ*", "delta_star", general),
       numberColumn("Coupling, bits", "coupling_bits", fixed),
       numberColumn("Share of all dependence", "coupling_share", percent),
+      numberColumn("Modularity", "modularity", fixed),
     ]);
     addRemark(
       details,
@@ -241,35 +245,39 @@ function showBlockTables(section, { noun, parts, partitions, sensitivity }) {
     );
   }
   if (sensitivity.length > 0) {
-    const cell = (value) =>
-      typeof value === "number" || value == null ? general(value) : String(value);
-    const columns = Object.keys(sensitivity[0]).map((key) =>
-      numberColumn(key.replaceAll("_", " "), key, cell),
-    );
-    addTable(
-      addDisclosure(section, "Sensitivity to δ"),
-      "sensitivity",
-      "Estimates",
-      sensitivity,
-      columns,
-    );
+    const details = addDisclosure(section, "Sensitivity to δ");
+    addTable(details, "sensitivity", "What a smaller δ would do", sensitivity, [
+      numberColumn("Blocks asked for", "k", whole),
+      numberColumn("δ", "delta", general),
+      numberColumn("Share of δ*", "fraction", percent),
+      numberColumn("Edges between blocks", "crossing", whole),
+      numberColumn("Blocks that remain", "blocks", whole),
+    ]);
   }
 }
 
 export function showBlocks(model) {
   if (!model.noun) return;
   const section = addSection("blocks", "Blocks");
+  const certain = isSurelyOneBlock(model);
   addRemark(
     section,
-    model.noun === "module"
-      ? "No set of variables is independent of the rest. Modules are the sets that come nearest to it."
-      : "A block is a set of variables that is independent of all the others.",
+    sentences(
+      model.noun === "module"
+        ? "The variables that depend on any other form one block. Modules are its most nearly independent parts."
+        : "A block is a set of variables that is independent of all the others.",
+      certain && "Every pair of variables shares a block with a probability of nearly 1.",
+    ),
   );
   const pair = add(section, "div", { class: "pair" });
   if (model.edges.length > 0) showPartialCorrelations(pair, model);
-  if (model.comembership) showComembership(pair, model);
+  if (model.comembership && !certain) showComembership(pair, model);
   if (model.spectrum.length > 0) showSpectrum(pair, model);
   showPartitions(pair, model);
-  if (model.deltaPath.length > 0) showDeltaPath(section, model);
+  if (model.deltaPath.some((row) => row.delta > 0)) {
+    showDeltaPath(section, model);
+  } else if (model.deltaPath.length > 0) {
+    addRemark(section, "With one block δ has no effect, so there is no path to draw.");
+  }
   showBlockTables(section, model);
 }

@@ -49,7 +49,7 @@ export function showDifferences(model) {
   showSearch(section, model);
 }
 
-export function showEdges({ edges }) {
+export function showEdges({ edges, summary }) {
   if (edges.length === 0) return;
   const section = addSection("edges", "Edges");
   addTable(section, "edges", "Selected edges", largestFirst(edges), [
@@ -63,7 +63,7 @@ export function showEdges({ edges }) {
   addRemark(
     section,
     sentences(
-      edges.some((edge) => edge.lower != null) &&
+      summary.command !== "blocks" &&
         "The estimate is that of the sparse graph, and the interval that of the whole posterior.",
       edges.some(
         (edge) => edge.lower != null && (edge.pcor < edge.lower || edge.pcor > edge.upper),

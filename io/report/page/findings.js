@@ -32,6 +32,7 @@ function addHeadlines(section, { summary }) {
   if (summary.pairs == null) headline("edges", "Edges", whole);
   headline("pairs", "Edges in any group", whole);
   headline("blocks", "Blocks", whole);
+  if (summary.modules > 0) headline("modules", "Modules", whole);
   headline("differing_edges", "Edges that differ", whole);
   headline("p_value", "Global p-value", general);
   if (summary.diagnostics) headline("converged", "Converged", (yes) => (yes ? "Yes" : "No"));

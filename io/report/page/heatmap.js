@@ -7,7 +7,7 @@ import { add, onHover } from "./widgets.js";
 // A larger matrix is binned, since its cells would be too small to see and too many to draw.
 const MOST_BINS = 200;
 const MOST_NAMED = 45;
-const SHADES = 10;
+const SHADES = 20;
 
 /** The entry of largest size in each bin, as a shade from -SHADES to SHADES. */
 function binShades(p, bins, { value, limit }) {
@@ -29,7 +29,7 @@ function binShades(p, bins, { value, limit }) {
 }
 
 function shadeColor(shade, colorOf) {
-  return d3.interpolateRgb("#fff", colorOf(shade))(0.08 + (0.92 * Math.abs(shade)) / SHADES);
+  return d3.interpolateRgb("#fff", colorOf(shade))(0.05 + (0.95 * Math.abs(shade)) / SHADES);
 }
 
 /** One path for each shade, with neighbours in a row joined into one rectangle. */

@@ -8,19 +8,25 @@ const LINKS_PER_NODE = 2;
 const MOST_ON_RING = 20;
 
 /** One link for each pair, the strongest first, with weights up to 1. */
-function springs(count, links) {
+function springs(nodes, links) {
+  const count = nodes.length;
+  // Sure links within a part pull hardest, so that the picture shows what is known.
+  const force = (link) =>
+    Math.abs(link.value) *
+    (isUnsure(link) ? 0.25 : 1) *
+    (nodes[link.a].part === nodes[link.b].part ? 1 : 0.2);
   const pairs = d3.groups(links, ({ a, b }) => Math.min(a, b) * count + Math.max(a, b));
   const weighted = pairs.map(([, same]) => ({
     source: same[0].a,
     target: same[0].b,
-    weight: d3.max(same, (link) => Math.abs(link.value) * (isUnsure(link) ? 0.25 : 1)) + 0.001,
+    weight: d3.max(same, force) + 0.001,
   }));
   const sorted = d3.sort(weighted, (link) => -link.weight);
   // A node keeps its strongest link even past the bound, so that it stays by a neighbour.
   const held = new Set();
   return sorted
     .filter(({ source, target }, rank) => {
-      const needed = rank < LINKS_PER_NODE * count + 100 || !held.has(source) || !held.has(target);
+      const needed = rank < LINKS_PER_NODE * count + 20 || !held.has(source) || !held.has(target);
       held.add(source).add(target);
       return needed;
     })
@@ -114,7 +120,7 @@ function ringOrder({ parts, nodes }, pulls) {
  */
 export function arrange(model) {
   const p = model.nodes.length;
-  const pulls = springs(p, [...model.edges, ...model.differences]);
+  const pulls = springs(model.nodes, [...model.edges, ...model.differences]);
   const crowded = pulls.length > 1.5 * p || model.groups.length > 0 || pulls.length === 0;
   return p <= MOST_ON_RING && crowded
     ? { ring: ringOrder(model, pulls) }

@@ -75,8 +75,8 @@ function posteriorWords({ summary: { diagnostics, converged }, settings, groups,
   );
 }
 
-function selectionWords({ settings, path, compared }, cite) {
-  if (path.length === 0 || (compared && settings.method !== "joint")) return null;
+function selectionWords({ settings, summary, compared }, cite) {
+  if (!summary.diagnostics || (compared && settings.method !== "joint")) return null;
   const future = settings.future_n ? ` to ${whole(settings.future_n)} future samples` : "";
   const kept =
     settings.select === "supported"
@@ -88,13 +88,23 @@ function selectionWords({ settings, path, compared }, cite) {
   );
 }
 
-function blockWords({ noun, settings }, cite) {
+function blockWords({ noun, settings, summary }, cite) {
   if (!noun) return null;
   const count = settings.blocks ? `, with their number fixed at ${settings.blocks}` : "";
-  const delta = settings.delta
-    ? `δ = ${settings.delta.map(general).join(", ")}`
-    : "δ chosen from the data";
-  return `Blocks of independent variables were chosen among cuts of the graph Laplacian by their marginal likelihood${count}, and estimated with the Fiedler prior ${cite("fiedler")}, with ${delta}, ρ = ${settings.within} and η = ${settings.eta}.`;
+  const delta = (settings.delta ?? [summary.delta]).map(general).join(", ");
+  const alone = summary.command === "blocks";
+  return sentences(
+    `Blocks of mutually independent variables were found by a search over partitions, scored by their marginal likelihood${count}.`,
+    alone
+      ? `The estimate is the mode around that partition under the Fiedler prior ${cite("fiedler")}, with δ = ${delta}, ρ = ${settings.within} and η = ${settings.eta}.`
+      : summary.blocks > 1 &&
+          `No edge was allowed between blocks, as at the mode of the Fiedler prior ${cite("fiedler")} with δ = ${delta}.`,
+    noun === "module" &&
+      "Modules are the cut of the normalised graph Laplacian with the highest modularity.",
+    alone &&
+      summary.diagnostics &&
+      "In blocks with few rows for their size, edges were selected from a posterior as follows.",
+  );
 }
 
 function comparisonWords({ compared, settings, summary }, cite) {
@@ -125,7 +135,7 @@ export function showMethods(model) {
     for (const key of keys) cited.add(key);
     return `(${keys.map((key) => REFERENCES[key][0]).join("; ")})`;
   };
-  const steps = [dataWords, posteriorWords, selectionWords, blockWords, comparisonWords];
+  const steps = [dataWords, blockWords, posteriorWords, selectionWords, comparisonWords];
   const paragraph = sentences(...steps.map((step) => step(model, cite)));
 
   const section = addSection("methods", "Methods");

@@ -86,3 +86,5 @@ export function sharedBlock(model, i, j) {
   const [low, high] = i < j ? [i, j] : [j, i];
   return (model.comembership.charCodeAt((high * (high - 1)) / 2 + low) - "a".charCodeAt(0)) / 20;
 }
+
+export const isSurelyOneBlock = ({ comembership = "" }) => /^u+$/.test(comembership);

@@ -142,12 +142,14 @@ function drawPanels(figure, model, contents, sought) {
   };
 }
 
-function networkCaption({ edges, nodes, layout, groups }) {
+function networkCaption({ edges, nodes, layout, groups, summary }) {
   if (edges.length === 0) {
     return "No edge was selected: the data do not show that any two variables depend on each other directly.";
   }
   return sentences(
-    "An edge joins two variables that depend on each other given all the others.",
+    summary.command === "blocks"
+      ? "An edge is a partial correlation that the estimate does not set to zero; within a block it need not be supported by the data."
+      : "An edge joins two variables that depend on each other given all the others.",
     groups.length > 0 &&
       "An edge drawn in only one group is not by itself evidence of a difference.",
     layout.points?.length < nodes.length && "Variables with no edge stand below the dashed line.",

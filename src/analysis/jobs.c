@@ -4,11 +4,14 @@
 #include "analysis/verbs.h"
 #include "base/blas.h"
 #include "compare/joint.h"
+#include "fiedler/fiedler.h"
 #include "sampler/priors.h"
 
 static const prc_model *model_of(prc_model_id id)
 {
     switch (id) {
+    case PRC_MODEL_FIEDLER:
+        return &prc_fiedler_model;
     case PRC_MODEL_JOINT:
         return &prc_joint_model;
     default:

@@ -129,7 +129,7 @@ precisio_status prc_analysis_select(prc_analysis *analysis, prc_graph *graphs)
     const prc_dataset *dataset = &analysis->dataset;
     const prc_network_request request = {settings->rule, settings->select, settings->envelope, true,
                                          NULL};
-    int smallest = 0;
+    int smallest = 0, unsupported = 0;
     for (int g = 0; g < dataset->group_count; g++) {
         prc_network network;
         PRC_TRY(prc_network_select(analysis->context, analysis->pool, &analysis->posteriors[g],
@@ -137,7 +137,15 @@ precisio_status prc_analysis_select(prc_analysis *analysis, prc_graph *graphs)
         graphs[g] =
             (prc_graph){.precision = network.precision, .posterior = &analysis->posteriors[g]};
         add_network(analysis, g, &network);
+        unsupported += network.edges - network.supported;
         smallest = dataset->groups[g].n < dataset->groups[smallest].n ? g : smallest;
+    }
+    if (unsupported > 0 && settings->select == PRC_SELECT_SUPPORTED) {
+        prc_finding(analysis->context,
+                    "%d of the edges %s needed for the fit as a whole but not certain in %s, as "
+                    "the column probability shows.",
+                    unsupported, unsupported == 1 ? "is" : "are",
+                    unsupported == 1 ? "itself" : "themselves");
     }
     if (!settings->from_draws &&
         (settings->prior == PRC_MODEL_LASSO || settings->prior == PRC_MODEL_ADAPTIVE)) {

@@ -57,6 +57,7 @@ static precisio_value *edge_table(precisio_value *result, const prc_dataset *dat
     if (status) {
         prc_table_column(table, "status", PRECISIO_TEXTS);
     }
+    prc_table_column(table, "posterior_pcor", PRECISIO_NUMBERS);
     return table;
 }
 
@@ -99,6 +100,8 @@ static precisio_status add_edges(prc_context *context, precisio_value *table,
         if (graph->status) {
             prc_table_text(table, "status", graph->status[prc_pair_index(i, j)]);
         }
+        prc_table_number(table, "posterior_pcor", PRECISIO_NUMBERS,
+                         posterior ? posterior->pcor[e] : NAN);
         nodes->degree[i]++, nodes->degree[j]++;
         nodes->strength[i] += fabs(pcor[e]), nodes->strength[j] += fabs(pcor[e]);
     }
@@ -182,6 +185,25 @@ static void describe(prc_context *context, const prc_dataset *dataset, int pairs
     }
 }
 
+/* A refit can leave the posterior's intervals, which a reader would otherwise take for a fault. */
+static void note_refits_outside(prc_context *context, const precisio_value *edges)
+{
+    const precisio_value *pcor = precisio_value_get(edges, "pcor");
+    const double *lower = precisio_value_get(edges, "lower")->numbers;
+    const double *upper = precisio_value_get(edges, "upper")->numbers;
+    int outside = 0;
+    for (size_t k = 0; k < pcor->count; k++) {
+        outside += pcor->numbers[k] < lower[k] || pcor->numbers[k] > upper[k];
+    }
+    if (outside > 0) {
+        prc_note(context,
+                 "For %d edge%s, pcor lies outside the interval. It is refitted on the selected "
+                 "edges, which also stand in for the weaker ones left out; the interval is that of "
+                 "the full posterior, whose mean is posterior_pcor.",
+                 outside, outside == 1 ? "" : "s");
+    }
+}
+
 precisio_status prc_result_add_graphs(prc_context *context, precisio_value *result,
                                       const prc_dataset *dataset, const prc_graph *graphs,
                                       const int *block)
@@ -217,6 +239,7 @@ precisio_status prc_result_add_graphs(prc_context *context, precisio_value *resu
     if (result->failed) {
         return PRC_NO_MEMORY(context);
     }
+    note_refits_outside(context, edges);
     const int pairs = count_union(p, groups, graphs, all.degree);
     precisio_value *summary = prc_result_summary(result);
     precisio_value_add_number(summary, "edges", PRECISIO_INTEGERS, (double)edges->items[0]->count);

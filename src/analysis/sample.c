@@ -4,6 +4,7 @@
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
+#include "fiedler/fiedler.h"
 #include "sampler/priors.h"
 
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
@@ -82,7 +83,8 @@ precisio_status prc_analysis_sample(prc_analysis *analysis)
         const uint64_t seed = prc_seed_branch((uint64_t)settings->seed, (uint64_t)g);
         prc_target target;
         if (settings->prior == PRC_MODEL_FIEDLER) {
-            PRC_TRY(PRC_FAIL(context, "not built yet"));
+            PRC_TRY(prc_fiedler_target(context, analysis->pool, settings, &dataset->groups[g], seed,
+                                       &target));
         } else {
             PRC_TRY(prc_prior_target(context, analysis->pool, settings, dataset->names,
                                      &dataset->groups[g], seed, &target));

@@ -52,7 +52,7 @@ static prc_lane unbound_lane(const prc_target *target, int g)
 static bool start_precision(const prc_group *group, bool dense, double *precision)
 {
     const int p = group->p;
-    const double kept = dense ? fmin(0.9, group->n / (group->n + p)) : 0;
+    const double kept = dense ? fmin(0.999, group->n / (group->n + p)) : 0;
     for (int i = 0; i < p; i++) {
         for (int j = 0; dense && j < i; j++) {
             precision[i * p + j] = kept * group->scatter[i * p + j] / fmax(group->n, 1);

@@ -129,7 +129,7 @@ precisio_status prc_posterior_from_draws(prc_context *context, prc_pool *pool,
         units[j] = sqrt(posterior->covariance[j * p + j]);
     }
     prc_matrix_rescale(p, posterior->covariance, units, -1, posterior->covariance);
-    PRC_TRY(prc_posterior_refer(context, posterior, 0, scratch));
+    PRC_TRY(prc_posterior_refer(context, posterior, scratch));
     PRC_TRY(prc_posterior_restart(context, posterior));
     PRC_TRY(prc_parallel(context, chains, tally_chain, &all, 0.5, 1));
     prc_posterior_merge(posterior);

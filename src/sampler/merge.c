@@ -89,8 +89,7 @@ static double mean_loss(const prc_posterior *posterior, double *scratch)
     return prc_matrix_trace_product(p, posterior->covariance, reference);
 }
 
-precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posterior, int64_t since,
-                                    double *scratch)
+precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posterior, double *scratch)
 {
     const int p = posterior->p;
     const double excess = mean_loss(posterior, scratch) - p;
@@ -104,7 +103,7 @@ precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posteri
     for (int c = 0; c < posterior->chains; c++) {
         prc_tally *tally = posterior->tallies[c];
         double *losses = tally->loss.rows;
-        for (int r = tally->loss.length - 1; r >= 0 && r * tally->loss.interval >= since; r--) {
+        for (int r = 0; r < tally->loss.length; r++) {
             losses[r] -= excess;
         }
         memmove(tally->reference, posterior->tallies[0]->reference,

@@ -11,9 +11,9 @@ bool prc_posterior_new(prc_pool *pool, int p, int chains, prc_posterior *posteri
 void prc_posterior_merge(prc_posterior *posterior);
 
 /* Makes the inverse of the mean covariance the tallies' reference, and sets `best_fit`. The losses
- * from draw `since` on, which used the old reference, are first centred as the new one would have
- * centred them. `scratch` holds two matrices. */
-precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posterior, int64_t since,
+ * so far are shifted to the mean that it gives them; their spread barely depends on the reference.
+ * `scratch` holds two matrices. */
+precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posterior,
                                     double *scratch);
 
 /* Clears the tallies. At large p they then trace the pairs with the most evidence so far. */

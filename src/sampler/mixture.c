@@ -66,14 +66,16 @@ static void set_side(mixture *state, int side)
     state->slab.sd[side] = exp(x[SIZE] + x[SPREAD]);
 }
 
-/* Even chains start with no edge, and odd ones from the graph of forward selection. */
+/* Even chains start with no edge. Odd ones start from the complete graph, which finds dependence
+ * that no single pair shows, or where there are too few rows for that, from forward selection. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
     const int p = chain->p;
     const prc_group *data = &chain->lanes->data;
     const double given_rate = ((const prc_prior *)parameters)->diagonal_rate;
     const view v = bind(p, &(prc_arena){chain->state, 0});
-    signed char *signs = chain->index % 2 ? (signed char *)v.prior.component : NULL;
+    const bool odd = chain->index % 2, complete = odd && data->n > p;
+    signed char *signs = odd && !complete ? (signed char *)v.prior.component : NULL;
     const precisio_status status = prc_neighbours_select(context, data, v.unit, signs);
     for (size_t e = 0; signs && e < prc_square(p); e++) {
         v.prior.component[e] = signs[e] < 0 ? NEGATIVE + 1 : signs[e] > 0 ? POSITIVE + 1 : 0;
@@ -90,7 +92,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         set_side(v.state, side);
     }
     prc_degree_law_start(&v.law);
-    prc_sparse_start(chain, &v.prior);
+    prc_sparse_start(chain, &v.prior, complete);
     return status;
 }
 

@@ -3,9 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/matrix.h"
 #include "base/vector.h"
 
-enum { MOST_NEIGHBOURS = 16 };
+/* With this many more rows than variables, the full regression gives K_jj to within 15%. */
+enum { MOST_NEIGHBOURS = 16, SPARE_ROWS = 100 };
 
 /* A residual this small a share of its variable is rounding. */
 static const double NEGLIGIBLE = 1e-10;
@@ -63,13 +65,27 @@ static double regress(const prc_group *group, const regression *r, int j, signed
     return total > 0 ? (group->n - chosen) / r->left[j] : 1;
 }
 
+static void regress_on_all(const prc_group *group, double *inverse, double *residual_precision)
+{
+    const int p = group->p;
+    if (prc_matrix_invert(p, group->scatter, inverse, NULL)) {
+        for (int j = 0; j < p; j++) {
+            const double full =
+                fmin(inverse[j * p + j], 1 / (NEGLIGIBLE * group->scatter[j * p + j]));
+            residual_precision[j] = (group->n - p + 1) * full;
+        }
+    }
+}
+
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
                                       double *residual_precision, signed char *signs)
 {
     precisio_status status;
     const int p = group->p;
     prc_pool pool = {0};
+    const bool rows_to_spare = group->n - p >= SPARE_ROWS;
     double *diagonal = PRC_NEW(&pool, double, p);
+    double *inverse = PRC_NEW(&pool, double, rows_to_spare ? prc_square(p) : 0);
     const regression r = {PRC_NEW(&pool, double, p), PRC_NEW(&pool, double, p),
                           PRC_NEW(&pool, double, MOST_NEIGHBOURS *p)};
     PRC_TRY(PRC_CHECK(context, &pool));
@@ -79,6 +95,9 @@ precisio_status prc_neighbours_select(prc_context *context, const prc_group *gro
     for (int j = 0; j < p; j++) {
         memcpy(r.left, diagonal, p * sizeof(double));
         residual_precision[j] = regress(group, &r, j, signs);
+    }
+    if (rows_to_spare) {
+        regress_on_all(group, inverse, residual_precision);
     }
 done:
     prc_pool_free(&pool);

@@ -33,7 +33,7 @@ static int64_t first_draws(int p)
 /* Runs to `stop`, then brings the posteriors and their references up to date. */
 static precisio_status advance(run *r, int64_t stop)
 {
-    const int64_t start = r->chains[0]->sweep, since = r->posteriors->tallies[0]->count;
+    const int64_t start = r->chains[0]->sweep;
     for (int c = 0; c < r->count; c++) {
         r->chains[c]->stop = stop;
     }
@@ -43,7 +43,7 @@ static precisio_status advance(run *r, int64_t stop)
     for (int g = 0; g < r->target->group_count && status == PRECISIO_OK; g++) {
         prc_posterior_merge(&r->posteriors[g]);
         if (!r->chains[0]->indefinite) {
-            status = prc_posterior_refer(r->context, &r->posteriors[g], since, r->scratch);
+            status = prc_posterior_refer(r->context, &r->posteriors[g], r->scratch);
         }
     }
     return status;

@@ -25,6 +25,13 @@ precisio_status prc_prior_check(prc_context *context, const prc_settings *settin
     if (settings->reference && settings->prior != PRC_MODEL_ADAPTIVE) {
         return PRC_REFUSE(context, "--reference informs the adaptive prior: add --prior adaptive");
     }
+    const bool fiedler_options =
+        settings->blocks > 0 || settings->delta || settings->within > 0 || settings->support > 0;
+    if (fiedler_options && settings->prior != PRC_MODEL_FIEDLER &&
+        (settings->verb & (PRC_SAMPLE | PRC_NETWORK))) {
+        return PRC_REFUSE(context, "--blocks, --delta, --within and --support describe the Fiedler "
+                                   "prior: add --prior fiedler");
+    }
     if (settings->prior_only && settings->diagonal_rate == 0) {
         return PRC_REFUSE(context, "with --diagonal-rate 0 the prior is improper, so --prior-only "
                                    "cannot sample it");

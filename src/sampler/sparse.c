@@ -9,7 +9,7 @@
 
 /* In a dense graph a column is cut into ranges with about this many neighbours each, which keeps
  * the sweep at O(p^3). */
-enum { NEIGHBOURS_PER_RANGE = 24 };
+enum { NEIGHBOURS_PER_RANGE = 12 };
 
 /* Weights stop falling here, so that their products stay clear of slow subnormal numbers. */
 static const double LEAST_EXPONENT = -200;
@@ -222,15 +222,21 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
     return status;
 }
 
-void prc_sparse_start(prc_chain *chain, const prc_sparse *prior)
+void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete)
 {
     const int p = chain->p;
     const prc_group *data = &chain->lanes->data;
-    double *precision = memset(chain->lanes->precision, 0, prc_square(p) * sizeof(double));
+    double *precision = chain->lanes->precision;
     for (int j = 0; j < p; j++) {
-        precision[j * p + j] = (data->n + 2) / (data->scatter[j * p + j] + prior->diagonal_rate[j]);
         for (int i = 0; i < p; i++) {
-            prior->degree[j] += prior->component[j * p + i] > 0;
+            const int e = j * p + i;
+            if (complete) {
+                prior->component[e] = i != j && precision[e] != 0 ? prior->slab->count : 0;
+            } else {
+                precision[e] =
+                    i == j ? (data->n + 2) / (data->scatter[e] + prior->diagonal_rate[j]) : 0;
+            }
+            prior->degree[j] += prior->component[e] > 0;
         }
     }
 }

@@ -32,9 +32,9 @@ size_t prc_sparse_work_size(int p, int groups);
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior);
 
-/* Starts from the graph in `component`: counts the degrees, and replaces the chain's matrix by a
- * diagonal one, whose entries the first sweep fills in. */
-void prc_sparse_start(prc_chain *chain, const prc_sparse *prior);
+/* With `complete`, starts from the chain's dense matrix, all of it in the last component. Else it
+ * starts from the graph in `component` and a diagonal matrix, which the first sweep fills in. */
+void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete);
 
 /* The count, sum and sum of squares of each component's entries, in their units. */
 typedef struct prc_slab_sums {

@@ -48,7 +48,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         v.ones[j] = 1;
         v.diagonal_rate[j] = prc_prior_diagonal_rate(parameters);
     }
-    prc_sparse_start(chain, &v.prior);
+    prc_sparse_start(chain, &v.prior, chain->index % 2);
     return PRECISIO_OK;
 }
 

@@ -115,3 +115,14 @@ print_markdown <- function(table, digits = 3) {
   )
   cat(paste("|", rows, "|"), "", sep = "\n")
 }
+
+# The largest error in a matrix or a list of them, as a share of the largest true entry.
+relative_error <- function(estimate, truth) {
+  max(abs(unlist(estimate) - unlist(truth))) / max(abs(unlist(truth)))
+}
+
+# The run of `solve` that spent the least time solving.
+quickest_solve <- function(input, ..., repeats = 3) {
+  runs <- lapply(seq_len(repeats), function(i) run_precisio("solve", input, ...))
+  runs[[which.min(vapply(runs, function(run) run$summary$seconds$solving, 0))]]
+}

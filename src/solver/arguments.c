@@ -1,6 +1,7 @@
 #include "solver/arguments.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/matrix.h"

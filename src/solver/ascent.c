@@ -1,26 +1,28 @@
-/* The sweeps: where they start, how far each column moves, and when they stop. */
+/* The sweeps: how far each column moves, and when they stop. */
 #include "solver/ascent.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/simd.h"
-#include "base/vector.h"
-#include "solver/face.h"
 #include "solver/judge.h"
 #include "solver/relaxation.h"
 
-enum { MAX_SWEEPS = 20000, PATIENCE = 1000, MOST = PRECISIO_MAX_GROUPS };
+enum { MAX_SWEEPS = 50000, PATIENCE = 500 };
 
-/* The ridge starts at this share of each variance, or more, and loses this share in a sweep. */
-static const double FIRST_RIDGE = 0.1, RIDGE_LOSS = 0.3;
+/* Beyond this many neighbours, factoring a column's system costs more than iterating on it. */
+enum { MOST_DIRECT = 110 };
+
+/* The ridge loses this share in a sweep. */
+static const double RIDGE_LOSS = 0.3;
 /* If a residual variance falls to this share while the ridge holds it up, there is no minimum. */
 static const double LAST_PIVOT = 1e-7;
 /* What a column may leave undone, as a share of the last sweep's mean squared move. Errors
  * add up over slow sweeps, so the share falls as the relaxation grows. */
-static const double SLACK_SHARE = 0.003, FIRST_SLACK = 1e-4, LEAST_SLACK = 1e-30;
+static const double SLACK_SHARE = 0.01, FIRST_SLACK = 2e-3, LEAST_SLACK = 1e-30;
 
-typedef enum origin { FROM_SOLUTION, FROM_COVARIANCE, FROM_RIDGE } origin;
+/* Rounding may keep the moves above a tolerance that is smaller than this. */
+static const double FIRST_GOAL = 1e-8;
 
 typedef struct run {
     prc_ascent a;
@@ -37,158 +39,6 @@ precisio_status prc_refuse_unbounded(prc_context *context)
         context, "the problem has no solution, because a covariance matrix is singular, nearly "
                  "so, or indefinite, and the penalty is too small to make up "
                  "for it: raise --lambda, or put more zeros in --pattern");
-}
-
-static prc_layer layer_new(prc_pool *pool, const prc_problem *problem, int c, int stride)
-{
-    const int p = problem->p;
-    const prc_layer layer = {.n = prc_problem_weight(problem, c),
-                             .covariance = problem->covariance + c * prc_square(p),
-                             .lasso = problem->lasso + c * prc_square(p),
-                             .w = {PRC_NEW(pool, double, (p * stride)), stride, 0, 0},
-                             .columns = PRC_NEW(pool, prc_terms, p),
-                             .diagonal = PRC_NEW(pool, double, stride),
-                             .ridge = PRC_NEW(pool, double, p),
-                             .target = PRC_NEW(pool, double, stride)};
-    const prc_terms all = prc_terms_new(pool, p * p);
-    for (int j = 0; !pool->failed && j < p; j++) {
-        layer.columns[j] = (prc_terms){0, all.index + j * p, all.value + j * p};
-    }
-    return layer;
-}
-
-static prc_ascent ascent_new(prc_pool *pool, const prc_problem *problem)
-{
-    const int p = problem->p, single = problem->conditions == 1;
-    const int stride = prc_padded(p) | PRC_LANES; /* an odd multiple spreads over the cache */
-    const prc_ascent a = {.problem = problem,
-                          .kernels = prc_solver_kernels_pick(),
-                          .p = p,
-                          .layers = PRC_NEW(pool, prc_layer, problem->conditions),
-                          .penalised = PRC_NEW(pool, bool, p),
-                          .listed = PRC_NEW(pool, bool, p),
-                          .candidates = PRC_NEW(pool, int, p),
-                          .terms = prc_terms_new(pool, p),
-                          .work = single ? PRC_NEW(pool, double, (p * stride)) : NULL,
-                          .face = single ? NULL : prc_face_new(pool, problem)};
-    for (int c = 0; !pool->failed && c < problem->conditions; c++) {
-        a.layers[c] = layer_new(pool, problem, c, stride);
-    }
-    return a;
-}
-
-/* Shrinks S towards its diagonal as far as the lasso weights allow. That is a feasible W, and it is
- * positive definite if S is, or if no weight is zero. */
-static void start_from_covariance(const prc_ascent *a, const prc_layer *layer)
-{
-    const int p = a->p;
-    double shrinkage = layer->n;
-    for (int j = 0; j < p && shrinkage > 0; j++) {
-        for (int i = 0; i < j; i++) {
-            const double size = fabs(layer->covariance[j * p + i]);
-            if (layer->lasso[j * p + i] < shrinkage * size) {
-                shrinkage = layer->lasso[j * p + i] / size;
-            }
-        }
-    }
-    for (int j = 0; j < p; j++) {
-        double *row = layer->w.matrix + j * layer->w.stride;
-        memset(row, 0, (size_t)p * sizeof *row);
-        prc_vector()->axpy((size_t)p, 1 - shrinkage / layer->n, layer->covariance + j * p, row);
-        row[j] = layer->covariance[j * p + j] + layer->lasso[j * p + j] / layer->n;
-    }
-}
-
-/* W_jj, or for a variable that is constant in this condition the largest in any. */
-static double variance_unit(const prc_ascent *a, const prc_layer *layer, int j)
-{
-    const double own = layer->w.matrix[j * layer->w.stride + j];
-    double unit = own;
-    for (int c = 0; own <= 0 && c < a->problem->conditions; c++) {
-        unit = fmax(unit, a->layers[c].w.matrix[j * layer->w.stride + j]);
-    }
-    return unit;
-}
-
-/* Raises the diagonal until W is positive definite. `work` holds p by p. */
-static bool add_ridge(const prc_ascent *a, const prc_layer *layer, double *work)
-{
-    const int p = a->p, stride = layer->w.stride;
-    for (int doublings = 0; doublings < 40; doublings += 2) {
-        for (int j = 0; j < p; j++) {
-            layer->ridge[j] = ldexp(FIRST_RIDGE, doublings) * variance_unit(a, layer, j);
-            memcpy(work + j * p, layer->w.matrix + j * stride, (size_t)p * sizeof *work);
-            work[j * p + j] += layer->ridge[j] / 2;
-        }
-        if (prc_matrix_cholesky(p, work, NULL)) {
-            for (int j = 0; j < p; j++) {
-                layer->w.matrix[j * stride + j] += layer->ridge[j];
-            }
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Lists the entries that column j starts with: those of `precision`, which may be NULL, and for one
- * condition all that have no penalty. */
-static void start_column(prc_ascent *a, int j, const double *precision)
-{
-    const int p = a->p, conditions = a->problem->conditions;
-    double x[MOST];
-    bool penalised = false;
-    for (int c = 0; c < conditions; c++) {
-        a->layers[c].columns[j].count = 0;
-        x[c] = precision ? precision[c * prc_square(p) + j * p + j]
-                         : 1 / a->layers[c].w.matrix[j * a->layers[c].w.stride + j];
-    }
-    prc_penalty_enforce(a->problem, j * p + j, x);
-    for (int c = 0; c < conditions; c++) {
-        a->layers[c].diagonal[j] = x[c];
-    }
-    for (int i = 0; i < p; i++) {
-        const double lasso = conditions == 1 ? a->layers->lasso[j * p + i] : 1;
-        if (lasso == INFINITY || i == j) {
-            continue;
-        }
-        penalised |= lasso > 0;
-        for (int c = 0; c < conditions; c++) {
-            x[c] = precision ? precision[c * prc_square(p) + j * p + i] : 0;
-        }
-        if (lasso > 0 && prc_penalty_is_zero(a->problem, x)) {
-            continue;
-        }
-        prc_penalty_enforce(a->problem, j * p + i, x);
-        for (int c = 0; c < conditions; c++) {
-            prc_terms *g = &a->layers[c].columns[j];
-            g->index[g->count] = i;
-            g->value[g->count++] = x[c];
-        }
-    }
-    a->penalised[j] = penalised;
-}
-
-static void start(run *r, origin from, prc_solution *solution)
-{
-    prc_ascent *a = &r->a;
-    *r = (run){*a, r->judge, .ridged = from == FROM_RIDGE, .relaxation = {.factor = 1}};
-    a->slack = FIRST_SLACK;
-    for (int c = 0; c < a->problem->conditions; c++) {
-        const prc_layer *layer = &a->layers[c];
-        for (int j = 0; from == FROM_SOLUTION && j < a->p; j++) {
-            memcpy(layer->w.matrix + j * layer->w.stride,
-                   solution->covariance + c * prc_square(a->p) + j * a->p, a->p * sizeof(double));
-        }
-        if (from != FROM_SOLUTION) {
-            start_from_covariance(a, layer);
-        }
-    }
-    for (int c = 0; from == FROM_RIDGE && c < a->problem->conditions; c++) {
-        r->broken |= !add_ridge(a, &a->layers[c], solution->covariance);
-    }
-    for (int j = 0; j < a->p; j++) {
-        start_column(a, j, from == FROM_SOLUTION ? solution->precision : NULL);
-    }
 }
 
 /* Whether moving past the target keeps W positive definite, with room to spare. */
@@ -212,14 +62,16 @@ static void lower_ridge(run *r, const prc_layer *layer, int j)
     layer->ridge[j] -= loss;
     *variance -= loss;
     r->ridged |= layer->ridge[j] > 0;
-    r->broken |= pivot < LAST_PIVOT * variance_unit(&r->a, layer, j);
+    r->broken |= pivot < LAST_PIVOT * prc_ascent_variance(&r->a, layer, j);
 }
 
 static void update_column(run *r, int j)
 {
     prc_ascent *a = &r->a;
     const int conditions = a->problem->conditions;
-    if (!(conditions == 1 ? prc_column_solve_single(a, j) : prc_column_solve_fused(a, j))) {
+    const bool direct = conditions == 1 && a->layers->columns[j].count <= MOST_DIRECT;
+    a->screened[j] |= !direct; /* the other way drops the entries that are zero */
+    if (!(direct ? prc_column_solve_directly(a, j) : prc_column_solve_iteratively(a, j))) {
         r->broken = true;
         return;
     }
@@ -295,36 +147,70 @@ static void judge_columns(run *r, bool last, prc_solution *solution)
     }
 }
 
-/* Sweeps until the solution converges, the moves stop shrinking, or W breaks down. Judging costs an
- * inverse, so it waits until the moves are small enough to promise success. */
+/* When to judge next, which costs an inverse, and when to give up. */
+typedef struct schedule {
+    double goal;     /* for the largest move: one that promises success */
+    int deadline;    /* a sweep to judge at even if the moves are larger */
+    double residual; /* at the last judgement */
+    double least;    /* of the sweeps' totals */
+    int best;        /* the sweep that had it */
+} schedule;
+
+static bool is_stuck(const run *r, int count, schedule *s)
+{
+    if (r->total < 0.9 * s->least) {
+        s->least = r->total;
+        s->best = count;
+    }
+    return count >= MAX_SWEEPS || count > 2 * s->best + PATIENCE / (2 - r->relaxation.factor);
+}
+
+/* A residual that rounding could explain, and that has stopped falling, is as good as it gets. */
+static void judge_progress(run *r, int count, bool last, schedule *s, prc_solution *solution)
+{
+    judge_columns(r, last, solution);
+    const double share = 0.7 * r->a.problem->tolerance / solution->residual;
+    solution->converged |= r->judge.near_floor && solution->residual > 0.8 * s->residual;
+    s->goal = sqrt(r->largest) * fmax(1e-3, fmin(0.5, share));
+    s->deadline = r->judge.near_floor ? count + 2 + count / 4 : 2 * count + 10;
+    s->residual = solution->residual;
+}
+
+/* Sweeps until the solution converges, the moves stop shrinking, or W breaks down. */
 static precisio_status ascend(prc_context *context, run *r, prc_solution *solution)
 {
     precisio_status status = PRECISIO_OK;
-    const prc_problem *problem = r->a.problem;
-    double goal = problem->tolerance, least = INFINITY;
+    schedule s = {fmax(r->a.problem->tolerance, FIRST_GOAL), MAX_SWEEPS, INFINITY, INFINITY, 0};
     bool stuck = false;
-    for (int count = 1, best = 0; !stuck && !r->broken && !solution->converged; count++) {
+    for (int count = 1; !stuck && !r->broken && !solution->converged; count++) {
         PRC_TRY(sweep(context, r));
         solution->iterations++;
         if (r->broken || r->ridged) {
             r->broken |= count == MAX_SWEEPS;
-            best = count;
             continue;
         }
-        if (r->total < 0.9 * least) {
-            least = r->total;
-            best = count;
-        }
-        const double move = sqrt(r->largest);
-        stuck = count >= MAX_SWEEPS || count > 2 * best + PATIENCE;
-        if (move <= goal || stuck) {
-            judge_columns(r, stuck, solution);
-            goal = move * fmax(1e-3, fmin(0.5, 0.7 * problem->tolerance / solution->residual));
+        stuck = is_stuck(r, count, &s);
+        if (sqrt(r->largest) <= s.goal || count >= s.deadline || stuck) {
+            judge_progress(r, count, stuck, &s, solution);
         }
         prc_relaxation_tune(&r->relaxation, sqrt(r->total));
     }
 done:
     return status;
+}
+
+/* Positive definite covariances guarantee a minimum, however hard it is to reach. */
+static bool is_definite(const prc_ascent *a)
+{
+    bool definite = true;
+    for (int c = 0; definite && c < a->problem->conditions; c++) {
+        memcpy(a->work, a->layers[c].covariance, prc_square(a->p) * sizeof *a->work);
+        for (int j = 0; j < a->p; j++) {
+            a->work[j * a->p + j] *= 1 - PRC_LEAST_PIVOT;
+        }
+        definite = prc_matrix_cholesky(a->p, a->work, NULL);
+    }
+    return definite;
 }
 
 /* An earlier solution may lie too far outside the new bounds, and S may be singular. Testing for
@@ -334,12 +220,15 @@ precisio_status prc_solve_by_ascent(prc_context *context, const prc_problem *pro
 {
     precisio_status status;
     prc_pool pool = {0};
-    run r = {.a = ascent_new(&pool, problem), .judge = prc_judge_new(&pool, problem)};
+    run r = {.a = prc_ascent_new(&pool, problem), .judge = prc_judge_new(&pool, problem)};
     PRC_TRY(PRC_CHECK(context, &pool));
-    for (int from = solution->warm ? FROM_SOLUTION : FROM_COVARIANCE; from <= FROM_RIDGE; from++) {
-        start(&r, from, solution);
+    for (int from = solution->warm ? PRC_FROM_SOLUTION : PRC_FROM_COVARIANCE;
+         from <= PRC_FROM_RIDGE; from++) {
+        r = (run){r.a, r.judge, .relaxation = {.factor = 1}};
+        r.a.slack = FIRST_SLACK;
+        r.broken = !prc_ascent_start(&r.a, from, solution);
         PRC_TRY(ascend(context, &r, solution));
-        if (solution->converged || (!r.broken && solution->residual < 1)) {
+        if (solution->converged || (!r.broken && (solution->residual < 1 || is_definite(&r.a)))) {
             break;
         }
     }

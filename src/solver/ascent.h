@@ -30,18 +30,27 @@ typedef struct prc_ascent {
     const prc_solver_kernels *kernels;
     int p;
     prc_layer *layers;
-    bool *penalised; /* whether a column has a lasso weight other than 0 and infinity */
-    double slack;    /* the sum of squared residuals that a column may be left with */
-    bool *listed;    /* all false between uses */
+    bool *screened; /* whether an entry that a column does not list can leave zero */
+    double slack;   /* the sum of squared residuals that a column may be left with */
+    bool *listed;   /* all false between uses */
     int *candidates;
     prc_terms terms;
-    double *work;          /* for one condition */
-    struct prc_face *face; /* for several */
+    double *work;          /* for direct solves */
+    struct prc_face *face; /* for iterative ones */
 } prc_ascent;
 
-/* Each solves column j and sets the targets. It returns false if the column has no minimum. */
-bool prc_column_solve_single(prc_ascent *ascent, int j);
-bool prc_column_solve_fused(prc_ascent *ascent, int j);
+typedef enum prc_origin { PRC_FROM_SOLUTION, PRC_FROM_COVARIANCE, PRC_FROM_RIDGE } prc_origin;
+
+prc_ascent prc_ascent_new(prc_pool *pool, const prc_problem *problem);
+/* Sets W and the columns, or returns false. A start from the ridge overwrites the solution. */
+bool prc_ascent_start(prc_ascent *ascent, prc_origin from, prc_solution *solution);
+/* W_jj, or for a variable that is constant in this condition the largest in any. */
+double prc_ascent_variance(const prc_ascent *ascent, const prc_layer *layer, int j);
+
+/* Each solves column j and sets the targets. It returns false if the column has no minimum. The
+ * first takes one condition only. */
+bool prc_column_solve_directly(prc_ascent *ascent, int j);
+bool prc_column_solve_iteratively(prc_ascent *ascent, int j);
 
 /* Solves a problem whose `lasso` is not NULL. A sweep costs about O(C p^2 d) for d neighbours. */
 precisio_status prc_solve_by_ascent(prc_context *context, const prc_problem *problem,

@@ -49,7 +49,7 @@ static void measure_scales(prc_judge *judge, int c, const double *precision,
     }
 }
 
-static void measure_entry(const prc_judge *judge, prc_solution *solution, int i, int j)
+static void measure_entry(prc_judge *judge, prc_solution *solution, int i, int j)
 {
     const prc_problem *problem = judge->problem;
     const int p = problem->p, at = i * p + j;
@@ -68,7 +68,7 @@ static void measure_entry(const prc_judge *judge, prc_solution *solution, int i,
     for (int c = 0; c < problem->conditions; c++) {
         const double step = fabs(x[c] - solution->precision[c * prc_square(p) + at]) * scale[c];
         solution->residual = step > solution->residual ? step : solution->residual;
-        solution->converged &= step <= problem->tolerance + noise;
+        judge->near_floor &= step <= problem->tolerance + noise;
     }
 }
 
@@ -106,7 +106,7 @@ bool prc_judge_run(prc_judge *judge, prc_solution *solution)
     const size_t size = prc_square(problem->p);
     solution->fit = 0;
     solution->residual = INFINITY;
-    solution->converged = false;
+    solution->converged = judge->near_floor = false;
     for (int c = 0; c < problem->conditions; c++) {
         const double *precision = solution->precision + c * size;
         double *covariance = solution->covariance + c * size, log_det;
@@ -119,9 +119,10 @@ bool prc_judge_run(prc_judge *judge, prc_solution *solution)
         measure_scales(judge, c, precision, covariance);
     }
     solution->residual = 0;
-    solution->converged = true;
+    judge->near_floor = true;
     for (int i = 0; i < problem->p; i++) {
         measure_row(judge, solution, i);
     }
+    solution->converged = judge->near_floor && solution->residual <= problem->tolerance;
     return true;
 }

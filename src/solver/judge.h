@@ -12,6 +12,7 @@ typedef struct prc_judge {
     double *diagonal, *zeros;
     bool *suspect;
     prc_terms terms;
+    bool near_floor; /* whether rounding could explain all that exceeded the tolerance */
 } prc_judge;
 
 prc_judge prc_judge_new(prc_pool *pool, const prc_problem *problem);

@@ -3,7 +3,7 @@
 #define PRC_SIMD_SOURCE "solver/kernels.inc"
 #include "base/simd_each.h"
 
-enum { STRIP_ROWS = 8 };
+enum { STRIP_ROWS = 8, AHEAD = 24 };
 
 const prc_solver_kernels *prc_solver_kernels_pick(void)
 {
@@ -19,6 +19,7 @@ void prc_strip_push(prc_strip *strip, int rows, int last)
     }
     if (strip->end - first == STRIP_ROWS) {
         for (int i = 0; i < rows; i++) {
+            __builtin_prefetch(matrix + (i + AHEAD < rows ? i + AHEAD : i) * stride + first, 1);
             UNROLL
             for (int k = 0; k < STRIP_ROWS; k++) {
                 matrix[i * stride + first + k] = matrix[(first + k) * stride + i];

@@ -30,7 +30,7 @@ typedef struct prc_solver_kernels {
                     double *row);
     /* Solves A x = b, where A is the part of the matrix that x's indices name and b is in x on
      * entry. Returns 0 unless A is positive definite. `work` holds (count + 1) rows of
-     * prc_padded(count + 1) finite numbers. O(count^3). */
+     * prc_padded(count + 1) numbers. O(count^3). */
     int (*solve)(const double *matrix, int stride, prc_terms *x, double *work);
 } prc_solver_kernels;
 

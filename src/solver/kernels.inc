@@ -120,8 +120,8 @@ SIMD_INLINE void SIMD(eliminate_span)(double *span, int stride, int k, const dou
     }
 }
 
-/* Gaussian elimination on the upper triangle, with b as one more column. The systems are too small
- * to repay a call to LAPACK. */
+/* Gaussian elimination on the upper triangle, with b as one more column. LAPACK is slower at
+ * these sizes. */
 static int SIMD(solve)(const double *matrix, int stride, prc_terms *x, double *work)
 {
     const int count = x->count, width = prc_padded(count + 1), *index = x->index;

@@ -24,11 +24,13 @@ static double best_factor(double factor, double rate)
 
 void prc_relaxation_tune(prc_relaxation *r, double move)
 {
-    /* A change takes about 1 / (2 - factor) sweeps to die away, and those do not count. */
+    /* A change of factor disturbs the moves, and the disturbance shrinks by 1 - gap in a sweep. The
+     * sweeps count only once it is small beside the slow decay that they are to measure. */
     const double factor = r->factor, gap = 2 - factor;
-    const int settling = (int)ceil(1 / gap);
-    const int counted =
-        (int)ceil(1.5 / gap) * (r->home > 0 ? 1 + r->setbacks / 2 : 1 << r->setbacks);
+    const bool on_trial = r->home > 0;
+    const double faintness = r->home_rate < 1 ? log(gap / (1 - r->home_rate)) : 0;
+    const int settling = (int)ceil(fmax(1, faintness) / gap) + (r->setbacks > 0);
+    const int counted = (int)ceil(1.5 / gap) * (on_trial ? 1 + r->setbacks / 2 : 1 << r->setbacks);
     if (++r->sweeps == settling) {
         r->first_move = move;
     }
@@ -38,7 +40,7 @@ void prc_relaxation_tune(prc_relaxation *r, double move)
     const double rate = pow(move / r->first_move, 1.0 / counted);
     const bool rising = r->home < factor;
     r->sweeps = 0;
-    if (r->home > 0 && !(rate < pow(r->home_rate, rising ? RISE_KEPT : FALL_KEPT))) {
+    if (on_trial && !(rate < pow(r->home_rate, rising ? RISE_KEPT : FALL_KEPT))) {
         r->factor = r->home;
         r->falling = rising && r->home > 1;
         r->setbacks += r->setbacks < MOST_SETBACKS;

@@ -8,11 +8,12 @@
 /* Start from {.factor = 1}. */
 typedef struct prc_relaxation {
     double factor;
-    int sweeps;             /* in the current window */
-    double first_move;      /* of the part of that window that counts */
-    double home, home_rate; /* while a factor is on trial, the one before it and its rate; else 0 */
-    int setbacks;           /* trials that failed */
-    bool falling;           /* the direction of the next trial */
+    int sweeps;        /* in the current window */
+    double first_move; /* of the part of that window that counts */
+    double home;       /* while a factor is on trial, the one before it; else 0 */
+    double home_rate;  /* of convergence, before the last trial */
+    int setbacks;      /* trials that failed */
+    bool falling;      /* the direction of the next trial */
 } prc_relaxation;
 
 /* Takes in the size of a sweep's move. */

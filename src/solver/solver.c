@@ -1,4 +1,4 @@
-/* Splits a problem into its independent parts, and hands each to the method that suits it. */
+/* Splits a problem into its independent parts, which are solved one by one. */
 #include <math.h>
 #include <string.h>
 

@@ -27,10 +27,10 @@ typedef struct prc_solution {
     double fit;         /* sum_c n_c [log det G_c - tr(S_c G_c)] */
     double residual;    /* the largest violation of optimality, free of units */
     int iterations;
-    bool converged;
+    bool converged; /* the residual is within the tolerance, or as small as rounding lets it be */
 } prc_solution;
 
-/* Adds its time to the context's `solving_seconds`. */
+/* Refuses a problem that has no minimum. Adds its time to the context's `solving_seconds`. */
 precisio_status prc_solve(prc_context *context, const prc_problem *problem, prc_solution *solution);
 
 #endif

@@ -103,6 +103,14 @@ TEST(conditions_without_fusion_are_solved_apart)
     solve_and_check(&problem);
 }
 
+TEST(a_tie_makes_up_for_a_constant_variable)
+{
+    const double covariance[] = {1, 0.5, 0.5, 2, 1, 0, 0, 0}, fuse[] = {0, 0, 0, INFINITY};
+    const prc_problem problem = {
+        .p = 2, .conditions = 2, .covariance = covariance, .fuse = fuse, .tolerance = 1e-8};
+    solve_and_check(&problem);
+}
+
 TEST(a_shared_null_direction_is_refused)
 {
     prc_random *random = new_random(6);
@@ -115,4 +123,4 @@ TEST(a_shared_null_direction_is_refused)
 RUN_TESTS(CASE(the_proximal_map_is_exact), CASE(random_problems_are_optimal),
           CASE(warm_starts_survive_new_zeros_and_ties), CASE(tying_everything_pools_the_conditions),
           CASE(conditions_without_fusion_are_solved_apart),
-          CASE(a_shared_null_direction_is_refused))
+          CASE(a_tie_makes_up_for_a_constant_variable), CASE(a_shared_null_direction_is_refused))

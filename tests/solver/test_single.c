@@ -104,6 +104,57 @@ TEST(units_change_nothing)
     }
 }
 
+/* Any four variables have a covariance of full rank, so a band of two has a solution. */
+TEST(a_pattern_can_make_up_for_a_singular_covariance)
+{
+    enum { P = 40 };
+    double *lasso = NEW(double, (P * P));
+    for (int at = 0; at < P * P; at++) {
+        lasso[at] = abs(at / P - at % P) <= 2 ? 0 : INFINITY;
+    }
+    const prc_problem band = single(P, random_covariances(new_random(9), 1, P, 6, 0.3), lasso);
+    solve_and_check(&band);
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        prc_random *random = new_random(seed);
+        const prc_problem problem = single(P, random_covariances(random, 1, P, 10, 0.3),
+                                           random_weights(random, 1, P, 0, 0.25, 0.75, false));
+        solve_and_check(&problem);
+    }
+}
+
+TEST(columns_with_many_neighbours_are_optimal)
+{
+    enum { P = 140 };
+    prc_random *random = new_random(10);
+    const double *s = random_covariances(random, 1, P, 3 * P, 0.3);
+    const prc_problem problems[] = {single(P, s, random_weights(random, 1, P, 0, 0.8, 0.2, false)),
+                                    single(P, s, random_weights(random, 1, P, 0.005, 0, 0, false))};
+    solve_and_check(&problems[0]);
+    solve_and_check(&problems[1]);
+}
+
+/* On a chain the fit has a closed form, however close to 1 the correlations are. */
+TEST(the_fit_is_accurate_when_nearly_singular)
+{
+    enum { P = 12 };
+    double s[P * P], lasso[P * P];
+    for (int digits = 2; digits <= 6; digits++) {
+        const double r = 1 - pow(10, -digits);
+        for (int i = 0; i < P; i++) {
+            for (int j = 0; j < P; j++) {
+                const int steps = abs(i / 2 - j / 2); /* the variables come as twins */
+                s[i * P + j] = i == j ? 1 : steps == 0 ? r : 0.4 / steps;
+                lasso[i * P + j] = abs(i - j) <= 1 ? 0 : INFINITY;
+            }
+        }
+        const prc_problem problem = single(P, s, lasso);
+        prc_solution solution = new_solution(&problem);
+        assert_ok(prc_solve(&context, &problem, &solution));
+        assert_true(solution.converged);
+        assert_near(solution.fit, -P - 6 * log(1 - r * r) - 5 * log(1 - 0.16), 1e-7);
+    }
+}
+
 TEST(problems_without_a_minimum_are_refused)
 {
     enum { P = 30 };
@@ -141,5 +192,7 @@ TEST(the_host_can_cancel)
 
 RUN_TESTS(CASE(the_sparse_inverse_matches_the_dense_one), CASE(random_lassos_are_optimal),
           CASE(trees_have_their_closed_form), CASE(warm_starts_follow_patterns_up_and_down),
-          CASE(units_change_nothing), CASE(problems_without_a_minimum_are_refused),
-          CASE(the_host_can_cancel))
+          CASE(units_change_nothing), CASE(a_pattern_can_make_up_for_a_singular_covariance),
+          CASE(columns_with_many_neighbours_are_optimal),
+          CASE(the_fit_is_accurate_when_nearly_singular),
+          CASE(problems_without_a_minimum_are_refused), CASE(the_host_can_cancel))

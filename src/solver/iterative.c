@@ -1,4 +1,4 @@
-/* A column of several conditions. Ties hold between entries of G, not between regression
+/* A column of any number of conditions. Ties hold between entries of G, not between regression
  * coefficients, so g and h are found together, by proximal Newton steps on the entries in use. */
 #include <math.h>
 #include <string.h>
@@ -182,7 +182,7 @@ static double add_entries(prc_ascent *a, int j)
     return residuals;
 }
 
-bool prc_column_solve_fused(prc_ascent *a, int j)
+bool prc_column_solve_iteratively(prc_ascent *a, int j)
 {
     const int conditions = a->problem->conditions;
     double least = INFINITY;

@@ -17,7 +17,7 @@ static bool solve_signed(prc_ascent *a, int j, prc_terms *b)
     for (int before = -1; before != b->count;) {
         before = b->count;
         for (int t = 0; t < before; t++) {
-            slope[t] = a->penalised[j] ? copysign(lasso[b->index[t]], b->value[t]) / layer->n : 0;
+            slope[t] = a->screened[j] ? copysign(lasso[b->index[t]], b->value[t]) / layer->n : 0;
             b->value[t] = s[b->index[t]] - slope[t];
         }
         if (!a->kernels->solve(layer->w.matrix, layer->w.stride, b, a->work)) {
@@ -65,7 +65,7 @@ static double add_terms(prc_ascent *a, int j, prc_terms *b)
     return residuals;
 }
 
-bool prc_column_solve_single(prc_ascent *a, int j)
+bool prc_column_solve_directly(prc_ascent *a, int j)
 {
     const prc_layer *layer = a->layers;
     prc_terms *b = &layer->columns[j];
@@ -78,7 +78,7 @@ bool prc_column_solve_single(prc_ascent *a, int j)
             return false;
         }
         a->kernels->combine(b, layer->w.matrix, layer->w.stride, prc_padded(a->p), layer->target);
-        if (!a->penalised[j] || add_terms(a, j, b) <= a->slack) {
+        if (!a->screened[j] || add_terms(a, j, b) <= a->slack) {
             break;
         }
     }

@@ -34,9 +34,17 @@ static precisio_status try_folder(prc_context *context, const cli_arguments *arg
     prc_folder folder;
     cli_defer_signals(true);
     precisio_status status = prc_folder_open(context, arguments->folder, inputs->paths, &folder);
-    for (const char *const *name = cli_find_topic(arguments->verb)->files;
-         *name && status == PRECISIO_OK; name++) {
-        status = prc_folder_claim(context, &folder, *name);
+    const bool numbered =
+        precisio_value_get(arguments->options, "group") || arguments->paths->count > 1;
+    for (const char *const *file = cli_find_topic(arguments->verb)->files;
+         *file && status == PRECISIO_OK; file++) {
+        char name[CLI_TEXT_SIZE];
+        const bool matrix = !strchr(*file, '.');
+        snprintf(name, sizeof name, "%s%s", *file, !matrix ? "" : numbered ? "-1.csv" : ".csv");
+        status = prc_folder_claim(context, &folder, name);
+    }
+    if (status == PRECISIO_OK && precisio_value_get(arguments->options, "save-draws")) {
+        status = prc_folder_claim(context, &folder, numbered ? "draws-1.npy" : "draws.npy");
     }
     prc_folder_close(&folder);
     cli_defer_signals(false);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NETWORK_FILES "edges.csv", "nodes.csv", "network.graphml", "report.html"
+#define NETWORK_FILES "edges.csv", "nodes.csv", "network.graphml", "precision", "pcor"
 
 const char CLI_TAGLINE[] = "networks of direct dependence, by Bayesian Gaussian graphical models";
 
@@ -28,7 +28,7 @@ static const cli_topic TOPICS[] = {
      "Finds the network and its independent blocks and, with --group, the differences between "
      "groups. It needs no tuning: start here, then open report.html.",
      "precisio analyze examples/wine.csv --group cultivar -o out",
-     {NETWORK_FILES}},
+     {NETWORK_FILES, "report.html"}},
     {"network",
      "TABLE",
      1,
@@ -36,41 +36,41 @@ static const cli_topic TOPICS[] = {
      "well. With --group, each group gets a separate network. --from-draws takes another "
      "sampler's draws in place of a table.",
      "precisio network examples/wine.csv --adjust cultivar -o out",
-     {NETWORK_FILES, "path.csv"}},
+     {NETWORK_FILES, "report.html", "path.csv"}},
     {"blocks",
      "TABLE",
      1,
      "Splits the variables into blocks that are independent of each other, by the Fiedler prior, "
      "and says how firmly the data support each split.",
      "precisio blocks examples/wine.csv --where cultivar=Barolo -o out",
-     {NETWORK_FILES}},
+     {NETWORK_FILES, "report.html", "partitions.csv", "spectrum.csv"}},
     {"compare",
      "TABLE --group COL",
      1,
      "Finds the network that two or more groups share, and the edges in which they differ, at a "
      "stated false discovery rate.",
      "precisio compare examples/wine.csv --group cultivar --fdr 0.05 -o out",
-     {NETWORK_FILES, "differences.csv"}},
+     {NETWORK_FILES, "report.html", "differences.csv"}},
     {"sample",
      "TABLE",
      1,
      "Samples the posterior of the precision matrix, and writes its mean and, with --save-draws, "
      "the draws. --prior-only -p P samples the prior, with no table.",
      "precisio sample examples/wine.csv --prior horseshoe --draws 500 --save-draws -o out",
-     {NULL}},
+     {"posterior-precision", "posterior-covariance", "posterior-pcor"}},
     {"solve",
      "COV.csv...",
      SIZE_MAX,
      "Finds the precision matrices that best fit the given covariance matrices, unscaled, under a "
      "lasso penalty, a penalty on their differences, or a pattern of zeros.",
      "precisio solve examples/wine-correlation.csv --lambda 0.2 -o out",
-     {NULL}},
+     {NETWORK_FILES}},
     {"simulate",
      "",
      0,
      "Draws a table from a known precision matrix, and writes the truth beside it.",
      "precisio simulate --model ar2 -p 30 -n 200 -o out",
-     {NULL}},
+     {"data.csv"}},
 };
 
 const cli_topic *cli_find_topic(const char *verb)

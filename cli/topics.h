@@ -6,13 +6,14 @@
 
 #include "precisio.h"
 
-enum { CLI_TEXT_SIZE = 512, CLI_MOST_FILES = 8 };
+enum { CLI_TEXT_SIZE = 512, CLI_MOST_FILES = 12 };
 
 typedef struct cli_topic {
     const char *verb, *operands;
     size_t most_paths;
     const char *about, *example;
-    const char *files[CLI_MOST_FILES]; /* some that it always writes, checked before a long run */
+    /* Files that it always writes, to check before a long run. A matrix has no extension here. */
+    const char *files[CLI_MOST_FILES];
 } cli_topic;
 
 extern const char CLI_TAGLINE[], CLI_TABLES[], CLI_EXIT_STATUSES[];

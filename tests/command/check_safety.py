@@ -82,7 +82,9 @@ class Safety(CommandTest):
         self.assert_refused(f"{ENDLESS} -o out/data.csv/below", "Not a directory")
         Path("edges.csv").write_text("mine")
         self.assert_refused(f"{ENDLESS} -o .", "edges.csv is not part of an earlier result")
-        self.assertEqual(snapshot("."), {"edges.csv": b"mine"})
+        Path("edges.csv").rename("precision.csv")
+        self.assert_refused(f"{ENDLESS} -o .", "precision.csv is not part of an earlier result")
+        self.assertEqual(snapshot("."), {"precision.csv": b"mine"})
 
     def test_stale_files_go_but_the_input_and_other_files_stay(self) -> None:
         Path("out/notes.txt").write_text("mine")

@@ -73,6 +73,20 @@ static void add_network(prc_analysis *analysis, int group, const prc_network *ne
     }
 }
 
+/* The dense matrix of the best expected fit, which predicts better than any sparse one. */
+static void add_predictive(prc_analysis *analysis, int group)
+{
+    const prc_dataset *dataset = &analysis->dataset;
+    precisio_value *matrix =
+        prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
+    if (matrix) { /* the posterior has already been through this inversion */
+        prc_matrix_invert(dataset->p, analysis->posteriors[group].covariance, matrix->numbers,
+                          NULL);
+        prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[group].scale, -1,
+                           matrix->numbers);
+    }
+}
+
 /* The lasso priors find edges in noise, so the same method is run on noise of the same size. */
 static precisio_status warn_of_noise(prc_analysis *analysis, int group)
 {
@@ -137,6 +151,7 @@ precisio_status prc_analysis_select(prc_analysis *analysis, prc_graph *graphs)
         graphs[g] =
             (prc_graph){.precision = network.precision, .posterior = &analysis->posteriors[g]};
         add_network(analysis, g, &network);
+        add_predictive(analysis, g);
         unsupported += network.edges - network.supported;
         smallest = dataset->groups[g].n < dataset->groups[smallest].n ? g : smallest;
     }

@@ -136,6 +136,11 @@ precisio_status prc_verb_sample(prc_analysis *analysis)
             add_mean(analysis, "posterior_covariance", g, posterior->covariance, 1);
         }
         add_mean(analysis, "posterior_pcor", g, posterior->pcor, 0);
+        precisio_value *sign =
+            prc_result_add_matrix(analysis->result, "posterior_sign", &analysis->dataset, NULL);
+        for (size_t e = 0; sign && e < sign->count; e++) {
+            sign->numbers[e] = fmax(posterior->positive[e], posterior->negative[e]);
+        }
     }
 done:
     return status;

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <gsl/gsl_statistics_double.h>
+
 #include "base/matrix.h"
 #include "sampler/merge.h"
 
@@ -60,6 +62,32 @@ static precisio_status restart(run *r)
     return status;
 }
 
+/* A clique that no single pair shows forms far more slowly than a false one decays. So chains that
+ * stay apart in warm-up go on, each with its own random stream, from the one that has found the
+ * most dependence (as Vrugt et al. 2009 move outlying chains). */
+static void regroup(run *r)
+{
+    const prc_chain *leader = r->chains[0];
+    double most = 0;
+    for (int c = 0; c < r->count; c++) {
+        double strength = 0;
+        for (int g = 0; g < r->target->group_count; g++) {
+            const prc_trace *trace = &r->chains[c]->lanes[g].tally.strength;
+            strength += gsl_stats_mean(trace->rows, 1, trace->length);
+        }
+        leader = strength > most ? r->chains[c] : leader;
+        most = fmax(most, strength);
+    }
+    for (int c = 0; c < r->count; c++) {
+        prc_chain *chain = r->chains[c];
+        memmove(chain->state, leader->state, leader->state_size);
+        for (int g = 0; g < chain->groups; g++) {
+            memmove(chain->lanes[g].precision, leader->lanes[g].precision,
+                    prc_square(chain->p) * sizeof(double));
+        }
+    }
+}
+
 /* Sets `converged` when every group has. */
 static precisio_status judge(run *r, bool thorough, bool *converged)
 {
@@ -93,6 +121,7 @@ static precisio_status run_until_converged(run *r, bool extend_warmup)
     const int p = r->posteriors->p;
     const int64_t cap = most_draws(r->target);
     int64_t draws = first_draws(p);
+    int restarts = 0;
     for (bool finished = false; !finished;) {
         r->horizon = r->posteriors->warmup + draws;
         PRC_TRY(advance(r, r->horizon));
@@ -101,6 +130,12 @@ static precisio_status run_until_converged(run *r, bool extend_warmup)
             PRC_TRY(prc_posterior_unsettled(r->context, &r->posteriors[g], &unsettled));
         }
         if (unsettled && r->horizon <= cap / 2) {
+            if (++restarts == 2 && r->count > 1) {
+                regroup(r);
+                prc_note(r->context, "The chains stayed apart in warm-up, so all went on from the "
+                                     "one that had found the most dependence. The posterior may "
+                                     "have another mode with fewer edges.");
+            }
             PRC_TRY(restart(r));
         } else {
             PRC_TRY(judge(r, draws == cap, &finished));

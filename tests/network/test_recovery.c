@@ -19,7 +19,8 @@ static int wrong_pairs(const precisio_value *result, const precisio_value *truth
 TEST(clear_graphs_are_recovered_with_their_signs)
 {
     const char *const designs[] = {"model=ar1 p=50 n=40", "model=circle p=20 n=60",
-                                   "model=hub p=20 n=400", "model=band p=12 n=600"};
+                                   "model=hub p=20 n=400", "model=band p=12 n=600",
+                                   "model=fiedler blocks=3 p=30 n=400"};
     for (size_t d = 0; d < sizeof designs / sizeof *designs; d++) {
         const precisio_value *truth = test_run("simulate", NULL, designs[d]);
         const precisio_value *result = test_run("network", test_at(truth, "data"), "");

@@ -97,6 +97,7 @@ TEST(each_rule_gives_its_sparsest_graph_inside_the_envelope)
         const double floor = test_at(result, "path/floor")->numbers[0];
         assert_near(test_at(result, "path/best")->numbers[0], e.best, 1e-8);
         assert_near(floor, e.floor, 0.03 * e.spread);
+        assert_near(fit_of(&e, test_at(result, "predictive_precision")->numbers), e.best, 1e-8);
         assert_refitted(&e, precision);
         assert_between(fit_of(&e, precision), floor, e.best);
         const int edges = (int)test_at(result, "summary/edges")->numbers[0];

@@ -70,6 +70,10 @@ class BayesianGraphicalModel(EmpiricalCovariance):
     def fit(self, X: ArrayLike, y: object = None) -> "BayesianGraphicalModel":
         """Fits the model to X, of shape (n_samples, n_features), and ignores y."""
         data = validate_data(self, X, dtype=np.float64, ensure_min_samples=2, ensure_min_features=2)
+        names = getattr(self, "feature_names_in_", np.arange(data.shape[1]))
+        constant = names[np.ptp(data, axis=0) == 0]
+        if len(constant):
+            raise InputError(f"features {constant.tolist()} are constant: leave them out")
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = int(seed.randint(2**31 - 1))
@@ -87,7 +91,7 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         if not self.assume_centered:
             covariance *= len(data) / (len(data) - 1)
         if hasattr(self, "feature_names_in_"):
-            covariance = pd.DataFrame(covariance, columns=self.feature_names_in_)
+            covariance = pd.DataFrame(covariance, columns=names)
         result = network(
             covariance,
             covariance=True,
@@ -96,7 +100,7 @@ class BayesianGraphicalModel(EmpiricalCovariance):
             **{**options, **(self.options or {})},
         )
         if result.summary["p"] != data.shape[1]:
-            raise InputError(f"every feature must be used: {' '.join(result.summary['notes'])}")
+            raise InputError("every feature must be used, so `options` cannot leave one out")
         self.result_ = result
         self.location_ = np.zeros(data.shape[1]) if self.assume_centered else data.mean(axis=0)
         self.precision_ = np.array(result.precision)

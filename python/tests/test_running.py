@@ -99,9 +99,14 @@ def test_a_thread_pool_runs_chains_and_shuffles(table, study, fit, comparison):
         assert pool.submitted > 2 * fit.summary["settings"]["chains"]
 
 
-def test_a_process_pool_gives_the_local_result(study, comparison):
+def test_a_process_pool_gives_the_local_result_for_every_prior(table, study):
+    gaps = table.mask(table.abs() < 0.05)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        assert_same(precisio.compare(study, group="arm", executor=pool), comparison)
+        local = precisio.analyze(study, group="arm")
+        assert_same(precisio.analyze(study, group="arm", executor=pool), local)
+        for prior in precisio.list_options("network")["choices"]["prior"]:
+            local = precisio.network(gaps, prior=prior, draws=100)
+            assert_same(precisio.network(gaps, prior=prior, draws=100, executor=pool), local)
 
 
 def test_an_interrupt_stops_the_jobs_in_a_thread_pool(table):

@@ -12,7 +12,7 @@ as_core_column <- function(x, name) {
   if (inherits(x, "POSIXlt")) {
     x <- format(x)
   }
-  if (!is.atomic(x) || is.complex(x) || is.raw(x) || NCOL(x) != 1) {
+  if (!typeof(x) %in% c("logical", "integer", "double", "character") || NCOL(x) != 1) {
     refuse("`", name, "` must be a vector of numbers or text")
   }
   if (is.numeric(x)) {

@@ -41,18 +41,25 @@ as_core_options <- function(verb, options) {
 }
 
 as_core_option <- function(value, kind, name) {
-  if (is.null(value) || kind == "draws" || kind == "flag" && is.logical(value)) {
-    value
-  } else if (kind == "table") {
-    square <- identical(rownames(value), colnames(value))
-    if (square) as_core_matrices(value) else as_core_table(value)
-  } else if (kind == "matrix" && (is.list(value) || !is.null(dim(value)))) {
-    as_core_matrices(value)
-  } else if (kind == "texts" && is.list(value) && !is.null(names(value))) {
-    paste0(names(value), "=", vapply(value, paste, "", collapse = ","))
-  } else {
-    as_core_column(value, name)
+  if (is.null(value)) {
+    return(NULL)
   }
+  switch(kind,
+    draws = value,
+    flag = if (is.logical(value)) value else as_core_column(value, name),
+    table = if (is_named_square(value)) as_core_matrices(value) else as_core_table(value),
+    matrix = if (is.vector(value, "numeric")) as.double(value) else as_core_matrices(value),
+    texts = as_core_column(if (is.list(value)) spell_filters(value) else value, name),
+    as_core_column(value, name)
+  )
+}
+
+is_named_square <- function(x) {
+  !is.null(colnames(x)) && identical(rownames(x), colnames(x))
+}
+
+spell_filters <- function(filters) {
+  paste0(names(filters), if (!is.null(names(filters))) "=", lapply(filters, paste, collapse = ","))
 }
 
 # Turns the command line's `--future-n` and `--transform none` into arguments.

@@ -76,6 +76,6 @@ test_that("posterior gets the draws by chain, and gives them back", {
 
 test_that("qgraph takes the partial correlations as they are", {
   skip_if_not_installed("qgraph")
-  drawn <- qgraph::qgraph(coef(fit), DoNotPlot = TRUE)
+  drawn <- qgraph::qgraph(coef(fit), labels = FALSE, DoNotPlot = TRUE)
   expect_equal(sort(drawn$Edgelist$weight), sort(fit$edges$pcor))
 })

@@ -13,6 +13,9 @@
 enum { NEIGHBOURS = 3, MOST_MODULES = 12, SIZES_SHOWN = 10, LEAST_TO_DIVIDE = 4 };
 /* delta* of the partitions that were not chosen is wanted to about three digits. */
 #define ROUGH_TOLERANCE 0.05
+/* Modularity is apt to fuse small modules (Fortunato and Barthelemy 2007), so the finest partition
+ * that comes this close to the highest is taken. */
+#define MODULARITY_TIE 0.03
 
 typedef struct coupling {
     double bits, share;
@@ -91,8 +94,8 @@ static precisio_status add_partition(survey *s, int count)
     double delta_star =
         estimable || count == 1 ? prc_delta_star(&blocks->problem, precision, label, s->size) : NAN;
     double modularity = prc_modularity(&choice->pairs, label, s->numbers);
-    if (s->seeks_modules && count > choice->count && modularity > s->modularity) {
-        s->modularity = modularity;
+    if (s->seeks_modules && count > choice->count && modularity > s->modularity - MODULARITY_TIE) {
+        s->modularity = fmax(s->modularity, modularity);
         s->module_count = count;
         memcpy(s->module, label, (size_t)blocks->problem.p * sizeof *label);
     }

@@ -12,11 +12,6 @@
 #define MAX_LOADING 0.995
 /* A model this far behind the best cannot catch up when a few variables come or go. */
 #define HOPELESS 40.0
-/* The blocks of one table tend to be of one kind, so each pays only a part of the price of naming
- * its model. The full price would reward merging them. */
-#define MODEL_PRICE 1.0
-
-enum { DENSE, FACTOR, BALANCE, SPARSE, TREE, CHAIN, MODELS };
 
 /* The mean degree that a sparse graph has beyond its spanning tree. */
 static const double FURTHER_DEGREES[PRC_STRENGTHS] = {0.7, 1.5, 3, 6};
@@ -300,9 +295,10 @@ static void chain_model(prc_scorer *scorer, int count, const int *members, unsig
 prc_evidence prc_block_evidence(prc_scorer *scorer, int count, const int *members,
                                 prc_model_set models)
 {
-    static const block_model model[MODELS] = {
-        [DENSE] = dense_model,   [FACTOR] = factor_model, [BALANCE] = balance_model,
-        [SPARSE] = sparse_model, [TREE] = tree_model,     [CHAIN] = chain_model};
+    static const block_model model[PRC_BLOCK_MODELS] = {
+        [PRC_BLOCK_DENSE] = dense_model,     [PRC_BLOCK_FACTOR] = factor_model,
+        [PRC_BLOCK_BALANCE] = balance_model, [PRC_BLOCK_SPARSE] = sparse_model,
+        [PRC_BLOCK_TREE] = tree_model,       [PRC_BLOCK_CHAIN] = chain_model};
     const prc_pairs *pairs = scorer->pairs;
     if (count < 2 || pairs->n <= 1) {
         return (prc_evidence){0, 0, PRC_EVERY_MODEL};
@@ -311,39 +307,39 @@ prc_evidence prc_block_evidence(prc_scorer *scorer, int count, const int *member
         double r = pairs->correlation[members[0] * pairs->p + members[1]];
         return (prc_evidence){prc_pairs_evidence(pairs, r, pairs->n), 0, PRC_EVERY_MODEL};
     }
-    double values[MODELS * PRC_STRENGTHS];
-    for (int v = 0; v < MODELS * PRC_STRENGTHS; v++) {
+    double values[PRC_BLOCK_MODELS * PRC_STRENGTHS];
+    for (int v = 0; v < PRC_BLOCK_MODELS * PRC_STRENGTHS; v++) {
         values[v] = -INFINITY;
     }
-    for (int m = 0; m < MODELS; m++) {
+    for (int m = 0; m < PRC_BLOCK_MODELS; m++) {
         unsigned wanted = (models >> (m * PRC_STRENGTHS)) & ((1U << PRC_STRENGTHS) - 1);
         if (wanted != 0) {
             model[m](scorer, count, members, wanted, values + m * PRC_STRENGTHS);
         }
     }
     prc_evidence evidence = {-INFINITY, 0, 0};
-    for (int v = 0; v < MODELS * PRC_STRENGTHS; v++) {
+    for (int v = 0; v < PRC_BLOCK_MODELS * PRC_STRENGTHS; v++) {
         evidence.value = prc_log_add(evidence.value, values[v]);
         evidence.best = values[v] > values[evidence.best] ? v : evidence.best;
     }
-    for (int v = 0; v < MODELS * PRC_STRENGTHS; v++) {
+    for (int v = 0; v < PRC_BLOCK_MODELS * PRC_STRENGTHS; v++) {
         evidence.plausible |= (prc_model_set)(values[v] > evidence.value - HOPELESS) << v;
     }
-    evidence.value -= MODEL_PRICE;
+    evidence.value -= PRC_MODEL_PRICE;
     return evidence;
 }
 
 bool prc_evidence_is_graph(const prc_evidence *evidence)
 {
     int model = evidence->best / PRC_STRENGTHS;
-    return model == SPARSE || model == TREE;
+    return model == PRC_BLOCK_SPARSE || model == PRC_BLOCK_TREE;
 }
 
 double prc_graft_evidence(const prc_pairs *pairs, const prc_evidence *graph, int count,
                           const int *members, int branch_count, const int *branch)
 {
     int strength = graph->best % PRC_STRENGTHS;
-    bool sparse = graph->best / PRC_STRENGTHS == SPARSE;
+    bool sparse = graph->best / PRC_STRENGTHS == PRC_BLOCK_SPARSE;
     const double *factors = sparse ? pairs->conditional : pairs->marginal[strength];
     double density = sparse ? FURTHER_DEGREES[strength] / count : 0;
     double on_tree = 0, total = 0;

@@ -11,7 +11,22 @@
 #include "fiedler/labels.h"
 #include "fiedler/pairs.h"
 
-/* One bit for each model at each strength. */
+enum {
+    PRC_BLOCK_DENSE,
+    PRC_BLOCK_FACTOR,
+    PRC_BLOCK_BALANCE,
+    PRC_BLOCK_SPARSE,
+    PRC_BLOCK_TREE,
+    PRC_BLOCK_CHAIN,
+    PRC_BLOCK_MODELS
+};
+
+/* What the log of the sum of the models' factors is lowered by. The blocks of one table tend to be
+ * of one kind, so each pays only a part of the price of naming its model; the full price would
+ * reward merging them. */
+#define PRC_MODEL_PRICE 1.0
+
+/* One bit for each model at each strength: model * PRC_STRENGTHS + strength. */
 typedef uint32_t prc_model_set;
 #define PRC_EVERY_MODEL UINT32_MAX
 

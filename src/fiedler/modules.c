@@ -20,8 +20,8 @@ typedef struct division {
 
 static double weight(const prc_pairs *pairs, int i, int j)
 {
-    double r = pairs->partial[i * pairs->p + j];
-    return i == j ? 0 : r * r + 1e-12;
+    double r = pairs->correlation[i * pairs->p + j];
+    return i == j ? 0 : r * r * r * r + 1e-12;
 }
 
 /* Orders the members by the Fiedler vector of their normalised Laplacian. */

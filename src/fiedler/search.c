@@ -7,6 +7,11 @@
 #include "fiedler/moves.h"
 
 #define MAX_ROUNDS 30
+#define STARTS 4
+/* A start that favours large blocks finds weak ones, but is slow in a wide table. */
+#define MOST_FOR_COARSE_START 300
+/* A partition whose score is lower by this much is no rival. */
+#define FAR_BEHIND 25.0
 /* Resizing looks at all moves only within this many steps of its goal. */
 #define CAREFUL_STEPS 10
 /* The most score that a split may lose. */
@@ -101,6 +106,8 @@ done:
  * part it. */
 typedef struct neighbourhood {
     double *odds;
+    double
+        log_mass; /* of the neighbourhood over that of the partition, were the moves independent */
     uint64_t *seen; /* outcomes, since several moves can lead to one partition */
     int seen_count, capacity;
     bool *moving;
@@ -123,6 +130,7 @@ static void add_odds(prc_moves *moves, int count, const int *set)
     near->seen[near->seen_count++] = outcome;
     int p = partition->p;
     double odds = exp(fmin(gain, 0));
+    near->log_mass += log1p(odds);
     memset(near->moving, 0, (size_t)p * sizeof *near->moving);
     for (int a = 0; a < count; a++) {
         near->moving[set[a]] = true;
@@ -139,57 +147,80 @@ static void add_odds(prc_moves *moves, int count, const int *set)
     }
 }
 
-static precisio_status weigh_neighbours(prc_moves *moves, prc_pool *pool, double *together)
+/* The local modes found so far. */
+typedef struct modes {
+    int count;
+    double scores[STARTS];
+    double best_mass, log_mass;
+    int *best;
+    double *together;
+    neighbourhood near;
+    cut *cuts;
+} modes;
+
+/* Mixes the present partition and its neighbours into `together`, by their posterior mass. */
+static precisio_status add_mode(prc_moves *moves, modes *found)
 {
     const prc_partition *partition = moves->partition;
-    precisio_status status = PRECISIO_OK;
+    neighbourhood *near = &found->near;
     int p = partition->p;
-    neighbourhood near = {.odds = together, .capacity = 16 * p};
-    near.seen = PRC_NEW(pool, uint64_t, near.capacity);
-    near.moving = PRC_NEW(pool, bool, p);
-    PRC_TRY(PRC_CHECK(moves->context, pool));
-    memset(together, 0, prc_square(p) * sizeof *together);
-    PRC_TRY(visit_all(moves, add_odds, &near));
-    for (int i = 0; i < p; i++) {
-        for (int j = 0; j < p; j++) {
-            double stays = 1 / (1 + together[i * p + j]);
-            together[i * p + j] = partition->label[i] == partition->label[j] ? stays : 1 - stays;
+    double score = prc_partition_score(partition);
+    for (int m = 0; m < found->count; m++) {
+        if (fabs(score - found->scores[m]) < 1e-6 || score < found->scores[m] - FAR_BEHIND) {
+            return PRECISIO_OK;
         }
     }
-done:
+    memset(near->odds, 0, prc_square(p) * sizeof *near->odds);
+    near->seen_count = 0;
+    near->log_mass = score;
+    precisio_status status = visit_all(moves, add_odds, near);
+    found->scores[found->count++] = score;
+    found->log_mass = prc_log_add(found->log_mass, near->log_mass);
+    double share = exp(near->log_mass - found->log_mass);
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < p; j++) {
+            double stays = 1 / (1 + near->odds[i * p + j]);
+            double joined = partition->label[i] == partition->label[j] ? stays : 1 - stays;
+            found->together[i * p + j] += share * (joined - found->together[i * p + j]);
+        }
+    }
+    if (near->log_mass > found->best_mass) {
+        found->best_mass = near->log_mass;
+        memcpy(found->best, partition->label, (size_t)p * sizeof *found->best);
+    }
     return status;
 }
 
 /* Under the learned prior the first block is the hardest to form, so no climb from single variables
  * would reach many weak blocks. This one begins under a fixed prior. */
-static precisio_status climb_from_hierarchies(prc_moves *moves, cut *cuts)
+static precisio_status start_from_hierarchies(prc_moves *moves, modes *found, const int *alone,
+                                              double bonus)
 {
     precisio_status status = PRECISIO_OK;
-    moves->partition->bonus = log(moves->partition->p);
+    prc_partition_assign(moves->partition, alone);
+    moves->partition->bonus = bonus;
     for (int linkage = PRC_LINKAGES - 1; linkage >= 0; linkage--) {
-        PRC_TRY(adopt_branches(moves, (prc_linkage)linkage, cuts));
-        moves->progress += 0.1;
+        PRC_TRY(adopt_branches(moves, (prc_linkage)linkage, found->cuts));
+        moves->progress += 0.05;
     }
     PRC_TRY(climb(moves, 3));
-    moves->progress = 0.5;
+    moves->progress += 0.2;
     moves->partition->bonus = NAN;
     PRC_TRY(climb(moves, MAX_ROUNDS));
+    status = add_mode(moves, found);
 done:
     return status;
 }
 
-/* Climbs on from other labels, if their score beats the partition's. */
-static precisio_status climb_also_from(prc_moves *moves, const int *labels, int *kept)
+/* Climbs from the labels only if they are a rival as they stand. */
+static precisio_status start_from_labels(prc_moves *moves, modes *found, const int *labels)
 {
-    prc_partition *partition = moves->partition;
-    double score = prc_partition_score(partition);
-    memcpy(kept, partition->label, (size_t)partition->p * sizeof *kept);
-    prc_partition_assign(partition, labels);
-    if (prc_partition_score(partition) > score) {
-        return climb(moves, MAX_ROUNDS);
+    prc_partition_assign(moves->partition, labels);
+    if (prc_partition_score(moves->partition) < found->best_mass - FAR_BEHIND) {
+        return PRECISIO_OK;
     }
-    prc_partition_assign(partition, kept);
-    return PRECISIO_OK;
+    precisio_status status = climb(moves, MAX_ROUNDS);
+    return status == PRECISIO_OK ? add_mode(moves, found) : status;
 }
 
 precisio_status prc_search_blocks(prc_context *context, prc_partition *partition, double *together)
@@ -198,15 +229,26 @@ precisio_status prc_search_blocks(prc_context *context, prc_partition *partition
     prc_pool pool = {0};
     prc_moves moves;
     int p = partition->p;
-    cut *cuts = PRC_NEW(&pool, cut, 2 * p);
+    modes found = {.best_mass = -INFINITY,
+                   .log_mass = -INFINITY,
+                   .best = PRC_NEW(&pool, int, p),
+                   .together = together,
+                   .near = {.odds = PRC_NEW(&pool, double, prc_square(p)),
+                            .seen = PRC_NEW(&pool, uint64_t, 16 * p),
+                            .capacity = 16 * p,
+                            .moving = PRC_NEW(&pool, bool, p)},
+                   .cuts = PRC_NEW(&pool, cut, 2 * p)};
     int *alone = prc_pool_copy(&pool, partition->label, (size_t)p, sizeof *alone);
-    int *whole = PRC_NEW(&pool, int, p), *kept = PRC_NEW(&pool, int, p);
+    int *whole = PRC_NEW(&pool, int, p);
     PRC_TRY(prc_moves_init(context, &pool, partition, &moves));
-    PRC_TRY(climb_from_hierarchies(&moves, cuts));
-    moves.progress = 0.7;
-    PRC_TRY(climb_also_from(&moves, alone, kept));
-    PRC_TRY(climb_also_from(&moves, whole, kept));
-    PRC_TRY(weigh_neighbours(&moves, &pool, together));
+    memset(together, 0, prc_square(p) * sizeof *together);
+    PRC_TRY(start_from_hierarchies(&moves, &found, alone, log(p)));
+    if (p <= MOST_FOR_COARSE_START) {
+        PRC_TRY(start_from_hierarchies(&moves, &found, alone, 0.5 * log(p)));
+    }
+    PRC_TRY(start_from_labels(&moves, &found, alone));
+    PRC_TRY(start_from_labels(&moves, &found, whole));
+    prc_partition_assign(partition, found.best);
 done:
     prc_pool_free(&pool);
     return status;

@@ -5,7 +5,8 @@
 #include "fiedler/partition.h"
 
 /* From a new partition, leaves the best partition found. `together` (p by p) gets the probability
- * that two variables share a block, from the odds of the partitions that are one move away. */
+ * that two variables share a block, from the odds of the partitions that are one move away from a
+ * local mode. */
 precisio_status prc_search_blocks(prc_context *context, prc_partition *partition, double *together);
 
 /* Merges the blocks between which a test finds dependence, and raises `together` to match. */

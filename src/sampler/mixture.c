@@ -38,7 +38,7 @@ typedef struct view {
     prc_sparse prior;
 } view;
 
-static view bind(int p, prc_arena *arena)
+static view bind_view(int p, prc_arena *arena)
 {
     view v = {.state = PRC_TAKE(arena, mixture, 1), .prior = {.base = 1, .per_edge = 2}};
     v.law = prc_degree_law_bind(p, arena);
@@ -55,7 +55,7 @@ static size_t state_size(int p, int groups)
 {
     (void)groups;
     prc_arena arena = {0};
-    bind(p, &arena);
+    bind_view(p, &arena);
     return arena.used;
 }
 
@@ -73,7 +73,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     const int p = chain->p;
     const prc_group *data = &chain->lanes->data;
     const double given_rate = ((const prc_prior *)parameters)->diagonal_rate;
-    const view v = bind(p, &(prc_arena){chain->state, 0});
+    const view v = bind_view(p, &(prc_arena){chain->state, 0});
     const bool odd = chain->index % 2, complete = odd && data->n > p;
     signed char *signs = odd && !complete ? (signed char *)v.prior.component : NULL;
     const precisio_status status = prc_neighbours_select(context, data, v.unit, signs);
@@ -137,7 +137,7 @@ static void update_slab(mixture *state, const prc_slab_sums *sums, prc_random *r
 
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
-    const view v = bind(chain->p, &(prc_arena){chain->state, 0});
+    const view v = bind_view(chain->p, &(prc_arena){chain->state, 0});
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
     prc_slab_sums sums[PRC_SLAB_COMPONENTS];
     prc_sparse_sums(chain, &v.prior, sums);

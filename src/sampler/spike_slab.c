@@ -19,7 +19,7 @@ typedef struct view {
     prc_sparse prior;
 } view;
 
-static view bind(int p, prc_arena *arena)
+static view bind_view(int p, prc_arena *arena)
 {
     view v = {.state = PRC_TAKE(arena, spike_slab, 1)};
     v.prior.odds = v.prior.unit = v.ones = PRC_TAKE(arena, double, prc_padded(p));
@@ -34,7 +34,7 @@ static size_t state_size(int p, int groups)
 {
     (void)groups;
     prc_arena arena = {0};
-    bind(p, &arena);
+    bind_view(p, &arena);
     return arena.used;
 }
 
@@ -42,7 +42,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
 {
     (void)context;
     const int p = chain->p;
-    const view v = bind(p, &(prc_arena){chain->state, 0});
+    const view v = bind_view(p, &(prc_arena){chain->state, 0});
     *v.state = (spike_slab){{.count = 1, .weight = {1}, .sd = {sqrt(VARIANCE_SCALE)}}, p};
     for (int j = 0; j < p; j++) {
         v.ones[j] = 1;
@@ -56,7 +56,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
 {
     const int p = chain->p;
     prc_random *random = &chain->random;
-    view v = bind(p, &(prc_arena){chain->state, 0});
+    view v = bind_view(p, &(prc_arena){chain->state, 0});
     v.prior.base = v.state->odds_against;
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
     prc_slab_sums sums[PRC_SLAB_COMPONENTS];

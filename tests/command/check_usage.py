@@ -105,6 +105,14 @@ class Results(CommandTest):
         self.run_command(f"network {WINE} --warmup 0 --draws 10 -o out")
         self.assertIs(read_summary("out")["converged"], False)
 
+    def test_a_run_that_reaches_its_cap_is_written_and_marked(self) -> None:
+        capped = PRECISIO.parent / "tests/precisio_capped"
+        done = subprocess.run([capped, "network", WINE, "-o", "out"], capture_output=True)
+        self.assertEqual(done.returncode, 3)
+        self.assertIn(b"before it converged", done.stderr)
+        self.assertIs(read_summary("out")["converged"], False)
+        self.assertGreater(len(read_rows("out/edges.csv")), 1)
+
     def test_any_name_stays_text_everywhere(self) -> None:
         names = ["=1+1", "@a", "<b>&amp;", 'say "x", y', "µ ]]>", "red\x1b[31m"]
         groups = {"g1": "../up", "g2": "+\x1b<i>"}

@@ -10,8 +10,10 @@
 
 enum { MAX_SWEEPS = 50000, PATIENCE = 500 };
 
-/* Beyond this many neighbours, factoring a column's system costs more than iterating on it. */
-enum { MOST_DIRECT = 110 };
+/* Beyond this many neighbours, factoring a column's system costs more than iterating on it. But
+ * the iterations grow with the square root of the variance inflation, and then so does the limit.
+ */
+static const double MOST_DIRECT = 110, MILD_INFLATION = 3;
 
 /* The ridge loses this share in a sweep. */
 static const double RIDGE_LOSS = 0.3;
@@ -63,15 +65,31 @@ static void lower_ridge(run *r, const prc_layer *layer, int j)
     *variance -= loss;
     r->ridged |= layer->ridge[j] > 0;
     r->broken |= pivot < LAST_PIVOT * prc_ascent_variance(&r->a, layer, j);
+    /* If there is a minimum, these ratios add up to less than p at each ridge's own solution. */
+    r->broken |= layer->ridge[j] / pivot > 4.0 * r->a.p * r->a.problem->conditions;
+}
+
+/* A direct solve can fail by cycling through sets of entries, but only if it has to choose them. */
+static bool solve_column(prc_ascent *a, int j)
+{
+    const prc_layer *layer = a->layers;
+    const double inflation = layer->diagonal[j] * layer->w.matrix[j * layer->w.stride + j];
+    if (a->problem->conditions == 1 &&
+        layer->columns[j].count <= MOST_DIRECT * sqrt(fmax(1, inflation / MILD_INFLATION))) {
+        const bool solved = prc_column_solve_directly(a, j);
+        if (solved || !a->screened[j]) {
+            return solved;
+        }
+    }
+    a->screened[j] = true; /* the iterative way lists only the entries that are not zero */
+    return prc_column_solve_iteratively(a, j);
 }
 
 static void update_column(run *r, int j)
 {
     prc_ascent *a = &r->a;
     const int conditions = a->problem->conditions;
-    const bool direct = conditions == 1 && a->layers->columns[j].count <= MOST_DIRECT;
-    a->screened[j] |= !direct; /* the other way drops the entries that are zero */
-    if (!(direct ? prc_column_solve_directly(a, j) : prc_column_solve_iteratively(a, j))) {
+    if (!solve_column(a, j)) {
         r->broken = true;
         return;
     }
@@ -88,6 +106,8 @@ static void update_column(run *r, int j)
                               layer->diagonal, layer->w.matrix + j * layer->w.stride);
         r->broken |= !isfinite(move);
         r->total += move;
+        /* Residuals are scaled by the diagonal of G, which starts too small by up to this much. */
+        a->slack = fmin(a->slack, FIRST_SLACK / (layer->diagonal[j] * layer->target[j]));
         r->largest = fmax(r->largest, move);
         if (layer->ridge[j] > 0) {
             lower_ridge(r, layer, j);

@@ -47,8 +47,8 @@ bool prc_ascent_start(prc_ascent *ascent, prc_origin from, prc_solution *solutio
 /* W_jj, or for a variable that is constant in this condition the largest in any. */
 double prc_ascent_variance(const prc_ascent *ascent, const prc_layer *layer, int j);
 
-/* Each solves column j and sets the targets. It returns false if the column has no minimum. The
- * first takes one condition only. */
+/* Each solves column j and sets the targets. The first takes one condition only, and when it
+ * fails it leaves g at zero. The second fails only if the column has no minimum. */
 bool prc_column_solve_directly(prc_ascent *ascent, int j);
 bool prc_column_solve_iteratively(prc_ascent *ascent, int j);
 

@@ -65,23 +65,10 @@ static double add_terms(prc_ascent *a, int j, prc_terms *b)
     return residuals;
 }
 
-bool prc_column_solve_directly(prc_ascent *a, int j)
+/* Sets h from the variance that b leaves unexplained. Returns false if it leaves none. */
+static bool set_diagonal(const prc_ascent *a, int j, const prc_terms *b)
 {
     const prc_layer *layer = a->layers;
-    prc_terms *b = &layer->columns[j];
-    for (int t = 0; t < b->count; t++) {
-        prc_strip_refresh(&layer->w, b->index[t]);
-        b->value[t] = -b->value[t]; /* only the signs are read */
-    }
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        if (!solve_signed(a, j, b)) {
-            return false;
-        }
-        a->kernels->combine(b, layer->w.matrix, layer->w.stride, prc_padded(a->p), layer->target);
-        if (!a->screened[j] || add_terms(a, j, b) <= a->slack) {
-            break;
-        }
-    }
     const int at = j * a->p + j;
     const double variance = layer->covariance[at] + layer->lasso[at] / layer->n + layer->ridge[j];
     double pivot = variance;
@@ -90,8 +77,40 @@ bool prc_column_solve_directly(prc_ascent *a, int j)
     }
     layer->target[j] = variance;
     layer->diagonal[j] = 1 / pivot;
+    return pivot > PRC_LEAST_PIVOT * variance;
+}
+
+static bool find_coefficients(prc_ascent *a, int j, prc_terms *b)
+{
+    const prc_layer *layer = a->layers;
+    for (int round = 0; round < MAX_ROUNDS && solve_signed(a, j, b); round++) {
+        a->kernels->combine(b, layer->w.matrix, layer->w.stride, prc_padded(a->p), layer->target);
+        if (!set_diagonal(a, j, b)) {
+            return false;
+        }
+        if (!a->screened[j] || add_terms(a, j, b) <= a->slack) {
+            return set_diagonal(a, j, b);
+        }
+    }
+    return false;
+}
+
+bool prc_column_solve_directly(prc_ascent *a, int j)
+{
+    const prc_layer *layer = a->layers;
+    const double before = layer->diagonal[j];
+    prc_terms *b = &layer->columns[j];
+    for (int t = 0; t < b->count; t++) {
+        prc_strip_refresh(&layer->w, b->index[t]);
+        b->value[t] = -b->value[t]; /* only the signs are read */
+    }
+    if (!find_coefficients(a, j, b)) {
+        layer->diagonal[j] = before;
+        b->count = 0;
+        return false;
+    }
     for (int t = 0; t < b->count; t++) {
         b->value[t] *= -layer->diagonal[j];
     }
-    return pivot > PRC_LEAST_PIVOT * variance;
+    return true;
 }

@@ -163,7 +163,8 @@ static bool find_step(prc_face *f, double slack)
         apply_hessians(f, f->direction);
         const double length = left / vector->dot(slots, f->direction, f->image);
         if (!(length > 0 && length < INFINITY)) {
-            break;
+            f->indefinite = true;
+            return false;
         }
         pool_slots(f, f->image);
         vector->axpy(slots, length, f->direction, f->step);
@@ -225,15 +226,16 @@ static bool follow_faces(prc_face *f, double slack, bool cautious)
     return faces == 1 || change <= 0;
 }
 
-bool prc_face_improve(prc_face *f, double slack)
+double prc_face_improve(prc_face *f, double slack)
 {
     const size_t bytes = count_slots(f) * sizeof(double);
     memcpy(f->saved_x, f->x, bytes);
     memcpy(f->saved_gradient, f->gradient, bytes);
-    if (!follow_faces(f, slack / 4, false)) {
+    f->indefinite = false;
+    if (!follow_faces(f, slack / 4, false) && !f->indefinite) {
         memcpy(f->x, f->saved_x, bytes);
         memcpy(f->gradient, f->saved_gradient, bytes);
         follow_faces(f, slack / 4, true);
     }
-    return descend(f) <= slack;
+    return descend(f);
 }

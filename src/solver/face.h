@@ -21,6 +21,7 @@ typedef struct prc_face {
     double *x, *gradient;
     double *stiffness; /* turns a squared slope into a squared residual, as its divisor */
     double *start;     /* for the caller */
+    bool indefinite;   /* set when a Hessian turns out not to be positive definite */
 
     /* Workspace. Tied slots are one unknown, which lives in the first of them. */
     int tie_count;
@@ -40,8 +41,8 @@ static inline double *prc_face_block(const prc_face *face, int c)
 /* out = factor times the condition's block times v. */
 void prc_face_multiply(prc_face *face, int c, double factor, const double *v, double *out);
 
-/* Moves x towards the minimum, keeping `gradient` current. Returns true if it got there, to within
- * a sum of squared residuals of about `slack`. */
-bool prc_face_improve(prc_face *face, double slack);
+/* Moves x towards the minimum, aiming at a sum of squared residuals below `slack`, and keeps
+ * `gradient` current. Returns the sum that its last pass found. */
+double prc_face_improve(prc_face *face, double slack);
 
 #endif

@@ -8,11 +8,14 @@
 #include "solver/ascent.h"
 #include "solver/face.h"
 
-enum { MAX_ROUNDS = 30, MAX_STEPS = 200, MOST = PRECISIO_MAX_GROUPS };
+enum { MAX_ROUNDS = 30, MAX_STEPS = 100, MOST = PRECISIO_MAX_GROUPS };
 
 /* The model is exact but for the change in h. These bound that change, as a share of h: the most
  * that a step may take away, and the most that the last step may make. */
 static const double LONGEST_FALL = 0.4, LAST_CHANGE = 0.02;
+
+/* Steps that change h less than this, and no longer halve the residuals, are lost in rounding. */
+static const double ROUNDED_CHANGE = 1e-10;
 
 /* Lists the diagonal and every entry that some condition uses, and copies their values. */
 static void read_column(prc_ascent *a, int j, int *place)
@@ -89,6 +92,7 @@ static bool minimise(prc_ascent *a, double slack)
 {
     prc_face *f = a->face;
     const int conditions = a->problem->conditions, slots = conditions * f->width;
+    double before = INFINITY;
     for (int step = 0; step < MAX_STEPS; step++) {
         double change = 0, length = 1;
         for (int c = 0; c < conditions; c++) {
@@ -97,7 +101,10 @@ static bool minimise(prc_ascent *a, double slack)
             }
         }
         memcpy(f->start, f->x, (size_t)slots * sizeof *f->x);
-        const bool settled = prc_face_improve(f, slack);
+        const double residuals = prc_face_improve(f, slack);
+        if (f->indefinite) {
+            return false;
+        }
         for (int c = 0; c < conditions; c++) {
             const double rise = f->x[c * f->width] / f->start[c * f->width] - 1;
             change = fmax(change, fabs(rise));
@@ -106,9 +113,11 @@ static bool minimise(prc_ascent *a, double slack)
         for (int s = 0; length < 1 && s < slots; s++) {
             f->x[s] = f->start[s] + length * (f->x[s] - f->start[s]);
         }
-        if (settled && change < LAST_CHANGE) {
+        const bool rounded = residuals > before / 2 && change < ROUNDED_CHANGE;
+        if (rounded || (residuals <= slack && change < LAST_CHANGE)) {
             break;
         }
+        before = residuals;
     }
     return true;
 }

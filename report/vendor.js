@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 
 const ENTRY = `
-  export { ascending, extent, group, groups, greatest, least, max, range, sort, sum } from "d3-array";
+  export { ascending, extent, group, groups, greatest, least, max, pairs, range, sort, sum } from "d3-array";
   export { axisBottom, axisLeft } from "d3-axis";
   export { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
   export { interpolateRgb } from "d3-interpolate";

@@ -150,8 +150,8 @@ static void pack_column(packer *pack, precisio_value *columns, const precisio_va
                         const bool *kept)
 {
     /* The page prints these to three decimals. */
-    static const char *const ROUNDED[] = {"pcor",  "pcor_a",      "pcor_b",  "lower",
-                                          "upper", "probability", "q_value", NULL};
+    static const char *const ROUNDED[] = {"pcor",  "posterior_pcor", "pcor_a",  "pcor_b", "lower",
+                                          "upper", "probability",    "q_value", NULL};
     const bool texts = column->kind == PRECISIO_TEXTS;
     const bool rounded = is_one_of(column->name, ROUNDED);
     precisio_value *packed =

@@ -67,6 +67,7 @@ test("the tables hold the numbers of the CSV files", async () => {
     { ...pair, Group: "group", "Between groups": "status" },
     {
       "Partial correlation": "pcor",
+      "Posterior mean": "posterior_pcor",
       "95% interval": "lower upper",
       "Probability of sign": "probability",
     },
@@ -313,6 +314,15 @@ test("an empty network says so, and draws nothing that needs edges", async () =>
 test("a run that has not converged says so at the top", async () => {
   const page = await open(run("network", WINE, "--warmup", "0", "--draws", "10"));
   assert.match(await page.getByRole("alert").textContent(), /did not converge/);
+});
+
+test("at 1,000 variables the document stays small, and any variable can be found", async () => {
+  const result = run("blocks", simulate("--model ar1 --blocks 40 -p 1000 -n 200"));
+  const page = await open(result);
+  assert.ok(result.summary.edges > 10000);
+  assert.ok((await page.locator("main *").count()) < 5000);
+  await page.getByLabel("Find a variable").fill("V777");
+  assert.ok((await panelsOf(page).locator(".labels text").allTextContents()).includes("V777"));
 });
 
 test("at 174 variables the page is under 2 MB, and no two names overlap", async () => {

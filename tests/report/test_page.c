@@ -81,7 +81,7 @@ TEST(any_name_arrives_unchanged)
 
 TEST(complete_graphs_of_174_variables_stay_under_2_mb_and_keep_the_strongest_edges)
 {
-    static const char *const EDGE[] = {"weight", "pcor", "lower", "upper", "probability"};
+    static const char *const EDGE[] = {"posterior_pcor", "pcor", "lower", "upper", "probability"};
     static const char *const DIFFERENCE[] = {"pcor_a", "lower", "upper", "probability", "q_value"};
     enum { P = 174, PAIRS = P * (P - 1) / 2 };
     precisio_value *result = result_with_nodes(P);

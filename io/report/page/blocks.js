@@ -22,6 +22,8 @@ function showPartialCorrelations(parent, model) {
   const limit =
     Math.max(1, Math.ceil(10 * (d3.max(edges, (edge) => Math.abs(edge.pcor)) ?? 0))) / 10;
   const groups = groupsIn(edges);
+  const absent =
+    edges.total > edges.length ? `none of the ${whole(edges.length)} strongest edges` : "no edge";
   const draw = (index) => {
     const byPair = new Map(
       ofGroup(edges, groups[index]).map((edge) => [key(edge.a, edge.b), edge]),
@@ -32,7 +34,7 @@ function showPartialCorrelations(parent, model) {
       describe: (row, column) =>
         edgeAt(row, column)
           ? describeEdge(model, edgeAt(row, column))
-          : [cellName(model, row, column), "no edge"],
+          : [cellName(model, row, column), absent],
       limit,
       signed: true,
       colorOf: signColor,
@@ -45,7 +47,7 @@ function showPartialCorrelations(parent, model) {
   figure.caption.text(
     sentences(
       model.parts.length > 1 && `Variables are ordered by ${noun}.`,
-      "A white cell has no edge.",
+      `A white cell has ${absent}.`,
     ),
   );
 }
@@ -120,7 +122,8 @@ function showPartitions(parent, { partitions }) {
     { scale: y, title: "Log evidence" },
   );
   const position = (row) => [x(row.k), y(row.evidence)];
-  addLine(chart, rows.map(position), seriesColor(0));
+  for (const step of d3.pairs(rows).filter(([a, b]) => b.k === a.k + 1))
+    addLine(chart, step.map(position), seriesColor(0));
   for (const row of rows) addDot(chart, position(row), seriesColor(0));
   for (const row of rows.filter((one) => one.selected)) {
     addDot(chart, position(row), HIGHLIGHT, 5.5).attr("stroke", INK);

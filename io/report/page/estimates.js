@@ -56,6 +56,7 @@ export function showEdges({ edges, summary }) {
     ...PAIR_COLUMNS,
     wordColumn("Group", "group"),
     numberColumn("Partial correlation", "pcor", fixed),
+    numberColumn("Posterior mean", "posterior_pcor", fixed),
     intervalColumn("95% interval", edges, signColor),
     numberColumn("Probability of sign", "probability", chance),
     wordColumn("Between groups", "status"),
@@ -64,7 +65,7 @@ export function showEdges({ edges, summary }) {
     section,
     sentences(
       summary.command !== "blocks" &&
-        "The estimate is that of the sparse graph, and the interval that of the whole posterior.",
+        "The partial correlation is that of the sparse graph. The mean and the interval are those of the whole posterior.",
       edges.some(
         (edge) => edge.lower != null && (edge.pcor < edge.lower || edge.pcor > edge.upper),
       ) &&

@@ -56,7 +56,10 @@ export function graphFrame(model, width, height) {
 }
 
 export function linkKeys({ largest, stroke }, links) {
-  const sizes = d3.scaleLinear([0, largest], [0, 1]).ticks(3).slice(1);
+  const sizes = d3
+    .scaleLinear([0, largest], [0, 1])
+    .ticks(largest > 0.9 ? 4 : 3)
+    .slice(1);
   return [
     titleKey("Partial correlation:"),
     lineKey("positive", POSITIVE, 3),

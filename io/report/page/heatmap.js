@@ -2,6 +2,7 @@
 import { drawAxis } from "./chart.js";
 import { INK, MUTED, RULE } from "./colors.js";
 import { addGroup, addText, shorten, textWidth } from "./figure.js";
+import { whole } from "./format.js";
 import { add, onHover } from "./widgets.js";
 
 // A larger matrix is binned, since its cells would be too small to see and too many to draw.
@@ -105,7 +106,7 @@ export function drawHeatmap(figure, model, matrix) {
   });
   if (names.length === 0) {
     const note = bins < p ? "; a cell shows the largest of the entries that it covers" : "";
-    addText(plot, `${p} variables${note}`, side / 2, side + 11, {
+    addText(plot, `${whole(p)} variables${note}`, side / 2, side + 11, {
       "text-anchor": "middle",
       fill: MUTED,
     });

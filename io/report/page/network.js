@@ -16,13 +16,18 @@ export const describeEdge = (model, edge) => [
   pairName(model, edge),
   `partial correlation ${fixed(edge.pcor)}`,
   edge.lower != null && `95% interval ${span(edge.lower, edge.upper)}`,
+  edge.posterior_pcor != null && `posterior mean ${fixed(edge.posterior_pcor)}`,
   edge.probability != null && `probability of this sign ${chance(edge.probability)}`,
   edge.status && `between groups: ${edge.status}`,
 ];
 
 export function describeNode(model, node, links) {
   const degree = links.filter(({ a, b }) => a === node.index || b === node.index).length;
-  return [node.name, counted(degree, "edge"), model.noun && `${model.noun} ${node.part.number}`];
+  return [
+    node.name,
+    `${counted(degree, "edge")} drawn`,
+    model.noun && `${model.noun} ${node.part.number}`,
+  ];
 }
 
 function groupContent(model, group, index, onlySure) {

@@ -185,15 +185,17 @@ static bool is_stuck(const run *r, int count, schedule *s)
     return count >= MAX_SWEEPS || count > 2 * s->best + PATIENCE / (2 - r->relaxation.factor);
 }
 
-/* A residual that rounding could explain, and that has stopped falling, is as good as it gets. */
-static void judge_progress(run *r, int count, bool last, schedule *s, prc_solution *solution)
+/* Returns true if rounding could explain the residual and it has stopped falling. */
+static bool judge_progress(run *r, int count, bool last, schedule *s, prc_solution *solution)
 {
     judge_columns(r, last, solution);
     const double share = 0.7 * r->a.problem->tolerance / solution->residual;
-    solution->converged |= r->judge.near_floor && solution->residual > 0.8 * s->residual;
+    const bool on_floor = r->judge.near_floor && solution->residual > 0.8 * s->residual;
+    solution->converged |= on_floor && solution->residual <= PRC_MOST_RESIDUAL;
     s->goal = sqrt(r->largest) * fmax(1e-3, fmin(0.5, share));
     s->deadline = r->judge.near_floor ? count + 2 + count / 4 : 2 * count + 10;
     s->residual = solution->residual;
+    return on_floor;
 }
 
 /* Sweeps until the solution converges, the moves stop shrinking, or W breaks down. */
@@ -211,7 +213,7 @@ static precisio_status ascend(prc_context *context, run *r, prc_solution *soluti
         }
         stuck = is_stuck(r, count, &s);
         if (sqrt(r->largest) <= s.goal || count >= s.deadline || stuck) {
-            judge_progress(r, count, stuck, &s, solution);
+            stuck |= judge_progress(r, count, stuck, &s, solution);
         }
         prc_relaxation_tune(&r->relaxation, sqrt(r->total));
     }

@@ -5,6 +5,9 @@
 #include "solver/inverse.h"
 #include "solver/solver.h"
 
+/* The largest residual that counts as converged when rounding keeps it above the tolerance. */
+#define PRC_MOST_RESIDUAL 0.01
+
 typedef struct prc_judge {
     const prc_problem *problem; /* its `lasso` is not NULL */
     prc_inverter inverter;

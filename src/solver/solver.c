@@ -66,7 +66,7 @@ static precisio_status solve_connected(prc_context *context, prc_pool *pool,
     if (!invert_pooled(problem, inverse) || (single && !prc_judge_run(&judge, solution))) {
         return prc_refuse_unbounded(context);
     }
-    solution->converged = single;
+    solution->converged |= single && solution->residual <= PRC_MOST_RESIDUAL;
     return single ? PRECISIO_OK : prc_solve_by_ascent(context, problem, solution);
 }
 

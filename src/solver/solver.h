@@ -27,7 +27,7 @@ typedef struct prc_solution {
     double fit;         /* sum_c n_c [log det G_c - tr(S_c G_c)] */
     double residual;    /* the largest violation of optimality, free of units */
     int iterations;
-    bool converged; /* the residual is within the tolerance, or as small as rounding lets it be */
+    bool converged; /* the residual is within the tolerance, or small and held up by rounding */
 } prc_solution;
 
 /* Refuses a problem that has no minimum. Adds its time to the context's `solving_seconds`. */

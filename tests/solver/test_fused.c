@@ -29,7 +29,7 @@ TEST(the_proximal_map_is_exact)
         const int conditions = 2 + trial % 7;
         const prc_problem problem = random_problem(random, conditions, 2, 3, trial % 2);
         prc_quadratic quadratic;
-        double pull[8], x[8], gradient[8];
+        double pull[8], x[8], gradient[8] = {0};
         for (int c = 0; c < conditions; c++) {
             quadratic.curvature[c] = problem.weights[c];
             quadratic.pull[c] = pull[c] = 0.5 * prc_random_normal(random);

@@ -43,13 +43,12 @@ typedef struct mass {
 
 double prc_entry_shared_odds(const prc_entry_prior *prior)
 {
-    return prior->weights[PRC_ENTRY_SHARED] / prior->weights[PRC_ENTRY_ZERO];
+    return prior->kinds[PRC_ENTRY_SHARED] / prior->kinds[PRC_ENTRY_ZERO];
 }
 
 double prc_entry_single_odds(const prc_entry_prior *prior, int groups)
 {
-    return prior->weights[PRC_ENTRY_PARTIAL] /
-           (prior->weights[PRC_ENTRY_ZERO] * groups * (groups - 1));
+    return prior->kinds[PRC_ENTRY_PARTIAL] / (prior->kinds[PRC_ENTRY_ZERO] * groups * (groups - 1));
 }
 
 static int count_zeros(int groups, const uint8_t *labels)
@@ -107,7 +106,8 @@ static double height(const curve *c, double value)
 
 static cluster empty_cluster(const update *u)
 {
-    return (cluster){.precision = u->entry->precision};
+    const prc_entry_slab *slab = &u->entry->slab;
+    return (cluster){.precision = slab->precision, .pull = slab->precision * slab->mean};
 }
 
 static void join(cluster *to, const curve *c)
@@ -150,7 +150,7 @@ static mass weigh(int count, const mass *masses, double *weights)
     }
     for (int k = 0; k < count; k++) {
         const double below = masses[k].exponent - total.exponent;
-        weights[k] = masses[k].factor * (below < 0 ? exp(below) : 1);
+        weights[k] = masses[k].factor * (below < 0 && masses[k].factor > 0 ? exp(below) : 1);
         total.factor += weights[k];
     }
     return total;
@@ -185,7 +185,9 @@ static void decide(update *u, const uint8_t *labels, const double *values, doubl
 static double weigh_births(const update *u, double proposal_odds, double *weights)
 {
     const int groups = u->entry->groups;
-    const double single_odds = prc_entry_single_odds(u->prior, groups);
+    const double single_odds =
+        prc_entry_single_odds(u->prior, groups) *
+        prc_entry_shape_ratio(u->prior, u->entry->slab.shape, PRC_ENTRY_PARTIAL, 1);
     const cluster nobody = empty_cluster(u);
     cluster all = nobody;
     mass masses[MAX_CHOICES], shared = {prc_entry_shared_odds(u->prior), 0};
@@ -236,15 +238,16 @@ static void try_death(update *u, double proposal_odds)
     }
 }
 
-/* A kind's weight over the probability that the restaurant process gives it, up to a constant. */
+/* A kind's probability over the one that the restaurant process gives it, up to a constant. */
 static double kind_factor(const update *u, int zeros, int values)
 {
-    const double groups = u->entry->groups, *weights = u->prior->weights;
-    if (zeros > 0) {
-        return weights[PRC_ENTRY_PARTIAL] / (groups - 1);
-    }
-    return values == 1 ? weights[PRC_ENTRY_SHARED] * groups
-                       : weights[PRC_ENTRY_VARIED] * groups / (groups - 1);
+    const double groups = u->entry->groups;
+    const prc_entry_kind kind = zeros > 0     ? PRC_ENTRY_PARTIAL
+                                : values == 1 ? PRC_ENTRY_SHARED
+                                              : PRC_ENTRY_VARIED;
+    return u->prior->kinds[kind] * (zeros > 0 ? 1 : groups) /
+           (kind == PRC_ENTRY_SHARED ? 1 : groups - 1) *
+           prc_entry_shape_ratio(u->prior, u->entry->slab.shape, kind, values);
 }
 
 /* Draws a group's label given the clusters of the others, which are indexed by label. */
@@ -284,15 +287,18 @@ static void try_regrouping(update *u, int mover)
     const prc_entry *entry = u->entry;
     const int groups = entry->groups;
     cluster clusters[MAX_CHOICES];
-    for (int label = 0; label <= groups; label++) {
-        clusters[label] = empty_cluster(u);
+    clusters[0] = empty_cluster(u);
+    for (int label = 1; label <= groups; label++) {
+        clusters[label] = clusters[0];
     }
     for (int c = 0; c < groups; c++) {
         if (c != mover) {
             join(&clusters[entry->labels[c]], &u->curves[c]);
         }
     }
-    const int left = entry->labels[mover], joined = choose_label(u, clusters, mover);
+    const int left = entry->labels[mover];
+    const int joined =
+        entry->slab.shape == PRC_SHAPE_FAINT ? left : choose_label(u, clusters, mover);
     join(&clusters[joined], &u->curves[mover]);
     const double joined_value =
         joined == 0      ? 0
@@ -311,24 +317,19 @@ static void try_regrouping(update *u, int mover)
     decide(u, labels, values, 0);
 }
 
-/* Chi-squared over a sum of squares. Batched variates are far quicker than a gamma draw. */
-static double draw_precision(const prc_entry *entry, double spread, prc_random *random)
+int prc_entry_distinct(const prc_entry *entry, double *values)
 {
-    double chi_squared = 0, squares = PRC_ENTRY_TAILS * spread;
+    int count = 0;
     uint64_t seen = 0;
-    for (int k = 0; k < PRC_ENTRY_TAILS / 2; k++) {
-        chi_squared += 2 * prc_random_exponential(random);
-    }
+    values[0] = 0;
     for (int c = 0; c < entry->groups; c++) {
         const uint64_t bit = entry->labels[c] ? UINT64_C(1) << (entry->labels[c] - 1) : 0;
         if (bit & ~seen) {
-            const double normal = prc_random_normal(random);
             seen |= bit;
-            chi_squared += normal * normal;
-            squares += entry->values[c] * entry->values[c];
+            values[count++] = entry->values[c];
         }
     }
-    return chi_squared / squares;
+    return count;
 }
 
 void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,
@@ -340,14 +341,16 @@ void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,
     u.prior = prior;
     u.random = random;
     u.greedy = proposal->greedy;
-    entry->precision = draw_precision(entry, prior->spread, random);
+    double distinct[PRECISIO_MAX_GROUPS];
+    const int count = prc_entry_distinct(entry, distinct);
+    entry->slab = prc_entry_slab_draw(prior, prc_entry_kind_of(groups, entry->labels), count,
+                                      distinct, random);
     for (int c = 0; c < groups; c++) {
         u.curves[c] = fit_curve(&entry->likelihoods[c]);
     }
-    const bool zero = count_zeros(groups, entry->labels) == groups;
-    if (zero && proposal->nonzero) {
+    if (count == 0 && proposal->nonzero) {
         try_birth(&u, proposal->odds);
-    } else if (!zero && !proposal->nonzero) {
+    } else if (count > 0 && !proposal->nonzero) {
         try_death(&u, proposal->odds);
     }
     /* A sweep comes to each entry twice, so this moves each group about once. */

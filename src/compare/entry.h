@@ -5,27 +5,8 @@
 #ifndef PRC_ENTRY_H
 #define PRC_ENTRY_H
 
-#include "base/random.h"
+#include "compare/prior.h"
 #include "precisio.h"
-
-typedef enum prc_entry_kind {
-    PRC_ENTRY_ZERO,    /* in all groups */
-    PRC_ENTRY_SHARED,  /* one value in all groups */
-    PRC_ENTRY_PARTIAL, /* zero in some groups only */
-    PRC_ENTRY_VARIED,  /* nowhere zero, with two or more values */
-    PRC_ENTRY_KINDS
-} prc_entry_kind;
-
-/* Degrees of freedom of the Student distribution of the values; an even number. */
-#define PRC_ENTRY_TAILS 4
-
-/* Within a kind, labels follow a Chinese restaurant process in which one more customer sits at the
- * table of zeros. An entry's values are normal about zero with one precision, which is
- * Gamma(tails / 2, tails * spread / 2). */
-typedef struct prc_entry_prior {
-    double weights[PRC_ENTRY_KINDS];
-    double spread;
-} prc_entry_prior;
 
 /* One group's likelihood of the value r, given the rest of its matrix: with
  * x = (r - centre) / radius, it is (1 - x^2)^(n / 2) exp(-slope x). */
@@ -38,7 +19,7 @@ typedef struct prc_entry {
     uint8_t *labels;
     double values[PRECISIO_MAX_GROUPS];
     prc_likelihood likelihoods[PRECISIO_MAX_GROUPS];
-    double precision; /* of the values' prior, as last drawn */
+    prc_entry_slab slab; /* as last drawn */
 } prc_entry;
 
 /* The caller's part of an update. It proposes "not zero" with odds that may depend on anything but
@@ -54,6 +35,8 @@ double prc_entry_shared_odds(const prc_entry_prior *prior);
 double prc_entry_single_odds(const prc_entry_prior *prior, int groups);
 
 prc_entry_kind prc_entry_kind_of(int groups, const uint8_t *labels);
+/* Writes the distinct values other than zero, and returns their number. */
+int prc_entry_distinct(const prc_entry *entry, double *values);
 
 /* Metropolis-Hastings steps that leave the entry's conditional posterior as it is. O(groups^2). */
 void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,

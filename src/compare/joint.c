@@ -33,10 +33,6 @@ typedef struct scan {
 #define PRC_SIMD_SOURCE "compare/joint.inc"
 #include "base/simd_each.h"
 
-/* Hyperpriors: Dirichlet for the weights of the kinds, and Gamma for the spread. */
-static const double KIND_COUNTS[PRC_ENTRY_KINDS] = {1, 1, 0.5, 0.5};
-static const double SPREAD_SHAPE = 2, SPREAD_RATE = 20;
-
 typedef struct header {
     prc_entry_prior prior;
     double diagonal_rate;
@@ -51,17 +47,11 @@ typedef struct state {
     uint32_t *by_pair;
 } state;
 
-/* What the hyperparameters depend on, summed over the entries that are not zero. */
-typedef struct census {
-    double kinds[PRC_ENTRY_KINDS];
-    double precisions;
-} census;
-
 typedef struct sweeper {
     prc_chain *chain;
     state state;
     scan scan;
-    census census;
+    prc_census census;
     bool greedy, counting;
 } sweeper;
 
@@ -90,6 +80,15 @@ static size_t state_size(int p, int groups)
 static size_t work_size(int p, int groups)
 {
     return (size_t)(3 * groups + 1) * prc_padded(p) * sizeof(double) + (3 * p + 1) * sizeof(int);
+}
+
+static double mean_size(const prc_chain *chain)
+{
+    double total = 0;
+    for (int c = 0; c < chain->groups; c++) {
+        total += chain->lanes[c].data.n;
+    }
+    return total / chain->groups;
 }
 
 /* Keeps the entries that stand out in the groups' average R. */
@@ -131,8 +130,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     const int p = chain->p, groups = chain->groups;
     const state s = state_of(chain);
     s.header->diagonal_rate = ((const prc_joint_prior *)parameters)->diagonal_rate;
-    s.header->prior =
-        (prc_entry_prior){{1, 2.0 / p, 0.02 / p, 0.02 / p}, SPREAD_SHAPE / SPREAD_RATE};
+    s.header->prior = prc_entry_prior_start(p, groups, mean_size(chain));
 
     precisio_status status;
     prc_pool pool = {0};
@@ -162,8 +160,9 @@ static void count_entry(sweeper *w, size_t pair, const prc_entry *entry)
     if (kind == PRC_ENTRY_ZERO) {
         return;
     }
-    w->census.kinds[kind]++;
-    w->census.precisions += entry->precision;
+    double values[PRECISIO_MAX_GROUPS];
+    const int count = prc_entry_distinct(entry, values);
+    prc_census_add(&w->census, kind, &entry->slab, count, values);
     if (w->counting && kind != PRC_ENTRY_SHARED) {
         w->state.by_pair[pair]++;
         for (int b = 1; b < entry->groups; b++) {
@@ -254,32 +253,17 @@ static void update_column(sweeper *w, int j)
     }
 }
 
-static void update_prior(prc_entry_prior *prior, census *seen, int p, prc_random *random)
-{
-    const double present = seen->kinds[PRC_ENTRY_SHARED] + seen->kinds[PRC_ENTRY_PARTIAL] +
-                           seen->kinds[PRC_ENTRY_VARIED];
-    seen->kinds[PRC_ENTRY_ZERO] = (double)prc_pair_count(p) - present;
-    for (int kind = 0; kind < PRC_ENTRY_KINDS; kind++) { /* only their ratios are used */
-        prior->weights[kind] = prc_random_gamma(random, KIND_COUNTS[kind] + seen->kinds[kind]);
-    }
-    prior->spread = prc_random_gamma(random, SPREAD_SHAPE + present * PRC_ENTRY_TAILS / 2) /
-                    (SPREAD_RATE + seen->precisions * PRC_ENTRY_TAILS / 2);
-}
-
 static void prepare_scan(scan *s, prc_chain *chain, const header *h, prc_workspace *work)
 {
     const int p = chain->p, stride = prc_padded(p);
     int *cluster_work = (int *)((double *)work->own + (3 * chain->groups + 1) * stride);
-    double mean_n = 0;
-    for (int c = 0; c < chain->groups; c++) {
-        mean_n += chain->lanes[c].data.n / chain->groups;
-    }
+    const double mean_n = mean_size(chain);
     s->p = p;
     s->groups = chain->groups;
     s->uniforms = work->own;
     s->shared_odds = prc_entry_shared_odds(&h->prior);
     s->single_odds = prc_entry_single_odds(&h->prior, chain->groups);
-    s->variance = h->prior.spread;
+    s->variance = prc_entry_variance(&h->prior);
     for (int c = 0; c < chain->groups; c++) {
         const prc_lane *lane = &chain->lanes[c];
         view *v = &s->views[c];
@@ -322,7 +306,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
             PRC_TRY(prc_progress(context, work->fraction));
         }
     }
-    update_prior(&h->prior, &w.census, chain->p, &chain->random);
+    prc_entry_prior_update(&h->prior, &w.census, chain->p, &chain->random);
     h->counted += w.counting;
 done:
     return status;

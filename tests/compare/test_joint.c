@@ -18,8 +18,9 @@ typedef struct means {
 static const double RATE = 1.5;
 
 /* Seats the groups after a customer at table 0, until the seating is of the wanted kind: 0 for all
- * at that table, 1 for all at one other, 2 for some at table 0, and 3 for the rest. */
-static void seat(int groups, int kind, prc_random *random, int *tables)
+ * at that table, 1 for all at one other, 2 for some at table 0, and 3 for the rest. Returns the
+ * number of other tables. */
+static int seat(int groups, int kind, prc_random *random, int *tables)
 {
     for (;;) {
         int opened = 0, zeros = 0;
@@ -29,7 +30,7 @@ static void seat(int groups, int kind, prc_random *random, int *tables)
             zeros += tables[c] == 0;
         }
         if (kind == (zeros == groups ? 0 : zeros > 0 ? 2 : opened == 1 ? 1 : 3)) {
-            return;
+            return opened;
         }
     }
 }
@@ -39,7 +40,11 @@ static void draw_prior(const problem *q, prc_random *random, double k[][CELLS])
     const int p = q->p;
     const double weights[] = {prc_random_gamma(random, 1), prc_random_gamma(random, 1),
                               prc_random_gamma(random, 0.5), prc_random_gamma(random, 0.5)};
-    const double spread = prc_random_gamma(random, 2) / 20;
+    const double faint_share = 1 - sqrt(prc_random_uniform(random)); /* Beta(1, 2) */
+    const double shapes[] = {prc_random_gamma(random, 1 + p / 10.0), prc_random_gamma(random, 0.5),
+                             prc_random_gamma(random, 0.5)};
+    const double size = 0.5 * pow(0.9 / 0.5, prc_random_uniform(random));
+    const double variation = 0.15 * pow(0.4 / 0.15, prc_random_uniform(random));
     double mean_n = 0;
     for (int c = 0; c < q->groups; c++) {
         mean_n += q->n[c] / q->groups;
@@ -51,10 +56,16 @@ static void draw_prior(const problem *q, prc_random *random, double k[][CELLS])
         for (int j = 0; j < i; j++) {
             int tables[MAX_GROUPS];
             double values[MAX_GROUPS + 1] = {0};
-            const double sd = sqrt(2 * spread / prc_random_gamma(random, 2));
-            seat(q->groups, prc_random_choice(random, 4, weights), random, tables);
-            for (int t = 1; t <= q->groups; t++) {
-                values[t] = sd * prc_random_normal(random);
+            const int kind = prc_random_choice(random, 4, weights);
+            const int opened = seat(q->groups, kind, random, tables);
+            const bool faint = kind == 1 && prc_random_uniform(random) < faint_share;
+            const double scale = faint ? fmin(0.25, 0.8 / sqrt(mean_n * q->groups)) : 0.25;
+            const double sd = scale * sqrt(2 / prc_random_gamma(random, 2));
+            const int shape = opened == 1 && !faint ? prc_random_choice(random, 3, shapes) : 0;
+            for (int t = 1; t <= opened; t++) {
+                const double normal = prc_random_normal(random);
+                values[t] = shape == 0 ? sd * normal
+                                       : (shape == 1 ? size : -size) * (1 + variation * normal);
             }
             for (int c = 0; c < q->groups; c++) {
                 k[c][i * p + j] = k[c][j * p + i] =

@@ -1,4 +1,5 @@
 /* The verb `analyze`: the network, the blocks and, with groups, the differences. */
+#include "analysis/blocks.h"
 #include "analysis/compare.h"
 
 precisio_status prc_verb_analyze(prc_analysis *analysis)
@@ -7,14 +8,17 @@ precisio_status prc_verb_analyze(prc_analysis *analysis)
     prc_graph graphs[PRECISIO_MAX_GROUPS];
     const int *block = NULL;
     PRC_TRY(prc_analysis_prepare(analysis));
+    PRC_TRY(prc_analysis_check_blocks(analysis));
     if (analysis->settings->group) {
         PRC_TRY(prc_analysis_compare(analysis, graphs));
     } else {
         PRC_TRY(prc_analysis_sample(analysis));
         PRC_TRY(prc_analysis_select(analysis, graphs));
     }
+    PRC_TRY(prc_analysis_blocks(analysis, analysis->posteriors, &block));
     PRC_TRY(prc_result_add_graphs(analysis->context, analysis->result, &analysis->dataset, graphs,
                                   block));
+    prc_analysis_add_modules(analysis);
 done:
     return status;
 }

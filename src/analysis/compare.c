@@ -143,6 +143,8 @@ static void add_search(prc_analysis *analysis, const prc_search *search, bool fu
     precisio_value *table = prc_value_branch(analysis->result, "search", PRECISIO_TABLE);
     for (int k = 0; k < search->step_count; k++) {
         const prc_search_step *step = &search->steps[k];
+        const bool consensus = isinf(step->lambda2) || isinf(step->separation);
+        prc_table_text(table, "estimate", k == 0 ? "start" : consensus ? "consensus" : "partial");
         if (fused) {
             prc_table_number(table, "lambda1", PRECISIO_NUMBERS, step->lambda1);
             prc_table_number(table, "lambda2", PRECISIO_NUMBERS, step->lambda2);

@@ -75,20 +75,37 @@ static bool collect_differences(writer *w, int i, int j)
     return w->count > before;
 }
 
+/* Separate posteriors give no probability of a tie, so there no two means may be far apart. */
+static bool seems_tied(const writer *w, int i, int j)
+{
+    if (w->verdict->pair_probabilities) {
+        return w->verdict->pair_probabilities[prc_pair_index(i, j)] <= SAME_PROBABILITY;
+    }
+    const prc_posterior *first = w->analysis->posteriors;
+    const int at = i * first->p + j;
+    for (const prc_posterior *b = first; b < first + w->analysis->dataset.group_count; b++) {
+        for (const prc_posterior *a = first; a < b; a++) {
+            const double error = hypot(a->pcor_sd[at], b->pcor_sd[at]);
+            if (fabs(a->pcor[at] - b->pcor[at]) > SAME_ERRORS * error) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* Few rows rarely show a difference, and that is no evidence of sameness. The error is that of
  * Fisher's z, between the smallest group and the rest. */
 static bool is_same(const writer *w, int i, int j)
 {
     const prc_dataset *dataset = &w->analysis->dataset;
-    const double *probabilities = w->verdict->pair_probabilities;
     double smallest = INFINITY, total = 0;
     for (int c = 0; c < dataset->group_count; c++) {
         smallest = fmin(smallest, dataset->groups[c].n);
         total += dataset->groups[c].n;
     }
     const double error = sqrt(1 / fmax(smallest - 2, 1) + 1 / fmax(total - smallest - 2, 1));
-    return (!probabilities || probabilities[prc_pair_index(i, j)] <= SAME_PROBABILITY) &&
-           atanh(fabs(estimated_pcor(w, 0, i, j))) >= SAME_ERRORS * error;
+    return seems_tied(w, i, j) && atanh(fabs(estimated_pcor(w, 0, i, j))) >= SAME_ERRORS * error;
 }
 
 static const char *judge_pair(writer *w, int i, int j)

@@ -76,10 +76,12 @@ class Result:
 
     def _repr_html_(self) -> str | None:
         try:
-            page = html.escape(self.report())
+            page = self.report()
         except _core.InputError:  # this verb has no report
             return None
-        # A frame keeps the page's scripts and styles apart from the notebook's.
+        # A frame keeps the page's scripts and styles apart from the notebook's. Without a base,
+        # the links to its sections would lead to the notebook's address.
+        page = html.escape(page.replace("<title>", '<base href="about:srcdoc"><title>', 1))
         return (
             '<iframe title="Precisio report" sandbox="allow-scripts allow-downloads" '
             f'style="width:100%;height:720px;border:0" srcdoc="{page}">'

@@ -40,7 +40,9 @@ def test_a_result_shows_its_findings_and_fields(fit):
 
 
 def test_a_notebook_shows_the_report_where_there_is_one(fit):
-    assert html.escape(fit.report()) in fit._repr_html_()
+    framed = html.unescape(fit._repr_html_().split('srcdoc="')[1].split('"')[0])
+    before, after = framed.split('<base href="about:srcdoc">')
+    assert before + after == fit.report()
     assert precisio.sample(prior_only=True, p=2, draws=10)._repr_html_() is None
 
 

@@ -76,6 +76,7 @@ summary.precisio_result <- function(object, rows = 10, ...) {
   nodes <- object[["nodes"]]
   if (!is.null(nodes)) {
     nodes <- nodes[order(-nodes$strength), !grepl("_[0-9]+$", names(nodes))]
+    nodes <- Filter(function(column) !all(is.na(column)), nodes)
   }
   tables <- list(`The most connected variables` = utils::head(nodes, rows),
                  `Diagnostics` = list2DF(as.list(object$summary[["diagnostics"]])))
@@ -110,7 +111,7 @@ check_group <- function(x, group) {
 
 coef.precisio_result <- function(object, type = NULL, group = NULL, ...) {
   if (is.null(type)) {
-    type <- intersect(c("pcor", "precision", "posterior_precision"), names(object))[1]
+    type <- intersect(c("pcor", "posterior_pcor"), names(object))[1]
   }
   matrices <- field_of(object, type)
   if (is.null(group)) matrices else matrices[[check_group(object, group)]]

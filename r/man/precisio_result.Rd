@@ -23,8 +23,8 @@ matrix is a list with one for each group.
 \arguments{
   \item{x, object}{a result.}
   \item{rows}{how many of the most connected variables to list.}
-  \item{type}{for \code{coef}, the name of a matrix in the result: by default \code{"pcor"}, or
-    the precision where there is none. For \code{plot}, the picture.}
+  \item{type}{for \code{coef}, the name of a matrix in the result: by default the partial
+    correlations, \code{"pcor"} or \code{"posterior_pcor"}. For \code{plot}, the picture.}
   \item{group}{the label of one group; by default all.}
   \item{what}{the name of a table in the result: by default \code{"edges"}, or a simulation's
     \code{"data"}.}

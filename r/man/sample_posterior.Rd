@@ -17,7 +17,7 @@ sample_posterior(data = NULL, ...)
 \Sexpr[stage=render,results=rd]{precisio:::options_rd("sample")}
 }
 \value{
-A \link{precisio_result} with the means \code{posterior_precision} and
+A \link{precisio_result} with the means \code{posterior_precision}, \code{posterior_pcor} and
 \code{posterior_covariance}, and with \code{save_draws = TRUE} the array \code{draws}, shaped
 (chains, draws, p, p).
 }

@@ -7,27 +7,29 @@ arguments <- commandArgs(trailingOnly = TRUE)
 runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 40
 
 # `make` gives a table with no differences for each seed.
-calibrate <- function(name, group, make) {
+calibrate <- function(name, group, make, ...) {
   summaries <- lapply(seq_len(runs), function(seed) {
     set.seed(seed)
-    run_precisio("compare", make(seed), group = group, seed = seed)$summary
+    run_precisio("compare", make(seed), group = group, seed = seed, ...)$summary
   })
   field <- function(key) vapply(summaries, function(summary) as.numeric(summary[[key]]), 0)
   p <- field("p_value")
   data.frame(
     Data = name, Runs = runs, `Any difference` = mean(field("differences") > 0),
     `p <= 0.05` = mean(p <= 0.05), `p <= 0.1` = mean(p <= 0.1), `p <= 0.25` = mean(p <= 0.25),
-    `p <= 0.5` = mean(p <= 0.5), Converged = mean(field("converged")), check.names = FALSE
+    `p <= 0.5` = mean(p <= 0.5), check.names = FALSE
   )
 }
 
+# The main chains are cut short to save time. They have no part in the p-value, and no difference
+# is declared unless that is at most 0.1.
 shuffled <- function(path, group) {
   table <- read.csv(path, check.names = FALSE)
   table <- table[!is.na(table[[group]]), ]
   calibrate(paste(basename(path), "shuffled"), group, function(seed) {
     table[[group]] <- sample(table[[group]])
     table
-  })
+  }, chains = 1, warmup = 100, draws = 300)
 }
 
 # Every group has the same network, and means and scales of its own.

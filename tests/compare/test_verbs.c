@@ -286,7 +286,7 @@ TEST(analyze_gives_what_its_parts_give)
     whole = run_on("analyze", one, "");
     assert_null(precisio_value_get(whole, "differences"));
     assert_same_numbers(whole, run_on("network", one, ""), "edges/pcor");
-    assert_same_numbers(whole, one, "nodes/block");
+    assert_same_numbers(whole, run_on("blocks", one, ""), "nodes/block");
 }
 
 RUN_TESTS(CASE(the_default_finds_the_differences_and_describes_them),

@@ -72,6 +72,17 @@ done:
     return status;
 }
 
+/* Adds each group's path. What the selection finds is not about the final graphs, so it is muted.
+ */
+static precisio_status select_separately(prc_analysis *analysis, prc_graph *graphs)
+{
+    precisio_value *findings = analysis->context->findings;
+    analysis->context->findings = NULL;
+    const precisio_status status = prc_analysis_select(analysis, graphs);
+    analysis->context->findings = findings;
+    return status;
+}
+
 /* Each group's own selection says which edges there are, and all is tied that is not declared. */
 static precisio_status estimate_jointly(prc_analysis *analysis, prc_verdict *verdict)
 {
@@ -83,7 +94,7 @@ static precisio_status estimate_jointly(prc_analysis *analysis, prc_verdict *ver
     uint8_t *labels =
         PRC_NEW(analysis->pool, uint8_t, prc_pair_count(analysis->dataset.p) * groups);
     PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
-    PRC_TRY(prc_analysis_select(analysis, selected));
+    PRC_TRY(select_separately(analysis, selected));
     for (int c = 0; c < groups; c++) {
         graphs[c] = selected[c].precision;
     }
@@ -197,7 +208,7 @@ static precisio_status compare_by_search(prc_analysis *analysis, prc_graph *grap
     }
     PRC_TRY(prc_analysis_sample(analysis));
     if (analysis->settings->verb == PRC_ANALYZE) {
-        PRC_TRY(prc_analysis_select(analysis, graphs)); /* for its paths alone */
+        PRC_TRY(select_separately(analysis, graphs));
     }
     PRC_TRY(prc_search_start(context, analysis->pool, analysis->dataset.group_count,
                              analysis->posteriors, analysis->settings->envelope, search));

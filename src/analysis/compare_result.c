@@ -193,7 +193,11 @@ static void add_findings(const writer *w)
                     dataset->names[d->source], dataset->names[d->target], d->pcor_a,
                     dataset->labels[d->a], d->pcor_b, dataset->labels[d->b]);
     }
-    if (w->same + w->undecided > 0) {
+    if (w->same == 0 && w->undecided > 0) {
+        prc_finding(context,
+                    "%zu %s undecided: the data cannot tell whether the groups differ there.",
+                    w->undecided, w->undecided == 1 ? "edge is" : "edges are");
+    } else if (w->same > 0) {
         prc_finding(context, "%zu %s the same in all groups, and %zu %s undecided.", w->same,
                     w->same == 1 ? "edge is" : "edges are", w->undecided,
                     w->undecided == 1 ? "is" : "are");

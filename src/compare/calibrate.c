@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { WARMUP = 50, DRAWS = 100, USUAL_LIMIT = 99, MAX_BATCH = 64 };
+/* A chain runs for three times its warm-up. */
+enum { USUAL_WARMUP = 50, LEAST_WARMUP = 20, USUAL_LIMIT = 99, MAX_BATCH = 64 };
 
 /* Besag and Clifford (1991) stop once this many shuffles have reached the real statistic. */
 enum { ENOUGH = 10 };
@@ -18,7 +19,7 @@ static const uint64_t SHUFFLE_BRANCH = UINT64_C(1) << 32;
 typedef struct shuffler {
     const prc_dataset *dataset;
     const prc_target *target;
-    int limit, enough;
+    int limit, enough, warmup;
     size_t contrasts, chain_size;
     double *probabilities;
     int runs;    /* read so far; run 0 has the real labels */
@@ -27,9 +28,20 @@ typedef struct shuffler {
     prc_calibration *calibration;
 } shuffler;
 
+static double affordable_share(int p, int groups)
+{
+    return fmin(1, USUAL_WORK / (groups * pow(p, 3)));
+}
+
+/* Chains are shortened only once the shuffles can get no fewer. */
+static int warmup_for(int p, int groups)
+{
+    return (int)fmax(USUAL_WARMUP * fmin(1, 5 * affordable_share(p, groups)), LEAST_WARMUP);
+}
+
 int prc_shuffle_limit(int p, int groups, double fdr)
 {
-    const double affordable = USUAL_LIMIT * fmin(1, USUAL_WORK / (groups * pow(p, 3)));
+    const double affordable = USUAL_LIMIT * affordable_share(p, groups);
     const double needed = ceil(2 / fmin(fdr, 0.1)) - 1;
     return (int)fmax(affordable, needed);
 }
@@ -53,8 +65,8 @@ static precisio_status new_run(prc_context *context, prc_pool *pool, const shuff
         PRC_TRY(prc_dataset_shuffle(context, &rows, s->dataset, &random, groups));
         target.groups = groups;
     }
-    PRC_TRY(prc_chain_new(context, pool, &target, 1, WARMUP, chain));
-    (*chain)->stop = WARMUP + DRAWS;
+    PRC_TRY(prc_chain_new(context, pool, &target, 1, s->warmup, chain));
+    (*chain)->stop = 3 * s->warmup;
 done:
     prc_pool_free(&rows);
     return status;
@@ -123,10 +135,12 @@ precisio_status prc_calibrate(prc_context *context, const prc_dataset *dataset,
     precisio_status status;
     prc_pool pool = {0};
     /* With few shuffles, stop as soon as a p-value of 0.1 is out of reach. */
+    const int enough = limit / 10 + 2;
     shuffler s = {.dataset = dataset,
                   .target = target,
                   .limit = limit,
-                  .enough = (int)fmin(ENOUGH, limit / 10 + 2),
+                  .enough = enough < ENOUGH ? enough : ENOUGH,
+                  .warmup = warmup_for(dataset->p, dataset->group_count),
                   .contrasts = prc_contrast_count(dataset->p, dataset->group_count),
                   .calibration = calibration};
     s.probabilities = PRC_NEW(&pool, double, s.contrasts);

@@ -33,6 +33,9 @@ typedef struct scan {
 #define PRC_SIMD_SOURCE "compare/joint.inc"
 #include "base/simd_each.h"
 
+/* Variables whose squared correlation is above this trade their edges. */
+static const double LEAST_SQUARE = 0.5;
+
 typedef struct header {
     prc_entry_prior prior;
     double diagonal_rate;
@@ -174,14 +177,27 @@ static void count_entry(sweeper *w, size_t pair, const prc_entry *entry)
     }
 }
 
+/* Of entry i of the open column. */
+static uint8_t *labels_at(const sweeper *w, int i)
+{
+    return w->state.labels + prc_pair_index(i, w->scan.j) * (size_t)w->scan.groups;
+}
+
+static void move_entry(view *v, int i, double step)
+{
+    if (step != 0) {
+        v->gamma -= step * (2 * v->column->z[i] + step * v->column->diagonal[i]);
+        prc_column_move(v->column, i, step);
+    }
+}
+
 static void update_entry(sweeper *w, int i, double odds)
 {
     scan *s = &w->scan;
-    const size_t pair = prc_pair_index(i, s->j);
     double before[PRECISIO_MAX_GROUPS];
     prc_entry entry;
     entry.groups = s->groups;
-    entry.labels = w->state.labels + pair * (size_t)s->groups;
+    entry.labels = labels_at(w, i);
     for (int c = 0; c < s->groups; c++) {
         /* As a function of beta_i, gamma is a parabola; this finds its top and its roots. */
         const view *v = &s->views[c];
@@ -198,13 +214,63 @@ static void update_entry(sweeper *w, int i, double odds)
         if (entry.values[c] != before[c]) {
             view *v = &s->views[c];
             const double beta = entry.values[c] * v->scales[i] * v->scales[s->j];
-            const double step = beta - v->column->beta[i];
-            v->gamma -= step * (2 * v->column->z[i] + step * v->column->diagonal[i]);
-            prc_column_move(v->column, i, step);
+            move_entry(v, i, beta - v->column->beta[i]);
         }
     }
     if (i < s->j) { /* the pair's last visit in this sweep */
-        count_entry(w, pair, &entry);
+        count_entry(w, prc_pair_index(i, s->j), &entry);
+    }
+}
+
+/* Proposes that entries i and k of the open column trade places in all groups, which leaves the
+ * prior as it is. `row` is padded scratch. */
+static void try_exchange(sweeper *w, int i, int k, double *row)
+{
+    scan *s = &w->scan;
+    double steps[PRECISIO_MAX_GROUPS][2], gain = 0;
+    for (int c = 0; c < s->groups; c++) {
+        const view *v = &s->views[c];
+        const double *beta = v->column->beta, *z = v->column->z,
+                     ratio = v->scales[i] / v->scales[k];
+        const double a = steps[c][0] = beta[k] * ratio - beta[i];
+        const double b = steps[c][1] = beta[i] / ratio - beta[k];
+        prc_column_row(v->column, i, row);
+        const double loss = a * (2 * z[i] + a * row[i] + 2 * b * row[k]) +
+                            b * (2 * z[k] + b * v->column->diagonal[k]);
+        if (!(loss < v->gamma)) {
+            return;
+        }
+        gain += v->n / 2 * log1p(-loss / v->gamma) - a * v->scatter[i] - b * v->scatter[k];
+    }
+    if (gain > -prc_random_exponential(&w->chain->random)) {
+        uint8_t *first = labels_at(w, i), *second = labels_at(w, k);
+        for (int c = 0; c < s->groups; c++) {
+            const uint8_t label = first[c];
+            first[c] = second[c];
+            second[c] = label;
+            move_entry(&s->views[c], i, steps[c][0]);
+            move_entry(&s->views[c], k, steps[c][1]);
+        }
+    }
+}
+
+/* An edge to one of two variables that are much alike could as well go to the other, but the way
+ * there by single entries leads through a poor fit. */
+static void exchange_partners(sweeper *w)
+{
+    const prc_lane *lane = w->chain->lanes;
+    const int p = w->scan.p, j = w->scan.j, groups = w->scan.groups;
+    for (int i = 0; i < p; i++) {
+        const prc_partner *partner = lane->partners + i * PRC_PARTNERS;
+        for (int m = 0; m < PRC_PARTNERS; m++) {
+            const int k = partner[m].other;
+            if (partner[m].square > LEAST_SQUARE && i != j && k != j &&
+                lane->data.scatter[i * p + k] > 0 &&
+                (prc_entry_kind_of(groups, labels_at(w, i)) != PRC_ENTRY_ZERO ||
+                 prc_entry_kind_of(groups, labels_at(w, k)) != PRC_ENTRY_ZERO)) {
+                try_exchange(w, i, k, w->scan.uniforms);
+            }
+        }
     }
 }
 
@@ -241,6 +307,7 @@ static void update_column(sweeper *w, int j)
             v->scatter[i] = row[i] * v->owed[i] * owed;
         }
     }
+    exchange_partners(w);
     prc_random_uniforms(&chain->random, (size_t)s->p, s->uniforms);
     double odds = 0;
     for (int i = next_entry(s, 0, &odds); i < s->p; i = next_entry(s, i + 1, &odds)) {

@@ -236,7 +236,26 @@ TEST(strong_edges_of_unequal_size_differ)
     assert_between(differs[prc_pair_index(0, 1)], 0.99, 1);
 }
 
-RUN_TESTS(CASE(three_variables_in_two_groups_match_importance_sampling),
+/* The third variable depends on one of two near copies, and the data are silent on which. */
+TEST(an_edge_moves_between_near_copies)
+{
+    const problem q = {.p = 3,
+                       .groups = 2,
+                       .n = {2000, 2000},
+                       .scatter = {{2000, 1999, 1200, 1999, 2000, 1200, 1200, 1200, 2000},
+                                   {2000, 1999, 1200, 1999, 2000, 1200, 1200, 1200, 2000}}};
+    prc_chain *chain = new_chain(&q, 0, 200);
+    double first_leads = 0;
+    run_chain(chain, 2000);
+    for (int draw = 0; draw < 500; draw++) {
+        run_chain(chain, 1);
+        first_leads += chain->lanes->precision[2] < chain->lanes->precision[5];
+    }
+    assert_between(first_leads / 500, 0.35, 0.65);
+}
+
+RUN_TESTS(CASE(an_edge_moves_between_near_copies),
+          CASE(three_variables_in_two_groups_match_importance_sampling),
           CASE(two_variables_in_four_groups_match_importance_sampling),
           CASE(with_many_rows_only_partial_correlations_count_from_either_start),
           CASE(strong_edges_of_unequal_size_differ))

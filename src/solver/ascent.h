@@ -35,7 +35,7 @@ typedef struct prc_ascent {
     bool *listed;   /* all false between uses */
     int *candidates;
     prc_terms terms;
-    double *work;          /* for direct solves */
+    double *work;          /* for direct solves: the memory of the face's blocks */
     struct prc_face *face; /* for iterative ones */
 } prc_ascent;
 

@@ -143,17 +143,30 @@ static bool stays_zero(const prc_problem *problem, int at)
 {
     prc_quadratic q;
     double x[PRECISIO_MAX_GROUPS];
-    bool zero = true;
     for (int c = 0; c < problem->conditions; c++) {
         q.curvature[c] = prc_problem_weight(problem, c);
         q.pull[c] = -q.curvature[c] * problem->covariance[c * prc_square(problem->p) + at];
-        zero &= fabs(q.pull[c]) <= prc_penalty_lasso(problem, at, c);
-    }
-    if (zero || problem->conditions == 1) {
-        return zero;
     }
     prc_penalty_minimise(problem, at, &q, x);
     return prc_penalty_is_zero(problem, x);
+}
+
+/* Only an entry that some condition's lasso weight does not hold can join two components. */
+static void join_row(const prc_problem *problem, int i, int *label, int *candidates,
+                     const double *zeros)
+{
+    for (int c = 0; c < problem->conditions; c++) {
+        const size_t row = c * prc_square(problem->p) + (size_t)i * problem->p;
+        const int count = prc_solver_kernels_pick()->exceeding(
+            i, problem->covariance + row, zeros, 1 / prc_problem_weight(problem, c),
+            problem->lasso ? problem->lasso + row : zeros, candidates);
+        for (int k = 0; k < count; k++) {
+            const int j = candidates[k];
+            if (label[i] != label[j] && !stays_zero(problem, i * problem->p + j)) {
+                prc_components_join(label, i, j);
+            }
+        }
+    }
 }
 
 static precisio_status solve_coupled(prc_context *context, const prc_problem *problem,
@@ -163,14 +176,11 @@ static precisio_status solve_coupled(prc_context *context, const prc_problem *pr
     prc_pool pool = {0};
     const int p = problem->p;
     int *label = PRC_NEW(&pool, int, 3 * p + 1);
+    const double *zeros = PRC_NEW(&pool, double, p);
     PRC_TRY(PRC_CHECK(context, &pool));
     prc_components_start(p, label);
     for (int i = 0; i < p; i++) {
-        for (int j = 0; j < i; j++) {
-            if (label[i] != label[j] && !stays_zero(problem, i * p + j)) {
-                prc_components_join(label, i, j);
-            }
-        }
+        join_row(problem, i, label, label + p, zeros);
     }
     const int count = prc_components_finish(p, label, label + p);
     for (int k = 0; k < count; k++) {

@@ -32,16 +32,16 @@ prc_ascent prc_ascent_new(prc_pool *pool, const prc_problem *problem)
 {
     const int p = problem->p;
     const int stride = prc_padded(p) | PRC_LANES; /* an odd multiple spreads over the cache */
-    const prc_ascent a = {.problem = problem,
-                          .kernels = prc_solver_kernels_pick(),
-                          .p = p,
-                          .layers = PRC_NEW(pool, prc_layer, problem->conditions),
-                          .screened = PRC_NEW(pool, bool, p),
-                          .listed = PRC_NEW(pool, bool, p),
-                          .candidates = PRC_NEW(pool, int, p),
-                          .terms = prc_terms_new(pool, p),
-                          .work = PRC_NEW(pool, double, (p * stride)),
-                          .face = prc_face_new(pool, problem)};
+    prc_ascent a = {.problem = problem,
+                    .kernels = prc_solver_kernels_pick(),
+                    .p = p,
+                    .layers = PRC_NEW(pool, prc_layer, problem->conditions),
+                    .screened = PRC_NEW(pool, bool, p),
+                    .listed = PRC_NEW(pool, bool, p),
+                    .candidates = PRC_NEW(pool, int, p),
+                    .terms = prc_terms_new(pool, p),
+                    .face = prc_face_new(pool, problem)};
+    a.work = a.face ? a.face->blocks : NULL;
     for (int c = 0; !pool->failed && c < problem->conditions; c++) {
         a.layers[c] = layer_new(pool, problem, c, stride);
     }
@@ -100,42 +100,61 @@ static bool add_ridge(const prc_ascent *a, const prc_layer *layer, double *work)
     return false;
 }
 
-/* Lists the entries that column j starts with: those of `precision`, which may be NULL, and for one
+/* Marks the entries that column j starts with: those of `precision`, which may be NULL, and for one
  * condition all that have no penalty. */
-static void start_column(prc_ascent *a, int j, const double *precision)
+static void mark_entries(prc_ascent *a, int j, const double *precision)
 {
     const int p = a->p, conditions = a->problem->conditions;
+    const double *lasso = a->layers->lasso + j * p;
+    bool *listed = a->listed, screened = conditions > 1;
+    for (int i = 0; conditions == 1 && i < p; i++) {
+        listed[i] = lasso[i] == 0;
+        screened |= lasso[i] > 0 && lasso[i] < INFINITY;
+    }
+    a->screened[j] = screened;
+    for (int c = 0; precision && c < conditions; c++) {
+        a->kernels->compress(p, precision + c * prc_square(p) + j * p, &a->terms);
+        for (int t = 0; t < a->terms.count; t++) {
+            listed[a->terms.index[t]] |= conditions > 1 || lasso[a->terms.index[t]] < INFINITY;
+        }
+    }
+    listed[j] = true;
+}
+
+static void start_entry(const prc_ascent *a, int j, int i, const double *precision)
+{
     double x[PRECISIO_MAX_GROUPS];
-    bool penalised = false;
-    for (int c = 0; c < conditions; c++) {
-        a->layers[c].columns[j].count = 0;
-        x[c] = precision ? precision[c * prc_square(p) + j * p + j]
-                         : 1 / a->layers[c].w.matrix[j * a->layers[c].w.stride + j];
+    for (int c = 0; c < a->problem->conditions; c++) {
+        const prc_strip *w = &a->layers[c].w;
+        x[c] = precision ? precision[c * prc_square(a->p) + j * a->p + i]
+               : i == j  ? 1 / w->matrix[j * w->stride + j]
+                         : 0;
     }
-    prc_penalty_enforce(a->problem, j * p + j, x);
-    for (int c = 0; c < conditions; c++) {
-        a->layers[c].diagonal[j] = x[c];
-    }
-    for (int i = 0; i < p; i++) {
-        const double lasso = conditions == 1 ? a->layers->lasso[j * p + i] : 1;
-        if (lasso == INFINITY || i == j) {
-            continue;
-        }
-        penalised |= lasso > 0;
-        for (int c = 0; c < conditions; c++) {
-            x[c] = precision ? precision[c * prc_square(p) + j * p + i] : 0;
-        }
-        if (lasso > 0 && prc_penalty_is_zero(a->problem, x)) {
-            continue;
-        }
-        prc_penalty_enforce(a->problem, j * p + i, x);
-        for (int c = 0; c < conditions; c++) {
-            prc_terms *g = &a->layers[c].columns[j];
+    prc_penalty_enforce(a->problem, j * a->p + i, x);
+    for (int c = 0; c < a->problem->conditions; c++) {
+        prc_terms *g = &a->layers[c].columns[j];
+        if (i == j) {
+            a->layers[c].diagonal[j] = x[c];
+        } else {
             g->index[g->count] = i;
             g->value[g->count++] = x[c];
         }
     }
-    a->screened[j] = penalised;
+}
+
+static void start_column(prc_ascent *a, int j, const double *precision)
+{
+    bool *listed = a->listed;
+    for (int c = 0; c < a->problem->conditions; c++) {
+        a->layers[c].columns[j].count = 0;
+    }
+    mark_entries(a, j, precision);
+    for (int i = 0, p = a->p; i < p; i++) {
+        if (listed[i]) {
+            listed[i] = false;
+            start_entry(a, j, i, precision);
+        }
+    }
 }
 
 bool prc_ascent_start(prc_ascent *a, prc_origin from, prc_solution *solution)

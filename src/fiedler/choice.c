@@ -86,6 +86,6 @@ double prc_choice_dependence(prc_choice *choice, const int *label)
         int count = prc_labels_members(pairs->p, label, b, choice->work);
         nats += count > 1 ? total_correlation(&choice->partition.scorer, count, choice->work) : 0;
     }
-    /* With few rows determinants say little, but the evidence for each row has the same limit. */
-    return (isnan(nats) ? prc_choice_evidence(choice, label) / pairs->n : nats) / log(2);
+    /* With few rows determinants say little. */
+    return (isnan(nats) ? prc_pairs_dependence(pairs, label) : nats) / log(2);
 }

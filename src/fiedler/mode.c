@@ -205,8 +205,8 @@ static precisio_status ascend(prc_context *context, ascent *a, double tolerance,
         a->previous = a->point;
         a->point = a->trial;
         a->trial = spare;
+        run = next > density ? run + 1 : 0;
         density = next;
-        run++;
     }
     unpack(a, a->point);
     prc_matrix_rescale(p, a->unit, a->scale, 1, mode->precision);

@@ -97,28 +97,33 @@ static void fill_marginal(prc_pairs *pairs, const double *scatter)
     }
 }
 
-static bool fill_partial(prc_pairs *pairs, double *scratch)
+static bool fill_partial(prc_pairs *pairs)
 {
+    double *inverse = pairs->partial;
     int p = pairs->p;
     double ratio = p / fmax(pairs->n, 1);
-    memcpy(scratch, pairs->correlation, prc_square(p) * sizeof *scratch);
+    memcpy(inverse, pairs->correlation, prc_square(p) * sizeof *inverse);
     for (int i = 0; i < p; i++) {
-        scratch[i * p + i] += 1e-6 + 0.3 * ratio;
+        inverse[i * p + i] += 1e-6 + 0.3 * ratio;
     }
-    if (!prc_matrix_invert(p, scratch, scratch, NULL)) {
+    if (!prc_matrix_invert(p, inverse, inverse, NULL)) {
         return false;
     }
-    prc_matrix_pcor(p, scratch, pairs->partial);
+    for (int i = 0; i < p; i++) {
+        pairs->work[i] = sqrt(inverse[i * p + i]);
+    }
+    prc_matrix_rescale(p, inverse, pairs->work, -1, inverse);
     return true;
 }
 
-/* Prim's order, from the strongest pair: each variable follows one that it is close to, so that few
- * parents explain it. */
+/* Prim's order, from the most central variable: each variable follows one that it is close to, so
+ * that few parents explain it. */
 static void order_by_closeness(const prc_pairs *pairs, int *order, double *closeness)
 {
     int p = pairs->p;
     for (int i = 0; i < p; i++) {
         order[i] = i;
+        closeness[i] = 0;
         for (int j = 0; j < p; j++) {
             closeness[i] += pairs->information[i * p + j];
         }
@@ -175,46 +180,80 @@ static void add_parent(const prc_pairs *pairs, regression *fit, int parent)
     fit->parents++;
 }
 
-/* Forward selection. By the chain rule the factors of the parents multiply to that of the whole
- * regression, so no dependence is counted twice. */
-static void regress_on_earlier(prc_pairs *pairs, regression *fit, int i)
+static regression start_regression(const prc_pairs *pairs, int i, int count, const int *earlier)
 {
-    double *row = pairs->conditional + i * pairs->p;
-    for (int a = 0; a < fit->count; a++) {
-        fit->covariance[a] = pairs->correlation[i * pairs->p + fit->earlier[a]];
-        fit->variance[a] = 1;
+    int p = pairs->p;
+    regression fit = {count, earlier, pairs->work, pairs->work + p, 1, pairs->work + 2 * p, 0};
+    for (int a = 0; a < count; a++) {
+        fit.covariance[a] = pairs->correlation[i * p + earlier[a]];
+        fit.variance[a] = 1;
     }
-    while (fit->parents < MAX_PARENTS && fit->parents < pairs->n / 4) {
-        int best = 0;
-        double size = 0;
-        for (int a = 0; a < fit->count; a++) {
-            double r = fabs(residual_correlation(fit, a));
-            best = r > size ? a : best;
-            size = fmax(size, r);
-        }
-        double evidence = prc_pairs_evidence(pairs, size, pairs->n - fit->parents);
-        if (evidence < PARENT_EVIDENCE) {
-            break;
-        }
-        row[fit->earlier[best]] = stored(evidence);
-        add_parent(pairs, fit, best);
+    return fit;
+}
+
+/* One step of forward selection. Gives the place of the new parent, or -1 if none has a log Bayes
+ * factor of at least `threshold`. */
+static int select_parent(const prc_pairs *pairs, regression *fit, double threshold,
+                         double *evidence)
+{
+    int best = -1;
+    double size = 0;
+    for (int a = 0; a < fit->count && fit->parents < fmin(MAX_PARENTS, pairs->n / 4); a++) {
+        double r = fabs(residual_correlation(fit, a));
+        best = r > size ? a : best;
+        size = fmax(size, r);
     }
-    for (int a = 0; a < fit->count; a++) {
-        int j = fit->earlier[a];
+    *evidence = prc_pairs_evidence(pairs, size, pairs->n - fit->parents);
+    if (best < 0 || *evidence < threshold) {
+        return -1;
+    }
+    add_parent(pairs, fit, best);
+    return best;
+}
+
+/* By the chain rule the factors of the parents multiply to that of the whole regression, so no
+ * dependence is counted twice. */
+static void fill_conditional(prc_pairs *pairs, int place)
+{
+    int p = pairs->p, i = pairs->order[place];
+    double *row = pairs->conditional + i * p, evidence = 0;
+    regression fit = start_regression(pairs, i, place, pairs->order);
+    for (int a = 0; (a = select_parent(pairs, &fit, PARENT_EVIDENCE, &evidence)) >= 0;) {
+        row[fit.earlier[a]] = stored(evidence);
+    }
+    for (int a = 0; a < place; a++) {
+        int j = fit.earlier[a];
         if (row[j] == 0) {
-            double r = residual_correlation(fit, a);
-            row[j] = stored(
-                fmin(prc_pairs_evidence(pairs, r, pairs->n - fit->parents), PARENT_EVIDENCE));
+            evidence =
+                prc_pairs_evidence(pairs, residual_correlation(&fit, a), pairs->n - fit.parents);
+            row[j] = stored(fmin(evidence, PARENT_EVIDENCE));
         }
-        pairs->conditional[j * pairs->p + i] = row[j];
+        pairs->conditional[j * p + i] = row[j];
     }
+}
+
+double prc_pairs_dependence(const prc_pairs *pairs, const int *label)
+{
+    double total = 0, evidence = 0, threshold = log(pairs->p) + PARENT_EVIDENCE;
+    for (int place = 1; place < pairs->p; place++) {
+        int i = pairs->order[place], count = 0;
+        for (int before = 0; before < place; before++) {
+            if (label[pairs->order[before]] == label[i]) {
+                pairs->earlier[count++] = pairs->order[before];
+            }
+        }
+        regression fit = start_regression(pairs, i, count, pairs->earlier);
+        while (select_parent(pairs, &fit, threshold, &evidence) >= 0) {
+        }
+        total -= 0.5 * log(fmax(fit.residual, 1e-12));
+    }
+    return total;
 }
 
 precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, double n,
                                const double *scatter, prc_pairs *pairs)
 {
     precisio_status status = PRECISIO_OK;
-    prc_pool local = {0};
     *pairs = (prc_pairs){.p = p, .n = n};
     pairs->correlation = PRC_NEW(pool, double, prc_square(p));
     pairs->partial = PRC_NEW(pool, double, prc_square(p));
@@ -223,30 +262,22 @@ precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, doub
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         pairs->marginal[s] = PRC_NEW(pool, double, prc_square(p));
     }
-    double *scratch = PRC_NEW(&local, double, prc_square(p));
-    double *vectors = PRC_NEW(&local, double, (MAX_PARENTS + 2) * p);
-    int *order = PRC_NEW(&local, int, p);
+    pairs->work = PRC_NEW(pool, double, (MAX_PARENTS + 2) * p);
+    pairs->order = PRC_NEW(pool, int, p);
+    pairs->earlier = PRC_NEW(pool, int, p);
     PRC_TRY(PRC_CHECK(context, pool));
-    PRC_TRY(PRC_CHECK(context, &local));
 
     choose_strengths(pairs);
     fill_marginal(pairs, scatter);
-    if (!fill_partial(pairs, scratch)) {
+    if (!fill_partial(pairs)) {
         PRC_TRY(PRC_REFUSE(context, "the covariance matrix has a negative eigenvalue; give the "
                                     "table that it came from instead"));
     }
-    order_by_closeness(pairs, order, vectors);
+    order_by_closeness(pairs, pairs->order, pairs->work);
     for (int place = 1; place < p; place++) {
-        regression fit = {.count = place,
-                          .earlier = order,
-                          .covariance = vectors,
-                          .variance = vectors + p,
-                          .residual = 1,
-                          .loadings = vectors + 2 * p};
-        regress_on_earlier(pairs, &fit, order[place]);
+        fill_conditional(pairs, place);
         PRC_TRY(prc_progress(context, 0));
     }
 done:
-    prc_pool_free(&local);
     return status;
 }

@@ -17,16 +17,23 @@ typedef struct prc_pairs {
     int p;
     double n;
     double *correlation;
-    double *partial;                       /* partial correlations under a ridge */
-    double *information;                   /* the log likelihood ratio of each correlation */
+    double *partial;     /* partial correlations under a ridge, but for their sign */
+    double *information; /* the log likelihood ratio of each correlation */
     prc_strength strengths[PRC_STRENGTHS]; /* weakest first */
     double *marginal[PRC_STRENGTHS];       /* Bayes factors of a correlation of each strength */
     double *conditional; /* Bayes factors of an edge, given the edges that are plainly there */
+    int *order;          /* in which each variable is regressed on those before it */
+    double *work;
+    int *earlier;
 } prc_pairs;
 
 /* O(p^3). */
 precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, double n,
                                const double *scatter, prc_pairs *pairs);
+
+/* The log likelihood ratio, for each row, of sparse regressions within the parts of a partition: a
+ * measure of their total correlation that works with any number of rows. O(p^2). */
+double prc_pairs_dependence(const prc_pairs *pairs, const int *label);
 
 /* The size of a correlation's Fisher transform, kept finite. */
 double prc_fisher(double r);

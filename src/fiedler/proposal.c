@@ -6,6 +6,9 @@
 
 /* The width of a slice step's first interval, in standard deviations. */
 #define WIDTH 8.0
+#define OVER_RELAXATION (-0.5)
+/* An entry moves K_jj by about one part in this many, at most, where it is taken to be normal. */
+#define NEARLY_NORMAL 10.0
 
 /* The open column. Its log density is
  *     n/2 log gamma - S_jj t^2 / 2 - S_j'beta - p log t - eta t - lasso / t,
@@ -43,10 +46,15 @@ static inline double slice(prc_random *random, density f, const coordinate *c, d
     return x;
 }
 
+static inline double algebraic_terms(const open_column *open, double diagonal, double lasso)
+{
+    return -0.5 * open->scatter[open->j] * diagonal -
+           (open->proposal->eta * diagonal + lasso) / sqrt(diagonal);
+}
+
 static inline double diagonal_terms(const open_column *open, double diagonal, double lasso)
 {
-    return -0.5 * (open->scatter[open->j] * diagonal + open->p * log(diagonal)) -
-           (open->proposal->eta * diagonal + lasso) / sqrt(diagonal);
+    return algebraic_terms(open, diagonal, lasso) - 0.5 * open->p * log(diagonal);
 }
 
 static inline double entry_density(const coordinate *c, double x)
@@ -71,12 +79,52 @@ static double log_scale_density(const coordinate *c, double x)
            scale * (0.5 * open->scatter[open->j] * scale + c->slope);
 }
 
+/* A Metropolis step, given the log of the proposal's density at x over that at `next`. */
+static inline double accept(const coordinate *c, double x, double next, double log_ratio)
+{
+    const open_column *open = c->open;
+    double before = open->gamma + open->quadratic;
+    double after = c->least + c->curvature * (next - c->centre) * (next - c->centre);
+    double gain = log_ratio - c->slope * (next - x) - 0.5 * open->p * log(after / before) +
+                  algebraic_terms(open, after, c->lasso + c->rate * fabs(next)) -
+                  algebraic_terms(open, before, open->lasso);
+    return gain > -prc_random_exponential(open->proposal->random) ? next : x;
+}
+
+/* To first order in K_jj, an entry's conditional is a normal density times a Laplace one. Where one
+ * of the two dominates it makes a proposal that is seldom refused, at a third of a slice's cost. */
+static inline double draw_entry(const coordinate *c, double x)
+{
+    const open_column *open = c->open;
+    prc_random *random = open->proposal->random;
+    double inverse = 1 / sqrt(c->least), rate = c->rate * inverse;
+    double stiffness = open->scatter[open->j] +
+                       inverse * (open->proposal->eta + inverse * (open->p - inverse * c->lasso));
+    double precision = c->curvature * stiffness, pull = precision * c->centre - c->slope;
+    if (stiffness * c->least > NEARLY_NORMAL && rate * rate < precision) {
+        double mean = copysign((fabs(pull) > rate ? fabs(pull) - rate : 0), pull) / precision;
+        double next =
+            mean + OVER_RELAXATION * (x - mean) +
+            sqrt((1 - OVER_RELAXATION * OVER_RELAXATION) / precision) * prc_random_normal(random);
+        return accept(c, x, next, 0.5 * precision * (next - x) * (next + x - 2 * mean));
+    }
+    double spare = rate - fabs(pull);
+    if (stiffness * c->least > NEARLY_NORMAL && spare > 0 && spare * spare > 4 * precision) {
+        bool upwards = 2 * rate * prc_random_uniform(random) < rate + pull;
+        double next = prc_random_exponential(random) / (upwards ? rate - pull : -rate - pull);
+        return accept(c, x, next, rate * (fabs(next) - fabs(x)) - pull * (next - x));
+    }
+    double bound = c->curvature * (open->scatter[open->j] + open->p / c->least) + rate * rate / 4;
+    return slice(random, entry_density, c, x, WIDTH / sqrt(bound));
+}
+
 static void update_entry(open_column *open, int i)
 {
     const prc_proposal *proposal = open->proposal;
     prc_column *column = proposal->column;
     double x = column->beta[i], curvature = column->diagonal[i], offset = column->z[i] / curvature;
-    double others = fmax(open->quadratic - column->z[i] * offset, 0);
+    double others = open->quadratic - column->z[i] * offset;
+    others = others > 0 ? others : 0;
     coordinate c = {.open = open,
                     .centre = x - offset,
                     .curvature = curvature,
@@ -84,9 +132,10 @@ static void update_entry(open_column *open, int i)
                     .slope = open->scatter[i],
                     .rate = proposal->rates[i],
                     .lasso = open->lasso - proposal->rates[i] * fabs(x)};
-    double precision = curvature * open->scatter[open->j] +
-                       (curvature * open->p + 0.25 * c.rate * c.rate) / c.least;
-    double next = slice(proposal->random, entry_density, &c, x, WIDTH / sqrt(precision));
+    double next = draw_entry(&c, x);
+    if (next == x) {
+        return;
+    }
     prc_column_move(column, i, next - x);
     open->quadratic = others + curvature * (next - c.centre) * (next - c.centre);
     open->lasso = c.lasso + c.rate * fabs(next);

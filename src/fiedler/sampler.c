@@ -8,15 +8,17 @@
 
 #include "base/matrix.h"
 #include "fiedler/fiedler.h"
+#include "fiedler/labels.h"
 #include "fiedler/proposal.h"
 #include "fiedler/spectrum.h"
 
-#define TARGET_ACCEPTANCE 0.5
+#define TARGET_ACCEPTANCE 0.6
 /* Uncorrected sweeps that carry a chain from its start to the mode that the weights describe. */
 #define APPROACH 30
 
 typedef struct state {
     double eta;
+    bool cube;
     double log_batch; /* of the number of entries */
     double excess;    /* of the weighted lasso over the penalty, for the present matrix */
     double numbers[]; /* p deltas, then p by p weights */
@@ -72,7 +74,8 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     double *weights = own->numbers + p;
     own->eta = prior->eta;
     own->log_batch = 2 * log(p);
-    chain->indefinite = prior->cube;
+    own->cube = prior->cube;
+    chain->indefinite = chain->lanes->data.n == 0; /* the prior alone has no mean covariance */
     memcpy(own->numbers, prior->delta, (size_t)p * sizeof(double));
     if (!prior->start) { /* the weights' mean over all eigenvectors */
         for (int l = 1; l < p; l++) {
@@ -101,8 +104,8 @@ static precisio_status propose(sampler *s, int count, const int *columns, int le
 {
     precisio_status status = PRECISIO_OK;
     for (int c = 0; c < count && status == PRECISIO_OK; c++) {
-        (s->chain->indefinite ? prc_propose_cube : prc_propose_definite)(&s->proposal, columns[c],
-                                                                         length);
+        (s->state->cube ? prc_propose_cube : prc_propose_definite)(&s->proposal, columns[c],
+                                                                   length);
         status = c % 256 == 255 ? prc_progress(s->context, s->work->fraction) : PRECISIO_OK;
     }
     return status;
@@ -111,7 +114,7 @@ static precisio_status propose(sampler *s, int count, const int *columns, int le
 static precisio_status reload(sampler *s)
 {
     s->work->stale = true;
-    return s->chain->indefinite ? PRECISIO_OK : prc_chain_refresh(s->context, s->chain, s->work);
+    return s->state->cube ? PRECISIO_OK : prc_chain_refresh(s->context, s->chain, s->work);
 }
 
 static precisio_status try_batch(sampler *s, int count, const int *columns, int length)
@@ -130,9 +133,9 @@ static precisio_status try_batch(sampler *s, int count, const int *columns, int 
         PRC_TRY(reload(s));
     }
     if (chain->sweep < chain->warmup) {
-        double gain = 0.3 * (1 - (double)chain->sweep / (double)chain->warmup);
+        double gain = 0.5 * (1 - (double)chain->sweep / (double)chain->warmup);
         double log_batch = s->state->log_batch + gain * (acceptance - TARGET_ACCEPTANCE);
-        s->state->log_batch = fmax(0, fmin(log_batch, 2 * log(chain->p) + 1));
+        s->state->log_batch = fmax(0, fmin(log_batch, 2 * log(chain->p) + 0.5));
     }
 done:
     return status;
@@ -148,7 +151,7 @@ static precisio_status corrected_sweep(sampler *s)
     int length = entries < p ? entries : p;
     int needed = (p + entries / length - 1) / (entries / length);
     int count = (p + needed - 1) / needed;
-    int most = (int)fmax(8, 4e6 / pow(p, 3));
+    int most = (int)fmax(12, 4e6 / pow(p, 3));
     for (int first = 0; first < p && most > 0 && status == PRECISIO_OK; first += count, most--) {
         status = try_batch(s, count < p - first ? count : p - first, s->order + first, length);
     }
@@ -168,6 +171,20 @@ static precisio_status average_weights(sampler *s)
     return PRECISIO_OK;
 }
 
+/* Without data all variables are alike, so they may change places, weights and all. That carries
+ * the chain between the modes that differ only in which variables are cut off. */
+static void relabel(sampler *s)
+{
+    int p = s->chain->p;
+    prc_random_shuffle(&s->chain->random, p, s->order);
+    double *matrices[] = {s->proposal.precision, s->weights};
+    for (int m = 0; m < 2; m++) {
+        prc_gather(p, matrices[m], p, s->order, s->saved);
+        memcpy(matrices[m], s->saved, prc_square(p) * sizeof(double));
+    }
+    s->work->stale = true;
+}
+
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
     precisio_status status = PRECISIO_OK;
@@ -185,6 +202,9 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
     for (int j = 0; j < p; j++) {
         s.order[j] = j;
     }
+    if (chain->lanes->data.n == 0) {
+        relabel(&s);
+    }
     prc_random_shuffle(&chain->random, p, s.order);
     if (work->stale) {
         PRC_TRY(reload(&s));
@@ -195,10 +215,11 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
     if (prc_spectrum_rank(p, s.delta) == 0) { /* the penalty is the weighted lasso */
         return propose(&s, p, s.order, p);
     }
-    if (chain->sweep < chain->warmup) {
+    /* The weights are frozen first, so that the batches can adapt to them. */
+    if (3 * chain->sweep < 2 * chain->warmup) {
         PRC_TRY(average_weights(&s));
     }
-    if (chain->sweep < chain->warmup || chain->sweep == 0) {
+    if (3 * chain->sweep < 2 * chain->warmup || chain->sweep == 0) {
         own->excess = excess(&s);
     }
     status = corrected_sweep(&s);

@@ -34,10 +34,10 @@ bool prc_spectrum_solve(prc_spectrum *spectrum, int p, int count, bool vectors)
     const double unused = 0;
     int found = 0, info = 0;
     /* Bisection pays only for a small part of the spectrum. */
-    dsyevr_(vectors ? "V" : "N", 8 * count < p ? "I" : "A", "L", &p, spectrum->matrix, &p, &unused,
-            &unused, &first, &count, &unused, &found, spectrum->values, spectrum->vectors, &p,
-            spectrum->integers + integer_work, spectrum->work, &work, spectrum->integers,
-            &integer_work, &info, 1, 1, 1);
+    dsyevr_(vectors ? "V" : "N", (vectors ? 4 : 32) * count < p ? "I" : "A", "L", &p,
+            spectrum->matrix, &p, &unused, &unused, &first, &count, &unused, &found,
+            spectrum->values, spectrum->vectors, &p, spectrum->integers + integer_work,
+            spectrum->work, &work, spectrum->integers, &integer_work, &info, 1, 1, 1);
     return info == 0 && found >= count;
 }
 

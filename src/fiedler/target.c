@@ -8,6 +8,10 @@
 #include "sampler/posterior.h"
 #include "sampler/priors.h"
 
+/* At delta* only the mode has its blocks apart. Draws still stray across, and so shrink the entries
+ * within blocks, by an amount that falls as 1 / delta. */
+#define MARGIN 10
+
 enum { PILOT_CHAINS = 2, PILOT_WARMUP = 150, PILOT_DRAWS = 250 };
 enum { SUPPORT_DEFINITE, SUPPORT_CUBE };
 
@@ -170,7 +174,7 @@ precisio_status prc_fiedler_target(prc_context *context, prc_pool *pool,
     } else {
         PRC_TRY(fit_partition(context, settings, group, &blocks, start, &delta_star));
     }
-    double level = prc_fiedler_level(settings, delta_star);
+    double level = prc_fiedler_level(settings, MARGIN * delta_star);
     prc_fiedler_deltas(settings, p, blocks, level, delta);
     if (asked == 0 && blocks == 1) {
         prc_note(context, "The data show one block, so the Fiedler prior penalises no eigenvalue; "
@@ -180,7 +184,7 @@ precisio_status prc_fiedler_target(prc_context *context, prc_pool *pool,
                  "The Fiedler prior has %d blocks%s and delta %g%s. Its chains start at the best "
                  "partition of that size.",
                  blocks, asked == 0 ? " (chosen from the data)" : "", level,
-                 settings->delta ? "" : " (the least that separates them)");
+                 settings->delta ? "" : " (ten times the least that separates them)");
     }
     *prior = (prc_fiedler_prior){delta, settings->eta, cube, group->n > 0 ? start : NULL};
     *target = (prc_target){.model = &prc_fiedler_model,

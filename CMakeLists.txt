@@ -69,3 +69,6 @@ if(PRECISIO_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_executable(limits EXCLUDE_FROM_ALL bench/limits.c)
+target_link_libraries(limits PRIVATE precisio_static)

@@ -56,9 +56,7 @@ static double *next_vector(const prc_column *column)
 
 static void make_room_for_two(prc_column *column)
 {
-    /* While the tiles fit the cache, waiting longer would only make rows dearer. */
-    const int most = column->p > 256 ? PRC_COLUMN_PENDING : PRC_COLUMN_PENDING / 4;
-    if (column->pending + 2 > most) {
+    if (column->pending + 2 > prc_column_most_pending(column)) {
         column->kernels->flush(column);
     }
 }

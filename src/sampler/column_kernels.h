@@ -16,4 +16,10 @@ typedef struct prc_column_kernels {
     void (*relax)(prc_column *column, const double *gain, double *step);
 } prc_column_kernels;
 
+/* While the tiles fit the cache, letting more changes wait would only make rows dearer. */
+static inline int prc_column_most_pending(const prc_column *column)
+{
+    return column->p > 256 ? PRC_COLUMN_PENDING : PRC_COLUMN_PENDING / 4;
+}
+
 #endif

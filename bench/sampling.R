@@ -10,7 +10,8 @@ path <- write_input(x)
 
 sampling_seconds <- function(prior, sweeps, ...) {
   min(replicate(3, {
-    run_precisio("sample", path, prior = prior, warmup = 0, draws = sweeps, ...)$summary$seconds$sampling
+    result <- run_precisio("sample", path, prior = prior, warmup = 0, draws = sweeps, ...)
+    result$summary$seconds$sampling
   }))
 }
 sweep_seconds <- function(prior) sampling_seconds(prior, 1000, chains = 1, threads = 1) / 1000

@@ -26,7 +26,7 @@ sweeps <- function() {
   for (prior in c("mixture", "horseshoe")) {
     counts <- pmax(4, round(8e9 / sizes^3))
     runs <- do.call(rbind, Map(function(p, count) {
-      measure(paste("sample --chains 1 --threads 1 --warmup 0 --prior", prior, "--draws", count), p, 200)
+      measure(paste("sample --chains 1 --warmup 0 --prior", prior, "--draws", count), p, 200)
     }, sizes, counts))
     each <- runs$sampling / counts
     print_markdown(data.frame(
@@ -39,11 +39,12 @@ sweeps <- function() {
 }
 
 commands <- function(sizes) {
+  holed <- "--model random --missing 0.05"
   grouped <- "--model random --groups 2 --removed 2"
   print_markdown(do.call(rbind, Map(function(p, n) {
     rbind(
       measure("network", p, n),
-      transform(measure("network", p, n, "--model random --missing 0.05"), command = "network, 5% missing"),
+      transform(measure("network", p, n, holed), command = "network, 5% missing"),
       measure("blocks", p, n),
       measure("analyze", p, n),
       measure("compare --group group", p, n, grouped)

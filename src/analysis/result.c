@@ -18,12 +18,16 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
 {
     precisio_value *summary = prc_result_summary(result);
     const int labelled = dataset->labels ? dataset->group_count : 0;
-    double rows = 0;
+    double rows = 0, cells = 0;
     for (int g = 0; g < dataset->group_count; g++) {
         rows += dataset->groups[g].rows;
+        cells += (double)dataset->groups[g].latent.cells;
     }
     precisio_value_add_number(summary, "n", PRECISIO_INTEGERS, rows > 0 ? rows : NAN);
     precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, dataset->p);
+    precisio_value_add_number(summary, "missing", PRECISIO_INTEGERS, cells);
+    precisio_value_add_number(summary, "relative", PRECISIO_FLAGS,
+                              dataset->groups->latent.relative);
     prc_value_add_texts(summary, "groups", labelled, dataset->labels);
     precisio_value *sizes =
         prc_value_add_vector(summary, "group_sizes", PRECISIO_INTEGERS, 0, NULL);

@@ -15,7 +15,7 @@ typedef struct prc_graph {
 precisio_value *prc_result_summary(precisio_value *result);
 precisio_value *prc_result_details(precisio_value *result);
 
-/* Adds `n`, `p`, `groups` and `group_sizes` to the summary. */
+/* Adds the dataset's sizes and groups to the summary. */
 void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset);
 
 /* Adds a labelled p by p matrix under `name`, or with groups the next one of a list. */

@@ -59,12 +59,14 @@ void prc_finding(prc_context *context, const char *format, ...)
 void prc_stage(prc_context *context, const char *stage)
 {
     context->stage = stage;
+    context->fraction = 0;
     context->stage_start = prc_seconds();
 }
 
 precisio_status prc_progress(prc_context *context, double fraction)
 {
     bool proceed = true;
+    fraction = context->fraction = fraction > 0 ? fraction : context->fraction;
     if (context->worker) {
         proceed = prc_worker_progress(context->worker, fraction);
     } else if (context->host && context->host->progress) {

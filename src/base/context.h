@@ -15,7 +15,7 @@ typedef struct prc_context {
     precisio_value *notes, *findings; /* vectors of texts */
     double sampling_seconds, solving_seconds;
     const char *stage;
-    double stage_start, last_report;
+    double stage_start, last_report, fraction;
     struct prc_worker *worker; /* set inside prc_parallel */
 } prc_context;
 
@@ -45,8 +45,9 @@ void prc_finding(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3)
 
 /* Names the work that prc_progress reports on. The text must outlive the run. */
 void prc_stage(prc_context *context, const char *stage);
-/* Reports the share of the stage that is done (in a parallel task, of that task). Returns
- * PRECISIO_CANCELLED when the run should stop. It costs one reading of the clock. */
+/* Reports the share of the stage that is done (in a parallel task, of that task). A share of 0
+ * leaves the last one standing. Returns PRECISIO_CANCELLED when the run should stop. It costs one
+ * reading of the clock. */
 precisio_status prc_progress(prc_context *context, double fraction);
 
 double prc_seconds(void);

@@ -98,7 +98,7 @@ static precisio_status judge_edges(prc_context *context, prc_posterior *posterio
                 *worst = prc_mixing_worse(*worst, prc_diagnoser_run(&diagnoser, draws));
             }
         }
-        PRC_TRY(prc_progress(context, 1));
+        PRC_TRY(prc_progress(context, 0));
     }
 done:
     prc_pool_free(&pool);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_CHOICES = PRECISIO_MAX_GROUPS + 1 };
+enum { MAX_CHOICES = PRECISIO_MAX_GROUPS + 2 };
 
 /* Far out in a tail the excess is so large that an exact chain would never leave. The posterior has
  * no mass there, but a starting point can be there. */
@@ -40,16 +40,6 @@ typedef struct cluster {
 typedef struct mass {
     double factor, exponent;
 } mass;
-
-double prc_entry_shared_odds(const prc_entry_prior *prior)
-{
-    return prior->kinds[PRC_ENTRY_SHARED] / prior->kinds[PRC_ENTRY_ZERO];
-}
-
-double prc_entry_single_odds(const prc_entry_prior *prior, int groups)
-{
-    return prior->kinds[PRC_ENTRY_PARTIAL] / (prior->kinds[PRC_ENTRY_ZERO] * groups * (groups - 1));
-}
 
 static int count_zeros(int groups, const uint8_t *labels)
 {
@@ -179,28 +169,34 @@ static void decide(update *u, const uint8_t *labels, const double *values, doubl
     }
 }
 
-/* An entry is born with a value in one group (choices 0 to groups - 1) or in all (choice `groups`).
- * Weighs these choices, and returns the log of their total odds against zero over the proposal's.
- */
+/* An entry is born with a value in one group (choices 0 to groups - 1), one for all (choice
+ * `groups`) or one for each (the last). Weighs these choices, and returns the log of their total
+ * odds against zero over the proposal's. */
 static double weigh_births(const update *u, double proposal_odds, double *weights)
 {
     const int groups = u->entry->groups;
-    const double single_odds =
-        prc_entry_single_odds(u->prior, groups) *
-        prc_entry_shape_ratio(u->prior, u->entry->slab.shape, PRC_ENTRY_PARTIAL, 1);
+    const prc_entry_prior *prior = u->prior;
+    const prc_entry_shape shape = u->entry->slab.shape;
+    const double single =
+        prior->births.single * prc_entry_shape_ratio(prior, shape, PRC_ENTRY_PARTIAL, 1);
     const cluster nobody = empty_cluster(u);
     cluster all = nobody;
-    mass masses[MAX_CHOICES], shared = {prc_entry_shared_odds(u->prior), 0};
+    mass masses[MAX_CHOICES], shared = {prior->births.shared, 0};
+    mass separate = {
+        prior->births.separate * prc_entry_shape_ratio(prior, shape, PRC_ENTRY_VARIED, groups), 0};
     for (int c = 0; c < groups; c++) {
         const curve *own = &u->curves[c];
         const mass alone = predict(&nobody, own), together = predict(&all, own);
-        masses[c] = (mass){single_odds * alone.factor, alone.exponent - own->at_zero};
+        masses[c] = (mass){single * alone.factor, alone.exponent - own->at_zero};
+        separate.factor *= alone.factor;
+        separate.exponent += masses[c].exponent;
         shared.factor *= together.factor;
         shared.exponent += together.exponent - own->at_zero;
         join(&all, own);
     }
     masses[groups] = shared;
-    const mass total = weigh(groups + 1, masses, weights);
+    masses[groups + 1] = separate;
+    const mass total = weigh(groups + 2, masses, weights);
     return log(total.factor / proposal_odds) + total.exponent;
 }
 
@@ -210,29 +206,32 @@ static void try_birth(update *u, double proposal_odds)
     double weights[MAX_CHOICES], values[PRECISIO_MAX_GROUPS];
     uint8_t labels[PRECISIO_MAX_GROUPS];
     const double log_ratio = weigh_births(u, proposal_odds, weights);
-    const int choice = prc_random_choice(u->random, groups + 1, weights);
-    cluster born = empty_cluster(u);
-    for (int c = 0; c < groups; c++) {
-        labels[c] = choice == groups || choice == c;
-        if (labels[c]) {
-            join(&born, &u->curves[c]);
-        }
+    const int choice = prc_random_choice(u->random, groups + 2, weights);
+    cluster all = empty_cluster(u);
+    for (int c = 0; c < groups && choice == groups; c++) {
+        join(&all, &u->curves[c]);
     }
-    const double value = draw_value(&born, u->random);
+    const double shared = choice == groups ? draw_value(&all, u->random) : 0;
     for (int c = 0; c < groups; c++) {
-        values[c] = labels[c] ? value : 0;
+        labels[c] = choice == groups;
+        values[c] = shared;
+        if (choice == c || choice > groups) {
+            cluster alone = empty_cluster(u);
+            join(&alone, &u->curves[c]);
+            labels[c] = (uint8_t)(c + 1);
+            values[c] = draw_value(&alone, u->random);
+        }
     }
     decide(u, labels, values, log_ratio);
 }
 
-/* Only what a birth could have made can die. */
-static void try_death(update *u, double proposal_odds)
+/* Only what a birth could have made can die. `count` is the number of distinct values. */
+static void try_death(update *u, int count, double proposal_odds)
 {
     static const uint8_t NO_LABELS[PRECISIO_MAX_GROUPS];
     static const double NO_VALUES[PRECISIO_MAX_GROUPS];
-    const prc_entry *entry = u->entry;
-    if (prc_entry_kind_of(entry->groups, entry->labels) == PRC_ENTRY_SHARED ||
-        count_zeros(entry->groups, entry->labels) == entry->groups - 1) {
+    const int groups = u->entry->groups, zeros = count_zeros(groups, u->entry->labels);
+    if (count == groups || zeros == groups - 1 || (count == 1 && zeros == 0)) {
         double weights[MAX_CHOICES];
         decide(u, NO_LABELS, NO_VALUES, -weigh_births(u, proposal_odds, weights));
     }
@@ -351,7 +350,7 @@ void prc_entry_update(prc_entry *entry, const prc_entry_prior *prior,
     if (count == 0 && proposal->nonzero) {
         try_birth(&u, proposal->odds);
     } else if (count > 0 && !proposal->nonzero) {
-        try_death(&u, proposal->odds);
+        try_death(&u, count, proposal->odds);
     }
     /* A sweep comes to each entry twice, so this moves each group about once. */
     if (count_zeros(groups, entry->labels) < groups) {

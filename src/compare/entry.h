@@ -30,10 +30,6 @@ typedef struct prc_entry_proposal {
     bool greedy; /* for the start of warm-up: also take any step that fits far better */
 } prc_entry_proposal;
 
-/* The prior odds against zero of a shared value, and of a value in one given group alone. */
-double prc_entry_shared_odds(const prc_entry_prior *prior);
-double prc_entry_single_odds(const prc_entry_prior *prior, int groups);
-
 prc_entry_kind prc_entry_kind_of(int groups, const uint8_t *labels);
 /* Writes the distinct values other than zero, and returns their number. */
 int prc_entry_distinct(const prc_entry *entry, double *values);

@@ -27,7 +27,8 @@ typedef struct scan {
     int p, groups, j;
     view views[PRECISIO_MAX_GROUPS];
     double *uniforms;
-    double shared_odds, single_odds, variance;
+    prc_birth_odds births;
+    double variance; /* of the values */
 } scan;
 
 #define PRC_SIMD_SOURCE "compare/joint.inc"
@@ -328,8 +329,7 @@ static void prepare_scan(scan *s, prc_chain *chain, const header *h, prc_workspa
     s->p = p;
     s->groups = chain->groups;
     s->uniforms = work->own;
-    s->shared_odds = prc_entry_shared_odds(&h->prior);
-    s->single_odds = prc_entry_single_odds(&h->prior, chain->groups);
+    s->births = h->prior.births;
     s->variance = prc_entry_variance(&h->prior);
     for (int c = 0; c < chain->groups; c++) {
         const prc_lane *lane = &chain->lanes[c];
@@ -373,7 +373,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
             PRC_TRY(prc_progress(context, work->fraction));
         }
     }
-    prc_entry_prior_update(&h->prior, &w.census, chain->p, &chain->random);
+    prc_entry_prior_update(&h->prior, &w.census, chain->p, chain->groups, &chain->random);
     h->counted += w.counting;
 done:
     return status;

@@ -11,7 +11,7 @@ SIMD_INLINE vec SIMD(evidence)(vec score, vec curvature, double variance)
 static int SIMD(next_entry)(const scan *s, int from, double *found_odds)
 {
     for (int i = from / WIDTH * WIDTH; i < s->p; i += WIDTH) {
-        vec scores = {0}, curvatures = {0}, singles = {0};
+        vec scores = {0}, curvatures = {0}, singles = {0}, separate = vsplat(s->births.separate);
         mask present = {0};
         for (int c = 0; c < s->groups; c++) {
             const view *v = &s->views[c];
@@ -24,13 +24,15 @@ static int SIMD(next_entry)(const scan *s, int from, double *found_odds)
             const vec pull = z0 * inverse;
             const vec score = unit * (v->n * pull + vload(v->scatter + i));
             const vec curvature = v->n * unit * unit * (q * inverse + 2 * pull * pull);
-            singles += SIMD(evidence)(score, curvature, s->variance);
+            const vec alone = SIMD(evidence)(score, curvature, s->variance);
+            singles += alone;
+            separate *= alone;
             scores += score;
             curvatures += curvature;
             present |= beta != 0;
         }
-        vec odds = s->single_odds * singles +
-                   s->shared_odds * SIMD(evidence)(scores, curvatures, s->variance);
+        vec odds = separate + s->births.single * singles +
+                   s->births.shared * SIMD(evidence)(scores, curvatures, s->variance);
         odds = -vmax(-odds, vsplat(-MAX_ODDS));
         unsigned hits = vlanes(present | (vload(s->uniforms + i) * (1 + odds) < odds));
         if (i < from) {

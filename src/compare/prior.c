@@ -10,23 +10,35 @@ enum { TAILS = 4 };
 /* The scales of the Student shapes; the faint one is in standard errors of all groups together. */
 static const double BROAD_SCALE = 0.25, FAINT_ERRORS = 0.8;
 
-/* Hyperpriors: Dirichlet for the kinds and shapes, and uniform in the logarithms of the size and
- * the variation. */
-static const double KIND_COUNTS[PRC_ENTRY_KINDS] = {1, 1, 0.5, 0.5};
+/* Hyperpriors: flat on the probabilities of zero, shared and different; Beta with this count on
+ * either side for the split of the last, since rare kinds must lend each other strength; and
+ * uniform in the logarithms of the size and the variation. */
+static const double SPLIT_COUNT = 3;
 static const double MOST_SIZE = 0.9, LEAST_VARIATION = 0.15, MOST_VARIATION = 0.4;
 
 enum { SIZE_STEPS = 6 };
+
+static void set_birth_odds(prc_entry_prior *prior, int groups)
+{
+    const double *kinds = prior->kinds, zero = kinds[PRC_ENTRY_ZERO];
+    prior->births = (prc_birth_odds){
+        .shared = kinds[PRC_ENTRY_SHARED] / zero,
+        .single = kinds[PRC_ENTRY_PARTIAL] / (zero * groups * (groups - 1)),
+        .separate = kinds[PRC_ENTRY_VARIED] / (zero * (groups - 1) * tgamma(groups))};
+}
 
 /* A size that one group could not tell from zero would let the prior alone declare edges. */
 prc_entry_prior prc_entry_prior_start(int p, int groups, double n)
 {
     const double least_size = fmin(2 / sqrt(n), 0.5);
-    return (prc_entry_prior){.kinds = {1, 2.0 / p, 0.02 / p, 0.02 / p},
+    prc_entry_prior prior = {.kinds = {1, 2.0 / p, 0.02 / p, 0.02 / p},
                              .shapes = {0.8, 0.05, 0.05, 0.1},
                              .size = fmax(least_size, 0.3),
                              .variation = MOST_VARIATION,
                              .least_size = least_size,
                              .faint_scale = fmin(FAINT_ERRORS / sqrt(groups * n), BROAD_SCALE)};
+    set_birth_odds(&prior, groups);
+    return prior;
 }
 
 double prc_entry_variance(const prc_entry_prior *prior)
@@ -175,15 +187,27 @@ static void update_shapes(prc_entry_prior *prior, const prc_census *census, int 
     prior->shapes[PRC_SHAPE_FAINT] = split[0];
 }
 
-void prc_entry_prior_update(prc_entry_prior *prior, const prc_census *census, int p,
+static void update_kinds(prc_entry_prior *prior, const prc_census *census, int p,
+                         prc_random *random)
+{
+    const double shared = census->kinds[PRC_ENTRY_SHARED];
+    const double partial = census->kinds[PRC_ENTRY_PARTIAL],
+                 varied = census->kinds[PRC_ENTRY_VARIED];
+    const double zero = (double)prc_pair_count(p) - shared - partial - varied;
+    double shares[3], split[2];
+    draw_dirichlet(3, (double[]){1 + zero, 1 + shared, 1 + partial + varied}, random, shares);
+    draw_dirichlet(2, (double[]){SPLIT_COUNT + partial, SPLIT_COUNT + varied}, random, split);
+    prior->kinds[PRC_ENTRY_ZERO] = shares[0];
+    prior->kinds[PRC_ENTRY_SHARED] = shares[1];
+    prior->kinds[PRC_ENTRY_PARTIAL] = shares[2] * split[0];
+    prior->kinds[PRC_ENTRY_VARIED] = shares[2] * split[1];
+}
+
+void prc_entry_prior_update(prc_entry_prior *prior, const prc_census *census, int p, int groups,
                             prc_random *random)
 {
-    double kinds[PRC_ENTRY_KINDS] = {KIND_COUNTS[PRC_ENTRY_ZERO] + (double)prc_pair_count(p)};
-    for (int kind = PRC_ENTRY_SHARED; kind < PRC_ENTRY_KINDS; kind++) {
-        kinds[kind] = KIND_COUNTS[kind] + census->kinds[kind];
-        kinds[PRC_ENTRY_ZERO] -= census->kinds[kind];
-    }
-    draw_dirichlet(PRC_ENTRY_KINDS, kinds, random, prior->kinds);
+    update_kinds(prior, census, p, random);
+    set_birth_odds(prior, groups);
     update_shapes(prior, census, p, random);
     update_typical(prior, census, random);
 }

@@ -30,11 +30,19 @@ typedef enum prc_entry_shape {
     PRC_SHAPES
 } prc_entry_shape;
 
+/* Prior odds against zero of the ways in which an entry can be born. */
+typedef struct prc_birth_odds {
+    double shared;
+    double single;   /* a value in one given group alone */
+    double separate; /* a value of its own in every group */
+} prc_birth_odds;
+
 typedef struct prc_entry_prior {
     double kinds[PRC_ENTRY_KINDS]; /* probabilities */
     double shapes[PRC_SHAPES];     /* probabilities, for a shared value */
     double size, variation; /* a typical value has this mean size and coefficient of variation */
     double least_size, faint_scale;
+    prc_birth_odds births; /* follow from `kinds` */
 } prc_entry_prior;
 
 /* The normal distribution of one entry's values. Student shapes are mixtures of these. */
@@ -67,7 +75,7 @@ prc_entry_slab prc_entry_slab_draw(const prc_entry_prior *prior, prc_entry_kind 
 void prc_census_add(prc_census *census, prc_entry_kind kind, const prc_entry_slab *slab, int count,
                     const double *values);
 
-void prc_entry_prior_update(prc_entry_prior *prior, const prc_census *census, int p,
+void prc_entry_prior_update(prc_entry_prior *prior, const prc_census *census, int p, int groups,
                             prc_random *random);
 
 #endif

@@ -38,8 +38,10 @@ static int seat(int groups, int kind, prc_random *random, int *tables)
 static void draw_prior(const problem *q, prc_random *random, double k[][CELLS])
 {
     const int p = q->p;
+    const double partial = prc_random_gamma(random, 3), varied = prc_random_gamma(random, 3);
+    const double different = prc_random_gamma(random, 1) / (partial + varied);
     const double weights[] = {prc_random_gamma(random, 1), prc_random_gamma(random, 1),
-                              prc_random_gamma(random, 0.5), prc_random_gamma(random, 0.5)};
+                              different * partial, different * varied};
     const double faint_share = 1 - sqrt(prc_random_uniform(random)); /* Beta(1, 2) */
     const double shapes[] = {prc_random_gamma(random, 1 + p / 10.0), prc_random_gamma(random, 0.5),
                              prc_random_gamma(random, 0.5)};

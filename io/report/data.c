@@ -241,6 +241,19 @@ static void pack_comembership(packer *pack, precisio_value *data, const precisio
     precisio_value_add_text(data, "comembership", letters);
 }
 
+/* `blocks` and `compare` select edges as `network` does, by options that their settings lack. */
+static void pack_defaults(precisio_value *data)
+{
+    precisio_value *defaults = prc_value_branch(data, "defaults", PRECISIO_RECORD);
+    const precisio_option *option;
+    for (size_t i = 0; (option = precisio_option_at("network", i)); i++) {
+        if (option->fallback &&
+            (option->kind == PRECISIO_OPTION_CHOICE || option->kind == PRECISIO_OPTION_NUMBER)) {
+            precisio_value_add_text(defaults, option->name, option->fallback);
+        }
+    }
+}
+
 precisio_value *prc_report_data(const precisio_value *result)
 {
     precisio_value *data = precisio_value_new(PRECISIO_RECORD);
@@ -248,6 +261,7 @@ precisio_value *prc_report_data(const precisio_value *result)
     packer pack = {.tables = prc_value_branch(data, "tables", PRECISIO_RECORD),
                    .texts = prc_value_add_texts(data, "texts", 0, NULL),
                    .codes = json_object()};
+    pack_defaults(data);
     pack_tables(&pack, result);
     pack_comembership(&pack, data, result);
     if (!data || data->failed || !pack.codes || pack.pool.failed) {

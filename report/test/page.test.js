@@ -251,8 +251,18 @@ test("the matrix has a cell on each side of the diagonal for each edge", async (
   assert.match(await page.locator(".prose").textContent(), /Fiedler prior \(Arbel/);
 });
 
+test("blocks with few rows state how their edges were selected", async () => {
+  const page = await open(run("blocks", simulate("--model ar1 --blocks 2 -p 20 -n 40")));
+  assert.match(await page.locator(".prose").textContent(), /few rows.*credible.*95% posterior/);
+});
+
 test("the methods state the settings, and list just what they cite", async () => {
   const cases = [
+    [
+      ["compare", "--shuffles", "9", "--draws", "100"],
+      /credible intervals.*from 9 shuffles/,
+      ["Besag", "Hahn", "Sparse", "Vehtari", "Wang"],
+    ],
     [
       ["network", "--prior", "horseshoe", "--seed", "7"],
       /horseshoe prior \(Li.*seed 7/,
@@ -272,7 +282,7 @@ test("the methods state the settings, and list just what they cite", async () =>
       references.map((reference) => reference.split(" ")[0]),
       authors,
     );
-    assert.equal(await page.locator("#figure-search").count(), Number(words[0] === "compare"));
+    assert.equal(await page.locator("#figure-search").count(), Number(words.includes("fused")));
     await page.getByRole("button", { name: "Copy" }).click();
     assert.ok((await page.evaluate(() => String(getSelection()))).includes(paragraph));
   }
@@ -300,6 +310,18 @@ test("names that look like markup stay text", async () => {
   for (const name of names.slice(0, -1))
     assert.ok(shown.includes(name) && saved.includes(name), name);
   assert.ok(saved.includes("<i>Barolo"));
+});
+
+test("groups with codes for labels are titled by their column", async () => {
+  const table = join(scratch, "coded.csv");
+  writeFileSync(
+    table,
+    readFileSync(WINE, "utf8").replace(/Barolo|Barbera|Grignolino/g, (name) => name.length),
+  );
+  const page = await open(run("network", table, "--group", "cultivar"));
+  const { title, links } = await readGraph(panelsOf(page).first());
+  assert.ok(links.length > 0);
+  assert.equal(title, `cultivar 6: ${links.length} edges, n = 59`);
 });
 
 test("an empty network says so, and draws nothing that needs edges", async () => {

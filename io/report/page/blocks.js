@@ -12,6 +12,8 @@ import { add, addDisclosure, addMenu, addRemark, addSection, onHover } from "./w
 
 const SMALL_CHART = { width: HALF_WIDTH, height: 300 };
 
+const joinsBlocks = ({ nodes }, { a, b }) => nodes[a].block !== nodes[b].block;
+
 const cellName = (model, row, column) =>
   pairName(model, { a: model.order[row].index, b: model.order[column].index });
 
@@ -72,13 +74,13 @@ function showComembership(parent, model) {
 
 function showSpectrum(parent, { spectrum }) {
   const figure = addFigure(parent, "spectrum", "Spectrum of the Laplacian", HALF_WIDTH);
-  const isZero = (row) => row.eigenvalue < 1e-8;
+  const isZero = (row) => row.eigenvalue === 0;
   const zeros = spectrum.filter(isZero).length;
   // The gap after the last zero is what there is to see, so the far end may be left off.
   const rows = spectrum.slice(0, Math.max(40, 2 * zeros));
   const x = d3.scaleLinear().domain([rows[0].index - 0.5, rows.at(-1).index + 0.5]);
   const y = d3.scaleLinear().domain(padded([0, ...rows.map((row) => row.eigenvalue)]));
-  if (zeros === rows.length) y.domain([-0.05, 1]);
+
   const chart = addChart(
     figure.svg,
     SMALL_CHART,
@@ -91,15 +93,15 @@ function showSpectrum(parent, { spectrum }) {
     addDot(chart, position(row), colors[Number(isZero(row))], rows.length > 80 ? 1.8 : 3.5);
   onHover(chart, (point) => {
     const row = nearest(rows, (one) => apart(point, position(one)), 20);
-    return row && [`Eigenvalue ${row.index}`, isZero(row) ? "0" : general(row.eigenvalue)];
+    return row && [`Eigenvalue ${row.index}`, general(row.eigenvalue)];
   });
   figure.finish(SMALL_CHART.height, [
     dotKey(counted(zeros, "zero"), colors[1], "none"),
-    zeros < rows.length && dotKey("positive", colors[0], "none"),
+    dotKey("positive", colors[0], "none"),
   ]);
   figure.caption.text(
     sentences(
-      "The estimate's Laplacian has one zero for each set of variables that no edge leaves. A small eigenvalue marks a weak link between two sets.",
+      "The Laplacian of the block-wise estimate has one zero for each block. A small eigenvalue marks a weak link within one.",
       rows.length < spectrum.length &&
         `These are the first ${rows.length} of ${whole(spectrum.length)}.`,
     ),
@@ -140,12 +142,13 @@ function showPartitions(parent, { partitions }) {
   });
   figure.finish(SMALL_CHART.height, [dotKey("chosen", HIGHLIGHT)]);
   figure.caption.text(
-    "Each point is the best partition found with that many blocks. Higher is better.",
+    "Each point is the best partition found with that many blocks. Higher is better, though the choice also weighs a prior on partitions.",
   );
 }
 
 /** A curve for each pair, over all values of δ. A pair that a δ has no row for is zero there. */
-function deltaCurves({ deltaPath, nodes, settings }) {
+function deltaCurves(model) {
+  const { deltaPath, settings } = model;
   const deltas = d3.sort(new Set(deltaPath.map((row) => row.delta)));
   const curves = d3
     .groups(deltaPath, ({ a, b }) => `${a} ${b}`)
@@ -155,7 +158,7 @@ function deltaCurves({ deltaPath, nodes, settings }) {
       const values = deltas.map((delta) => at.get(delta) ?? 0);
       // Under a δ that was given, the reported blocks need not be those that the path ends in.
       const between =
-        nodes[a].block !== nodes[b].block || (settings.delta != null && values.at(-1) === 0);
+        joinsBlocks(model, rows[0]) || (settings.delta != null && values.at(-1) === 0);
       return { a, b, values, between };
     });
   return { deltas, curves: d3.sort(curves, (curve) => curve.between) };
@@ -269,13 +272,19 @@ export function showBlocks(model) {
       model.noun === "module"
         ? "The variables that depend on any other form one block. Modules are its most nearly independent parts."
         : "A block is a set of variables that is independent of all the others.",
-      certain && "Every pair of variables shares a block with a probability of nearly 1.",
+      certain && "Every pair of variables shares a block with a probability over 0.9.",
     ),
   );
+  if (model.edges.some((edge) => joinsBlocks(model, edge))) {
+    addRemark(
+      section,
+      "Edges and blocks are chosen separately. An edge between two blocks casts doubt on one or the other.",
+    );
+  }
   const pair = add(section, "div", { class: "pair" });
   if (model.edges.length > 0) showPartialCorrelations(pair, model);
   if (model.comembership && !certain) showComembership(pair, model);
-  if (model.spectrum.length > 0) showSpectrum(pair, model);
+  if (model.spectrum.some((row) => row.eigenvalue > 0)) showSpectrum(pair, model);
   showPartitions(pair, model);
   if (model.deltaPath.some((row) => row.delta > 0)) {
     showDeltaPath(section, model);

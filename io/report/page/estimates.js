@@ -40,6 +40,9 @@ export function showDifferences(model) {
       section,
       sentences(
         `The difference is the partial correlation in ${a} minus that in ${b}.`,
+        model.settings.method === "joint"
+          ? "The probability is that the two groups differ."
+          : "The probability is that of the difference's sign.",
         rows[0].q_value != null &&
           "The q-value is the false discovery rate at which it is declared, estimated by shuffling the group labels.",
         leftOut(rows, "differences.csv"),

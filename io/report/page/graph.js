@@ -209,8 +209,8 @@ function drawNodes(layer, frame, scene, { links, onlyLinked }) {
 
 /**
  * Adds an empty panel. Its `draw` takes the content, a zoom transform, and the nodes searched for.
- * The content has `title`, `links`, `describeLink` and `describeNode`, and may have `color`,
- * `onlyLinked` (fade the other nodes) and `empty` (what to say when there is no link).
+ * The content has `title`, `links`, `describeLink` and `describeNode`, and may have `color` and
+ * `onlyLinked`, which fades the other nodes.
  */
 export function addGraph(svg, frame, left, top) {
   const { model, width, height } = frame;
@@ -234,10 +234,7 @@ export function addGraph(svg, frame, left, top) {
     }
     drawLinks(layer, frame, scene, content);
     drawNodes(layer, frame, scene, content);
-    if (content.links.length === 0 && content.empty) {
-      const style = { "text-anchor": "middle", "font-size": 14, fill: MUTED };
-      addText(layer, content.empty, width / 2, height / 2, style);
-    }
+
     onHover(surface, (at) => {
       const node = nearest(model.nodes, ({ index }) => apart(at, points[index]), scene.radius + 3);
       if (node) return content.describeNode(node);

@@ -26,9 +26,13 @@ function dataWords({ summary, settings, groups, nodes }) {
     `We fitted a Gaussian graphical model to ${counted(nodes.length, "variable")}${rows}` +
       `${sizes.length > 0 ? ` (${sizes.join("; ")})` : ""} with Precisio ${summary.version}.`,
     settings.covariance && "The input was their covariance or correlation matrix.",
+    (summary.relative || settings.relative) &&
+      "The data were taken as relative: on a log scale, with each sample's total unknown.",
+    summary.missing > 0 &&
+      `The model treated ${counted(summary.missing, "missing or censored cell")} as unknown.`,
     table && TRANSFORM_WORDS[settings.transform],
     settings.adjust && `The effects of ${listed(settings.adjust)} were removed by regression.`,
-    settings.relative && "The data were taken as relative, with each sample's total unknown.",
+
     settings.no_center && "The means were taken to be zero.",
     !settings.from_draws && !settings.no_standardize && "Variables were standardised.",
   );
@@ -68,7 +72,7 @@ function posteriorWords({ summary: { diagnostics, converged }, settings, groups,
       : `a single-entry form of the column-wise Gibbs sampler ${cite("lasso")}`;
   return sentences(
     model,
-    `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${groups.length > 1 && !joint ? "up to " : ""}${whole(draws)} draws after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
+    `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${groups.length > 1 && !joint ? "up to " : ""}${counted(draws, "draw")} after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
     rhat != null &&
       `The largest rank-normalised split R-hat ${cite("rhat")} was ${fixed(rhat)} and the smallest effective sample size ${whole(ess)}.`,
     !converged && "The run did not meet its criteria for convergence.",
@@ -98,7 +102,7 @@ function blockWords({ noun, settings, summary }, cite) {
     alone
       ? `The estimate is the mode around that partition under the Fiedler prior ${cite("fiedler")}, with δ = ${delta}, ρ = ${settings.within} and η = ${settings.eta}.`
       : summary.blocks > 1 &&
-          `No edge was allowed between blocks, as at the mode of the Fiedler prior ${cite("fiedler")} with δ = ${delta}.`,
+          `The Fiedler prior ${cite("fiedler")} separates these blocks from δ = ${general(summary.delta_star)} on.`,
     noun === "module" &&
       "Modules are the cut of the normalised graph Laplacian with the highest modularity.",
     alone &&

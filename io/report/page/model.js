@@ -38,6 +38,16 @@ function partition(nodes) {
   return { noun, parts, order: parts.flatMap((part) => part.members) };
 }
 
+/** A code such as 1 says nothing as a title, so it gets its column's name: "Class 1". */
+function nameGroups({ groups = [], settings }, tables) {
+  if (!groups.every((label) => label.length === 1 || Number.isFinite(Number(label)))) return groups;
+  const name = (label) => `${settings.group} ${label}`;
+  for (const row of Object.values(tables).flat()) {
+    for (const column of ["group", "group_a", "group_b"]) row[column] &&= name(row[column]);
+  }
+  return groups.map(name);
+}
+
 export function readModel(data) {
   const tables = Object.fromEntries(
     Object.entries(data.tables).map(([name, table]) => [name, unpack(table, data.texts)]),
@@ -61,8 +71,8 @@ export function readModel(data) {
     ...partition(nodes),
     deltaPath,
     summary,
-    settings: Object.fromEntries(settings),
-    groups: summary.groups ?? [],
+    settings: { ...data.defaults, ...Object.fromEntries(settings) },
+    groups: nameGroups(summary, tables),
     compared: summary.differences != null,
     comembership: data.comembership,
   };
@@ -87,4 +97,4 @@ export function sharedBlock(model, i, j) {
   return (model.comembership.charCodeAt((high * (high - 1)) / 2 + low) - "a".charCodeAt(0)) / 20;
 }
 
-export const isSurelyOneBlock = ({ comembership = "" }) => /^u+$/.test(comembership);
+export const isSurelyOneBlock = ({ comembership = "" }) => /^[tu]+$/.test(comembership);

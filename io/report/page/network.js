@@ -57,7 +57,7 @@ function differenceContent(model) {
       return { a, b, value, rows };
     });
   const signed = model.groups.length === 2;
-  const [first, second] = [model.differences[0]?.group_a, model.differences[0]?.group_b];
+  const [first, second] = [model.differences[0].group_a, model.differences[0].group_b];
   const describeRow = (row) =>
     `${fixed(row.pcor_a)} in ${row.group_a}, ${fixed(row.pcor_b)} in ${row.group_b}; ` +
     `difference ${span(row.lower, row.upper)}` +
@@ -69,10 +69,10 @@ function differenceContent(model) {
     name: "Differences",
     title: `Differences: ${counted(links.length, "edge")}`,
     links,
-    keys: links.length > 0 ? [titleKey("Difference:"), ...keys] : [],
+    keys: [titleKey("Difference:"), ...keys],
     color: (value) => (signed && value < 0 ? LOWER : HIGHER),
     onlyLinked: true,
-    empty: "No difference was declared",
+
     describeLink: (link) => [pairName(model, link), ...link.rows.slice(0, 8).map(describeRow)],
     describeNode: (node) => describeNode(model, node, links),
   };
@@ -104,10 +104,12 @@ function drawPanels(figure, model, contents, sought) {
   const frame = graphFrame(model, width, height);
   figure.clear();
   const graphs = contents.map((_, index) => addGraph(figure.svg, frame, ...corner(index)));
-  figure.finish(bottom + 4, model.edges.length > 0 ? linkKeys(frame, model.edges) : [], [
-    ...partKeys(model),
-    ...contents.flatMap((content) => content.keys ?? []),
-  ]);
+  figure.finish(
+    bottom + 4,
+    model.edges.length > 0 ? linkKeys(frame, model.edges) : [],
+    partKeys(model),
+    contents.flatMap((content) => content.keys ?? []),
+  );
 
   let [transform, found, pending] = [d3.zoomIdentity, sought, 0];
   const redraw = () => graphs.forEach((graph, i) => graph.draw(contents[i], transform, found));
@@ -155,8 +157,10 @@ function networkCaption({ edges, nodes, layout, groups, summary }) {
     summary.command === "blocks"
       ? "An edge is a partial correlation that the estimate does not set to zero; within a block it need not be supported by the data."
       : "An edge joins two variables that depend on each other given all the others.",
-    groups.length > 0 &&
-      "An edge drawn in only one group is not by itself evidence of a difference.",
+    summary.differences === 0
+      ? "No difference between the groups was declared."
+      : groups.length > 0 &&
+          "An edge drawn in only one group is not by itself evidence of a difference.",
     layout.points?.length < nodes.length && "Variables with no edge stand below the dashed line.",
     edges.total > edges.length &&
       `Only the ${whole(edges.length)} strongest of ${whole(edges.total)} edges are drawn.`,
@@ -171,7 +175,7 @@ function listViews(model, onlySure) {
   const contents = (grouped ? model.groups : [null]).map((group, index) =>
     groupContent(model, group, index, onlySure),
   );
-  if (model.compared) contents.push(differenceContent(model));
+  if (model.differences.length > 0) contents.push(differenceContent(model));
   const views = contents.map((content) => ({ name: content.name, contents: [content] }));
   const together =
     contents.length > 1 && contents.length * model.nodes.length <= MOST_NODES_AT_ONCE;

@@ -107,7 +107,7 @@ static precisio_status estimate_jointly(prc_analysis *analysis, prc_verdict *ver
                      labels);
     prc_stage(analysis->context, "fitting the groups' networks");
     PRC_TRY(prc_pattern_fit(analysis->context, groups, analysis->posteriors, labels,
-                            verdict->comparison.precision, &fit));
+                            &verdict->comparison, &fit));
 done:
     return status;
 }

@@ -236,6 +236,10 @@ precisio_status prc_analysis_add_verdict(prc_analysis *analysis, const prc_verdi
     qsort(w.rows, w.count, sizeof *w.rows, by_clarity);
     add_table(&w);
     add_findings(&w);
+    if (!verdict->comparison.converged) {
+        prc_finding(analysis->context, "The fit of the groups' networks did not converge.");
+        prc_result_mark_unconverged(analysis->result);
+    }
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "differences", PRECISIO_INTEGERS, (double)w.count);
     precisio_value_add_number(summary, "differing_edges", PRECISIO_INTEGERS, (double)w.differing);

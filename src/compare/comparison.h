@@ -22,12 +22,13 @@ static inline size_t prc_contrast_index(size_t pair, int groups, int a, int b)
 typedef struct prc_comparison {
     double *precision; /* one standardised estimate for each group */
     bool *declared;    /* for each contrast, whether it is reported to differ */
+    bool converged;    /* the solver met its tolerance */
 } prc_comparison;
 
 static inline prc_comparison prc_comparison_new(prc_pool *pool, int p, int groups)
 {
-    return (prc_comparison){PRC_NEW(pool, double, prc_square(p) * groups),
-                            PRC_NEW(pool, bool, prc_contrast_count(p, groups))};
+    return (prc_comparison){.precision = PRC_NEW(pool, double, prc_square(p) * groups),
+                            .declared = PRC_NEW(pool, bool, prc_contrast_count(p, groups))};
 }
 
 #endif

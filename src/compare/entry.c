@@ -11,10 +11,10 @@ enum { MAX_CHOICES = PRECISIO_MAX_GROUPS + 2 };
  * no mass there, but a starting point can be there. */
 static const double GREEDY_GAIN = 8;
 
-/* A value that stays in its cluster has one of these correlations with the old one. Most steps are
- * over-relaxed (Adler 1981), so that entries of collinear variables drift instead of diffusing. The
- * short step is the only one that is still accepted out in a tail. */
-static const double RELAXATIONS[] = {-0.8, -0.8, -0.8, -0.8, -0.8, -0.8, 0, 0.9};
+/* A value that stays in its cluster is mostly over-relaxed (Adler 1981), so that entries of
+ * collinear variables drift instead of diffusing. The other steps are those of a plain random walk,
+ * which are the only ones still accepted out in a tail. */
+static const double RELAXATION = -0.75, WALK_SHARE = 0.125;
 
 /* What stands in for a log likelihood, counted from its mode. */
 typedef struct curve {
@@ -120,13 +120,16 @@ static double draw_value(const cluster *from, prc_random *random)
     return (from->pull + sqrt(from->precision) * prc_random_normal(random)) / from->precision;
 }
 
-static double relax_value(const cluster *from, double value, prc_random *random)
+/* A walk does not lean towards the cluster's mean, and `log_ratio` makes up for that. */
+static double step_value(const cluster *from, double value, prc_random *random, double *log_ratio)
 {
-    const double mean = from->pull / from->precision;
-    const int count = sizeof RELAXATIONS / sizeof *RELAXATIONS;
-    const double correlation = RELAXATIONS[prc_random_index(random, count)];
-    return mean + correlation * (value - mean) +
-           sqrt((1 - correlation * correlation) / from->precision) * prc_random_normal(random);
+    const double mean = from->pull / from->precision, gap = value - mean;
+    const double noise = prc_random_normal(random) / sqrt(from->precision);
+    if (prc_random_uniform(random) < WALK_SHARE) {
+        *log_ratio = -from->precision * noise * (2 * gap + 2 * noise);
+        return value + 2 * noise;
+    }
+    return mean + RELAXATION * gap + sqrt(1 - RELAXATION * RELAXATION) * noise;
 }
 
 /* Writes weights in proportion to the masses, and returns their sum. */
@@ -299,10 +302,12 @@ static void try_regrouping(update *u, int mover)
     const int joined =
         entry->slab.shape == PRC_SHAPE_FAINT ? left : choose_label(u, clusters, mover);
     join(&clusters[joined], &u->curves[mover]);
-    const double joined_value =
-        joined == 0      ? 0
-        : joined == left ? relax_value(&clusters[joined], entry->values[mover], u->random)
-                         : draw_value(&clusters[joined], u->random);
+    double joined_value = 0, log_ratio = 0;
+    if (joined != 0) {
+        joined_value = joined == left ? step_value(&clusters[joined], entry->values[mover],
+                                                   u->random, &log_ratio)
+                                      : draw_value(&clusters[joined], u->random);
+    }
     const double left_value = left && left != joined ? draw_value(&clusters[left], u->random) : 0;
 
     uint8_t labels[PRECISIO_MAX_GROUPS];
@@ -313,7 +318,7 @@ static void try_regrouping(update *u, int mover)
                     : labels[c] == left ? left_value
                                         : entry->values[c];
     }
-    decide(u, labels, values, 0);
+    decide(u, labels, values, log_ratio);
 }
 
 int prc_entry_distinct(const prc_entry *entry, double *values)

@@ -50,6 +50,7 @@ static precisio_status try_penalties(prc_context *context, fuser *f, double lamb
     set_weights(f, lambda1, lambda2);
     PRC_TRY(prc_solve(context, &f->problem, &f->solution));
     f->solution.warm = true;
+    f->search->trial.converged = f->solution.converged;
     prc_search_declare_unequal(f->search);
     *step = prc_search_offer(f->search, (prc_search_step){.lambda1 = lambda1,
                                                           .lambda2 = lambda2,

@@ -180,13 +180,13 @@ done:
 /* Ties of partial correlations are not convex, but at fixed scales they are. So the convex solver
  * and the scales take turns, and neither lowers the fit. */
 precisio_status prc_pattern_fit(prc_context *context, int groups, const prc_posterior *posteriors,
-                                const uint8_t *labels, double *precision, double *fit)
+                                const uint8_t *labels, prc_comparison *estimate, double *fit)
 {
     precisio_status status;
     prc_pool pool = {0};
     const int p = posteriors->p;
     const size_t size = (size_t)groups * prc_square(p);
-    double weights[PRECISIO_MAX_GROUPS];
+    double weights[PRECISIO_MAX_GROUPS], *precision = estimate->precision;
     double *lasso = PRC_NEW(&pool, double, size);
     double *fuse = PRC_NEW(&pool, double, prc_pair_count(groups) * prc_square(p));
     fitter f = {.posteriors = posteriors};
@@ -213,6 +213,7 @@ precisio_status prc_pattern_fit(prc_context *context, int groups, const prc_post
     for (int round = 0; round < MAX_ROUNDS; round++) {
         const double before = *fit;
         PRC_TRY(fit_round(context, &f, precision, fit));
+        estimate->converged = f.solution.converged;
         if (*fit - before < 2 * SETTLED * p) {
             break;
         }

@@ -18,9 +18,9 @@ typedef struct prc_pattern_request {
 
 void prc_pattern_make(const prc_pattern_request *request, uint8_t *labels);
 
-/* Maximises the sum of the posteriors' expected fits, each times its n, and writes one precision
- * matrix for each group. */
+/* Maximises the sum of the posteriors' expected fits, each times its n, and writes all of
+ * `estimate` but what is declared. */
 precisio_status prc_pattern_fit(prc_context *context, int groups, const prc_posterior *posteriors,
-                                const uint8_t *labels, double *precision, double *fit);
+                                const uint8_t *labels, prc_comparison *estimate, double *fit);
 
 #endif

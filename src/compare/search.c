@@ -69,6 +69,7 @@ prc_search_step prc_search_offer(prc_search *search, prc_search_step step)
     describe_trial(search, &step);
     if (search->step_count == 0 || is_better(&step, &search->steps[search->selected])) {
         search->selected = search->step_count;
+        search->best.converged = search->trial.converged;
         memcpy(search->best.precision, search->trial.precision,
                search->groups * prc_square(search->p) * sizeof(double));
         memcpy(search->best.declared, search->trial.declared,
@@ -89,6 +90,7 @@ precisio_status prc_search_start(prc_context *context, prc_pool *pool, int group
     *search = (prc_search){.p = p, .groups = groups, .posteriors = posteriors};
     search->trial = prc_comparison_new(pool, p, groups);
     search->best = prc_comparison_new(pool, p, groups);
+    search->trial.converged = true;
     PRC_TRY(PRC_CHECK(context, pool));
     for (int c = 0; c < groups; c++) {
         prc_network network;

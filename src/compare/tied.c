@@ -54,8 +54,8 @@ static precisio_status try_separation(prc_context *context, tier *t, double sepa
                                             .distance = t->separations,
                                             .apart = t->apart},
                      t->labels);
-    PRC_TRY(prc_pattern_fit(context, groups, search->posteriors, t->labels, search->trial.precision,
-                            &step.fit));
+    PRC_TRY(
+        prc_pattern_fit(context, groups, search->posteriors, t->labels, &search->trial, &step.fit));
     bool *declared = search->trial.declared;
     for (size_t pair = 0; pair < prc_pair_count(search->p); pair++) {
         const uint8_t *labels = t->labels + pair * groups;

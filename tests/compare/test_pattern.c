@@ -27,7 +27,9 @@ static void check_fit(int groups, const prc_posterior *posteriors, const uint8_t
 {
     double precision[MAX_GROUPS][P * P], pcor[MAX_GROUPS][P * P], inverse[MAX_GROUPS][P * P];
     double fit, expected = 0;
-    assert_ok(prc_pattern_fit(&context, groups, posteriors, labels, precision[0], &fit));
+    prc_comparison estimate = {.precision = precision[0]};
+    assert_ok(prc_pattern_fit(&context, groups, posteriors, labels, &estimate, &fit));
+    assert_true(estimate.converged);
     for (int c = 0; c < groups; c++) {
         double log_det;
         const double *s = posteriors[c].covariance;

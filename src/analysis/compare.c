@@ -28,6 +28,7 @@ static void describe_test(prc_analysis *analysis, const prc_calibration *calibra
 {
     prc_context *context = analysis->context;
     const double fdr = analysis->settings->fdr, p_value = calibration->p_value;
+    const char *plural = calibration->shuffles == 1 ? "" : "s";
     const double lowest = 1.0 / (limit + 1);
     precisio_value_add_number(prc_result_summary(analysis->result), "shuffles", PRECISIO_INTEGERS,
                               calibration->shuffles);
@@ -41,15 +42,16 @@ static void describe_test(prc_analysis *analysis, const prc_calibration *calibra
                     limit, fdr, p_value, ceil(1 / fdr) - 1);
     } else if (p_value <= fdr) {
         prc_finding(context,
-                    "The groups' networks %s (p = %.2g, %s %d shuffles of the group labels%s).",
+                    "The groups' networks %s (p = %.2g, %s %d shuffle%s of the group labels%s).",
                     p_value <= 0.05 ? "differ" : "may differ", p_value,
-                    p_value == lowest ? "the lowest that" : "from", calibration->shuffles,
+                    p_value == lowest ? "the lowest that" : "from", calibration->shuffles, plural,
                     p_value == lowest ? " can give" : "");
     } else {
-        prc_finding(context,
-                    "The groups' networks do not differ clearly (p = %.2g, from %d shuffles of the "
-                    "group labels).",
-                    p_value, calibration->shuffles);
+        prc_finding(
+            context,
+            "The groups' networks do not differ clearly (p = %.2g, from %d shuffle%s of the "
+            "group labels).",
+            p_value, calibration->shuffles, plural);
     }
 }
 

@@ -11,7 +11,7 @@ enum { USUAL_WARMUP = 50, LEAST_WARMUP = 20, USUAL_LIMIT = 99, MAX_BATCH = 64 };
 enum { ENOUGH = 10 };
 
 /* groups * p^3 up to which the usual limit holds, and the bytes that a batch should stay within */
-static const double USUAL_WORK = 4e7, BATCH_BYTES = 256e6;
+static const double USUAL_WORK = 6e6, BATCH_BYTES = 256e6;
 
 /* Keeps the shuffles' streams apart from those of the posterior's chains. */
 static const uint64_t SHUFFLE_BRANCH = UINT64_C(1) << 32;
@@ -33,15 +33,15 @@ static double affordable_share(int p, int groups)
     return fmin(1, USUAL_WORK / (groups * pow(p, 3)));
 }
 
-/* Chains are shortened only once the shuffles can get no fewer. */
+/* Chains are shortened only well after the shuffles can get no fewer. */
 static int warmup_for(int p, int groups)
 {
-    return (int)fmax(USUAL_WARMUP * fmin(1, 5 * affordable_share(p, groups)), LEAST_WARMUP);
+    return (int)fmax(USUAL_WARMUP * fmin(1, 30 * affordable_share(p, groups)), LEAST_WARMUP);
 }
 
 int prc_shuffle_limit(int p, int groups, double fdr)
 {
-    const double affordable = USUAL_LIMIT * affordable_share(p, groups);
+    const double affordable = 10 * floor((USUAL_LIMIT + 1) * affordable_share(p, groups) / 10) - 1;
     const double needed = ceil(2 / fmin(fdr, 0.1)) - 1;
     return (int)fmax(affordable, needed);
 }

@@ -51,7 +51,8 @@ TEST(q_values_never_rise_with_probability)
 
 TEST(the_default_shuffles_can_always_reach_the_rate)
 {
-    assert_int_equal(prc_shuffle_limit(174, 2, 0.1), 99);
+    assert_int_equal(prc_shuffle_limit(100, 2, 0.1), 99);
+    assert_int_equal(prc_shuffle_limit(174, 2, 0.1), 49);
     for (int p = 2; p <= 5000; p *= 3) {
         for (int k = 1; k <= 1000; k *= 2) {
             const double fdr = 1.0 / k;

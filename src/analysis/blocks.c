@@ -63,6 +63,12 @@ static precisio_status choose(prc_blocks *blocks, prc_pool *pool, const prc_post
     PRC_TRY(pose(blocks, pool, posterior));
     PRC_TRY(prc_choice_make(context, pool, p, blocks->problem.n, blocks->problem.scatter,
                             &blocks->choice));
+    for (int g = 0; analysis->dataset.group_count > 1 && g < analysis->dataset.group_count; g++) {
+        const prc_group *group = &analysis->dataset.groups[g];
+        PRC_TRY(
+            prc_expected_scatter(context, pool, analysis->settings, group, &blocks->scatters[g]));
+        PRC_TRY(prc_choice_respect(context, &blocks->choice, group->n, blocks->scatters[g]));
+    }
     blocks->asked = blocks->count > 0;
     blocks->count = blocks->asked ? blocks->count : blocks->choice.count;
     PRC_TRY(prc_choice_cut(context, &blocks->choice, blocks->count, false, blocks->part));

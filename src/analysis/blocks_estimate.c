@@ -170,8 +170,7 @@ static precisio_status estimate_group(estimator *e, prc_pool *pool, int group)
         memcpy(mode.precision, blocks->fit.precision, prc_square(p) * sizeof(double));
     } else {
         e->problem.n = dataset->groups[group].n;
-        PRC_TRY(prc_expected_scatter(context, pool, settings, &dataset->groups[group],
-                                     &e->problem.scatter));
+        e->problem.scatter = blocks->scatters[group];
         PRC_TRY(
             prc_mode_of_blocks(context, &e->problem, blocks->part, PRC_BLOCKS_TOLERANCE, &mode));
     }

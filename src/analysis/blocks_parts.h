@@ -11,7 +11,8 @@
 /* Labels run from 0, largest first. */
 typedef struct prc_blocks {
     prc_analysis *analysis;
-    prc_mode_problem problem; /* of the pooled groups */
+    prc_mode_problem problem;                    /* of the pooled groups */
+    const double *scatters[PRECISIO_MAX_GROUPS]; /* of each group, if there are several */
     prc_choice choice;
     bool asked; /* the number of parts is the user's */
     int count;

@@ -10,7 +10,15 @@
 #include "fiedler/search.h"
 
 /* The p by p matrices that are held at once, at most. */
-#define MATRICES 22
+#define MATRICES 28
+
+static precisio_status link_blocks(prc_context *context, const prc_pairs *pairs, prc_choice *choice)
+{
+    precisio_status status = prc_link_blocks(context, pairs, &choice->partition, choice->together);
+    memcpy(choice->block, choice->partition.label, (size_t)pairs->p * sizeof(int));
+    choice->count = prc_labels_sort(pairs->p, choice->block, choice->work);
+    return status;
+}
 
 precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, double n,
                                 const double *scatter, prc_choice *choice)
@@ -25,10 +33,22 @@ precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, dou
     PRC_TRY(prc_pairs_init(context, pool, p, n, scatter, &choice->pairs));
     PRC_TRY(prc_partition_init(context, pool, &choice->pairs, &choice->partition));
     PRC_TRY(prc_search_blocks(context, &choice->partition, choice->together));
-    PRC_TRY(prc_link_blocks(context, &choice->partition, choice->together));
-    memcpy(choice->block, choice->partition.label, (size_t)p * sizeof(int));
-    choice->count = prc_labels_sort(p, choice->block, choice->work);
+    status = link_blocks(context, &choice->pairs, choice);
 done:
+    return status;
+}
+
+precisio_status prc_choice_respect(prc_context *context, prc_choice *choice, double n,
+                                   const double *scatter)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_pool pool = {0};
+    prc_pairs pairs;
+    prc_partition_assign(&choice->partition, choice->block);
+    PRC_TRY(prc_pairs_init(context, &pool, choice->pairs.p, n, scatter, &pairs));
+    status = link_blocks(context, &pairs, choice);
+done:
+    prc_pool_free(&pool);
     return status;
 }
 

@@ -17,6 +17,11 @@ typedef struct prc_choice {
 precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, double n,
                                 const double *scatter, prc_choice *choice);
 
+/* Merges the blocks that some of the rows show to be dependent. Pooling would hide an edge that has
+ * opposite signs in two groups. */
+precisio_status prc_choice_respect(prc_context *context, prc_choice *choice, double n,
+                                   const double *scatter);
+
 /* The best partition into `count` parts. Those that the data allow to be independent come first;
  * failing that, or if `balanced`, connected blocks are divided into modules. */
 precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,

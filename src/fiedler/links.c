@@ -42,9 +42,8 @@ static void add_component(int count, const double *correlation, const int *membe
     }
 }
 
-static void describe_blocks(prc_scorer *scorer, features *all)
+static void describe_blocks(const prc_pairs *pairs, prc_scorer *scorer, features *all)
 {
-    const prc_pairs *pairs = scorer->pairs;
     int p = all->p, rows = p + all->blocks, *members = scorer->order;
     double *matrix = scorer->matrix;
     for (int b = 0; b < all->blocks; b++) {
@@ -166,9 +165,9 @@ static void close_over_routes(const prc_partition *partition, const features *al
     }
 }
 
-static precisio_status link_once(prc_context *context, prc_partition *partition, double *together)
+static precisio_status link_once(prc_context *context, const prc_pairs *pairs,
+                                 prc_partition *partition, double *together)
 {
-    const prc_pairs *pairs = partition->scorer.pairs;
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     int p = partition->p, rows = p + partition->count;
@@ -182,7 +181,7 @@ static precisio_status link_once(prc_context *context, prc_partition *partition,
     PRC_TRY(PRC_CHECK(context, &pool));
 
     all.blocks = prc_labels_sort(p, all.block, all.size);
-    describe_blocks(&partition->scorer, &all);
+    describe_blocks(pairs, &partition->scorer, &all);
     const double one = 1, zero = 0;
     dgemm_("T", "N", &rows, &rows, &p, &one, all.weights, &p, all.with_variables, &p, &zero,
            products, &rows, 1, 1);
@@ -194,13 +193,14 @@ done:
     return status;
 }
 
-precisio_status prc_link_blocks(prc_context *context, prc_partition *partition, double *together)
+precisio_status prc_link_blocks(prc_context *context, const prc_pairs *pairs,
+                                prc_partition *partition, double *together)
 {
     precisio_status status = PRECISIO_OK;
-    int before = partition->scorer.pairs->n > 1 ? partition->p + 1 : 0;
+    int before = pairs->n > 1 ? partition->p + 1 : 0;
     while (status == PRECISIO_OK && partition->count > 1 && partition->count < before) {
         before = partition->count;
-        status = link_once(context, partition, together);
+        status = link_once(context, pairs, partition, together);
     }
     return status;
 }

@@ -81,6 +81,59 @@ static bool untangle(const prc_pairs *pairs, int count, int *order, bool second_
     return changed;
 }
 
+/* The weight between two places, which is zero past the ends of the chain. */
+static inline double between(const prc_pairs *pairs, int count, const int *order, int a, int b)
+{
+    bool inside = a >= 0 && a < count && b >= 0 && b < count;
+    return inside ? pairs->information[order[a] * pairs->p + order[b]] : 0;
+}
+
+/* Moves a stretch, either way round, to the first gap where that strengthens the chain. */
+static bool relocate(const prc_pairs *pairs, int count, int *order, int first, int last)
+{
+    double lifted = between(pairs, count, order, first - 1, last + 1) -
+                    between(pairs, count, order, first - 1, first) -
+                    between(pairs, count, order, last, last + 1);
+    for (int gap = 0; gap <= count; gap++) {
+        if (gap >= first && gap <= last + 1) {
+            continue;
+        }
+        double forwards =
+            between(pairs, count, order, first, gap - 1) + between(pairs, count, order, last, gap);
+        double backwards =
+            between(pairs, count, order, last, gap - 1) + between(pairs, count, order, first, gap);
+        double best = forwards > backwards ? forwards : backwards;
+        if (lifted + best > between(pairs, count, order, gap - 1, gap) + 1e-6) {
+            if (forwards > backwards) {
+                reverse(order, first, last);
+            }
+            reverse(order, gap < first ? gap : last + 1, gap < first ? first - 1 : gap - 1);
+            reverse(order, gap < first ? gap : first, gap < first ? last : gap - 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Pieces in the wrong order show as one weak step, which no single reversal need mend. */
+static bool mend_weakest_step(const prc_pairs *pairs, int count, int *order)
+{
+    int weakest = 0;
+    for (int a = 1; a + 1 < count; a++) {
+        if (between(pairs, count, order, a, a + 1) <
+            between(pairs, count, order, weakest, weakest + 1)) {
+            weakest = a;
+        }
+    }
+    for (int end = 0; end < count; end++) {
+        if (end <= weakest ? relocate(pairs, count, order, end, weakest)
+                           : relocate(pairs, count, order, weakest + 1, end)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Pieces of a chain. Each array has one element for each member. */
 typedef struct pieces {
     int *far_end;   /* of the piece that a member ends; -1 for a member inside one */
@@ -145,7 +198,10 @@ void prc_order_chain(const prc_pairs *pairs, int count, const int *members, int 
         previous = current;
         current = next;
     }
-    for (int pass = 0; pass < MAX_PASSES && untangle(pairs, count, order, false); pass++) {
+    for (int pass = 0; pass < 2 * MAX_PASSES; pass++) {
+        if (!untangle(pairs, count, order, false) && !mend_weakest_step(pairs, count, order)) {
+            break;
+        }
     }
 }
 

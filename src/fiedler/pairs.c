@@ -8,6 +8,11 @@
 
 #define MAX_PARENTS 12
 #define PARENT_EVIDENCE 2.5
+/* About the score of that evidence. Candidates left over at the cap on parents count for no more.
+ */
+#define UNSELECTED_SCORE 3.5
+#define BINS 100
+#define BIN_WIDTH 0.2
 /* Bayes factors are stored between these logarithms, so that sums of them stay finite. */
 #define LOG_FLOOR (-40.0)
 #define LOG_CEILING 600.0
@@ -194,7 +199,7 @@ static regression start_regression(const prc_pairs *pairs, int i, int count, con
 /* One step of forward selection. Gives the place of the new parent, or -1 if none has a log Bayes
  * factor of at least `threshold`. */
 static int select_parent(const prc_pairs *pairs, regression *fit, double threshold,
-                         double *evidence)
+                         double *correlation)
 {
     int best = -1;
     double size = 0;
@@ -203,38 +208,104 @@ static int select_parent(const prc_pairs *pairs, regression *fit, double thresho
         best = r > size ? a : best;
         size = fmax(size, r);
     }
-    *evidence = prc_pairs_evidence(pairs, size, pairs->n - fit->parents);
-    if (best < 0 || *evidence < threshold) {
+    *correlation = size;
+    if (best < 0 || prc_pairs_evidence(pairs, size, pairs->n - fit->parents) < threshold) {
         return -1;
     }
     add_parent(pairs, fit, best);
     return best;
 }
 
-/* By the chain rule the factors of the parents multiply to that of the whole regression, so no
- * dependence is counted twice. */
-static void fill_conditional(prc_pairs *pairs, int place)
+static double standard_score(double r, double n)
+{
+    return prc_fisher(r) * sqrt(fmax(n - 1, 0));
+}
+
+/* Leaves in `conditional` the standard score of each edge given the parents before it. By the chain
+ * rule the parents' factors multiply to that of the whole regression, so no dependence is counted
+ * twice. */
+static void score_edges(prc_pairs *pairs, int place)
 {
     int p = pairs->p, i = pairs->order[place];
-    double *row = pairs->conditional + i * p, evidence = 0;
+    double *row = pairs->conditional + i * p, r = 0;
     regression fit = start_regression(pairs, i, place, pairs->order);
-    for (int a = 0; (a = select_parent(pairs, &fit, PARENT_EVIDENCE, &evidence)) >= 0;) {
-        row[fit.earlier[a]] = stored(evidence);
+    for (int a = 0; (a = select_parent(pairs, &fit, PARENT_EVIDENCE, &r)) >= 0;) {
+        row[fit.earlier[a]] = standard_score(r, pairs->n - fit.parents + 1);
     }
     for (int a = 0; a < place; a++) {
         int j = fit.earlier[a];
         if (row[j] == 0) {
-            evidence =
-                prc_pairs_evidence(pairs, residual_correlation(&fit, a), pairs->n - fit.parents);
-            row[j] = stored(fmin(evidence, PARENT_EVIDENCE));
+            row[j] = fmin(standard_score(residual_correlation(&fit, a), pairs->n - fit.parents),
+                          UNSELECTED_SCORE);
         }
         pairs->conditional[j * p + i] = row[j];
     }
 }
 
+static double score_evidence(const prc_pairs *pairs, int strength, double score)
+{
+    double r = tanh(score / sqrt(fmax(pairs->n - 1, 1)));
+    return prc_correlation_evidence(pairs->strengths[strength], r, pairs->n);
+}
+
+/* The share of each strength among the edges, by EM on a histogram of the scores. Where all edges
+ * are strong, a variable without one is then known to be alone. */
+static void learn_shares(const prc_pairs *pairs, double *shares)
+{
+    double counts[BINS] = {0}, factors[BINS][PRC_STRENGTHS], edges[PRC_STRENGTHS], total = 0;
+    for (int i = 0; i < pairs->p; i++) {
+        for (int j = 0; j < i; j++) {
+            counts[(int)fmin(pairs->conditional[i * pairs->p + j] / BIN_WIDTH, BINS - 1)]++;
+        }
+    }
+    for (int s = 0; s < PRC_STRENGTHS; s++) {
+        edges[s] = (double)pairs->p / PRC_STRENGTHS;
+        for (int bin = 0; bin < BINS; bin++) {
+            factors[bin][s] = stored(score_evidence(pairs, s, (bin + 0.5) * BIN_WIDTH));
+        }
+    }
+    for (int step = 0; step < 50; step++) {
+        double next[PRC_STRENGTHS] = {0};
+        for (int bin = 0; bin < BINS; bin++) {
+            double sum = (double)prc_pair_count(pairs->p);
+            for (int s = 0; s < PRC_STRENGTHS; s++) {
+                sum += edges[s] * factors[bin][s];
+            }
+            for (int s = 0; s < PRC_STRENGTHS; s++) {
+                next[s] += counts[bin] * (edges[s] * factors[bin][s] / sum);
+            }
+        }
+        total = 0;
+        for (int s = 0; s < PRC_STRENGTHS; s++) {
+            total += edges[s] = next[s] + 1;
+        }
+    }
+    for (int s = 0; s < PRC_STRENGTHS; s++) {
+        shares[s] = edges[s] / total;
+    }
+}
+
+static void scores_to_factors(prc_pairs *pairs)
+{
+    int p = pairs->p;
+    double shares[PRC_STRENGTHS];
+    learn_shares(pairs, shares);
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            double factor = 0;
+            for (int s = 0; s < PRC_STRENGTHS; s++) {
+                factor +=
+                    shares[s] * stored(score_evidence(pairs, s, pairs->conditional[i * p + j]));
+            }
+            pairs->conditional[i * p + j] = factor;
+        }
+    }
+    prc_matrix_mirror(p, pairs->conditional);
+}
+
 double prc_pairs_dependence(const prc_pairs *pairs, const int *label)
 {
-    double total = 0, evidence = 0, threshold = log(pairs->p) + PARENT_EVIDENCE;
+    double total = 0, r = 0, threshold = log(pairs->p) + PARENT_EVIDENCE;
     for (int place = 1; place < pairs->p; place++) {
         int i = pairs->order[place], count = 0;
         for (int before = 0; before < place; before++) {
@@ -243,7 +314,7 @@ double prc_pairs_dependence(const prc_pairs *pairs, const int *label)
             }
         }
         regression fit = start_regression(pairs, i, count, pairs->earlier);
-        while (select_parent(pairs, &fit, threshold, &evidence) >= 0) {
+        while (select_parent(pairs, &fit, threshold, &r) >= 0) {
         }
         total -= 0.5 * log(fmax(fit.residual, 1e-12));
     }
@@ -275,9 +346,10 @@ precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, doub
     }
     order_by_closeness(pairs, pairs->order, pairs->work);
     for (int place = 1; place < p; place++) {
-        fill_conditional(pairs, place);
+        score_edges(pairs, place);
         PRC_TRY(prc_progress(context, 0));
     }
+    scores_to_factors(pairs);
 done:
     return status;
 }

@@ -88,7 +88,7 @@ void prc_partition_assign(prc_partition *partition, const int *label)
 /* The prior starts from that of Miller and Harrison (2018): any number of blocks, and any list of
  * sizes given their number. That number is thus learned, so noise is not pressed into blocks nor a
  * few large blocks torn up. Simulation set the departures from it:
- * - It leans towards more blocks, since a link too weak to show is no link.
+ * - While there are few it leans towards more blocks, since a link too weak to show is no link.
  * - It favours the two plain answers, one block and no dependence at all.
  * - It takes back some of the reward for merging large blocks, which chance links would collect. */
 static double count_prior(const prc_partition *partition, int count)
@@ -97,9 +97,9 @@ static double count_prior(const prc_partition *partition, int count)
     if (!isnan(partition->bonus)) {
         return partition->bonus * count;
     }
-    double plain = count == 1 ? 1.2 * log(p / 8.0) : count == p;
+    double plain = count == 1 ? 1.6 * log(p / 8.0) : count == p;
     return gsl_sf_lnfact((unsigned)count) - gsl_sf_lnchoose((unsigned)p - 1, (unsigned)count - 1) +
-           0.5 * count + plain;
+           0.5 * fmin(count, 12) + plain;
 }
 
 static double worth(const prc_part *part)

@@ -12,6 +12,8 @@
 #define MOST_FOR_COARSE_START 300
 /* A partition whose score is lower by this much is no rival. */
 #define FAR_BEHIND 25.0
+/* The masses of distant modes are compared only roughly, so their odds are flattened. */
+#define TEMPERING 0.5
 /* Resizing looks at all moves only within this many steps of its goal. */
 #define CAREFUL_STEPS 10
 /* The most score that a split may lose. */
@@ -175,8 +177,8 @@ static precisio_status add_mode(prc_moves *moves, modes *found)
     near->log_mass = score;
     precisio_status status = visit_all(moves, add_odds, near);
     found->scores[found->count++] = score;
-    found->log_mass = prc_log_add(found->log_mass, near->log_mass);
-    double share = exp(near->log_mass - found->log_mass);
+    found->log_mass = prc_log_add(found->log_mass, TEMPERING * near->log_mass);
+    double share = exp(TEMPERING * near->log_mass - found->log_mass);
     for (int i = 0; i < p; i++) {
         for (int j = 0; j < p; j++) {
             double stays = 1 / (1 + near->odds[i * p + j]);

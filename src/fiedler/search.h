@@ -9,8 +9,10 @@
  * local mode. */
 precisio_status prc_search_blocks(prc_context *context, prc_partition *partition, double *together);
 
-/* Merges the blocks between which a test finds dependence, and raises `together` to match. */
-precisio_status prc_link_blocks(prc_context *context, prc_partition *partition, double *together);
+/* Merges the blocks between which a test finds dependence in `pairs`, which need not be the
+ * partition's own, and raises `together` to match. */
+precisio_status prc_link_blocks(prc_context *context, const prc_pairs *pairs,
+                                prc_partition *partition, double *together);
 
 /* Splits or merges blocks, by the best move at each step, until there are `count`. Merging always
  * gets there. Splitting stops where the data plainly speak against every move. */

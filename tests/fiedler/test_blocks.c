@@ -224,6 +224,19 @@ TEST(missing_cells_and_groups_keep_the_blocks)
     }
 }
 
+TEST(an_edge_that_pooling_cancels_still_joins_its_block)
+{
+    const precisio_value *table =
+        scratch_table("model=chain p=12 n=300 blocks=2 groups=2 flipped=1");
+    assert_int_equal(figure(test_run("blocks", table, "group=group"), "summary/blocks"), 2);
+}
+
+TEST(single_variables_stay_out_of_large_sparse_blocks)
+{
+    const precisio_value *table = scratch_table("model=tree blocks=2 singles=15 p=135 n=400");
+    assert_between(figure(test_run("blocks", table, QUICK), "summary/blocks"), 15, 17);
+}
+
 TEST(a_block_with_few_rows_gets_a_sparse_estimate)
 {
     const precisio_value *result = test_run("blocks", scratch_table("model=ar1 p=30 n=40"), "");
@@ -251,4 +264,6 @@ RUN_TESTS(CASE(every_kind_of_block_is_recovered),
           CASE(any_table_gives_any_number_of_blocks_consistently),
           CASE(the_order_and_units_of_columns_do_not_matter),
           CASE(sure_comembership_is_seldom_wrong), CASE(missing_cells_and_groups_keep_the_blocks),
+          CASE(an_edge_that_pooling_cancels_still_joins_its_block),
+          CASE(single_variables_stay_out_of_large_sparse_blocks),
           CASE(a_block_with_few_rows_gets_a_sparse_estimate), CASE(bad_options_are_refused))

@@ -76,7 +76,7 @@ static void choose_strengths(prc_pairs *pairs)
         pairs->strengths[s] = (prc_strength){errors[s] * error, 0.2 * errors[s] * error};
     }
     double broad = fmax(0.7, 7 * error);
-    pairs->strengths[PRC_STRENGTHS - 1] = (prc_strength){broad, 0.45 * broad};
+    pairs->strengths[PRC_STRENGTHS - 1] = (prc_strength){broad, broad / 3};
 }
 
 static void fill_marginal(prc_pairs *pairs, const double *scatter)

@@ -4,6 +4,7 @@
 #     Rscript bench/fiedler.R [STAN_DRAWS]
 #
 # Needs rstan and posterior. The first run also compiles the model, which takes a few minutes.
+# Beside Stan, delta is the least that separates the blocks; at p = 174 it is the sampler's default.
 source("bench/common.R")
 
 stan_draws <- as.integer(c(commandArgs(trailingOnly = TRUE), 100)[[1]])
@@ -25,7 +26,7 @@ figures <- function(draws) {
 }
 
 smallest_ess <- function(columns) {
-  min(apply(columns, 2, posterior::ess_bulk))
+  min(suppressWarnings(apply(columns, 2, posterior::ess_bulk)))
 }
 
 read_draws <- function(path, p, count) {
@@ -63,14 +64,15 @@ run_stan <- function(model, table, block, delta) {
 
 # The root mean square of the differences between two runs' means, in standard errors.
 disagreement <- function(a, b) {
-  error <- function(x) apply(x, 2, posterior::mcse_mean)
+  error <- function(x) suppressWarnings(apply(x, 2, posterior::mcse_mean))
   sqrt(mean((colMeans(a) - colMeans(b))^2 / (error(a)^2 + error(b)^2)))
 }
 
-measure <- function(model, p, blocks, n, draws) {
+measure <- function(model, p, blocks, n, draws, margin = 1) {
   truth <- simulate_table("fiedler", p = p, blocks = blocks, n = n)
   table <- as.data.frame(scale(truth$data))
-  delta <- run_precisio("blocks", table, blocks = blocks, transform = "none")$summary$delta
+  fit <- run_precisio("blocks", table, blocks = blocks, transform = "none")
+  delta <- margin * fit$summary$delta
   ours <- run_ours(table, blocks, delta, draws)
   row <- data.frame(p = as.integer(p), n = as.integer(n), delta = delta,
                     precisio = smallest_ess(ours$figures) / ours$seconds,
@@ -86,7 +88,7 @@ measure <- function(model, p, blocks, n, draws) {
 
 model <- compiled_model()
 rows <- rbind(measure(model, 6, 2, 250, 10000), measure(model, 15, 3, 250, 5000),
-              measure(model, 30, 3, 250, 3000), measure(model, 174, 6, 1000, 500))
+              measure(model, 30, 3, 250, 3000), measure(model, 174, 6, 1000, 1000, margin = 10))
 names(rows) <- c("p", "n", "delta", "Precisio, ESS/s", "Stan, ESS/s", "Ratio",
                  "Gap in means, standard errors")
 print_markdown(rows)

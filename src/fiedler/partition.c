@@ -23,7 +23,8 @@ precisio_status prc_partition_init(prc_context *context, prc_pool *pool, const p
                                    prc_partition *partition)
 {
     int p = pairs->p;
-    *partition = (prc_partition){.p = p, .count = p, .bonus = NAN, .memo_count = 512 * (size_t)p};
+    *partition = (prc_partition){
+        .p = p, .count = p, .singles = p, .bonus = NAN, .memo_count = 512 * (size_t)p};
     partition->label = PRC_NEW(pool, int, p);
     partition->parts = PRC_NEW(pool, prc_part, p);
     partition->keys = PRC_NEW(pool, uint64_t, p);
@@ -74,43 +75,55 @@ static prc_part score_members(prc_partition *partition, int count, prc_model_set
     return part;
 }
 
-void prc_partition_assign(prc_partition *partition, const int *label)
-{
-    memmove(partition->label, label, (size_t)partition->p * sizeof *label);
-    partition->count = 0;
-    for (int b = 0; b < partition->p; b++) {
-        int count = prc_partition_members(partition, b, partition->members);
-        partition->parts[b] = score_members(partition, count, PRC_EVERY_MODEL);
-        partition->count += count > 0;
-    }
-}
-
-/* The prior starts from that of Miller and Harrison (2018): any number of blocks, and any list of
- * sizes given their number. That number is thus learned, so noise is not pressed into blocks nor a
- * few large blocks torn up. Simulation set the departures from it:
- * - While there are few it leans towards more blocks, since a link too weak to show is no link.
+/* The prior takes any number of single variables and, for the rest, follows Miller and Harrison
+ * (2018): any number of blocks, and any list of sizes given their number. Both numbers are thus
+ * learned, so noise is not pressed into blocks nor a few large blocks torn up. Simulation set the
+ * departures from it:
+ * - It leans towards more blocks, since a link too weak to show is no link.
  * - It favours the two plain answers, one block and no dependence at all.
  * - It takes back some of the reward for merging large blocks, which chance links would collect. */
-static double count_prior(const prc_partition *partition, int count)
+static double count_prior(const prc_partition *partition, int count, int singles)
 {
-    int p = partition->p;
     if (!isnan(partition->bonus)) {
         return partition->bonus * count;
     }
-    double plain = count == 1 ? 1.6 * log(p / 8.0) : count == p;
-    return gsl_sf_lnfact((unsigned)count) - gsl_sf_lnchoose((unsigned)p - 1, (unsigned)count - 1) +
-           0.5 * fmin(count, 12) + plain;
+    int blocks = count - singles, joined = partition->p - singles;
+    double prior = gsl_sf_lnfact((unsigned)singles) + 0.5 * blocks;
+    if (blocks == 0) {
+        return prior + 1 + 0.5 * log(partition->p);
+    }
+    return prior + gsl_sf_lnfact((unsigned)blocks) -
+           gsl_sf_lnchoose((unsigned)(joined - blocks - 1), (unsigned)blocks - 1) +
+           (count == 1 ? 1.6 * log(partition->p / 8.0) : 0);
 }
 
 static double worth(const prc_part *part)
 {
-    double departure = part->size == 1 ? 0.5 : 2 * log(fmax(part->size / 3.0, 1));
-    return part->evidence.value + gsl_sf_lnfact((unsigned)part->size) + departure;
+    return part->evidence.value + gsl_sf_lnfact((unsigned)part->size) +
+           2 * log(fmax(part->size / 3.0, 1));
+}
+
+/* Replaces the block of a label, and keeps the counts. */
+static void set_part(prc_partition *partition, int label, prc_part part)
+{
+    int before = partition->parts[label].size;
+    partition->count += (part.size > 0) - (before > 0);
+    partition->singles += (part.size == 1) - (before == 1);
+    partition->parts[label] = part;
+}
+
+void prc_partition_assign(prc_partition *partition, const int *label)
+{
+    memmove(partition->label, label, (size_t)partition->p * sizeof *label);
+    for (int b = 0; b < partition->p; b++) {
+        int count = prc_partition_members(partition, b, partition->members);
+        set_part(partition, b, score_members(partition, count, PRC_EVERY_MODEL));
+    }
 }
 
 double prc_partition_score(const prc_partition *partition)
 {
-    double score = count_prior(partition, partition->count);
+    double score = count_prior(partition, partition->count, partition->singles);
     for (int b = 0; b < partition->p; b++) {
         score += worth(&partition->parts[b]);
     }
@@ -234,20 +247,21 @@ double prc_partition_gain(prc_partition *partition, int count, const int *set, u
     prc_part formed = score_moving(partition, count, touched);
     double gain = worth(&formed);
     uint64_t key = scramble(&formed);
-    int blocks = partition->count + 1;
+    int blocks = partition->count + 1, singles = partition->singles + (count == 1);
     for (int t = 0; t < touched; t++) {
         const prc_part *before = &partition->parts[partition->touched[t]];
         prc_part after = score_remainder(partition, partition->touched[t]);
         gain += worth(&after) - worth(before);
         key += scramble(&after) - scramble(before);
         blocks -= after.size == 0;
+        singles += (after.size == 1) - (before->size == 1);
     }
     if (outcome != NULL) {
         *outcome = key;
     }
-    return key == 0
-               ? 0
-               : gain + count_prior(partition, blocks) - count_prior(partition, partition->count);
+    return key == 0 ? 0
+                    : gain + count_prior(partition, blocks, singles) -
+                          count_prior(partition, partition->count, partition->singles);
 }
 
 void prc_partition_carve(prc_partition *partition, int count, const int *set)
@@ -256,15 +270,13 @@ void prc_partition_carve(prc_partition *partition, int count, const int *set)
     prc_part formed = score_moving(partition, count, touched);
     for (int t = 0; t < touched; t++) {
         int label = partition->touched[t];
-        partition->parts[label] = score_remainder(partition, label);
-        partition->count -= partition->parts[label].size == 0;
+        set_part(partition, label, score_remainder(partition, label));
     }
     int label = 0;
     while (partition->parts[label].size > 0) {
         label++;
     }
-    partition->parts[label] = formed;
-    partition->count++;
+    set_part(partition, label, formed);
     for (int i = 0; i < partition->p; i++) {
         partition->label[i] = partition->moving[i] ? label : partition->label[i];
     }
@@ -278,9 +290,8 @@ void prc_partition_link(prc_partition *partition, int a, int b, double gain)
     }
     int count = prc_partition_members(partition, a, partition->members);
     prc_part *merged = &partition->parts[a];
-    *merged = score_members(partition, count, PRC_EVERY_MODEL);
-    partition->parts[b] = score_members(partition, 0, PRC_EVERY_MODEL);
-    partition->count--;
+    set_part(partition, a, score_members(partition, count, PRC_EVERY_MODEL));
+    set_part(partition, b, (prc_part){0});
     merged->evidence.value += fmax(0, wanted - prc_partition_score(partition));
     *memo_of(partition, merged->key) = (prc_memo){merged->key, merged->evidence};
 }

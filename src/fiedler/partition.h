@@ -15,6 +15,7 @@ typedef struct prc_part {
 
 typedef struct prc_partition {
     int p, count;
+    int singles;     /* blocks of one variable */
     int *label;      /* of each variable, below p */
     prc_part *parts; /* of each label */
     double bonus;    /* a fixed log prior for each block; NaN to let their number be learned */

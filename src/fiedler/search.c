@@ -153,7 +153,7 @@ static void add_odds(prc_moves *moves, int count, const int *set)
 typedef struct modes {
     int count;
     double scores[STARTS];
-    double best_mass, log_mass;
+    double best_score, log_mass;
     int *best;
     double *together;
     neighbourhood near;
@@ -186,8 +186,8 @@ static precisio_status add_mode(prc_moves *moves, modes *found)
             found->together[i * p + j] += share * (joined - found->together[i * p + j]);
         }
     }
-    if (near->log_mass > found->best_mass) {
-        found->best_mass = near->log_mass;
+    if (score > found->best_score) {
+        found->best_score = score;
         memcpy(found->best, partition->label, (size_t)p * sizeof *found->best);
     }
     return status;
@@ -218,7 +218,7 @@ done:
 static precisio_status start_from_labels(prc_moves *moves, modes *found, const int *labels)
 {
     prc_partition_assign(moves->partition, labels);
-    if (prc_partition_score(moves->partition) < found->best_mass - FAR_BEHIND) {
+    if (prc_partition_score(moves->partition) < found->best_score - FAR_BEHIND) {
         return PRECISIO_OK;
     }
     precisio_status status = climb(moves, MAX_ROUNDS);
@@ -231,7 +231,7 @@ precisio_status prc_search_blocks(prc_context *context, prc_partition *partition
     prc_pool pool = {0};
     prc_moves moves;
     int p = partition->p;
-    modes found = {.best_mass = -INFINITY,
+    modes found = {.best_score = -INFINITY,
                    .log_mass = -INFINITY,
                    .best = PRC_NEW(&pool, int, p),
                    .together = together,

@@ -12,6 +12,7 @@ typedef struct prc_fiedler_prior {
     double eta;
     bool cube;           /* the support is all of [-1, 1], and there are no data */
     const double *start; /* a matrix in the mode that the chains are to describe, or NULL */
+    const int *block;    /* the partition of that mode */
 } prc_fiedler_prior;
 
 /* The target for one group. It checks --blocks and --delta and, where they are not given, chooses

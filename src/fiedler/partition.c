@@ -79,7 +79,8 @@ static prc_part score_members(prc_partition *partition, int count, prc_model_set
  * (2018): any number of blocks, and any list of sizes given their number. Both numbers are thus
  * learned, so noise is not pressed into blocks nor a few large blocks torn up. Simulation set the
  * departures from it:
- * - It leans towards more blocks, since a link too weak to show is no link.
+ * - It leans towards more blocks, and keeps many single variables single, since a link too weak to
+ * show is no link.
  * - It favours the two plain answers, one block and no dependence at all.
  * - It takes back some of the reward for merging large blocks, which chance links would collect. */
 static double count_prior(const prc_partition *partition, int count, int singles)
@@ -88,9 +89,9 @@ static double count_prior(const prc_partition *partition, int count, int singles
         return partition->bonus * count;
     }
     int blocks = count - singles, joined = partition->p - singles;
-    double prior = gsl_sf_lnfact((unsigned)singles) + 0.5 * blocks;
+    double prior = gsl_sf_lnfact((unsigned)singles) + 0.5 * blocks + 0.3 * fmax(singles - 4, 0);
     if (blocks == 0) {
-        return prior + 1 + 0.5 * log(partition->p);
+        return prior + 2 + 0.5 * log(partition->p);
     }
     return prior + gsl_sf_lnfact((unsigned)blocks) -
            gsl_sf_lnchoose((unsigned)(joined - blocks - 1), (unsigned)blocks - 1) +

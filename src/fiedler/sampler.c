@@ -63,6 +63,19 @@ static precisio_status no_eigenvalues(prc_context *context)
     return PRC_FAIL(context, "the eigenvalues of the Laplacian did not converge");
 }
 
+/* Takes the edges between blocks out of a dense start, and shrinks it until its penalty is of a
+ * likely size. From further out, a chain would inflate the diagonal to escape the penalty. */
+static void tame_start(int p, const int *block, const double *weights, double *precision)
+{
+    for (int e = 0; e < p * p; e++) {
+        precision[e] *= block[e / p] == block[e % p];
+    }
+    double factor = p * p / fmax(prc_weighted_lasso(p, precision, weights), p * p);
+    for (int e = 0; e < p * p; e++) {
+        precision[e] *= e / p == e % p ? 1 : factor;
+    }
+}
+
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
     const prc_fiedler_prior *prior = parameters;
@@ -88,6 +101,8 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         status = PRC_NO_MEMORY(context);
     } else if (isnan(prc_spectrum_penalty(&spectrum, p, prior->start, prior->delta, weights))) {
         status = no_eigenvalues(context);
+    } else {
+        tame_start(p, prior->block, weights, chain->lanes->precision);
     }
     prc_pool_free(&pool);
     return status;

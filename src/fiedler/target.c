@@ -133,21 +133,20 @@ static precisio_status check_without_data(prc_context *context, const prc_settin
 
 /* Fits the best partition into `blocks`, which is chosen if it is 0, and gives its delta*. */
 static precisio_status fit_partition(prc_context *context, const prc_settings *settings,
-                                     const prc_group *group, int *blocks, double *precision,
-                                     double *delta_star)
+                                     const prc_group *group, int *blocks, int *block,
+                                     double *precision, double *delta_star)
 {
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     int p = group->p;
     prc_choice choice;
     prc_mode_problem problem = {p, group->n, NULL, settings->eta, settings->within};
-    int *block = PRC_NEW(&pool, int, 2 * p);
     PRC_TRY(prc_expected_scatter(context, &pool, settings, group, &problem.scatter));
     PRC_TRY(prc_choice_make(context, &pool, p, group->n, problem.scatter, &choice));
     *blocks = *blocks > 0 ? *blocks : choice.count;
     PRC_TRY(prc_choice_cut(context, &choice, *blocks, false, block));
     PRC_TRY(prc_mode_of_blocks(context, &problem, block, 1e-4, &(prc_mode){precision, false}));
-    *delta_star = prc_delta_star(&problem, precision, block, block + p);
+    *delta_star = prc_delta_star(&problem, precision, block, choice.work);
 done:
     prc_pool_free(&pool);
     return status;
@@ -161,6 +160,7 @@ precisio_status prc_fiedler_target(prc_context *context, prc_pool *pool,
     int p = group->p, asked = 0;
     prc_fiedler_prior *prior = PRC_NEW(pool, prc_fiedler_prior, 1);
     double *delta = PRC_NEW(pool, double, p), *start = PRC_NEW(pool, double, prc_square(p));
+    int *block = PRC_NEW(pool, int, p);
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(prc_fiedler_check(context, settings, p, &asked));
     int blocks = asked;
@@ -172,7 +172,7 @@ precisio_status prc_fiedler_target(prc_context *context, prc_pool *pool,
         PRC_TRY(PRC_REFUSE(context, "--support cube goes with --prior-only, since data need a "
                                     "positive definite matrix"));
     } else {
-        PRC_TRY(fit_partition(context, settings, group, &blocks, start, &delta_star));
+        PRC_TRY(fit_partition(context, settings, group, &blocks, block, start, &delta_star));
     }
     double level = prc_fiedler_level(settings, MARGIN * delta_star);
     prc_fiedler_deltas(settings, p, blocks, level, delta);
@@ -186,7 +186,7 @@ precisio_status prc_fiedler_target(prc_context *context, prc_pool *pool,
                  blocks, asked == 0 ? " (chosen from the data)" : "", level,
                  settings->delta ? "" : " (ten times the least that separates them)");
     }
-    *prior = (prc_fiedler_prior){delta, settings->eta, cube, group->n > 0 ? start : NULL};
+    *prior = (prc_fiedler_prior){delta, settings->eta, cube, group->n > 0 ? start : NULL, block};
     *target = (prc_target){.model = &prc_fiedler_model,
                            .parameters = prior,
                            .group_count = 1,

@@ -169,6 +169,16 @@ TEST(the_verbs_choose_the_prior_from_the_data)
     assert_memory_equal(one, three, 81 * sizeof(double));
 }
 
+TEST(chains_survive_a_huge_delta)
+{
+    const precisio_value *table = scratch_table("model=ar1 p=40 blocks=4 n=400");
+    const precisio_value *result =
+        test_run("sample", table, "prior=fiedler blocks=4 delta=1e9 chains=2 warmup=40 draws=40");
+    const double *pcor = test_at(result, "posterior_pcor")->numbers;
+    assert_near(pcor[1], 0.57, 0.15);
+    assert_near(pcor[39], 0, 1e-6);
+}
+
 TEST(what_cannot_be_sampled_is_refused)
 {
     const precisio_value *table = scratch_table("model=fiedler p=6 n=50");
@@ -183,4 +193,5 @@ RUN_TESTS(CASE(means_are_right_where_the_partition_is_clear),
           CASE(means_are_right_where_it_is_uncertain),
           CASE(means_are_right_with_rising_or_constant_deltas_and_few_rows),
           CASE(means_are_right_with_many_rows), CASE(the_prior_alone_is_right_on_both_supports),
-          CASE(the_verbs_choose_the_prior_from_the_data), CASE(what_cannot_be_sampled_is_refused))
+          CASE(the_verbs_choose_the_prior_from_the_data), CASE(chains_survive_a_huge_delta),
+          CASE(what_cannot_be_sampled_is_refused))

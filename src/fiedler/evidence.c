@@ -43,7 +43,9 @@ static void dense_model(prc_scorer *scorer, int count, const int *members, unsig
     const double prior_rows[PRC_STRENGTHS] = {3.0 * count, count, 0.3 * count + 1, 1};
     double n = pairs->n;
     for (int s = 0; s < PRC_STRENGTHS; s++) {
-        if (!has(wanted, s)) {
+        /* A prior of one row ties the variances together. With few rows of data, it would take the
+         * equal variances that standardising makes as evidence. */
+        if (!has(wanted, s) || (prior_rows[s] == 1 && n < 2 * count)) {
             continue;
         }
         double rows = prior_rows[s], log_det = 0;
@@ -213,14 +215,14 @@ static void tree_model(prc_scorer *scorer, int count, const int *members, unsign
 }
 
 /* Any spanning tree, which keeps the block connected, and further edges at random. The conditional
- * factors are taken as independent. */
+ * factors are taken as independent, which is far from true when there are very few rows. */
 static void sparse_model(prc_scorer *scorer, int count, const int *members, unsigned wanted,
                          double *values)
 {
     const prc_pairs *pairs = scorer->pairs;
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         double density = FURTHER_DEGREES[s] / count;
-        if (!has(wanted, s) || density > 0.6) {
+        if (!has(wanted, s) || density > 0.6 || pairs->n < 4 * log(pairs->p)) {
             continue;
         }
         double total = 0, product = 1;

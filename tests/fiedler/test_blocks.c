@@ -67,9 +67,10 @@ TEST(noise_stays_single_and_a_connected_graph_whole)
         const char *design;
         int blocks;
     } CASES[] = {{"model=noise p=100 n=50", 100}, {"model=noise p=10 n=500", 10},
-                 {"model=noise p=40 n=8", 40},    {"model=ar1 p=60 n=100", 1},
-                 {"model=tree p=140 n=150", 1},   {"model=circle p=30 n=60", 1},
-                 {"model=grid p=36 n=400", 1},    {"model=ar2 p=30 n=300", 1}};
+                 {"model=noise p=40 n=8", 40},    {"model=noise p=150 n=6", 150},
+                 {"model=ar1 p=60 n=100", 1},     {"model=tree p=140 n=150", 1},
+                 {"model=circle p=30 n=60", 1},   {"model=grid p=36 n=400", 1},
+                 {"model=ar2 p=30 n=300", 1}};
     for (size_t c = 0; c < sizeof CASES / sizeof *CASES; c++) {
         const precisio_value *table = test_at(simulated(CASES[c].design, 1), "data");
         assert_int_equal(figure(test_run("blocks", table, QUICK), "summary/blocks"),

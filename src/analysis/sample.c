@@ -89,6 +89,7 @@ precisio_status prc_analysis_sample(prc_analysis *analysis)
             PRC_TRY(prc_prior_target(context, analysis->pool, settings, dataset->names,
                                      &dataset->groups[g], seed, &target));
         }
+        target.cut = settings->verb & (PRC_NETWORK | PRC_ANALYZE) ? prc_network_cut : NULL;
         PRC_TRY(prc_posterior_sample(context, analysis->pool, &target, settings,
                                      &analysis->posteriors[g], NULL));
     }

@@ -62,4 +62,9 @@ precisio_status prc_network_select(prc_context *context, prc_pool *pool,
                                    const prc_posterior *posterior,
                                    const prc_network_request *request, prc_network *network);
 
+/* A prc_target's `cut`: the least sign probability among the edges that the envelope needs beyond
+ * the supported ones, or INFINITY if it needs none. */
+precisio_status prc_network_cut(prc_context *context, const prc_posterior *posterior,
+                                const prc_settings *settings, double *cut);
+
 #endif

@@ -199,3 +199,26 @@ precisio_status prc_network_select(prc_context *context, prc_pool *pool,
 done:
     return status;
 }
+
+precisio_status prc_network_cut(prc_context *context, const prc_posterior *posterior,
+                                const prc_settings *settings, double *cut)
+{
+    const int p = posterior->p;
+    const prc_network_request request = {PRC_RULE_CREDIBLE, PRC_SELECT_SPARSEST, settings->envelope,
+                                         false, NULL};
+    prc_pool pool = {0};
+    prc_network network;
+    const precisio_status status =
+        prc_network_select(context, &pool, posterior, &request, &network);
+    *cut = INFINITY;
+    for (int i = 0; status == PRECISIO_OK && i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            if (network.precision[i * p + j] != 0 && !prc_posterior_supports(posterior, i, j)) {
+                *cut = fmin(*cut,
+                            fmax(posterior->positive[i * p + j], posterior->negative[i * p + j]));
+            }
+        }
+    }
+    prc_pool_free(&pool);
+    return status;
+}

@@ -76,6 +76,8 @@ typedef struct prc_model {
     void (*covariance)(prc_chain *chain, prc_workspace *work, int group, double *covariance);
 } prc_model;
 
+struct prc_posterior;
+
 /* What to sample. */
 typedef struct prc_target {
     const prc_model *model;
@@ -84,6 +86,10 @@ typedef struct prc_target {
     const prc_group *groups;
     uint64_t seed;
     const prc_tally_plan *plan; /* NULL for chains without tallies */
+    /* NULL, or for prc_posterior_sample: the least sign probability that a reported edge will have,
+     * so that convergence is judged on those edges too. */
+    precisio_status (*cut)(prc_context *context, const struct prc_posterior *posterior,
+                           const prc_settings *settings, double *cut);
 } prc_target;
 
 /* A started chain. Set `stop` before running it. */

@@ -133,7 +133,7 @@ precisio_status prc_posterior_from_draws(prc_context *context, prc_pool *pool,
     PRC_TRY(prc_posterior_restart(context, posterior));
     PRC_TRY(prc_parallel(context, chains, tally_chain, &all, 0.5, 1));
     prc_posterior_merge(posterior);
-    PRC_TRY(prc_posterior_judge(context, posterior, true));
+    PRC_TRY(prc_posterior_judge(context, posterior, INFINITY, true));
     status = prc_posterior_finish(pool, posterior) ? PRECISIO_OK : PRC_NO_MEMORY(context);
 done:
     return status;

@@ -7,9 +7,10 @@
 
 static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
 static const double UNSETTLED_RHAT = 1.2;
-static const double LEAST_AGREEMENT = 0.95;
-/* An edge on the threshold would fall on either side however long the chains ran. */
-static const double SAME_PROBABILITY = 0.05;
+static const double LEAST_AGREEMENT = 0.96;
+/* An edge on the threshold would fall on either side however long the chains ran, and in a small
+ * graph that alone would fail the test. So a few near misses are forgiven. */
+static const double NEAR_MISS = 0.05, FORGIVEN = 2;
 
 static precisio_status diagnose_trace(prc_context *context, const prc_posterior *posterior,
                                       size_t field, prc_mixing *mixing)
@@ -56,25 +57,32 @@ static signs signs_in_chains(const prc_posterior *posterior, int first, int end,
     return sum;
 }
 
-static double agreement(const prc_posterior *posterior)
+static bool is_reported(signs s, double cut)
+{
+    return prc_signs_support(s.positive, s.negative) || s.positive >= cut || s.negative >= cut;
+}
+
+static double agreement(const prc_posterior *posterior, double cut)
 {
     const int p = posterior->p, half = posterior->chains / 2;
-    double listed = 0, disputed = 0;
+    double listed = 0, disputed = 0, near = 0;
     for (int i = 0; half > 0 && i < p; i++) {
         for (int j = 0; j < i; j++) {
-            if (posterior->positive[i * p + j] + posterior->negative[i * p + j] < 0.1) {
-                continue; /* too little for either half to support */
+            if (posterior->positive[i * p + j] + posterior->negative[i * p + j] <
+                fmin(cut, 0.5) / 3) {
+                continue; /* too little for either half to report */
             }
             const signs a = signs_in_chains(posterior, 0, half, i, j);
             const signs b = signs_in_chains(posterior, half, posterior->chains, i, j);
-            const bool in_a = prc_signs_support(a.positive, a.negative);
-            const bool in_b = prc_signs_support(b.positive, b.negative);
+            const bool in_a = is_reported(a, cut);
+            const bool in_b = is_reported(b, cut);
             const double gap = fabs(a.positive - b.positive) + fabs(a.negative - b.negative);
             listed += in_a + in_b;
-            disputed += in_a != in_b && gap > SAME_PROBABILITY;
+            disputed += in_a != in_b;
+            near += in_a != in_b && gap <= NEAR_MISS;
         }
     }
-    return half == 0 ? NAN : 1 - disputed / fmax(listed, 1);
+    return half == 0 ? NAN : 1 - (disputed - fmin(near, FORGIVEN)) / fmax(listed, 1);
 }
 
 static bool fails(prc_mixing mixing, prc_mixing limit)
@@ -82,7 +90,16 @@ static bool fails(prc_mixing mixing, prc_mixing limit)
     return mixing.rhat > limit.rhat || mixing.ess < limit.ess;
 }
 
-static precisio_status judge_edges(prc_context *context, prc_posterior *posterior, bool thorough)
+/* Where the envelope decides the number of edges, its floor, a tail quantile, needs up to ten times
+ * the draws: as many as the size of the problem affords. */
+static prc_mixing fit_limit(int p, double cut)
+{
+    const double factor = cut < INFINITY ? fmin(10, fmax(1, 1000.0 / p)) : 1;
+    return (prc_mixing){FIT_LIMIT.rhat, factor * FIT_LIMIT.ess};
+}
+
+static precisio_status judge_edges(prc_context *context, prc_posterior *posterior, double cut,
+                                   bool thorough)
 {
     precisio_status status;
     prc_pool pool = {0};
@@ -93,7 +110,8 @@ static precisio_status judge_edges(prc_context *context, prc_posterior *posterio
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int i = 0; i < posterior->p && (thorough || !fails(*worst, EDGE_LIMIT)); i++) {
         for (int j = 0; j < i; j++) {
-            if (prc_posterior_supports(posterior, i, j) &&
+            const int e = i * posterior->p + j;
+            if (is_reported((signs){posterior->positive[e], posterior->negative[e]}, cut) &&
                 prc_posterior_pair(posterior, i, j, draws)) {
                 *worst = prc_mixing_worse(*worst, prc_diagnoser_run(&diagnoser, draws));
             }
@@ -105,10 +123,11 @@ done:
     return status;
 }
 
-precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, bool thorough)
+precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, double cut,
+                                    bool thorough)
 {
     posterior->fit_mixing = posterior->edge_mixing = (prc_mixing){NAN, NAN};
-    posterior->agreement = agreement(posterior);
+    posterior->agreement = agreement(posterior, cut);
     bool failed = posterior->agreement < LEAST_AGREEMENT;
     precisio_status status = PRECISIO_OK;
     if (thorough || !failed) { /* matrices with no inverse have no fit */
@@ -116,10 +135,10 @@ precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posteri
             isnan(posterior->best_fit) ? offsetof(prc_tally, strength) : offsetof(prc_tally, loss);
         PRC_TRY(diagnose_trace(context, posterior, trace, &posterior->fit_mixing));
         const bool too_short = isnan(posterior->fit_mixing.ess) && posterior->draws < 100;
-        failed = failed || too_short || fails(posterior->fit_mixing, FIT_LIMIT);
+        failed = failed || too_short || fails(posterior->fit_mixing, fit_limit(posterior->p, cut));
     }
     if (thorough || !failed) {
-        PRC_TRY(judge_edges(context, posterior, thorough));
+        PRC_TRY(judge_edges(context, posterior, cut, thorough));
     }
     posterior->converged = !failed && !fails(posterior->edge_mixing, EDGE_LIMIT);
 done:

@@ -26,9 +26,10 @@ bool prc_posterior_finish(prc_pool *pool, prc_posterior *posterior);
 precisio_status prc_posterior_unsettled(prc_context *context, const prc_posterior *posterior,
                                         bool *unsettled);
 
-/* Fills in the diagnostics and `converged`. Unless `thorough`, it stops at the first failed test.
- */
-precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, bool thorough);
+/* Fills in the diagnostics and `converged`. The edges judged are the supported ones and those whose
+ * sign probability reaches `cut`. Unless `thorough`, it stops at the first failed test. */
+precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, double cut,
+                                    bool thorough);
 
 bool prc_signs_support(double positive, double negative);
 

@@ -12,6 +12,7 @@ enum { SAVED_BY_DEFAULT = 512, MOST_DRAWS = 65536, LEAST_CAP = 4096 };
 typedef struct run {
     prc_context *context;
     const prc_target *target;
+    const prc_settings *settings;
     int count;
     prc_chain **chains;
     prc_posterior *posteriors;
@@ -29,7 +30,7 @@ static int64_t most_draws(const prc_target *target)
 
 static int64_t first_draws(int p)
 {
-    return p <= 50 ? 1024 : p <= 200 ? 512 : 256;
+    return p <= 20 ? 1024 : p <= 50 ? 512 : 256;
 }
 
 /* Runs to `stop`, then brings the posteriors and their references up to date. */
@@ -88,13 +89,38 @@ static void regroup(run *r)
     }
 }
 
+/* The cut takes refits to find, so it waits until the supported edges have passed. */
+static precisio_status judge_group(run *r, prc_posterior *posterior, bool thorough)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_pool pool = {0};
+    double cut = INFINITY;
+    if (!thorough) {
+        PRC_TRY(prc_posterior_judge(r->context, posterior, cut, false));
+    }
+    if (r->target->cut && (thorough || posterior->converged)) {
+        prc_posterior so_far = *posterior;
+        prc_context aside = *r->context; /* which keeps the stage's name and clock */
+        prc_posterior_finish(&pool, &so_far);
+        PRC_TRY(PRC_CHECK(r->context, &pool));
+        PRC_TRY(r->target->cut(&aside, &so_far, r->settings, &cut));
+        r->context->solving_seconds = aside.solving_seconds;
+    }
+    if (thorough || cut < INFINITY) {
+        status = prc_posterior_judge(r->context, posterior, cut, thorough);
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
 /* Sets `converged` when every group has. */
 static precisio_status judge(run *r, bool thorough, bool *converged)
 {
     precisio_status status = PRECISIO_OK;
     *converged = true;
     for (int g = 0; g < r->target->group_count && (thorough || *converged); g++) {
-        PRC_TRY(prc_posterior_judge(r->context, &r->posteriors[g], thorough));
+        PRC_TRY(judge_group(r, &r->posteriors[g], thorough));
         *converged = *converged && r->posteriors[g].converged;
     }
 done:
@@ -202,6 +228,7 @@ precisio_status prc_posterior_sample(prc_context *context, prc_pool *pool, const
     prc_pool scratch = {0};
     run r = {.context = context,
              .target = &tallied,
+             .settings = settings,
              .count = (int)settings->chains,
              .chains = PRC_NEW(pool, prc_chain *, settings->chains),
              .posteriors = posteriors,

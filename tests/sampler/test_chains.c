@@ -23,7 +23,7 @@ TEST(the_inverse_barely_drifts_between_inversions)
     const prc_group group = prepared("model=circle p=30 n=20", &settings, "");
     for (prc_model_id id = 0; id < PRC_MODEL_FIEDLER; id++) {
         const prc_tally_plan plan = {.draws = 1, .saved = 1};
-        const prc_target target = {prc_prior_model(id), &DEFAULTS, 1, &group, 1, &plan};
+        const prc_target target = {prc_prior_model(id), &DEFAULTS, 1, &group, 1, &plan, NULL};
         prc_chain *chain;
         assert_ok(prc_chain_new(&context, &pool, &target, 1, 0, &chain));
         chain->stop = 256; /* just before the next inversion */
@@ -48,9 +48,9 @@ TEST(memory_does_not_grow_with_the_draws)
     for (int k = 0; k < 2; k++) {
         const prc_tally_plan plan = {.draws = k ? 1000000000 : 10000};
         prc_chain *chain;
-        assert_ok(prc_chain_new(&context, &pool,
-                                &(prc_target){&prc_mixture_model, &DEFAULTS, 1, &group, 1, &plan},
-                                0, 0, &chain));
+        assert_ok(prc_chain_new(
+            &context, &pool,
+            &(prc_target){&prc_mixture_model, &DEFAULTS, 1, &group, 1, &plan, NULL}, 0, 0, &chain));
         sizes[k] = chain->size;
     }
     assert_int_equal(sizes[0], sizes[1]);
@@ -59,7 +59,7 @@ TEST(memory_does_not_grow_with_the_draws)
 static prc_posterior sample(const prc_group *group, const prc_settings *settings)
 {
     prc_posterior posterior;
-    const prc_target target = {&prc_mixture_model, &DEFAULTS, 1, group, 1, NULL};
+    const prc_target target = {&prc_mixture_model, &DEFAULTS, 1, group, 1, NULL, NULL};
     assert_ok(prc_posterior_sample(&context, &pool, &target, settings, &posterior, NULL));
     return posterior;
 }

@@ -14,7 +14,8 @@ static prc_posterior sample(const reference_prior *prior, const prc_group *group
     prc_posterior posterior;
     assert_ok(
         prc_settings_read(&context, PRC_SAMPLE, test_options(words), test_options(""), &settings));
-    const prc_target target = {prc_prior_model(prior->id), &prior->parameters, 1, group, 5, NULL};
+    const prc_target target = {
+        prc_prior_model(prior->id), &prior->parameters, 1, group, 5, NULL, NULL};
     assert_ok(prc_posterior_sample(&context, &pool, &target, &settings, &posterior, NULL));
     return posterior;
 }

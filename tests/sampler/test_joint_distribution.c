@@ -63,7 +63,7 @@ static moments run_chain(const reference_prior *prior, int rows, int draws)
 {
     const prc_group empty = {.p = P, .scatter = NEW(double, P *P), .scale = NEW(double, P)};
     const prc_target target = {
-        prc_prior_model(prior->id), &prior->parameters, 1, &empty, 7 + rows, NULL};
+        prc_prior_model(prior->id), &prior->parameters, 1, &empty, 7 + rows, NULL, NULL};
     prc_chain *chain;
     moments m = {0};
     assert_ok(prc_chain_new(&context, &pool, &target, 0, 0, &chain));

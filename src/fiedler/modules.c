@@ -7,6 +7,9 @@
 #include "fiedler/labels.h"
 #include "fiedler/spectrum.h"
 
+/* The part of a squared correlation that is put down to chance, times the number of rows. */
+#define CHANCE 4.0
+
 typedef struct division {
     const prc_pairs *pairs;
     const int *block; /* where the division started */
@@ -21,7 +24,8 @@ typedef struct division {
 static double weight(const prc_pairs *pairs, int i, int j)
 {
     double r = pairs->correlation[i * pairs->p + j];
-    return i == j ? 0 : r * r * r * r + 1e-12;
+    double excess = r * r - CHANCE / pairs->n;
+    return i == j ? 0 : (excess > 0 ? excess * excess : 0) + 1e-12;
 }
 
 /* Orders the members by the Fiedler vector of their normalised Laplacian. */

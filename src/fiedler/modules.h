@@ -1,7 +1,7 @@
 /* Nearly independent modules, for blocks that the data show to be connected. The cheapest cut of
  * such a block frees single variables, so these cuts are normalised by the weight on either side
- * (Shi and Malik 2000). The weights are fourth powers of the correlations, so that the many
- * weak ones, from noise or a common factor, do not outweigh the strong. */
+ * (Shi and Malik 2000). The weights are fourth powers of the correlations, less chance, so that the
+ * many weak ones, from noise or a common factor, do not outweigh the strong. */
 #ifndef PRC_MODULES_H
 #define PRC_MODULES_H
 

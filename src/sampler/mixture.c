@@ -9,6 +9,7 @@
 #include "base/matrix.h"
 #include "sampler/degrees.h"
 #include "sampler/neighbours.h"
+#include "sampler/posterior.h"
 #include "sampler/priors.h"
 #include "sampler/sparse.h"
 #include "sampler/walk.h"
@@ -25,6 +26,8 @@ static const double LEAST_SPREAD = 0.25, MOST_SPREAD = 0.8;
 /* This gives K_jj the prior mean u_j^2. */
 static const double DIAGONAL_RATE = 2;
 
+static const double USUAL_INFLATION = 2.5, MOST_EXTRA_VISITS = 5;
+
 typedef struct mixture {
     prc_slab slab;
     double sides[2][PARAMETERS]; /* as logs */
@@ -34,6 +37,7 @@ typedef struct mixture {
 typedef struct view {
     mixture *state;
     double *unit, *diagonal_rate;
+    int *extra_visits;
     prc_degree_law law;
     prc_sparse prior;
 } view;
@@ -46,6 +50,7 @@ static view bind_view(int p, prc_arena *arena)
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, p);
     v.prior.component = PRC_TAKE(arena, unsigned char, prc_square(p));
     v.prior.degree = PRC_TAKE(arena, int, p);
+    v.prior.extra_visits = v.extra_visits = PRC_TAKE(arena, int, p);
     v.prior.slab = (const prc_slab *)v.state;
     v.prior.odds = v.law.odds;
     return v;
@@ -66,6 +71,28 @@ static void set_side(mixture *state, int side)
     state->slab.sd[side] = exp(x[SIZE] + x[SPREAD]);
 }
 
+/* A variable that the others predict well moves slowly, so those that stand out by their variance
+ * inflation get more visits: at most twice the work in all. `scratch` holds p. */
+static void plan_visits(const prc_group *data, const double *residual_precision, double *scratch,
+                        int *extra_visits)
+{
+    const int p = data->p;
+    for (int j = 0; j < p; j++) {
+        scratch[j] = residual_precision[j] * data->scatter[j * p + j] / fmax(data->n, 1);
+    }
+    const double usual = fmax(prc_quantile(p, scratch, 0.5), USUAL_INFLATION);
+    double total = 0;
+    for (int j = 0; j < p; j++) {
+        const double ratio =
+            residual_precision[j] * data->scatter[j * p + j] / fmax(data->n, 1) / usual;
+        scratch[j] = fmin(fmax(ratio * ratio - 1, 0), MOST_EXTRA_VISITS);
+        total += scratch[j];
+    }
+    for (int j = 0; j < p; j++) {
+        extra_visits[j] = (int)lround(scratch[j] * p / fmax(total, p));
+    }
+}
+
 /* Even chains start with no edge. Odd ones start from the complete graph, which finds dependence
  * that no single pair shows, or where there are too few rows for that, from forward selection. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
@@ -77,6 +104,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     const bool odd = chain->index % 2, complete = odd && data->n > p;
     signed char *signs = odd && !complete ? (signed char *)v.prior.component : NULL;
     const precisio_status status = prc_neighbours_select(context, data, v.unit, signs);
+    plan_visits(data, v.unit, v.diagonal_rate, v.extra_visits);
     for (size_t e = 0; signs && e < prc_square(p); e++) {
         v.prior.component[e] = signs[e] < 0 ? NEGATIVE + 1 : signs[e] > 0 ? POSITIVE + 1 : 0;
     }

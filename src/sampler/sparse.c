@@ -207,12 +207,20 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
     }
     s.edges /= 2;
     precisio_status status = prc_chain_refresh(context, chain, work);
-    for (int j = 0; j < p && status == PRECISIO_OK; j++) {
-        memcpy(s.scatter, lane->data.scatter + j * p, p * sizeof(double));
-        s.a = s.scatter[j] + prior->diagonal_rate[j];
-        prc_column_open(s.column, lane->precision, j);
-        scan_column(&s);
-        status = prc_chain_close_column(context, chain, work, s.a, s.positive, s.negative);
+    for (int round = 0, visits = 1; visits > 0; round++) {
+        prc_workspace pass = *work;
+        s.signs = pass.tallying = work->tallying && round == 0;
+        visits = 0;
+        for (int j = 0; j < p && status == PRECISIO_OK; j++) {
+            if (round <= (prior->extra_visits ? prior->extra_visits[j] : 0)) {
+                memcpy(s.scatter, lane->data.scatter + j * p, p * sizeof(double));
+                s.a = s.scatter[j] + prior->diagonal_rate[j];
+                prc_column_open(s.column, lane->precision, j);
+                scan_column(&s);
+                status = prc_chain_close_column(context, chain, &pass, s.a, s.positive, s.negative);
+                visits++;
+            }
+        }
     }
     if (status == PRECISIO_OK) {
         prc_pairs_update(

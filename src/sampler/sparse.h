@@ -26,6 +26,7 @@ typedef struct prc_sparse {
     const double *diagonal_rate; /* for each variable */
     unsigned char *component;    /* p by p: 0 for the spike, else c + 1 */
     int *degree;
+    const int *extra_visits; /* to each column in a sweep, or NULL */
 } prc_sparse;
 
 size_t prc_sparse_work_size(int p, int groups);

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "compare/deck.h"
+
 /* A chain runs for three times its warm-up. */
 enum { USUAL_WARMUP = 50, LEAST_WARMUP = 20, USUAL_LIMIT = 99, MAX_BATCH = 64 };
 
@@ -17,7 +19,7 @@ static const double USUAL_WORK = 6e6, BATCH_BYTES = 256e6;
 static const uint64_t SHUFFLE_BRANCH = UINT64_C(1) << 32;
 
 typedef struct shuffler {
-    const prc_dataset *dataset;
+    prc_dataset deck;
     const prc_target *target;
     int limit, enough, warmup;
     size_t contrasts, chain_size;
@@ -62,7 +64,7 @@ static precisio_status new_run(prc_context *context, prc_pool *pool, const shuff
     if (run > 0) {
         prc_random random;
         prc_random_seed(&random, prc_seed_branch(target.seed, SHUFFLE_BRANCH));
-        PRC_TRY(prc_dataset_shuffle(context, &rows, s->dataset, &random, groups));
+        PRC_TRY(prc_dataset_shuffle(context, &rows, &s->deck, &random, groups));
         target.groups = groups;
     }
     PRC_TRY(prc_chain_new(context, pool, &target, 1, s->warmup, chain));
@@ -136,8 +138,7 @@ precisio_status prc_calibrate(prc_context *context, const prc_dataset *dataset,
     prc_pool pool = {0};
     /* With few shuffles, stop as soon as a p-value of 0.1 is out of reach. */
     const int enough = limit / 10 + 2;
-    shuffler s = {.dataset = dataset,
-                  .target = target,
+    shuffler s = {.target = target,
                   .limit = limit,
                   .enough = enough < ENOUGH ? enough : ENOUGH,
                   .warmup = warmup_for(dataset->p, dataset->group_count),
@@ -145,6 +146,7 @@ precisio_status prc_calibrate(prc_context *context, const prc_dataset *dataset,
                   .calibration = calibration};
     s.probabilities = PRC_NEW(&pool, double, s.contrasts);
     PRC_TRY(PRC_CHECK(context, &pool));
+    PRC_TRY(prc_deck_make(context, &pool, dataset, &s.deck));
     prc_stage(context, "shuffling the groups");
     while (!finished(&s)) {
         PRC_TRY(run_batch(context, &s));

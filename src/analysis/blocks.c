@@ -128,16 +128,6 @@ static void report_components(prc_blocks *blocks, const prc_block_estimate *esti
     blocks->reported_count = prc_components_finish(p, blocks->reported, blocks->choice.work);
 }
 
-/* Moves the findings from `first` on to the front. */
-static void lead_with_findings_from(precisio_value *findings, size_t first)
-{
-    for (size_t next = first; next < findings->count; next++) {
-        char *text = findings->texts[next], **place = findings->texts + (next - first);
-        memmove(place + 1, place, first * sizeof *place);
-        *place = text;
-    }
-}
-
 precisio_status prc_verb_blocks(prc_analysis *analysis)
 {
     precisio_status status = PRECISIO_OK;
@@ -152,15 +142,18 @@ precisio_status prc_verb_blocks(prc_analysis *analysis)
         report_components(&blocks, estimates);
     }
     for (int g = 0; g < analysis->dataset.group_count; g++) {
-        graphs[g].precision = estimates[g].precision;
+        const prc_block_estimate *e = &estimates[g];
+        graphs[g] = (prc_graph){.precision = e->precision,
+                                .lower = e->lower,
+                                .upper = e->upper,
+                                .probability = e->probability};
     }
     PRC_TRY(prc_result_add_graphs(analysis->context, analysis->result, &analysis->dataset, graphs,
                                   blocks.reported));
-    PRC_TRY(prc_blocks_add_intervals(analysis, estimates));
     const size_t earlier = analysis->context->findings->count;
     PRC_TRY(prc_blocks_describe(
         &blocks, analysis->dataset.group_count == 1 ? estimates->precision : blocks.fit.precision));
-    lead_with_findings_from(analysis->context->findings, earlier);
+    prc_findings_lead_with(analysis->context, earlier);
     prc_analysis_add_modules(analysis);
     if (analysis->settings->path) {
         status = prc_blocks_add_path(&blocks, "path");

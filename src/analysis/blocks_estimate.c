@@ -9,7 +9,6 @@
 #include "analysis/blocks_parts.h"
 #include "base/matrix.h"
 #include "fiedler/fiedler.h"
-#include "prepare/lookup.h"
 #include "prepare/phrase.h"
 #include "sampler/priors.h"
 
@@ -108,7 +107,7 @@ static precisio_status select_edges(estimator *e, const prc_target *whole)
     target.groups = &group;
     target.seed = prc_seed_branch(whole->seed, (uint64_t)e->members[0]);
     const prc_network_request request = {settings->rule, settings->select, settings->envelope,
-                                         false, NULL};
+                                         false};
     prc_posterior posterior;
     prc_network network;
     PRC_TRY(prc_posterior_sample(context, &pool, &target, settings, &posterior, NULL));
@@ -250,29 +249,4 @@ done:
     prc_pool_free(&e.worst_pool);
     prc_pool_free(&pool);
     return status;
-}
-
-precisio_status prc_blocks_add_intervals(prc_analysis *analysis,
-                                         const prc_block_estimate *estimates)
-{
-    const prc_dataset *dataset = &analysis->dataset;
-    const prc_lookup names = prc_lookup_make(analysis->pool, dataset->names, dataset->p);
-    const precisio_value *edges = precisio_value_get(analysis->result, "edges");
-    const precisio_value *source = precisio_value_get(edges, "source"),
-                         *target = precisio_value_get(edges, "target"),
-                         *group = precisio_value_get(edges, "group");
-    double *lower = precisio_value_get(edges, "lower")->numbers,
-           *upper = precisio_value_get(edges, "upper")->numbers,
-           *probability = precisio_value_get(edges, "probability")->numbers;
-    for (size_t row = 0, g = 0; row < source->count && !analysis->pool->failed; row++) {
-        while (group && strcmp(group->texts[row], dataset->labels[g]) != 0) {
-            g++;
-        }
-        int place = prc_lookup_find(&names, source->texts[row]) * dataset->p +
-                    prc_lookup_find(&names, target->texts[row]);
-        lower[row] = estimates[g].lower[place];
-        upper[row] = estimates[g].upper[place];
-        probability[row] = estimates[g].probability[place];
-    }
-    return PRC_CHECK(analysis->context, analysis->pool);
 }

@@ -39,8 +39,4 @@ typedef struct prc_block_estimate {
 /* Fills one estimate for each group, and adds the diagnostics of any sampling. */
 precisio_status prc_blocks_estimate(const prc_blocks *blocks, prc_block_estimate *estimates);
 
-/* Writes the estimates' intervals into the table `edges`. */
-precisio_status prc_blocks_add_intervals(prc_analysis *analysis,
-                                         const prc_block_estimate *estimates);
-
 #endif

@@ -218,8 +218,9 @@ precisio_status prc_analysis_add_verdict(prc_analysis *analysis, const prc_verdi
     }
     for (int c = 0; c < groups; c++) {
         most_draws = (int)fmax(most_draws, draw_count(&analysis->posteriors[c]));
-        graphs[c] = (prc_graph){verdict->comparison.precision + c * prc_square(p),
-                                &analysis->posteriors[c], statuses};
+        graphs[c] = (prc_graph){.precision = verdict->comparison.precision + c * prc_square(p),
+                                .posterior = &analysis->posteriors[c],
+                                .status = statuses};
     }
     writer w = {.analysis = analysis,
                 .verdict = verdict,

@@ -4,6 +4,7 @@
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
+#include "prepare/phrase.h"
 #include "sampler/priors.h"
 
 enum { NOISE_WARMUP = 100, NOISE_DRAWS = 200 };
@@ -105,7 +106,7 @@ static precisio_status warn_of_noise(prc_analysis *analysis, int group)
     prc_random random;
     prc_random_seed(&random, (uint64_t)settings.seed);
     prc_random_bartlett(&random, p, real->n, factor);
-    prc_matrix_gram(p, factor, noise.scatter);
+    prc_matrix_gram(p, p, factor, noise.scatter);
     for (int j = 0; j < p; j++) {
         noise.scale[j] = sqrt(real->scatter[j * p + j] / noise.scatter[j * p + j]);
     }
@@ -117,7 +118,7 @@ static precisio_status warn_of_noise(prc_analysis *analysis, int group)
     settings.save_draws = false;
     const prc_network_request request = {settings.rule == PRC_RULE_ALL ? PRC_RULE_CREDIBLE
                                                                        : settings.rule,
-                                         settings.select, settings.envelope, false, NULL};
+                                         settings.select, settings.envelope, false};
     prc_target target;
     prc_posterior posterior;
     prc_network network;
@@ -129,7 +130,7 @@ static precisio_status warn_of_noise(prc_analysis *analysis, int group)
         prc_note(context,
                  "With this prior, pure noise of the same size (%d variables, %d rows) gives "
                  "about %d edge%s too. The default prior guards against that.",
-                 p, real->rows, network.edges, network.edges == 1 ? "" : "s");
+                 p, real->rows, network.edges, prc_plural(network.edges));
     }
 done:
     prc_pool_free(&pool);
@@ -141,8 +142,8 @@ precisio_status prc_analysis_select(prc_analysis *analysis, prc_graph *graphs)
     precisio_status status = PRECISIO_OK;
     const prc_settings *settings = analysis->settings;
     const prc_dataset *dataset = &analysis->dataset;
-    const prc_network_request request = {settings->rule, settings->select, settings->envelope, true,
-                                         NULL};
+    const prc_network_request request = {settings->rule, settings->select, settings->envelope,
+                                         true};
     int smallest = 0, unsupported = 0;
     for (int g = 0; g < dataset->group_count; g++) {
         prc_network network;

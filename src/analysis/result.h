@@ -10,6 +10,8 @@ typedef struct prc_graph {
     const double *precision;        /* standardised, with exact zeros */
     const prc_posterior *posterior; /* for intervals and probabilities; NULL leaves them missing */
     const char *const *status;      /* NULL, or an edge's status at its prc_pair_index */
+    /* NULL, or the edges' figures in place of a posterior's: p by p, above the diagonal. */
+    const double *lower, *upper, *probability;
 } prc_graph;
 
 precisio_value *prc_result_summary(precisio_value *result);

@@ -6,6 +6,7 @@
 #include "analysis/result.h"
 #include "base/matrix.h"
 #include "base/sort.h"
+#include "prepare/phrase.h"
 
 typedef struct node_figures {
     double *degree, *strength, *lower, *upper;
@@ -80,7 +81,9 @@ static precisio_status add_edges(prc_context *context, precisio_value *table,
         const int i = edges.pairs[edges.order[k]].i, j = edges.pairs[edges.order[k]].j,
                   e = i * p + j;
         double lower = NAN, upper = NAN, probability = NAN;
-        if (posterior) {
+        if (graph->lower) {
+            lower = graph->lower[e], upper = graph->upper[e], probability = graph->probability[e];
+        } else if (posterior) {
             prc_posterior_pair(posterior, i, j, draws);
             for (int d = 0; d < kept; d++) {
                 strengths[(size_t)i * kept + d] += fabs(draws[d]);
@@ -181,7 +184,7 @@ static void describe(prc_context *context, const prc_dataset *dataset, int pairs
         prc_finding(context, "No direct dependence was found among the %d variables.", dataset->p);
     } else {
         prc_finding(context, "The network of %d variables has %d edge%s%s%s.", dataset->p, pairs,
-                    pairs == 1 ? "" : "s", scope, rest);
+                    prc_plural(pairs), scope, rest);
     }
 }
 
@@ -200,7 +203,7 @@ static void note_refits_outside(prc_context *context, const precisio_value *edge
                  "For %d edge%s, pcor lies outside the interval. It is refitted on the selected "
                  "edges, which also stand in for the weaker ones left out; the interval is that of "
                  "the full posterior, whose mean is posterior_pcor.",
-                 outside, outside == 1 ? "" : "s");
+                 outside, prc_plural(outside));
     }
 }
 
@@ -246,12 +249,8 @@ precisio_status prc_result_add_graphs(prc_context *context, precisio_value *resu
     if (groups > 1) {
         precisio_value_add_number(summary, "pairs", PRECISIO_INTEGERS, pairs);
     }
-    const size_t before = context->findings ? context->findings->count : 0;
+    const size_t earlier = context->findings->count;
     describe(context, dataset, pairs, all.degree);
-    if (context->findings && context->findings->count > before) { /* the headline goes first */
-        char **texts = context->findings->texts, *headline = texts[before];
-        memmove(texts + 1, texts, before * sizeof *texts);
-        texts[0] = headline;
-    }
+    prc_findings_lead_with(context, earlier);
     return PRC_CHECK(context, result);
 }

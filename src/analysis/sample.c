@@ -1,10 +1,10 @@
 /* The verb `sample`, and the steps up to a posterior that the other verbs share. */
 #include <math.h>
-#include <stdio.h>
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
 #include "fiedler/fiedler.h"
+#include "prepare/phrase.h"
 #include "sampler/priors.h"
 
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
@@ -24,18 +24,16 @@ done:
 precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const char *const *names,
                                            double *scale)
 {
-    enum { NAME_SIZE = 16 };
+
     prc_pool *pool = analysis->pool;
     prc_group *group = PRC_NEW(pool, prc_group, 1);
-    const char **own_names = PRC_NEW(pool, const char *, p);
-    char *spelled = PRC_NEW(pool, char, p *NAME_SIZE);
+    const char **own_names =
+        names ? prc_pool_copy(pool, names, p, sizeof *names) : prc_numbered_names(pool, "V", p);
     double *ones = PRC_NEW(pool, double, p), *scatter = PRC_NEW(pool, double, prc_square(p));
     if (pool->failed) {
         return PRC_NO_MEMORY(analysis->context);
     }
     for (int j = 0; j < p; j++) {
-        snprintf(spelled + j * NAME_SIZE, NAME_SIZE, "V%d", j + 1);
-        own_names[j] = names ? names[j] : spelled + j * NAME_SIZE;
         ones[j] = 1;
     }
     *group = (prc_group){.p = p, .scatter = scatter, .scale = scale ? scale : ones};

@@ -3,6 +3,7 @@
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
+#include "prepare/phrase.h"
 #include "simulate/simulate.h"
 #include "solver/arguments.h"
 #include "solver/components.h"

@@ -1,5 +1,6 @@
 /* The verb `solve`: the convex solver on the user's own matrices. */
 #include "analysis/verbs.h"
+#include "prepare/phrase.h"
 #include "solver/arguments.h"
 #include "solver/penalty.h"
 

@@ -8,9 +8,6 @@
 void dgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
             const double *alpha, const double *a, const int *lda, const double *b, const int *ldb,
             const double *beta, double *c, const int *ldc, size_t, size_t);
-void dgemv_(const char *trans, const int *m, const int *n, const double *alpha, const double *a,
-            const int *lda, const double *x, const int *incx, const double *beta, double *y,
-            const int *incy, size_t);
 void dsyrk_(const char *uplo, const char *trans, const int *n, const int *k, const double *alpha,
             const double *a, const int *lda, const double *beta, double *c, const int *ldc, size_t,
             size_t);
@@ -24,11 +21,6 @@ void dpotrf_(const char *uplo, const int *n, double *a, const int *lda, int *inf
 void dpotri_(const char *uplo, const int *n, double *a, const int *lda, int *info, size_t);
 void dpotrs_(const char *uplo, const int *n, const int *nrhs, const double *a, const int *lda,
              double *b, const int *ldb, int *info, size_t);
-void dpstrf_(const char *uplo, const int *n, double *a, const int *lda, int *pivot, int *rank,
-             const double *tolerance, double *work, int *info, size_t);
-void dsyevd_(const char *job, const char *uplo, const int *n, double *a, const int *lda,
-             double *values, double *work, const int *lwork, int *iwork, const int *liwork,
-             int *info, size_t, size_t);
 void dsyevr_(const char *job, const char *range, const char *uplo, const int *n, double *a,
              const int *lda, const double *vl, const double *vu, const int *il, const int *iu,
              const double *tolerance, int *found, double *values, double *vectors, const int *ldz,

@@ -56,6 +56,16 @@ void prc_finding(prc_context *context, const char *format, ...)
     va_end(arguments);
 }
 
+void prc_findings_lead_with(prc_context *context, size_t first)
+{
+    char **texts = context->findings->texts;
+    for (size_t next = first; next < context->findings->count; next++) {
+        char *text = texts[next], **place = texts + (next - first);
+        memmove(place + 1, place, first * sizeof *place);
+        *place = text;
+    }
+}
+
 void prc_stage(prc_context *context, const char *stage)
 {
     context->stage = stage;

@@ -43,6 +43,10 @@ precisio_status prc_check_memory(prc_context *context, double bytes, const char 
 void prc_note(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
 void prc_finding(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
 
+/* Moves the findings from number `first` on to the front, since the headline is often known last.
+ */
+void prc_findings_lead_with(prc_context *context, size_t first);
+
 /* Names the work that prc_progress reports on. The text must outlive the run. */
 void prc_stage(prc_context *context, const char *stage);
 /* Reports the share of the stage that is done (in a parallel task, of that task). A share of 0

@@ -81,9 +81,9 @@ void prc_matrix_rescale(int p, const double *matrix, const double *scale, int po
     }
 }
 
-void prc_matrix_gram(int p, const double *a, double *product)
+void prc_matrix_gram(int p, int length, const double *a, double *product)
 {
-    dsyrk_("U", "T", &p, &p, &(double){1}, a, &p, &(double){0}, product, &p, 1, 1);
+    dsyrk_("U", "T", &p, &length, &(double){1}, a, &length, &(double){0}, product, &p, 1, 1);
     prc_matrix_mirror(p, product);
 }
 

@@ -34,8 +34,8 @@ double prc_matrix_trace_product(int p, const double *a, const double *b);
 void prc_matrix_pcor(int p, const double *precision, double *pcor);
 /* out_ij = matrix_ij (scale_i scale_j)^power, for a power of 1 or -1. `out` may be `matrix`. */
 void prc_matrix_rescale(int p, const double *matrix, const double *scale, int power, double *out);
-/* A A' for a square A. */
-void prc_matrix_gram(int p, const double *a, double *product);
+/* A A' for p rows of `length`. */
+void prc_matrix_gram(int p, int length, const double *a, double *product);
 /* X'X for a row-major X. */
 void prc_matrix_scatter(int rows, int p, const double *x, double *scatter);
 

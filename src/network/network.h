@@ -25,8 +25,7 @@ typedef struct prc_network_request {
     prc_rule rule;
     prc_selection selection;
     double level;
-    bool path;        /* also trace the fit against the number of edges */
-    const int *block; /* NULL, or a block for each variable: no edge then joins two blocks */
+    bool path; /* also trace the fit against the number of edges */
 } prc_network_request;
 
 /* One refitted graph of a rule. */

@@ -82,8 +82,7 @@ static void start_lasso(prc_pool *pool, prc_patterns *patterns)
 }
 
 precisio_status prc_patterns_new(prc_context *context, prc_pool *pool, prc_rule rule,
-                                 const prc_posterior *posterior, const int *block,
-                                 prc_patterns *patterns)
+                                 const prc_posterior *posterior, prc_patterns *patterns)
 {
     precisio_status status;
     const int p = posterior->p;
@@ -103,11 +102,10 @@ precisio_status prc_patterns_new(prc_context *context, prc_pool *pool, prc_rule 
     }
     for (int i = 0; i < p; i++) {
         for (int j = i + 1; j < p; j++) {
-            if (!block || block[i] == block[j]) {
-                patterns->pairs[patterns->pair_count] = (prc_pair){i, j};
-                patterns->scores[patterns->pair_count++] =
-                    score_of(patterns, (prc_pair){i, j}, baseline);
-            }
+
+            patterns->pairs[patterns->pair_count] = (prc_pair){i, j};
+            patterns->scores[patterns->pair_count++] =
+                score_of(patterns, (prc_pair){i, j}, baseline);
         }
     }
     if (rule == PRC_RULE_LASSO) {
@@ -162,7 +160,7 @@ precisio_status prc_patterns_apply(prc_context *context, prc_patterns *patterns,
     /* X is that of the weakest edge in, or with no edge that of the strongest left out. */
     const int weakest = step > 0 ? step - 1 : 0;
     *point = (prc_path_point){.threshold = patterns->scores[weakest], .edges = step};
-    if (patterns->rule == PRC_RULE_CREDIBLE && patterns->pair_count > 0) {
+    if (patterns->rule == PRC_RULE_CREDIBLE) {
         const int e = patterns->pairs[weakest].i * p + patterns->pairs[weakest].j;
         point->threshold = fmax(2 * fmax(posterior->positive[e], posterior->negative[e]) - 1, 0);
     }

@@ -8,7 +8,7 @@ typedef struct prc_patterns {
     prc_rule rule;
     const prc_posterior *posterior;
     int pair_count;
-    prc_pair *pairs; /* those allowed; for the rules that rank, best first, and a step adds one */
+    prc_pair *pairs; /* for the rules that rank, best first, and a step adds one */
     int last_step;
     double *scores; /* each pair's X; for the lasso, the factor of X in its penalty */
     double largest; /* the lasso's X at step 0 */
@@ -16,10 +16,8 @@ typedef struct prc_patterns {
     prc_refit lasso;
 } prc_patterns;
 
-/* `block` is NULL, or gives each variable a block, and then only pairs within a block count. */
 precisio_status prc_patterns_new(prc_context *context, prc_pool *pool, prc_rule rule,
-                                 const prc_posterior *posterior, const int *block,
-                                 prc_patterns *patterns);
+                                 const prc_posterior *posterior, prc_patterns *patterns);
 
 /* Gives `refit` the pattern of a step, and describes it in `point`, all but the fit. */
 precisio_status prc_patterns_apply(prc_context *context, prc_patterns *patterns, int step,

@@ -149,7 +149,7 @@ static precisio_status try_rule(prc_context *context, prc_pool *pool,
     path->points = PRC_NEW(pool, prc_path_point, MOST_POINTS);
     prc_refit_new(&scratch, posterior, &s.refit);
     PRC_TRY(PRC_CHECK(context, pool));
-    PRC_TRY(prc_patterns_new(context, &scratch, rule, posterior, request->block, &s.patterns));
+    PRC_TRY(prc_patterns_new(context, &scratch, rule, posterior, &s.patterns));
     for (int k = 0; k < s.patterns.pair_count; k++) {
         s.supported +=
             prc_posterior_supports(posterior, s.patterns.pairs[k].i, s.patterns.pairs[k].j);
@@ -205,7 +205,7 @@ precisio_status prc_network_cut(prc_context *context, const prc_posterior *poste
 {
     const int p = posterior->p;
     const prc_network_request request = {PRC_RULE_CREDIBLE, PRC_SELECT_SPARSEST, settings->envelope,
-                                         false, NULL};
+                                         false};
     prc_pool pool = {0};
     prc_network network;
     const precisio_status status =

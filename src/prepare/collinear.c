@@ -84,7 +84,7 @@ static precisio_status search(const prc_sheet *sheet, const int *rows, int count
         for (int j = 0; j < sheet->p; j++) {
             standardize(sheet->variables[j]->numbers, rows, count, x + (size_t)j * (size_t)count);
         }
-        prc_scatter_columns(count, sheet->p, x, correlation);
+        prc_matrix_gram(sheet->p, count, x, correlation);
         find_copy(sheet, correlation, NULL, found);
         if (found->count == 0 && combinations) {
             find_combination(sheet, correlation, found);

@@ -45,3 +45,12 @@ const char *prc_phrase_names(prc_pool *pool, const char *const *names, size_t co
     }
     return shown < count ? prc_phrase(pool, "%s and %zu more", list, count - shown) : list;
 }
+
+const char **prc_numbered_names(prc_pool *pool, const char *prefix, int count)
+{
+    const char **names = PRC_NEW(pool, const char *, count);
+    for (int i = 0; names && i < count; i++) {
+        names[i] = prc_phrase(pool, "%s%d", prefix, i + 1);
+    }
+    return names;
+}

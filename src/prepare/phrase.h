@@ -13,6 +13,9 @@ const char *prc_phrase_quote(prc_pool *pool, const char *text);
 /* "'a', 'b' and 'c'", or past `most` names "'a', 'b' and 7 more". */
 const char *prc_phrase_names(prc_pool *pool, const char *const *names, size_t count, size_t most);
 
+/* The prefix followed by 1, 2, and so on, for things that have no names. */
+const char **prc_numbered_names(prc_pool *pool, const char *prefix, int count);
+
 static inline const char *prc_plural(size_t count)
 {
     return count == 1 ? "" : "s";

@@ -41,12 +41,6 @@ double prc_norm(int count, const double *x)
     return factor == 1 ? sqrt(sum) : sqrt(sum_squares(count, x, factor)) / factor;
 }
 
-void prc_scatter_columns(int rows, int p, const double *x, double *scatter)
-{
-    dsyrk_("U", "T", &p, &rows, &(double){1}, x, &rows, &(double){0}, scatter, &p, 1, 1);
-    prc_matrix_mirror(p, scatter);
-}
-
 /* Takes from each row its least-squares multiple of `direction`: for logarithms, their mean. */
 static void center_rows(prc_sample *sample, double *sums, double *weights)
 {
@@ -86,6 +80,20 @@ precisio_status prc_remove_totals(prc_context *context, prc_sample *sample)
     return status;
 }
 
+prc_residual prc_residualize(const prc_sample *sample, double *x, double *work)
+{
+    double before = 0;
+    if (sample->terms > sample->centred) {
+        if (sample->centred) {
+            prc_center(sample->rows, x);
+        }
+        before = prc_norm(sample->rows, x);
+    }
+    const int degrees = prc_regress(sample, x, work);
+    const double norm = prc_norm(sample->rows, x);
+    return (prc_residual){degrees, norm, norm > 1e-7 * before};
+}
+
 precisio_status prc_sample_standardize(prc_context *context, prc_sample *sample, bool scaled,
                                        double *scale, int *explained)
 {
@@ -100,20 +108,13 @@ precisio_status prc_sample_standardize(prc_context *context, prc_sample *sample,
     }
     *explained = -1;
     for (int j = 0; j < p; j++) {
-        double *x = prc_sample_column(sample, j), before = 0;
-        if (sample->terms > sample->centred) {
-            if (sample->centred) {
-                prc_center(rows, x);
-            }
-            before = prc_norm(rows, x);
-        }
-        const int degrees = prc_regress(sample, x, work);
-        const double norm = prc_norm(rows, x);
-        const bool varies = norm > 1e-7 * before;
+        double *x = prc_sample_column(sample, j);
+        const prc_residual residual = prc_residualize(sample, x, work);
         /* Removing the rows' totals took one part in p of the variance. */
         const double kept = sample->direction ? (p - 1.0) / p : 1;
-        *explained = varies ? *explained : j;
-        scale[j] = scaled && varies ? norm / sqrt(fmax(degrees, 1) * kept) : 1;
+        *explained = residual.varies ? *explained : j;
+        scale[j] =
+            scaled && residual.varies ? residual.norm / sqrt(fmax(residual.degrees, 1) * kept) : 1;
         const double factor = 1 / scale[j];
         for (int i = 0; i < rows; i++) {
             x[i] *= factor;
@@ -143,7 +144,7 @@ precisio_status prc_sample_reduce(prc_context *context, prc_pool *pool, const pr
     if (prc_group_has_latent(group)) {
         return prc_latent_start(context, sample, group);
     }
-    prc_scatter_columns(sample->rows, sample->p, sample->cells, group->scatter);
+    prc_matrix_gram(sample->p, sample->rows, sample->cells, group->scatter);
 done:
     return status;
 }

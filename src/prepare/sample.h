@@ -23,14 +23,21 @@ static inline double *prc_sample_column(const prc_sample *sample, int j)
 /* These two skip NaN, and lose nothing to a large offset or to extreme units. */
 void prc_center(int count, double *x);
 double prc_norm(int count, const double *x);
-/* X'X for an X that is stored column by column. */
-void prc_scatter_columns(int rows, int p, const double *x, double *scatter);
 
 /* Sets each group's `basis` and `terms`, from --adjust and --no-center. */
 precisio_status prc_design(const prc_sheet *sheet, prc_pool *pool, prc_sample *samples);
 /* Replaces a column by its residuals, and returns their degrees of freedom. `work` has room for
  * terms * (terms + 1) numbers. */
 int prc_regress(const prc_sample *sample, double *x, double *work);
+
+typedef struct prc_residual {
+    int degrees;
+    double norm;
+    bool varies; /* by more than rounding */
+} prc_residual;
+
+/* The same, with what is left of the column. */
+prc_residual prc_residualize(const prc_sample *sample, double *x, double *work);
 
 /* The choices of --transform. */
 enum { PRC_TRANSFORM_AUTO, PRC_TRANSFORM_NONE, PRC_TRANSFORM_LOG, PRC_TRANSFORM_RANK };

@@ -155,18 +155,19 @@ precisio_status prc_find_non_normal(prc_context *context, const prc_sample *samp
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int j = 0; j < samples->p; j++) {
         shape s = {.outlier_p = 1};
-        bool censored = false;
+        bool censored = false, explained = false;
         for (const prc_sample *sample = samples; sample < samples + count; sample++) {
             memcpy(x, prc_sample_column(sample, j), (size_t)sample->rows * sizeof(double));
             censored |= sample->censored && memchr(sample->censored + (size_t)j * sample->rows,
                                                    true, (size_t)sample->rows);
-            const int degrees = prc_regress(sample, x, work);
+            const prc_residual residual = prc_residualize(sample, x, work);
+            explained |= !residual.varies; /* ranks would hide that from the check to come */
             if (!sample->centred) {
                 prc_center(sample->rows, x);
             }
-            add_residuals(&s, sample->rows, x, degrees - !sample->centred, count);
+            add_residuals(&s, sample->rows, x, residual.degrees - !sample->centred, count);
         }
-        p_values[j] = censored ? 1 : shape_p(&s);
+        p_values[j] = censored || explained ? 1 : shape_p(&s);
         PRC_TRY(prc_progress(context, 0));
     }
     choose(samples->p, p_values, found);

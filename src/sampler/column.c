@@ -38,12 +38,6 @@ void prc_column_lower_covariance(prc_column *column, double *covariance)
     column->kernels->unpack(column, covariance);
 }
 
-void prc_column_covariance(prc_column *column, double *covariance)
-{
-    prc_column_lower_covariance(column, covariance);
-    prc_matrix_mirror(column->p, covariance);
-}
-
 void prc_column_row(const prc_column *column, int i, double *row)
 {
     column->kernels->row(column, i, row);

@@ -35,8 +35,7 @@ void prc_column_bind(prc_column *column, int p, prc_arena *arena);
 
 /* Inverts K afresh. Returns false unless it is positive definite. `scratch` is p by p. */
 bool prc_column_load(prc_column *column, const double *precision, double *scratch);
-/* These write Sigma, p by p, or only its lower triangle. No column may be open. */
-void prc_column_covariance(prc_column *column, double *covariance);
+/* Writes the lower triangle of Sigma, p by p. No column may be open. */
 void prc_column_lower_covariance(prc_column *column, double *covariance);
 
 void prc_column_open(prc_column *column, const double *precision, int j);

@@ -83,7 +83,7 @@ static double mean_loss(const prc_posterior *posterior, double *scratch)
     prc_triangle_add(p, 1, tally->reference, scratch);
     if (tally->plan.future_n > 0) { /* that was its Cholesky factor */
         reference += prc_square(p);
-        prc_matrix_gram(p, scratch, reference);
+        prc_matrix_gram(p, p, scratch, reference);
     }
     prc_matrix_mirror(p, reference);
     return prc_matrix_trace_product(p, posterior->covariance, reference);

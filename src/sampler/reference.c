@@ -1,23 +1,13 @@
 #include "sampler/reference.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/matrix.h"
+#include "prepare/lookup.h"
 #include "sampler/priors.h"
 
 /* A pair at distance d in the reference network has this rate divided by d. */
 static const double ADJACENT_RATE = 0.01;
-
-static int find_name(int p, const char *const *names, const char *name)
-{
-    for (int j = 0; name && j < p; j++) {
-        if (strcmp(names[j], name) == 0) {
-            return j;
-        }
-    }
-    return -1;
-}
 
 /* Breadth-first from one variable. `queue` holds p. */
 static void spread_rates(int p, const bool *adjacent, int source, int *queue, double *rates)
@@ -44,13 +34,15 @@ static precisio_status rates_from_edges(prc_context *context, prc_pool *pool,
     const precisio_value *sources = table->items[0], *targets = table->items[1];
     bool *adjacent = PRC_NEW(pool, bool, prc_square(p));
     int *queue = PRC_NEW(pool, int, p);
+    const prc_lookup variables = prc_lookup_make(pool, names, p);
     if (pool->failed) {
         return PRC_NO_MEMORY(context);
     }
     for (size_t row = 0; row <= sources->count; row++) { /* a list may come without a header */
         const char *source = row ? sources->texts[row - 1] : sources->name;
         const char *target = row ? targets->texts[row - 1] : targets->name;
-        const int i = find_name(p, names, source), j = find_name(p, names, target);
+        const int i = source ? prc_lookup_find(&variables, source) : -1;
+        const int j = target ? prc_lookup_find(&variables, target) : -1;
         const char *unknown = i < 0 ? source : target;
         if (i >= 0 && j >= 0) {
             adjacent[i * p + j] = adjacent[j * p + i] = true;
@@ -68,11 +60,11 @@ static precisio_status rates_from_edges(prc_context *context, prc_pool *pool,
 
 /* The matrix's own column for each variable: by name if all the names are there, else in order. */
 static precisio_status match_columns(prc_context *context, int p, const char *const *names,
-                                     const char *const *labels, int *columns)
+                                     const prc_lookup *labels, int *columns)
 {
     int found = 0, missing = 0;
     for (int j = 0; j < p; j++) {
-        columns[j] = labels ? find_name(p, labels, names[j]) : -1;
+        columns[j] = prc_lookup_find(labels, names[j]);
         found += columns[j] >= 0;
         missing = columns[j] < 0 ? j : missing;
     }
@@ -113,7 +105,9 @@ static precisio_status rates_from_matrix(prc_context *context, prc_pool *pool,
                           "a matrix of rates for the %d variables",
                           p);
     }
-    const precisio_status status = match_columns(context, p, names, labels, columns);
+    const prc_lookup lookup = prc_lookup_make(pool, labels, p);
+    const precisio_status status =
+        pool->failed ? PRC_NO_MEMORY(context) : match_columns(context, p, names, &lookup, columns);
     for (int i = 0; status == PRECISIO_OK && i < p; i++) {
         for (int j = 0; j < p; j++) {
             const double rate = items ? items[skipped + columns[j]]->numbers[columns[i]]

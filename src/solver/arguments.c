@@ -32,18 +32,6 @@ typedef struct matrix {
     const char **names;
 } matrix;
 
-const char **prc_numbered_names(prc_pool *pool, const char *prefix, int count)
-{
-    enum { NAME_SIZE = 16 };
-    const char **names = PRC_NEW(pool, const char *, count);
-    char *text = prc_pool_take(pool, (size_t)count, NAME_SIZE);
-    for (int i = 0; text && i < count; i++, text += NAME_SIZE) {
-        snprintf(text, NAME_SIZE, "%s%d", prefix, i + 1);
-        names[i] = text;
-    }
-    return names;
-}
-
 static bool is_list(const precisio_value *value)
 {
     return value->kind == PRECISIO_LIST || value->kind == PRECISIO_RECORD;

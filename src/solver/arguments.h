@@ -11,7 +11,4 @@ precisio_status prc_problem_read(prc_context *context, prc_pool *pool, const pre
                                  const prc_settings *settings, prc_problem *problem,
                                  const char ***names);
 
-/* The prefix followed by 1, 2, and so on, for things that have no names. */
-const char **prc_numbered_names(prc_pool *pool, const char *prefix, int count);
-
 #endif

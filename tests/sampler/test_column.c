@@ -29,7 +29,8 @@ static void assert_holds_inverse(prc_column *column, const double *precision)
     const int p = column->p;
     double *held = NEW(double, p *p), *inverse = NEW(double, p *p), log_det;
     assert_true(prc_matrix_invert(p, precision, inverse, &log_det));
-    prc_column_covariance(column, held);
+    prc_column_lower_covariance(column, held);
+    prc_matrix_mirror(p, held);
     for (int e = 0; e < p * p; e++) {
         assert_near(held[e], inverse[e], 1e-10 * inverse[0]);
     }

@@ -136,7 +136,6 @@ static void SIMD(relax)(prc_column *column, const double *restrict gain, double 
     column->pending = 0;
     const double *first = column->vectors, *second = first + column->stride;
     double *restrict z = column->z;
-    const bool large = column->p > 256;
     for (int top = 0; top < column->p; top += WIDTH) {
         double *restrict tiles = SIMD(tile)(column, top, 0);
         vec a[WIDTH], b[WIDTH], dots[WIDTH], steps[WIDTH];
@@ -168,14 +167,7 @@ static void SIMD(relax)(prc_column *column, const double *restrict gain, double 
         }
         vstore(step + top, mine);
         vstore(z + top, own_z);
-        const double *ahead = tiles + (top + WIDTH) * WIDTH; /* the next row of tiles */
         for (int l = 0; l <= top; l += WIDTH) {
-            UNROLL
-            for (int line = 0; line < WIDTH * WIDTH; line += PRC_LANES) {
-                if (large) {
-                    __builtin_prefetch(ahead + l * WIDTH + line, 1, 2);
-                }
-            }
             vstore(z + l, SIMD(add_rows)(vload(z + l), tiles + l * WIDTH, steps));
         }
     }

@@ -9,10 +9,10 @@ x <- scale(as.matrix(simulate_table("ar1", p = p, n = 200, seed = 3)$data))
 path <- write_input(x)
 
 sampling_seconds <- function(prior, sweeps, ...) {
-  min(replicate(3, {
+  min(vapply(1:3, function(run) {
     result <- run_precisio("sample", path, prior = prior, warmup = 0, draws = sweeps, ...)
     result$summary$seconds$sampling
-  }))
+  }, 0))
 }
 sweep_seconds <- function(prior) sampling_seconds(prior, 1000, chains = 1, threads = 1) / 1000
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/threads.h"
 #include "compare/deck.h"
 
 /* A chain runs for three times its warm-up. */
@@ -53,10 +54,19 @@ static int level_of(double probability)
     return (int)(probability * PRC_LEVELS + 0.5);
 }
 
-static precisio_status new_run(prc_context *context, prc_pool *pool, const shuffler *s, int run,
-                               prc_chain **chain)
+typedef struct batch {
+    const shuffler *shuffler;
+    prc_pool pools[MAX_BATCH];
+    prc_chain *chains[MAX_BATCH];
+} batch;
+
+/* With many rows, dealing and preparing them takes longer than the chain. */
+static precisio_status new_run(prc_context *context, void *shared, int index)
 {
     precisio_status status;
+    batch *b = shared;
+    const shuffler *s = b->shuffler;
+    const int run = s->runs + index;
     prc_pool rows = {0};
     prc_target target = *s->target;
     prc_group groups[PRECISIO_MAX_GROUPS];
@@ -67,8 +77,8 @@ static precisio_status new_run(prc_context *context, prc_pool *pool, const shuff
         PRC_TRY(prc_dataset_shuffle(context, &rows, &s->deck, &random, groups));
         target.groups = groups;
     }
-    PRC_TRY(prc_chain_new(context, pool, &target, 1, s->warmup, chain));
-    (*chain)->stop = 3 * s->warmup;
+    PRC_TRY(prc_chain_new(context, &b->pools[index], &target, 1, s->warmup, &b->chains[index]));
+    b->chains[index]->stop = 3 * s->warmup;
 done:
     prc_pool_free(&rows);
     return status;
@@ -110,20 +120,19 @@ static int batch_size(const shuffler *s, int threads)
 static precisio_status run_batch(prc_context *context, shuffler *s)
 {
     precisio_status status;
-    prc_pool pool = {0};
-    prc_chain *chains[MAX_BATCH];
+    batch b = {.shuffler = s};
     const int size = batch_size(s, context->threads > 1 ? context->threads : 1);
     const double total = s->limit + 1;
-    for (int k = 0; k < size; k++) {
-        PRC_TRY(new_run(context, &pool, s, s->runs + k, &chains[k]));
-    }
-    PRC_TRY(prc_chains_run(context, s->target->model, size, chains, s->runs / total,
+    PRC_TRY(prc_parallel(context, size, new_run, &b, s->runs / total, s->runs / total));
+    PRC_TRY(prc_chains_run(context, s->target->model, size, b.chains, s->runs / total,
                            (s->runs + size) / total));
     for (int k = 0; k < size && !finished(s); k++) {
-        read_run(s, chains[k]);
+        read_run(s, b.chains[k]);
     }
 done:
-    prc_pool_free(&pool);
+    for (int k = 0; k < size; k++) {
+        prc_pool_free(&b.pools[k]);
+    }
     return status;
 }
 

@@ -1,8 +1,9 @@
 #include "compare/deck.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "prepare/sample.h"
+#include "compare/margins.h"
 #include "sampler/posterior.h"
 
 /* The bulk is this share of a column, and of a standard normal it lies this near the median. */
@@ -25,18 +26,8 @@ static double bulk_spread(int rows, const double *x, double *work)
     return fmax(prc_quantile(count, work, BULK) / NORMAL_REACH, LEAST_SPREAD);
 }
 
-static precisio_status rescale(prc_context *context, prc_pool *pool, const bool *ranked,
-                               prc_sample *sample)
+static void rescale(const bool *ranked, prc_sample *sample, double *work)
 {
-    const size_t p = (size_t)sample->p;
-    double *work = PRC_NEW(pool, double, sample->rows);
-    sample->cells = prc_pool_copy(pool, sample->cells, p * (size_t)sample->rows, sizeof(double));
-    if (sample->direction) {
-        sample->direction = prc_pool_copy(pool, sample->direction, p, sizeof(double));
-    }
-    if (pool->failed) {
-        return PRC_NO_MEMORY(context);
-    }
     for (int j = 0; j < sample->p; j++) {
         double *x = prc_sample_column(sample, j);
         const double spread = ranked[j] ? 1 : bulk_spread(sample->rows, x, work);
@@ -47,22 +38,26 @@ static precisio_status rescale(prc_context *context, prc_pool *pool, const bool 
             sample->direction[j] /= spread;
         }
     }
-    return PRECISIO_OK;
 }
 
 precisio_status prc_deck_make(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                               prc_dataset *deck)
 {
     precisio_status status = PRECISIO_OK;
+    bool alike = false;
     *deck = *dataset;
     if (!dataset->standardized || !dataset->samples) {
         return status;
     }
+    if (dataset->raw && memchr(dataset->ranked, true, (size_t)dataset->p)) {
+        PRC_TRY(prc_margins_alike(context, dataset->raw, dataset->group_count, &alike));
+    }
     deck->samples =
-        prc_pool_copy(pool, dataset->samples, (size_t)dataset->group_count, sizeof(prc_sample));
-    PRC_TRY(PRC_CHECK(context, pool));
-    for (int g = 0; g < deck->group_count; g++) {
-        PRC_TRY(rescale(context, pool, deck->ranked, &deck->samples[g]));
+        alike ? dataset->raw : prc_samples_copy(pool, dataset->samples, dataset->group_count);
+    for (int g = 0; !alike && g < deck->group_count; g++) {
+        double *work = PRC_NEW(pool, double, dataset->samples[g].rows);
+        PRC_TRY(PRC_CHECK(context, pool));
+        rescale(deck->ranked, &deck->samples[g], work);
     }
 done:
     return status;

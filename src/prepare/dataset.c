@@ -126,10 +126,26 @@ static precisio_status note_scores(const prc_sheet *sheet, const bool *ranked)
     return PRC_CHECK(sheet->context, sheet->pool);
 }
 
+static precisio_status keep_raw(prc_context *context, prc_pool *pool, prc_dataset *dataset)
+{
+    enum { MOST_ROWS = 4000 };
+    int rows = 0;
+    bool covariates = false;
+    for (int g = 0; g < dataset->group_count; g++) {
+        rows += dataset->samples[g].rows;
+        covariates |= dataset->samples[g].terms > dataset->samples[g].centred;
+    }
+    if (dataset->group_count > 1 && rows <= MOST_ROWS && !covariates) {
+        dataset->raw = prc_samples_copy(pool, dataset->samples, dataset->group_count);
+    }
+    return PRC_CHECK(context, pool);
+}
+
 static precisio_status transform(const prc_sheet *sheet, prc_pool *pool, bool relative,
-                                 prc_sample *samples, bool *ranked)
+                                 prc_dataset *dataset, bool *ranked)
 {
     precisio_status status = PRECISIO_OK;
+    prc_sample *samples = dataset->samples;
     const int choice = sheet->settings->transform;
     if (choice == PRC_TRANSFORM_LOG) {
         prc_note(sheet->context, "Transformed every variable to its logarithm.");
@@ -137,6 +153,7 @@ static precisio_status transform(const prc_sheet *sheet, prc_pool *pool, bool re
     if (choice == PRC_TRANSFORM_LOG || relative) {
         PRC_TRY(prc_take_logs(sheet, pool, samples));
     }
+    PRC_TRY(keep_raw(sheet->context, pool, dataset));
     for (int g = 0; relative && g < sheet->group_count; g++) {
         PRC_TRY(prc_remove_totals(sheet->context, &samples[g]));
     }
@@ -202,7 +219,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, prc_datase
     }
     PRC_TRY(gather(sheet, pool, relative, dataset->samples));
     PRC_TRY(prc_design(sheet, pool, dataset->samples));
-    PRC_TRY(transform(sheet, pool, relative, dataset->samples, ranked));
+    PRC_TRY(transform(sheet, pool, relative, dataset, ranked));
     PRC_TRY(reduce(sheet, pool, dataset));
     status = sheet->settings->no_checks ? PRECISIO_OK : prc_check_same_ranks(sheet, dataset);
 done:

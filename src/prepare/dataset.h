@@ -40,6 +40,9 @@ typedef struct prc_dataset {
     struct prc_sample *samples; /* each group's prepared rows; NULL with --covariance */
     const bool *ranked;         /* which variables have normal scores */
     bool standardized;
+    /* The rows before any group was treated by itself. Kept only for small tables in groups,
+     * without covariates; else NULL. When `samples` is this, a shuffle does all the preparing. */
+    struct prc_sample *raw;
 } prc_dataset;
 
 /* Applies the table options to a table or matrix, refuses what would mislead, and notes all that it

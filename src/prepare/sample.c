@@ -6,6 +6,19 @@
 #include "base/matrix.h"
 #include "prepare/latent.h"
 
+prc_sample *prc_samples_copy(prc_pool *pool, const prc_sample *samples, int count)
+{
+    prc_sample *copies = prc_pool_copy(pool, samples, (size_t)count, sizeof *samples);
+    for (prc_sample *copy = copies; copies && copy < copies + count; copy++) {
+        const size_t p = (size_t)copy->p;
+        copy->cells = prc_pool_copy(pool, copy->cells, p * (size_t)copy->rows, sizeof(double));
+        if (copy->direction) {
+            copy->direction = prc_pool_copy(pool, copy->direction, p, sizeof(double));
+        }
+    }
+    return copies;
+}
+
 void prc_center(int count, double *x)
 {
     int first = 0, observed = 0;

@@ -20,6 +20,9 @@ static inline double *prc_sample_column(const prc_sample *sample, int j)
     return sample->cells + (size_t)j * (size_t)sample->rows;
 }
 
+/* Copies that can be changed without changing the originals, unless the pool fails. */
+prc_sample *prc_samples_copy(prc_pool *pool, const prc_sample *samples, int count);
+
 /* These two skip NaN, and lose nothing to a large offset or to extreme units. */
 void prc_center(int count, double *x);
 double prc_norm(int count, const double *x);

@@ -1,4 +1,5 @@
 /* Putting the groups' prepared rows together: to pool them, or to deal them out again. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "prepare/sample.h"
@@ -68,6 +69,12 @@ static void break_ties(const prc_dataset *dataset, const origin *origins, prc_ra
     }
 }
 
+static int in_stored_order(const void *a, const void *b)
+{
+    const origin *x = a, *y = b;
+    return x->group != y->group ? x->group - y->group : x->row - y->row;
+}
+
 /* The rows are residuals, and each group keeps its own covariates (Freedman and Lane 1983), so a
  * shuffled group has the degrees of freedom of the real one. */
 precisio_status prc_dataset_shuffle(prc_context *context, prc_pool *pool,
@@ -92,9 +99,16 @@ precisio_status prc_dataset_shuffle(prc_context *context, prc_pool *pool,
     }
     for (int g = 0; g < dataset->group_count; g++) {
         prc_sample sample = dataset->samples[g];
+        if (sample.terms <= sample.centred) { /* no covariate fixes the order, so spare the cache */
+            qsort(origins, (size_t)sample.rows, sizeof *origins, in_stored_order);
+        }
         collect(&scratch, dataset, origins, &sample);
         PRC_TRY(PRC_CHECK(context, &scratch));
-        break_ties(dataset, origins, random, &sample);
+        if (dataset->samples != dataset->raw) {
+            break_ties(dataset, origins, random, &sample);
+        } else if (sample.direction) {
+            PRC_TRY(prc_remove_totals(context, &sample));
+        }
         PRC_TRY(prc_take_scores(context, &sample, dataset->ranked));
         PRC_TRY(prc_sample_standardize(context, &sample, dataset->standardized, scale, &explained));
         PRC_TRY(prc_sample_reduce(context, pool, &sample, scale, &groups[g]));

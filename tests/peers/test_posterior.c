@@ -31,6 +31,7 @@ TEST(diagnostics_agree_with_posterior)
         assert_near(mixing.rhat, rhat, 1e-8);
         assert_near(mixing.ess, ess, 1e-8 * ess);
     }
+    assert_int_equal(fscanf(cases, " %*c"), EOF); /* closing any sooner would break R's pipe */
     assert_int_equal(pclose(cases), 0);
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "prepare/phrase.h"
+
 enum { TRACE_LENGTH = 250 };
 
 precisio_value *prc_result_summary(precisio_value *result)
@@ -126,6 +128,7 @@ precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value 
         worst.fit_mixing = prc_mixing_worse(worst.fit_mixing, own->fit_mixing);
         worst.edge_mixing = prc_mixing_worse(worst.edge_mixing, own->edge_mixing);
         worst.agreement = fmin(worst.agreement, own->agreement);
+        worst.slow_edges = own->slow_edges > worst.slow_edges ? own->slow_edges : worst.slow_edges;
         worst.warmup = own->warmup > worst.warmup ? own->warmup : worst.warmup;
         worst.draws = own->draws > worst.draws ? own->draws : worst.draws;
         worst.converged = worst.converged && own->converged;
@@ -146,6 +149,7 @@ precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value 
                               finite_or_missing(worst.fit_mixing.rhat));
     precisio_value_add_number(record, "fit_ess", PRECISIO_NUMBERS, worst.fit_mixing.ess);
     precisio_value_add_number(record, "agreement", PRECISIO_NUMBERS, worst.agreement);
+    precisio_value_add_number(record, "slow_edges", PRECISIO_INTEGERS, worst.slow_edges);
     precisio_value_add_text(record, "vectors", prc_simd_name());
     if (worst.capped) {
         prc_result_mark_unconverged(result);
@@ -164,6 +168,12 @@ precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value 
                     "The chains %s (%d of %lld draws, R-hat at most %.3f, effective sample "
                     "size at least %.0f).",
                     verdict, worst.chains, (long long)worst.draws, all.rhat, all.ess);
+    }
+    if (worst.converged && worst.slow_edges > 0) {
+        prc_finding(context,
+                    "The exception is %d edge%s that mixed slowly, with rougher intervals and "
+                    "probabilities; a larger --draws sharpens them.",
+                    worst.slow_edges, prc_plural(worst.slow_edges));
     }
     return PRC_CHECK(context, result);
 }

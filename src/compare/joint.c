@@ -224,8 +224,8 @@ static void update_entry(sweeper *w, int i, double odds)
 }
 
 /* Proposes that entries i and k of the open column trade places in all groups, which leaves the
- * prior as it is. `row` is padded scratch. */
-static void try_exchange(sweeper *w, int i, int k, double *row)
+ * prior as it is. */
+static void try_exchange(sweeper *w, int i, int k)
 {
     scan *s = &w->scan;
     double steps[PRECISIO_MAX_GROUPS][2], gain = 0;
@@ -235,8 +235,8 @@ static void try_exchange(sweeper *w, int i, int k, double *row)
                      ratio = v->scales[i] / v->scales[k];
         const double a = steps[c][0] = beta[k] * ratio - beta[i];
         const double b = steps[c][1] = beta[i] / ratio - beta[k];
-        prc_column_row(v->column, i, row);
-        const double loss = a * (2 * z[i] + a * row[i] + 2 * b * row[k]) +
+        const double loss = a * (2 * z[i] + a * v->column->diagonal[i] +
+                                 2 * b * prc_column_entry(v->column, i, k)) +
                             b * (2 * z[k] + b * v->column->diagonal[k]);
         if (!(loss < v->gamma)) {
             return;
@@ -255,21 +255,29 @@ static void try_exchange(sweeper *w, int i, int k, double *row)
     }
 }
 
+static bool is_edge(const scan *s, int i)
+{
+    bool edge = false;
+    for (int c = 0; c < s->groups; c++) {
+        edge |= s->views[c].column->beta[i] != 0;
+    }
+    return edge;
+}
+
 /* An edge to one of two variables that are much alike could as well go to the other, but the way
  * there by single entries leads through a poor fit. */
 static void exchange_partners(sweeper *w)
 {
     const prc_lane *lane = w->chain->lanes;
-    const int p = w->scan.p, j = w->scan.j, groups = w->scan.groups;
+    const int p = w->scan.p, j = w->scan.j;
     for (int i = 0; i < p; i++) {
         const prc_partner *partner = lane->partners + i * PRC_PARTNERS;
         for (int m = 0; m < PRC_PARTNERS; m++) {
             const int k = partner[m].other;
             if (partner[m].square > LEAST_SQUARE && i != j && k != j &&
-                lane->data.scatter[i * p + k] > 0 &&
-                (prc_entry_kind_of(groups, labels_at(w, i)) != PRC_ENTRY_ZERO ||
-                 prc_entry_kind_of(groups, labels_at(w, k)) != PRC_ENTRY_ZERO)) {
-                try_exchange(w, i, k, w->scan.uniforms);
+                (is_edge(&w->scan, i) || is_edge(&w->scan, k)) &&
+                lane->data.scatter[i * p + k] > 0) {
+                try_exchange(w, i, k);
             }
         }
     }

@@ -43,6 +43,11 @@ void prc_column_row(const prc_column *column, int i, double *row)
     column->kernels->row(column, i, row);
 }
 
+double prc_column_entry(const prc_column *column, int i, int k)
+{
+    return column->kernels->entry(column, i > k ? i : k, i > k ? k : i);
+}
+
 static double *next_vector(const prc_column *column)
 {
     return column->vectors + column->pending * column->stride;
@@ -106,8 +111,7 @@ void prc_column_close(prc_column *column, double *precision, double gamma)
 prc_entries prc_column_marginal(const prc_column *column, int i, int j)
 {
     const double ii = column->diagonal[i], jj = column->diagonal[j];
-    const double ij =
-        i > j ? column->kernels->entry(column, i, j) : column->kernels->entry(column, j, i);
+    const double ij = prc_column_entry(column, i, j);
     const double inverse = 1 / (ii * jj - ij * ij);
     return (prc_entries){jj * inverse, -ij * inverse, ii * inverse};
 }

@@ -41,6 +41,8 @@ void prc_column_lower_covariance(prc_column *column, double *covariance);
 void prc_column_open(prc_column *column, const double *precision, int j);
 /* Row i of Q while a column is open, else of Sigma. O(p). */
 void prc_column_row(const prc_column *column, int i, double *row);
+/* One entry of the same, for i != k. O(1). */
+double prc_column_entry(const prc_column *column, int i, int k);
 /* Adds `step` to beta_i and keeps z current. O(p). */
 void prc_column_move(prc_column *column, int i, double step);
 /* beta' Q beta */

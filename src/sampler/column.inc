@@ -43,6 +43,18 @@ static double SIMD(entry)(const prc_column *column, int i, int j)
     return sum;
 }
 
+/* One column of a tile. */
+SIMD_INLINE vec SIMD(down)(const double *x)
+{
+#if WIDTH == 8
+    return (vec){x[0], x[8], x[16], x[24], x[32], x[40], x[48], x[56]};
+#elif WIDTH == 4
+    return (vec){x[0], x[4], x[8], x[12]};
+#else
+    return (vec){x[0], x[2]};
+#endif
+}
+
 static void SIMD(row)(const prc_column *column, int i, double *restrict row)
 {
     const int stride = column->stride, top = i - i % WIDTH, pending = column->pending;
@@ -56,11 +68,7 @@ static void SIMD(row)(const prc_column *column, int i, double *restrict row)
         if (l <= top) {
             sum = vload(across + l * WIDTH);
         } else {
-            const double *down = SIMD(tile)(column, l, top) + (i - top);
-            UNROLL
-            for (int r = 0; r < WIDTH; r++) {
-                sum[r] = down[r * WIDTH];
-            }
+            sum = SIMD(down)(SIMD(tile)(column, l, top) + (i - top));
         }
         for (int k = 0; k < pending; k++) {
             sum += factors[k] * vload(column->vectors + k * stride + l);

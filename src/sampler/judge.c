@@ -6,6 +6,9 @@
 #include "sampler/merge.h"
 
 static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
+/* Among hundreds of edges on real data, a few swap between rival explanations only rarely. After
+ * this many draws, this share of the edges may lag; the result then says so. */
+static const double PATIENCE = 2500, SLOW_SHARE = 0.02;
 static const double UNSETTLED_RHAT = 1.2;
 static const double LEAST_AGREEMENT = 0.96;
 /* An edge on the threshold would fall on either side however long the chains ran, and in a small
@@ -98,26 +101,32 @@ static prc_mixing fit_limit(int p, double cut)
     return (prc_mixing){FIT_LIMIT.rhat, factor * FIT_LIMIT.ess};
 }
 
+/* Finds the worst of the reported edges, and counts the slow ones. */
 static precisio_status judge_edges(prc_context *context, prc_posterior *posterior, double cut,
-                                   bool thorough)
+                                   bool thorough, bool *failed)
 {
     precisio_status status;
+    const int p = posterior->p;
+    const bool patient = posterior->draws < PATIENCE;
+    int edges = 0;
     prc_pool pool = {0};
     prc_diagnoser diagnoser;
-    prc_mixing *worst = &posterior->edge_mixing;
     double *draws = PRC_NEW(&pool, double, posterior->chains * posterior->kept);
     prc_diagnoser_new(&pool, posterior->chains, posterior->kept, &diagnoser);
     PRC_TRY(PRC_CHECK(context, &pool));
-    for (int i = 0; i < posterior->p && (thorough || !fails(*worst, EDGE_LIMIT)); i++) {
+    for (int i = 0; i < p && (thorough || !patient || posterior->slow_edges == 0); i++) {
         for (int j = 0; j < i; j++) {
-            const int e = i * posterior->p + j;
-            if (is_reported((signs){posterior->positive[e], posterior->negative[e]}, cut) &&
-                prc_posterior_pair(posterior, i, j, draws)) {
-                *worst = prc_mixing_worse(*worst, prc_diagnoser_run(&diagnoser, draws));
+            const signs s = {posterior->positive[i * p + j], posterior->negative[i * p + j]};
+            if (is_reported(s, cut) && prc_posterior_pair(posterior, i, j, draws)) {
+                const prc_mixing mixing = prc_diagnoser_run(&diagnoser, draws);
+                posterior->edge_mixing = prc_mixing_worse(posterior->edge_mixing, mixing);
+                posterior->slow_edges += fails(mixing, EDGE_LIMIT);
+                edges++;
             }
         }
         PRC_TRY(prc_progress(context, 0));
     }
+    *failed = *failed || posterior->slow_edges > (patient ? 0 : SLOW_SHARE * edges);
 done:
     prc_pool_free(&pool);
     return status;
@@ -127,6 +136,7 @@ precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posteri
                                     bool thorough)
 {
     posterior->fit_mixing = posterior->edge_mixing = (prc_mixing){NAN, NAN};
+    posterior->slow_edges = 0;
     posterior->agreement = agreement(posterior, cut);
     bool failed = posterior->agreement < LEAST_AGREEMENT;
     precisio_status status = PRECISIO_OK;
@@ -138,9 +148,9 @@ precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posteri
         failed = failed || too_short || fails(posterior->fit_mixing, fit_limit(posterior->p, cut));
     }
     if (thorough || !failed) {
-        PRC_TRY(judge_edges(context, posterior, cut, thorough));
+        PRC_TRY(judge_edges(context, posterior, cut, thorough, &failed));
     }
-    posterior->converged = !failed && !fails(posterior->edge_mixing, EDGE_LIMIT);
+    posterior->converged = !failed;
 done:
     return status;
 }

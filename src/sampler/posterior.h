@@ -20,8 +20,9 @@ typedef struct prc_posterior {
     double *fit;                    /* the actual fit f_k, one chain after another */
     int64_t warmup, draws;          /* sweeps of each chain */
     prc_mixing fit_mixing;
-    prc_mixing edge_mixing; /* the worst among the supported edges */
-    double agreement;       /* the share of supported edges that both halves of the chains give */
+    prc_mixing edge_mixing; /* the worst among the reported edges */
+    int slow_edges;         /* those that miss the limits */
+    double agreement;       /* the share of those edges that both halves of the chains give */
     bool converged;
     bool capped;                /* the chains ran to their cap without converging */
     struct prc_tally **tallies; /* one for each chain */

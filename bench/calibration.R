@@ -21,15 +21,15 @@ calibrate <- function(name, group, make, ...) {
   )
 }
 
-# The main chains are cut short to save time. They have no part in the p-value, and no difference
-# is declared unless that is at most 0.1.
+# To save time there are 19 shuffles, and short main chains. Those have no part in the p-value, and
+# no difference is declared unless that is at most 0.1.
 shuffled <- function(path, group) {
   table <- read.csv(path, check.names = FALSE)
   table <- table[!is.na(table[[group]]), ]
   calibrate(paste(basename(path), "shuffled"), group, function(seed) {
     table[[group]] <- sample(table[[group]])
     table
-  }, chains = 1, warmup = 100, draws = 300)
+  }, chains = 1, warmup = 100, draws = 300, shuffles = 19)
 }
 
 # Every group has the same network, and means and scales of its own.

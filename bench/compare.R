@@ -46,7 +46,7 @@ designs <- list("5 removed, 5 flipped" = c(5, 5), "no difference" = c(0, 0))
 rows <- list()
 for (design in names(designs)) {
   simulations <- lapply(seq_len(replicates), function(seed) {
-    simulate_table("chain", p = 100, n = 100, strength = 0.4, groups = 2, seed = seed,
+    simulate_table("chain", p = 100, n = 100, strength = 0.4, groups = 2, seed = 200 + seed,
                    removed = designs[[design]][1], flipped = designs[[design]][2])
   })
   for (method in methods) {

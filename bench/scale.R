@@ -38,9 +38,10 @@ sweeps <- function() {
   print_markdown(measure("sample --chains 1 --warmup 10 --draws 512", 800, 200))
 }
 
+holed <- "--model random --missing 0.05"
+grouped <- "--model random --groups 2 --removed 2"
+
 commands <- function(sizes) {
-  holed <- "--model random --missing 0.05"
-  grouped <- "--model random --groups 2 --removed 2"
   print_markdown(do.call(rbind, Map(function(p, n) {
     rbind(
       measure("network", p, n),
@@ -56,7 +57,14 @@ large <- function() {
   x <- scale(as.matrix(simulate_table("random", p = 400, n = 500)$data))
   peer <- timed(baygel::blockBAGL(x, 1, 3, verbose = FALSE))$seconds / 4
   cat("100 sweeps of baygel at p = 400 take", round(100 * peer), "s\n\n")
-  print_markdown(rbind(measure("network", 500, 125), measure("network", 1000, 200)))
+  print_markdown(rbind(
+    measure("network", 500, 125),
+    transform(measure("network", 500, 125, holed), command = "network, 5% missing"),
+    measure("network", 500, 1e5),
+    measure("compare --group group", 500, 125, grouped),
+    measure("network", 1000, 200),
+    measure("blocks", 1000, 250, "--model ar1 --blocks 20")
+  ))
 }
 
 switch(c(commandArgs(TRUE), "sweeps")[[1]],

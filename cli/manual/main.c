@@ -41,9 +41,10 @@ static const format FORMATS[] = {
      .option = ".TP\n\\fB@\\fR\n\\&$\n",
      .escape = escape_roff},
     {.name = "markdown",
-     .opening = "# Commands and options\n\n"
-                "<!-- Printed by `make reference` from src/base/options/ and cli/topics.c. -->\n\n"
-                "Precisio finds @.\n",
+     .opening =
+         "# Commands and options\n\n"
+         "<!-- Printed by `make reference` from the .def files under src/ and cli/topics.c. -->\n\n"
+         "Precisio finds @.\n",
      .section = "\n## @\n",
      .command = "\n### @\n\n`precisio @ $`\n",
      .paragraph = "\n@\n",

@@ -5,9 +5,9 @@
 
 #include <gsl/gsl_statistics_int.h>
 
-#include "prepare/cell.h"
-#include "prepare/lookup.h"
-#include "prepare/sheet.h"
+#include "table/cell.h"
+#include "table/lookup.h"
+#include "table/sheet.h"
 
 enum { HEAD_RECORDS = 200, HEAD_CELLS = 200000, TYPICAL_RECORDS = 15 };
 

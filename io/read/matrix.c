@@ -4,7 +4,7 @@
 
 #include "base/value.h"
 #include "io/read/table.h"
-#include "prepare/square.h"
+#include "table/square.h"
 
 precisio_status precisio_read_matrix(const char *path, precisio_value **matrix,
                                      precisio_error *error)
@@ -12,7 +12,7 @@ precisio_status precisio_read_matrix(const char *path, precisio_value **matrix,
     precisio_status status;
     prc_context context = {.error = error};
     prc_pool pool = {0};
-    prc_sheet sheet = {.context = &context, .pool = &pool, .settings = &(prc_settings){0}};
+    prc_sheet sheet = {.context = &context, .pool = &pool, .options = &(prc_table_options){0}};
     precisio_value *table, *made = NULL;
     prc_grid grid;
     *matrix = NULL;

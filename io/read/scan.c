@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "io/read/text.h"
-#include "prepare/cell.h"
-#include "prepare/sheet.h"
+#include "table/cell.h"
+#include "table/sheet.h"
 
 enum {
     CHUNK = 1 << 14,

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/settings.h"
+#include "analysis/settings.h"
+#include "base/phrase.h"
 #include "base/value.h"
-#include "prepare/cell.h"
-#include "prepare/phrase.h"
-#include "prepare/sheet.h"
+#include "table/cell.h"
+#include "table/sheet.h"
 
 /* How a column is being read, and what its cells have shown. */
 typedef struct plan {
@@ -267,11 +267,11 @@ precisio_status precisio_read_table(const char *path, const precisio_value *opti
     }
     PRC_TRY(both ? PRC_CHECK(&context, both) : PRC_NO_MEMORY(&context));
     PRC_TRY(prc_settings_read(&context, PRC_NETWORK, given, record, &settings));
-    const bool matrix = settings.covariance && settings.header == PRC_HEADER_AUTO;
-    const prc_table_format format = {.encoding = settings.encoding,
-                                     .header =
-                                         matrix ? PRC_HEADER_MATRIX : (prc_header)settings.header,
-                                     .mark = prc_decimal_mark(settings.decimal)};
+    const bool matrix = settings.table.covariance && settings.table.header == PRC_HEADER_AUTO;
+    const prc_table_format format = {.encoding = settings.table.encoding,
+                                     .header = matrix ? PRC_HEADER_MATRIX
+                                                      : (prc_header)settings.table.header,
+                                     .mark = prc_decimal_mark(settings.table.decimal)};
     status = prc_table_read(&context, path, &format, table);
 done:
     precisio_value_free(both);

@@ -9,7 +9,7 @@ precisio_status prc_verb_analyze(prc_analysis *analysis)
     const int *block = NULL;
     PRC_TRY(prc_analysis_prepare(analysis));
     PRC_TRY(prc_analysis_check_blocks(analysis));
-    if (analysis->settings->group) {
+    if (analysis->settings->table.group) {
         PRC_TRY(prc_analysis_compare(analysis, graphs));
     } else {
         PRC_TRY(prc_analysis_sample(analysis));

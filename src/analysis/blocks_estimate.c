@@ -8,9 +8,9 @@
 
 #include "analysis/blocks_parts.h"
 #include "base/matrix.h"
+#include "base/phrase.h"
 #include "fiedler/fiedler.h"
-#include "prepare/phrase.h"
-#include "sampler/priors.h"
+#include "prior/priors.h"
 
 #define ROWS_FOR_EACH_VARIABLE 5
 #define NORMAL_975 1.959963984540054

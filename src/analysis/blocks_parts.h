@@ -3,8 +3,8 @@
 #define PRC_BLOCKS_PARTS_H
 
 #include "analysis/verbs.h"
-#include "fiedler/choice.h"
 #include "fiedler/mode.h"
+#include "partition/choice.h"
 
 #define PRC_BLOCKS_TOLERANCE 1e-9
 

@@ -4,10 +4,10 @@
 
 #include "analysis/blocks_parts.h"
 #include "base/matrix.h"
+#include "base/phrase.h"
 #include "fiedler/fiedler.h"
-#include "fiedler/modules.h"
 #include "fiedler/spectrum.h"
-#include "prepare/phrase.h"
+#include "partition/modules.h"
 #include "solver/components.h"
 
 enum { NEIGHBOURS = 3, MOST_MODULES = 12, SIZES_SHOWN = 10, LEAST_TO_DIVIDE = 4 };

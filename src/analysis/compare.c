@@ -15,7 +15,7 @@ static precisio_status check_groups(prc_analysis *analysis)
             analysis->context,
             "the column '%s' has the single group '%s', and a comparison needs two or "
             "more; give --group another column, or run network or analyze without it",
-            analysis->settings->group, dataset->labels[0]);
+            analysis->settings->table.group, dataset->labels[0]);
     }
     /* Each chain counts every contrast, and a few arrays of numbers describe them. */
     const double chains = (double)analysis->settings->chains;
@@ -237,7 +237,7 @@ precisio_status prc_verb_compare(prc_analysis *analysis)
 {
     precisio_status status;
     prc_graph graphs[PRECISIO_MAX_GROUPS];
-    if (!analysis->settings->group) {
+    if (!analysis->settings->table.group) {
         return PRC_REFUSE(analysis->context, "compare needs --group, the name of the column that "
                                              "says which group each row is in");
     }

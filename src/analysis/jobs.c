@@ -5,7 +5,7 @@
 #include "base/blas.h"
 #include "compare/joint.h"
 #include "fiedler/fiedler.h"
-#include "sampler/priors.h"
+#include "prior/priors.h"
 
 static const prc_model *model_of(prc_model_id id)
 {

@@ -4,8 +4,8 @@
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
-#include "prepare/phrase.h"
-#include "sampler/priors.h"
+#include "base/phrase.h"
+#include "prior/priors.h"
 
 enum { NOISE_WARMUP = 100, NOISE_DRAWS = 200 };
 
@@ -194,7 +194,7 @@ static precisio_status start_from_draws(prc_analysis *analysis)
     const prc_settings *settings = analysis->settings;
     const precisio_value *draws = settings->from_draws,
                          *names = settings->names ? settings->names : draws->labels;
-    if (analysis->input || settings->group || settings->save_draws) {
+    if (analysis->input || settings->table.group || settings->save_draws) {
         return PRC_REFUSE(context, "--from-draws stands in place of a table, and does not go with "
                                    "--group or --save-draws");
     }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "prepare/phrase.h"
+#include "base/phrase.h"
 
 enum { TRACE_LENGTH = 250 };
 

@@ -5,8 +5,8 @@
 
 #include "analysis/result.h"
 #include "base/matrix.h"
+#include "base/phrase.h"
 #include "base/sort.h"
-#include "prepare/phrase.h"
 
 typedef struct node_figures {
     double *degree, *strength, *lower, *upper;

@@ -3,9 +3,9 @@
 
 #include "analysis/verbs.h"
 #include "base/matrix.h"
+#include "base/phrase.h"
 #include "fiedler/fiedler.h"
-#include "prepare/phrase.h"
-#include "sampler/priors.h"
+#include "prior/priors.h"
 
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
 {
@@ -15,7 +15,7 @@ precisio_status prc_analysis_prepare(prc_analysis *analysis)
     }
     PRC_TRY(prc_prior_check(analysis->context, analysis->settings));
     PRC_TRY(prc_dataset_prepare(analysis->context, analysis->pool, analysis->input,
-                                analysis->settings, &analysis->dataset));
+                                &analysis->settings->table, &analysis->dataset));
     prc_result_add_dataset(analysis->result, &analysis->dataset);
 done:
     return status;

@@ -1,11 +1,11 @@
 /* The verb `simulate`: a table, and the truth beside it. */
 #include <math.h>
 
+#include "analysis/solve_arguments.h"
 #include "analysis/verbs.h"
 #include "base/matrix.h"
-#include "prepare/phrase.h"
+#include "base/phrase.h"
 #include "simulate/simulate.h"
-#include "solver/arguments.h"
 #include "solver/components.h"
 
 enum { STREAM_DESIGN, STREAM_ROWS, STREAM_GAPS };
@@ -28,7 +28,7 @@ static prc_random stream(const prc_analysis *analysis, int branch)
 static precisio_status add_data(prc_analysis *analysis, const truth *t)
 {
     precisio_status status;
-    const int p = t->design.p, n = (int)analysis->settings->simulate_n;
+    const int p = t->design.p, n = (int)analysis->settings->recipe.n;
     const size_t rows = (size_t)n * t->design.groups;
     double **columns = PRC_NEW(analysis->pool, double *, p);
     PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
@@ -49,9 +49,9 @@ static precisio_status add_data(prc_analysis *analysis, const truth *t)
     prc_stage(analysis->context, "simulating");
     PRC_TRY(prc_design_draw(analysis->context, &t->design, n, &random, columns));
     random = stream(analysis, STREAM_GAPS);
-    for (int j = 0; analysis->settings->missing > 0 && j < p; j++) {
+    for (int j = 0; analysis->settings->recipe.missing > 0 && j < p; j++) {
         for (size_t r = 0; r < rows; r++) {
-            if (prc_random_uniform(&random) < analysis->settings->missing) {
+            if (prc_random_uniform(&random) < analysis->settings->recipe.missing) {
                 columns[j][r] = NAN;
             }
         }
@@ -178,7 +178,7 @@ static void add_differences(prc_analysis *analysis, const truth *t)
 
 static void add_sizes(prc_analysis *analysis, const truth *t)
 {
-    const double n = (double)analysis->settings->simulate_n;
+    const double n = (double)analysis->settings->recipe.n;
     const size_t groups = t->labels ? (size_t)t->design.groups : 0;
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "n", PRECISIO_INTEGERS, n * t->design.groups);
@@ -200,7 +200,8 @@ precisio_status prc_verb_simulate(prc_analysis *analysis)
     if (analysis->input) {
         return PRC_REFUSE(context, "simulate takes no table: describe one with --model, -p and -n");
     }
-    PRC_TRY(prc_design_make(context, analysis->pool, analysis->settings, &random, &t.design));
+    PRC_TRY(
+        prc_design_make(context, analysis->pool, &analysis->settings->recipe, &random, &t.design));
     const int p = t.design.p, groups = t.design.groups;
     t.names = prc_numbered_names(analysis->pool, "V", p);
     t.labels = groups > 1 ? prc_numbered_names(analysis->pool, "g", groups) : NULL;

@@ -1,7 +1,7 @@
 /* The verb `solve`: the convex solver on the user's own matrices. */
+#include "analysis/solve_arguments.h"
 #include "analysis/verbs.h"
-#include "prepare/phrase.h"
-#include "solver/arguments.h"
+#include "base/phrase.h"
 #include "solver/penalty.h"
 
 /* The names that the conditions came with, if each has its own; otherwise their numbers. */

@@ -2,7 +2,7 @@
 #ifndef PRC_DECK_H
 #define PRC_DECK_H
 
-#include "prepare/dataset.h"
+#include "observe/dataset.h"
 
 /* A copy of the dataset for prc_dataset_shuffle. Treating each group by itself before pooling makes
  * the shuffles show fewer chance differences than the real groups do, in two ways:

@@ -1,7 +1,7 @@
 #ifndef PRC_MARGINS_H
 #define PRC_MARGINS_H
 
-#include "prepare/sample.h"
+#include "observe/sample.h"
 
 /* Whether a permutation test, at a level of about 1%, finds no difference between the groups in the
  * variables' centres and spreads. O(rows p) for each permutation. */

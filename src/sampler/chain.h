@@ -3,7 +3,8 @@
 #ifndef PRC_CHAIN_H
 #define PRC_CHAIN_H
 
-#include "prepare/dataset.h"
+#include "analysis/settings.h"
+#include "observe/dataset.h"
 #include "sampler/column.h"
 #include "sampler/tally.h"
 

@@ -8,39 +8,39 @@
 
 enum { DEFAULT_P = 30, ROWS_AT_ONCE = 256 };
 
-static precisio_status check_model(prc_context *context, const prc_settings *settings)
+static precisio_status check_model(prc_context *context, const prc_recipe *recipe)
 {
-    const prc_family model = settings->model;
-    if (!isnan(settings->strength) && !prc_family_has_strength(model)) {
+    const prc_family model = recipe->model;
+    if (!isnan(recipe->strength) && !prc_family_has_strength(model)) {
         return PRC_REFUSE(context, "this --model has no strength to set: leave out --strength");
     }
-    if (!isnan(settings->degree) && model != PRC_FAMILY_RANDOM && model != PRC_FAMILY_BAND &&
+    if (!isnan(recipe->degree) && model != PRC_FAMILY_RANDOM && model != PRC_FAMILY_BAND &&
         model != PRC_FAMILY_MIXED) {
         return PRC_REFUSE(context, "--degree needs --model random, band or mixed");
     }
-    if (settings->groups == 1 && settings->removed + settings->flipped > 0) {
+    if (recipe->groups == 1 && recipe->removed + recipe->flipped > 0) {
         return PRC_REFUSE(context, "--removed and --flipped need --groups 2 or more");
     }
-    if (settings->sizes && settings->simulate_blocks > 0) {
+    if (recipe->sizes && recipe->blocks > 0) {
         return PRC_REFUSE(context, "give --blocks or --sizes, not both");
     }
     return PRECISIO_OK;
 }
 
-static precisio_status count_variables(prc_context *context, const prc_settings *settings, int *p)
+static precisio_status count_variables(prc_context *context, const prc_recipe *recipe, int *p)
 {
-    *p = settings->simulate_p > 0 ? (int)settings->simulate_p : DEFAULT_P;
-    if (!settings->sizes) {
-        const int64_t blocks = settings->simulate_blocks > 0 ? settings->simulate_blocks : 0;
-        return blocks + settings->singles <= *p
+    *p = recipe->p > 0 ? (int)recipe->p : DEFAULT_P;
+    if (!recipe->sizes) {
+        const int64_t blocks = recipe->blocks > 0 ? recipe->blocks : 0;
+        return blocks + recipe->singles <= *p
                    ? PRECISIO_OK
                    : PRC_REFUSE(context,
                                 "--blocks and --singles need %d variables: raise -p from %d",
-                                (int)(blocks + settings->singles), *p);
+                                (int)(blocks + recipe->singles), *p);
     }
-    double total = (double)settings->singles;
-    for (size_t b = 0; b < settings->sizes->count; b++) {
-        const double size = settings->sizes->numbers[b];
+    double total = (double)recipe->singles;
+    for (size_t b = 0; b < recipe->sizes->count; b++) {
+        const double size = recipe->sizes->numbers[b];
         if (size != floor(size)) {
             return PRC_REFUSE(context, "--sizes takes whole numbers, not %g", size);
         }
@@ -50,7 +50,7 @@ static precisio_status count_variables(prc_context *context, const prc_settings 
         return PRC_REFUSE(context, "--sizes and --singles add up to %.0f: keep that from 2 to %d",
                           total, PRECISIO_MAX_VARIABLES);
     }
-    if (settings->simulate_p > 0 && total != *p) {
+    if (recipe->p > 0 && total != *p) {
         return PRC_REFUSE(context, "--sizes and --singles add up to %.0f, not to %d: leave out -p",
                           total, *p);
     }
@@ -58,31 +58,30 @@ static precisio_status count_variables(prc_context *context, const prc_settings 
     return PRECISIO_OK;
 }
 
-static void fill_blocks(const prc_settings *settings, int p, prc_design_block block)
+static void fill_blocks(const prc_recipe *recipe, int p, prc_design_block block)
 {
     double *precision = block.precision;
-    const int joined = p - (int)settings->singles;
-    const int count = settings->sizes                 ? (int)settings->sizes->count
-                      : settings->simulate_blocks > 0 ? (int)settings->simulate_blocks
-                                                      : prc_family_blocks(settings->model, joined);
+    const int joined = p - (int)recipe->singles;
+    const int count = recipe->sizes        ? (int)recipe->sizes->count
+                      : recipe->blocks > 0 ? (int)recipe->blocks
+                                           : prc_family_blocks(recipe->model, joined);
     for (int i = 0; i < p; i++) {
         precision[i * p + i] = 1;
     }
     for (int b = 0; b < count; b++) {
-        block.size = settings->sizes ? (int)settings->sizes->numbers[b]
-                                     : joined / count + (b < joined % count);
-        prc_family_fill(settings->model, b, block);
+        block.size =
+            recipe->sizes ? (int)recipe->sizes->numbers[b] : joined / count + (b < joined % count);
+        prc_family_fill(recipe->model, b, block);
         block.precision += block.size * (p + 1);
     }
     prc_matrix_mirror(p, precision);
 }
 
 /* Makes each later group a copy of the first, with its own choice of edges removed or flipped. */
-static precisio_status vary_groups(prc_context *context, prc_pool *pool,
-                                   const prc_settings *settings, prc_random *random,
-                                   const prc_design *design)
+static precisio_status vary_groups(prc_context *context, prc_pool *pool, const prc_recipe *recipe,
+                                   prc_random *random, const prc_design *design)
 {
-    const int p = design->p, changes = (int)(settings->removed + settings->flipped);
+    const int p = design->p, changes = (int)(recipe->removed + recipe->flipped);
     int *edges = PRC_NEW(pool, int, prc_pair_count(p)), count = 0;
     if (!edges) {
         return PRC_NO_MEMORY(context);
@@ -103,31 +102,31 @@ static precisio_status vary_groups(prc_context *context, prc_pool *pool,
         memcpy(precision, design->precision, prc_square(p) * sizeof(double));
         prc_random_shuffle(random, count, edges);
         for (int e = 0; e < changes; e++) {
-            precision[edges[e]] = e < settings->removed ? 0 : -precision[edges[e]];
+            precision[edges[e]] = e < recipe->removed ? 0 : -precision[edges[e]];
         }
         prc_matrix_mirror(p, precision);
     }
     return PRECISIO_OK;
 }
 
-precisio_status prc_design_make(prc_context *context, prc_pool *pool, const prc_settings *settings,
+precisio_status prc_design_make(prc_context *context, prc_pool *pool, const prc_recipe *recipe,
                                 prc_random *random, prc_design *design)
 {
     precisio_status status;
     int p;
-    PRC_TRY(check_model(context, settings));
-    PRC_TRY(count_variables(context, settings, &p));
-    const double cells = (double)settings->groups * p * ((double)settings->simulate_n + 8.0 * p);
+    PRC_TRY(check_model(context, recipe));
+    PRC_TRY(count_variables(context, recipe, &p));
+    const double cells = (double)recipe->groups * p * ((double)recipe->n + 8.0 * p);
     PRC_TRY(prc_check_memory(context, cells * sizeof(double), "lower -n, -p or --groups"));
-    *design = (prc_design){p, (int)settings->groups,
-                           PRC_NEW(pool, double, prc_square(p) * settings->groups)};
+    *design =
+        (prc_design){p, (int)recipe->groups, PRC_NEW(pool, double, prc_square(p) * recipe->groups)};
     double *work = PRC_NEW(pool, double, 2 * p);
     PRC_TRY(PRC_CHECK(context, pool));
-    fill_blocks(settings, p,
-                (prc_design_block){design->precision, 0, p, settings->strength, settings->degree,
+    fill_blocks(recipe, p,
+                (prc_design_block){design->precision, 0, p, recipe->strength, recipe->degree,
                                    random, work});
     if (design->groups > 1) {
-        status = vary_groups(context, pool, settings, random, design);
+        status = vary_groups(context, pool, recipe, random, design);
     }
 done:
     return status;

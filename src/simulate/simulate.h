@@ -2,8 +2,9 @@
 #ifndef PRC_SIMULATE_H
 #define PRC_SIMULATE_H
 
+#include "base/context.h"
+#include "base/option_fields.h"
 #include "base/random.h"
-#include "base/settings.h"
 
 /* In the order of the choices of --model. */
 typedef enum prc_family {
@@ -41,13 +42,20 @@ void prc_family_fill(prc_family model, int index, prc_design_block block);
 int prc_family_blocks(prc_family model, int p);
 bool prc_family_has_strength(prc_family model);
 
+/* What to simulate. */
+typedef struct prc_recipe {
+#define PRC_OPTION(field, name, kind, ...) PRC_FIELD_##kind field;
+#include "simulate/options.def"
+#undef PRC_OPTION
+} prc_recipe;
+
 typedef struct prc_design {
     int p, groups;
     double *precision; /* one matrix for each group */
 } prc_design;
 
-/* The design that the options of `simulate` describe. */
-precisio_status prc_design_make(prc_context *context, prc_pool *pool, const prc_settings *settings,
+/* The design that a recipe describes. */
+precisio_status prc_design_make(prc_context *context, prc_pool *pool, const prc_recipe *recipe,
                                 prc_random *random, prc_design *design);
 
 /* Draws n rows for each group into columns[j], one group after another, and refuses a design that

@@ -1,5 +1,6 @@
+#include "analysis/settings.h"
 #include "compare/deck.h"
-#include "prepare/sample.h"
+#include "observe/sample.h"
 #include "support/check.h"
 
 TEST(an_outlier_does_not_shrink_the_rest_of_its_group)
@@ -13,7 +14,7 @@ TEST(an_outlier_does_not_shrink_the_rest_of_its_group)
     assert_ok(prc_settings_read(&context, PRC_COMPARE,
                                 test_options("group=group transform=none no-checks"),
                                 test_keep(precisio_value_new(PRECISIO_RECORD)), &settings));
-    assert_ok(prc_dataset_prepare(&context, &pool, data, &settings, &dataset));
+    assert_ok(prc_dataset_prepare(&context, &pool, data, &settings.table, &dataset));
     assert_ok(prc_deck_make(&context, &pool, &dataset, &deck));
     assert_between(dataset.samples[0].cells[0], 0, sqrt(ROWS));
     assert_near(deck.samples[0].cells[0], 100, 8);

@@ -1,10 +1,11 @@
 /* Skewed groups whose margins are alike are shuffled from their raw rows. */
+#include "analysis/settings.h"
 #include "support/check.h"
 
 #include <stdio.h>
 
 #include "compare/deck.h"
-#include "prepare/sample.h"
+#include "observe/sample.h"
 
 enum { P = 8, ROWS = 15 };
 
@@ -24,7 +25,7 @@ static prc_dataset prepared(int seed, double factor)
     assert_ok(prc_settings_read(&context, PRC_COMPARE,
                                 test_options("group=group transform=rank no-checks"),
                                 test_options(""), &settings));
-    assert_ok(prc_dataset_prepare(&context, &pool, table, &settings, &dataset));
+    assert_ok(prc_dataset_prepare(&context, &pool, table, &settings.table, &dataset));
     return dataset;
 }
 

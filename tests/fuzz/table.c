@@ -1,9 +1,10 @@
 /* Any bytes, under the options that the last two choose, give a message or a sound dataset. */
 #include <math.h>
 
+#include "analysis/settings.h"
 #include "base/matrix.h"
 #include "input.h"
-#include "prepare/dataset.h"
+#include "observe/dataset.h"
 
 static const char *const OPTIONS[16][2] = {
     {"group", "g"},       {"transpose", "true"}, {"adjust", "a"},        {"relative", "true"},
@@ -34,7 +35,8 @@ static void prepare(const precisio_value *table, const precisio_value *options)
     precisio_value *record = precisio_value_new(PRECISIO_RECORD);
     prc_random_seed(&random, 1);
     REQUIRE(!prc_settings_read(&context, PRC_NETWORK, options, record, &settings));
-    const precisio_status status = prc_dataset_prepare(&context, &pool, table, &settings, &dataset);
+    const precisio_status status =
+        prc_dataset_prepare(&context, &pool, table, &settings.table, &dataset);
     REQUIRE(status == PRECISIO_OK || status == PRECISIO_BAD_INPUT);
     if (status == PRECISIO_OK) {
         REQUIRE(!prc_dataset_pool(&context, &pool, &dataset, &pooled));

@@ -1,5 +1,5 @@
 /* Matrices, names and draws. */
-#include "prepare/phrase.h"
+#include "base/phrase.h"
 #include "support/tables.h"
 
 static precisio_status read_matrix(const char *text, precisio_value **matrix)

@@ -1,5 +1,5 @@
 /* One small table in the forms that people and programs save it in. */
-#include "prepare/phrase.h"
+#include "base/phrase.h"
 #include "support/tables.h"
 
 enum { ROWS = 6, P = 3 };

@@ -1,16 +1,17 @@
 #include "support/check.h"
 
 #include "base/matrix.h"
+#include "prior/priors.h"
 #include "sampler/posterior.h"
-#include "sampler/priors.h"
 
 static prc_group prepared(const char *design, prc_settings *settings, const char *words)
 {
     prc_dataset dataset;
     assert_ok(
         prc_settings_read(&context, PRC_SAMPLE, test_options(words), test_options(""), settings));
-    assert_ok(prc_dataset_prepare(
-        &context, &pool, test_at(test_run("simulate", NULL, design), "data"), settings, &dataset));
+    assert_ok(prc_dataset_prepare(&context, &pool,
+                                  test_at(test_run("simulate", NULL, design), "data"),
+                                  &settings->table, &dataset));
     return dataset.groups[0];
 }
 

@@ -4,7 +4,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "base/matrix.h"
-#include "sampler/neighbours.h"
+#include "observe/neighbours.h"
 #include "sampler/posterior.h"
 #include "support/reference_priors.h"
 

@@ -2,7 +2,7 @@
 #ifndef TEST_REFERENCE_PRIORS_H
 #define TEST_REFERENCE_PRIORS_H
 
-#include "sampler/priors.h"
+#include "prior/priors.h"
 
 typedef struct reference_prior {
     prc_model_id id;

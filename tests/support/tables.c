@@ -4,10 +4,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "analysis/settings.h"
 #include "base/blas.h"
 #include "base/matrix.h"
+#include "base/phrase.h"
 #include "base/value.h"
-#include "prepare/phrase.h"
 
 static const precisio_value *last_notes;
 
@@ -88,7 +89,8 @@ precisio_status table_prepare(const precisio_value *table, const char *options,
     last_notes = own.notes;
     assert_ok(prc_settings_read(&own, PRC_NETWORK, test_options(options), record, &settings));
     prc_blas_enter();
-    const precisio_status status = prc_dataset_prepare(&own, &pool, table, &settings, dataset);
+    const precisio_status status =
+        prc_dataset_prepare(&own, &pool, table, &settings.table, dataset);
     prc_blas_leave();
     return status;
 }

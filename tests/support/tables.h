@@ -3,7 +3,7 @@
 #define TEST_TABLES_H
 
 #include "check.h"
-#include "prepare/dataset.h"
+#include "observe/dataset.h"
 
 /* Columns v1, v2, ... of standard normals, in chains of four: each depends on the one before. */
 precisio_value *table_of_chains(int rows, int p, uint64_t seed);

@@ -1,0 +1,42 @@
+/* The options of every verb. Each stands once, in a .def file, as
+ *
+ *     PRC_OPTION(field, name, kind, verbs, default, minimum, maximum, argument, help)
+ *
+ * An option with no default that is not given is -1 (integer, choice), NaN (number) or NULL. */
+#ifndef PRC_SETTINGS_H
+#define PRC_SETTINGS_H
+
+#include "simulate/simulate.h"
+#include "table/options.h"
+
+typedef enum prc_verb {
+    PRC_ANALYZE = 1 << 0,
+    PRC_NETWORK = 1 << 1,
+    PRC_BLOCKS = 1 << 2,
+    PRC_COMPARE = 1 << 3,
+    PRC_SAMPLE = 1 << 4,
+    PRC_SOLVE = 1 << 5,
+    PRC_SIMULATE = 1 << 6,
+    PRC_TABLE_VERBS = PRC_ANALYZE | PRC_NETWORK | PRC_BLOCKS | PRC_COMPARE | PRC_SAMPLE,
+    PRC_ALL_VERBS = PRC_TABLE_VERBS | PRC_SOLVE | PRC_SIMULATE
+} prc_verb;
+
+typedef struct prc_settings {
+    prc_verb verb;
+    prc_table_options table;
+    prc_recipe recipe;
+#define PRC_OPTION(field, name, kind, ...) PRC_FIELD_##kind field;
+#include "analysis/options/all.def"
+#undef PRC_OPTION
+} prc_settings;
+
+/* The option at `index` among those of the verb, or NULL. */
+const precisio_option *prc_option_at(prc_verb verb, size_t index);
+
+/* Fills in the defaults, then checks and applies `options`, which may be NULL. Every setting is
+ * also added to `record`. Both must outlive `settings`, which points into them. */
+precisio_status prc_settings_read(prc_context *context, prc_verb verb,
+                                  const precisio_value *options, precisio_value *record,
+                                  prc_settings *settings);
+
+#endif

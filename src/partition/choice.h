@@ -1,0 +1,37 @@
+/* The choice of blocks from the data, which the Fiedler prior leaves to its user. */
+#ifndef PRC_CHOICE_H
+#define PRC_CHOICE_H
+
+#include "partition/partition.h"
+
+/* Labels run from 0, largest block first. It points into itself, so it must not be copied. */
+typedef struct prc_choice {
+    int count;        /* of independent blocks */
+    int *block;       /* the most probable partition */
+    double *together; /* p by p: the probability that two variables share a block */
+    prc_pairs pairs;
+    prc_partition partition;
+    int *work;
+} prc_choice;
+
+precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, double n,
+                                const double *scatter, prc_choice *choice);
+
+/* Merges the blocks that some of the rows show to be dependent. Pooling would hide an edge that has
+ * opposite signs in two groups. */
+precisio_status prc_choice_respect(prc_context *context, prc_choice *choice, double n,
+                                   const double *scatter);
+
+/* The best partition into `count` parts. Those that the data allow to be independent come first;
+ * failing that, or if `balanced`, connected blocks are divided into modules. */
+precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
+                               int *label);
+
+/* A partition's log Bayes factor against independence. */
+double prc_choice_evidence(prc_choice *choice, const int *label);
+
+/* The dependence within a partition's parts, in bits for each row: their total correlation, without
+ * what chance adds to it. */
+double prc_choice_dependence(prc_choice *choice, const int *label);
+
+#endif

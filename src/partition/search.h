@@ -1,0 +1,21 @@
+/* The search for the most probable partition. */
+#ifndef PRC_SEARCH_H
+#define PRC_SEARCH_H
+
+#include "partition/partition.h"
+
+/* From a new partition, leaves the best partition found. `together` (p by p) gets the probability
+ * that two variables share a block, from the odds of the partitions that are one move away from a
+ * local mode. */
+precisio_status prc_search_blocks(prc_context *context, prc_partition *partition, double *together);
+
+/* Merges the blocks between which a test finds dependence in `pairs`, which need not be the
+ * partition's own, and raises `together` to match. */
+precisio_status prc_link_blocks(prc_context *context, const prc_pairs *pairs,
+                                prc_partition *partition, double *together);
+
+/* Splits or merges blocks, by the best move at each step, until there are `count`. Merging always
+ * gets there. Splitting stops where the data plainly speak against every move. */
+precisio_status prc_search_resize(prc_context *context, prc_partition *partition, int count);
+
+#endif

@@ -1,0 +1,184 @@
+/* The options that name columns and rows. */
+#include <string.h>
+
+#include "base/phrase.h"
+#include "table/cell.h"
+#include "table/sheet.h"
+
+static precisio_status no_such_column(const prc_sheet *sheet, const char *option, const char *name)
+{
+    const char *names[PRC_NAMES_IN_MESSAGE];
+    for (int j = 0; j < sheet->width && j < PRC_NAMES_IN_MESSAGE; j++) {
+        names[j] = sheet->columns[j].name;
+    }
+    return PRC_REFUSE(
+        sheet->context, "--%s names %s, which is not a column; the columns are %s", option,
+        prc_phrase_quote(sheet->pool, name),
+        prc_phrase_names(sheet->pool, names, (size_t)sheet->width, PRC_NAMES_IN_MESSAGE));
+}
+
+/* Its index, or -1. */
+static int find_column(const prc_sheet *sheet, const char *name, size_t size)
+{
+    size_t length;
+    const char *start = prc_cell_trim(prc_phrase(sheet->pool, "%.*s", (int)size, name), &length);
+    return prc_lookup_find(&sheet->names, prc_phrase(sheet->pool, "%.*s", (int)length, start));
+}
+
+static precisio_status mark_columns(prc_sheet *sheet, const char *option,
+                                    const precisio_value *lists, unsigned use)
+{
+    /* The columns of a transposed file are its samples, so --drop takes those too. */
+    const int samples = sheet->transposed && use == PRC_DROPPED ? sheet->rows : 0;
+    const prc_lookup rows =
+        samples ? prc_lookup_make(sheet->pool, sheet->columns[0].texts, samples) : (prc_lookup){0};
+    for (size_t k = 0; lists && k < lists->count; k++) {
+        for (const char *list = lists->texts[k], *name; *list;) {
+            const char *start = list;
+            const int j = prc_lookup_next(sheet->pool, &sheet->names, &list, &name);
+            if (j >= 0) {
+                sheet->columns[j].uses |= use;
+                continue;
+            }
+            list = start;
+            const int i = prc_lookup_next(sheet->pool, &rows, &list, &name);
+            if (i < 0) {
+                return no_such_column(sheet, option, name);
+            }
+            sheet->member[i] = -1;
+        }
+    }
+    return PRC_CHECK(sheet->context, sheet->pool);
+}
+
+precisio_status prc_sheet_read_uses(prc_sheet *sheet)
+{
+    const prc_table_options *options = sheet->options;
+    precisio_status status;
+    PRC_TRY(mark_columns(sheet, "drop", options->drop, PRC_DROPPED));
+    PRC_TRY(mark_columns(sheet, "keep", options->keep, PRC_KEPT));
+    PRC_TRY(mark_columns(sheet, "adjust", options->adjust, PRC_ADJUSTS));
+    if (options->group) {
+        const int j = find_column(sheet, options->group, strlen(options->group));
+        if (j < 0) {
+            return no_such_column(sheet, "group", options->group);
+        }
+        sheet->columns[j].uses |= PRC_GROUPS;
+    }
+done:
+    return status;
+}
+
+/* The column before an equals sign, which its name may also hold, or -1. `*values` is what follows
+ * the sign. */
+static int split_filter(const prc_sheet *sheet, const char *filter, const char **values)
+{
+    int j = -1;
+    for (const char *equals = strchr(filter, '='); equals && j < 0;
+         equals = strchr(equals + 1, '=')) {
+        j = find_column(sheet, filter, (size_t)(equals - filter));
+        *values = equals + 1;
+    }
+    return j;
+}
+
+static precisio_status apply_filter(prc_sheet *sheet, const char *filter)
+{
+    precisio_status status;
+    const char *values = "", *value;
+    prc_levels levels;
+    const int j = split_filter(sheet, filter, &values);
+    if (!*values) {
+        return PRC_REFUSE(sheet->context, "--where takes COLUMN=VALUE,VALUE, not %s",
+                          prc_phrase_quote(sheet->pool, filter));
+    }
+    if (j < 0) {
+        return no_such_column(sheet, "where",
+                              prc_phrase(sheet->pool, "%.*s", (int)strcspn(filter, "="), filter));
+    }
+    prc_sheet_column *column = &sheet->columns[j];
+    PRC_TRY(prc_sheet_levels(sheet, column, &levels));
+    const prc_lookup lookup = prc_lookup_make(sheet->pool, levels.labels, levels.count);
+    bool *wanted = PRC_NEW(sheet->pool, bool, levels.count);
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    while (*values) {
+        int level = prc_lookup_next(sheet->pool, &lookup, &values, &value);
+        double number;
+        if (level < 0 && prc_cell_number(value, '.', &number)) {
+            level = prc_lookup_find(&lookup, prc_phrase(sheet->pool, "%.15g", number));
+        }
+        if (level < 0) {
+            return PRC_REFUSE(
+                sheet->context, "--where asks for %s, but column %s holds %s",
+                prc_phrase_quote(sheet->pool, value), prc_phrase_quote(sheet->pool, column->name),
+                levels.count ? prc_phrase_names(sheet->pool, levels.labels, (size_t)levels.count,
+                                                PRC_NAMES_IN_MESSAGE)
+                             : "nothing");
+        }
+        wanted[level] = true;
+    }
+    int before = 0, after = 0;
+    for (int i = 0; i < sheet->rows; i++) {
+        before += sheet->member[i] >= 0;
+        sheet->member[i] = levels.of_row[i] >= 0 && wanted[levels.of_row[i]] ? 0 : -1;
+        after += sheet->member[i] >= 0;
+    }
+    column->uses |= PRC_FILTERS;
+    prc_note(sheet->context, "Used the %d of %d rows where %s.", after, before, filter);
+done:
+    return status;
+}
+
+static bool lacks_label(const prc_sheet *sheet, const void *column, int row)
+{
+    const prc_sheet_column *labels = column;
+    return isnan(labels->numbers[row]) && !prc_sheet_label(sheet, labels, row);
+}
+
+static precisio_status assign_groups(prc_sheet *sheet, const prc_sheet_column *column)
+{
+    precisio_status status;
+    prc_levels levels;
+    const char *name = prc_phrase_quote(sheet->pool, column->name);
+    PRC_TRY(prc_sheet_levels(sheet, column, &levels));
+    if (levels.count == 0 || levels.count > PRECISIO_MAX_GROUPS) {
+        return PRC_REFUSE(sheet->context,
+                          "column %s has %d different values, and --group takes from 1 to %d", name,
+                          levels.count, PRECISIO_MAX_GROUPS);
+    }
+    if (levels.respelled) {
+        prc_note(sheet->context,
+                 "Labels in %s that differ only in letter case or spaces, such as %s and %s, are "
+                 "one group.",
+                 name, prc_phrase_quote(sheet->pool, levels.spelled_as),
+                 prc_phrase_quote(sheet->pool, levels.respelled));
+    }
+    sheet->member = levels.of_row;
+    sheet->group_count = levels.count;
+    sheet->labels = levels.labels;
+done:
+    return status;
+}
+
+precisio_status prc_sheet_choose_rows(prc_sheet *sheet)
+{
+    precisio_status status = PRECISIO_OK;
+    const precisio_value *filters = sheet->options->where;
+    const prc_sheet_column *groups = NULL;
+    for (size_t k = 0; filters && k < filters->count; k++) {
+        PRC_TRY(apply_filter(sheet, filters->texts[k]));
+    }
+    for (int j = 0; j < sheet->width; j++) {
+        const prc_sheet_column *column = &sheet->columns[j];
+        groups = column->uses & PRC_GROUPS ? column : groups;
+        if (column->uses & (PRC_GROUPS | PRC_ADJUSTS)) {
+            const char *reason =
+                prc_phrase(sheet->pool, "with no %s in %s", column == groups ? "group" : "value",
+                           prc_phrase_quote(sheet->pool, column->name));
+            PRC_TRY(prc_sheet_leave_out(sheet, lacks_label, column, reason));
+        }
+    }
+    status = groups ? assign_groups(sheet, groups) : PRECISIO_OK;
+done:
+    return status;
+}

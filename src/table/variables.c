@@ -1,0 +1,206 @@
+/* Choosing the variables, and saying why each other column is none. */
+#include <float.h>
+
+#include "base/phrase.h"
+#include "table/sheet.h"
+
+/* A wider or narrower spread has a precision that no double can hold. */
+static const double WIDEST = 1e153, NARROWEST = 1e-152;
+
+static const unsigned OTHER_USES = PRC_DROPPED | PRC_GROUPS | PRC_ADJUSTS;
+
+/* --keep lists the only variables; but when it lists just labels, it adds them to the usual. */
+static bool keeps_only(const prc_sheet *sheet)
+{
+    for (int j = 0; j < sheet->width; j++) {
+        if ((sheet->columns[j].uses & PRC_KEPT) && sheet->columns[j].content == PRC_MEASURES) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static precisio_status check_cells(const prc_sheet *sheet, const prc_sheet_column *column)
+{
+    for (int i = 0; i < sheet->rows; i++) {
+        const char *word = column->texts ? prc_sheet_word(column, i) : NULL;
+        if ((word || isinf(column->numbers[i])) && sheet->member[i] >= 0) {
+            const char *name = prc_phrase_quote(sheet->pool, column->name);
+            const char *cell = prc_phrase_quote(sheet->pool, word                     ? word
+                                                             : column->numbers[i] > 0 ? "Inf"
+                                                                                      : "-Inf");
+            return PRC_REFUSE(sheet->context,
+                              "%s, column %s: %s is not a %snumber. Correct it, give --na=%s if it "
+                              "stands for missing, or leave the column out with --drop %s",
+                              prc_sheet_place(sheet, i), name, cell, word ? "" : "finite ", cell,
+                              name);
+        }
+    }
+    return PRECISIO_OK;
+}
+
+/* Notes the columns of each content that are left out, and returns the same for a message. */
+static const char *note_labels(const prc_sheet *sheet, const char **names)
+{
+    static const char *const KINDS[] = {[PRC_NOTHING] = "empty",
+                                        [PRC_WORDS] = "text",
+                                        [PRC_IDENTIFIERS] = "identifiers",
+                                        [PRC_COUNTER] = "row counters",
+                                        [PRC_CODES] = "two-valued or group codes"};
+    const char *all = "";
+    for (prc_content content = PRC_NOTHING; content <= PRC_CODES; content++) {
+        size_t count = 0;
+        for (int j = 0; j < sheet->width; j++) {
+            const prc_sheet_column *column = &sheet->columns[j];
+            const bool padding = column->unnamed && content == PRC_NOTHING;
+            const bool header = sheet->transposed && j == 0;
+            if (column->content == content && !column->uses && !padding && !header) {
+                names[count++] = column->unnamed && j == 0 ? "(row names)" : column->name;
+            }
+        }
+        if (count > 0) {
+            prc_note(sheet->context, "Left out as %s: %s%s.", KINDS[content],
+                     prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE),
+                     content > PRC_WORDS ? "  (--keep overrides this)" : "");
+            all = prc_phrase(sheet->pool, "%s; left out as %s%s: %s", all, KINDS[content],
+                             content > PRC_WORDS ? ", unless --keep names them" : "",
+                             prc_phrase_names(sheet->pool, names, count, 4));
+        }
+    }
+    return all;
+}
+
+static bool has_no_measurement(const prc_sheet *sheet, const void *unused, int row)
+{
+    (void)unused;
+    for (int j = 0; j < sheet->p; j++) {
+        if (!isnan(sheet->variables[j]->numbers[row])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static precisio_status check_rows(const prc_sheet *sheet)
+{
+    /* Fewer rows leave a correlation anywhere between -1 and 1. */
+    const int fewest = sheet->options->no_center || sheet->options->no_checks ? 2 : 5;
+    int rows[PRECISIO_MAX_GROUPS] = {0};
+    for (int i = 0; i < sheet->rows; i++) {
+        if (sheet->member[i] >= 0) {
+            rows[sheet->member[i]]++;
+        }
+    }
+    for (int g = 0; g < sheet->group_count; g++) {
+        if (rows[g] < fewest) {
+            return PRC_REFUSE(
+                sheet->context, "too few rows: %d row%s%s, and at least %d are needed%s", rows[g],
+                prc_plural((size_t)rows[g]), prc_sheet_in_group(sheet, g), fewest,
+                sheet->labels ? "; correct the label, or choose groups with --where" : "");
+        }
+    }
+    return PRECISIO_OK;
+}
+
+typedef struct spread {
+    int count;
+    double low, high;
+} spread;
+
+static void find_spreads(const prc_sheet *sheet, const double *x, spread *spreads)
+{
+    for (int g = 0; g < sheet->group_count; g++) {
+        spreads[g] = (spread){0, INFINITY, -INFINITY};
+    }
+    for (int i = 0; i < sheet->rows; i++) {
+        if (sheet->member[i] >= 0 && !isnan(x[i])) {
+            spread *s = &spreads[sheet->member[i]];
+            s->count++;
+            s->low = x[i] < s->low ? x[i] : s->low;
+            s->high = x[i] > s->high ? x[i] : s->high;
+        }
+    }
+}
+
+/* Leaves out the variables that do not vary, beyond rounding, within every group. */
+static precisio_status drop_constants(prc_sheet *sheet, const char **names, const char **reasons)
+{
+    size_t count = 0;
+    int kept = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        prc_sheet_column *column = sheet->variables[j];
+        spread spreads[PRECISIO_MAX_GROUPS];
+        bool varies = true;
+        find_spreads(sheet, column->numbers, spreads);
+        for (int g = 0; g < sheet->group_count && varies; g++) {
+            const double width = spreads[g].high - spreads[g].low;
+            varies = spreads[g].count > 1 && width > 2 * DBL_EPSILON * fabs(spreads[g].high);
+            if (varies && (width > WIDEST || width < NARROWEST)) {
+                return PRC_REFUSE(sheet->context,
+                                  "column %s runs from %g to %g, a spread whose precision no "
+                                  "number can hold: change its units",
+                                  prc_phrase_quote(sheet->pool, column->name), spreads[g].low,
+                                  spreads[g].high);
+            }
+        }
+        if (varies) {
+            sheet->variables[kept++] = column;
+        } else {
+            names[count++] = column->name;
+        }
+    }
+    sheet->p = kept;
+    if (count > 0) {
+        const char *kind = sheet->labels ? "constant or empty in a group" : "constant";
+        prc_note(sheet->context, "Left out as %s: %s.", kind,
+                 prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE));
+        *reasons = prc_phrase(sheet->pool, "%s; left out as %s: %s", *reasons, kind,
+                              prc_phrase_names(sheet->pool, names, count, 4));
+    }
+    return PRECISIO_OK;
+}
+
+static precisio_status check_count(const prc_sheet *sheet, const char *reasons)
+{
+    if (sheet->p < 2) {
+        return PRC_REFUSE(sheet->context,
+                          "the table has %d variable%s, and at least 2 are needed%s", sheet->p,
+                          prc_plural((size_t)sheet->p), reasons);
+    }
+    if (sheet->p > PRECISIO_MAX_VARIABLES) {
+        return PRC_REFUSE(sheet->context,
+                          "the table has %d variables, and the limit is %d: choose some with "
+                          "--keep, or %s --transpose if the samples are in %s",
+                          sheet->p, PRECISIO_MAX_VARIABLES, sheet->transposed ? "omit" : "give",
+                          sheet->transposed ? "rows" : "columns");
+    }
+    return PRECISIO_OK;
+}
+
+precisio_status prc_sheet_choose_variables(prc_sheet *sheet)
+{
+    precisio_status status;
+    const char **names = PRC_NEW(sheet->pool, const char *, sheet->width);
+    const bool only = keeps_only(sheet);
+    sheet->variables = PRC_NEW(sheet->pool, prc_sheet_column *, sheet->width);
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    for (int j = 0; j < sheet->width; j++) {
+        prc_sheet_column *column = &sheet->columns[j];
+        const bool measures = column->content == PRC_MEASURES;
+        const bool wanted = (column->uses & PRC_KEPT) || (!only && measures);
+        if (wanted && !(column->uses & OTHER_USES)) {
+            PRC_TRY(check_cells(sheet, column));
+            sheet->variables[sheet->p++] = column;
+        } else if (measures && (column->uses & PRC_ADJUSTS)) {
+            PRC_TRY(check_cells(sheet, column));
+        }
+    }
+    const char *reasons = only ? "" : note_labels(sheet, names);
+    PRC_TRY(check_rows(sheet));
+    PRC_TRY(drop_constants(sheet, names, &reasons));
+    PRC_TRY(check_count(sheet, reasons));
+    PRC_TRY(prc_sheet_leave_out(sheet, has_no_measurement, NULL, "with no measurement"));
+    status = check_rows(sheet);
+done:
+    return status;
+}

@@ -6,7 +6,6 @@ precisio_status prc_verb_analyze(prc_analysis *analysis)
 {
     precisio_status status;
     prc_graph graphs[PRECISIO_MAX_GROUPS];
-    const int *block = NULL;
     PRC_TRY(prc_analysis_prepare(analysis));
     PRC_TRY(prc_analysis_check_blocks(analysis));
     if (analysis->settings->table.group) {
@@ -15,10 +14,7 @@ precisio_status prc_verb_analyze(prc_analysis *analysis)
         PRC_TRY(prc_analysis_sample(analysis));
         PRC_TRY(prc_analysis_select(analysis, graphs));
     }
-    PRC_TRY(prc_analysis_blocks(analysis, analysis->posteriors, &block));
-    PRC_TRY(prc_result_add_graphs(analysis->context, analysis->result, &analysis->dataset, graphs,
-                                  block));
-    prc_analysis_add_modules(analysis);
+    status = prc_analysis_blocks(analysis, analysis->posteriors, graphs);
 done:
     return status;
 }

@@ -85,30 +85,21 @@ done:
 }
 
 precisio_status prc_analysis_blocks(prc_analysis *analysis, const prc_posterior *posterior,
-                                    const int **block)
+                                    const prc_graph *graphs)
 {
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     prc_blocks blocks = {.analysis = analysis};
     PRC_TRY(choose(&blocks, &pool, posterior));
+    PRC_TRY(prc_result_add_graphs(analysis->context, analysis->result, &analysis->dataset, graphs,
+                                  blocks.reported));
     PRC_TRY(prc_blocks_describe(&blocks, blocks.fit.precision));
     if (analysis->settings->path) {
         PRC_TRY(prc_blocks_add_path(&blocks, "delta_path"));
     }
-    *block = blocks.reported;
 done:
     prc_pool_free(&pool);
     return status;
-}
-
-void prc_analysis_add_modules(prc_analysis *analysis)
-{
-    const precisio_value *modules =
-        precisio_value_get(prc_result_details(analysis->result), "modules");
-    if (modules) {
-        prc_value_add_vector(precisio_value_get(analysis->result, "nodes"), "module",
-                             PRECISIO_INTEGERS, modules->count, modules->numbers);
-    }
 }
 
 /* A given delta need not separate the parts, so the blocks are then what the estimates separate. */
@@ -154,7 +145,6 @@ precisio_status prc_verb_blocks(prc_analysis *analysis)
     PRC_TRY(prc_blocks_describe(
         &blocks, analysis->dataset.group_count == 1 ? estimates->precision : blocks.fit.precision));
     prc_findings_lead_with(analysis->context, earlier);
-    prc_analysis_add_modules(analysis);
     if (analysis->settings->path) {
         status = prc_blocks_add_path(&blocks, "path");
     }

@@ -7,14 +7,10 @@
 /* Refuses options that do not fit the dataset. Call it before any long step. */
 precisio_status prc_analysis_check_blocks(const prc_analysis *analysis);
 
-/* Chooses the blocks of the analysis's dataset, with its groups pooled, and adds their tables,
- * summary figures and findings to the result, but no graph. `block` gets each variable's block from
- * 0, largest first. `posterior` may be NULL; it is used only when the dataset has one group. */
+/* Chooses the blocks of the analysis's dataset, with its groups pooled, and adds the graphs and the
+ * blocks' tables, summary figures and findings to the result. `posterior` may be NULL; it is used
+ * only when the dataset has one group. */
 precisio_status prc_analysis_blocks(prc_analysis *analysis, const prc_posterior *posterior,
-                                    const int **block);
-
-/* Adds `module` to `nodes` where prc_analysis_blocks found nearly independent modules. Call it
- * after prc_result_add_graphs. */
-void prc_analysis_add_modules(prc_analysis *analysis);
+                                    const prc_graph *graphs);
 
 #endif

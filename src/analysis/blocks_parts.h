@@ -23,7 +23,8 @@ typedef struct prc_blocks {
     int *reported; /* the parts, or under --delta the components of the estimate */
 } prc_blocks;
 
-/* Adds the tables, summary figures and findings. `precision` is the matrix whose spectrum to show.
+/* Adds the tables, summary figures, findings and columns of `nodes`, which must be there.
+ * `precision` is the matrix whose spectrum to show.
  */
 precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision);
 

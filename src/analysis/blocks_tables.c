@@ -245,8 +245,8 @@ static void add_figures(survey *s)
         for (int i = 0; i < p; i++) {
             s->numbers[i] = s->module[i] + 1;
         }
-        prc_value_add_vector(prc_result_details(s->result), "modules", PRECISIO_INTEGERS, (size_t)p,
-                             s->numbers);
+        prc_value_add_vector(precisio_value_get(s->result, "nodes"), "module", PRECISIO_INTEGERS,
+                             (size_t)p, s->numbers);
     }
 }
 

@@ -52,6 +52,36 @@ done:
     return status;
 }
 
+/* Two variables on either side of the pair are as surely together as each is with its end. */
+static void join_pair(prc_choice *choice, int a, int b)
+{
+    int p = choice->pairs.p, *first = choice->work, *second = choice->work + p;
+    int first_count = prc_labels_members(p, choice->block, choice->block[a], first);
+    int second_count = prc_labels_members(p, choice->block, choice->block[b], second);
+    double *together = choice->together;
+    for (int t = 0; t < second_count; t++) {
+        int j = second[t];
+        for (int s = 0; s < first_count; s++) {
+            int i = first[s];
+            double route = fmin(together[i * p + a], together[b * p + j]);
+            together[i * p + j] = together[j * p + i] = fmax(together[i * p + j], route);
+        }
+        choice->block[j] = choice->block[a];
+    }
+}
+
+void prc_choice_join(prc_choice *choice, int count, const int *ends)
+{
+    for (int pair = 0; pair < count; pair++) {
+        int a = ends[2 * pair], b = ends[2 * pair + 1];
+        if (choice->block[a] != choice->block[b]) {
+            join_pair(choice, a, b);
+        }
+    }
+    choice->count = prc_labels_sort(choice->pairs.p, choice->block, choice->work);
+    prc_partition_assign(&choice->partition, choice->block);
+}
+
 precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
                                int *label)
 {

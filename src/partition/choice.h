@@ -22,6 +22,10 @@ precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, dou
 precisio_status prc_choice_respect(prc_context *context, prc_choice *choice, double n,
                                    const double *scatter);
 
+/* Merges the blocks that `count` pairs of variables join, on evidence from elsewhere that is taken
+ * as certain. `ends` holds the two variables of each pair in turn. */
+void prc_choice_join(prc_choice *choice, int count, const int *ends);
+
 /* The best partition into `count` parts. Those that the data allow to be independent come first;
  * failing that, or if `balanced`, connected blocks are divided into modules. */
 precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,

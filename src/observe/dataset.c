@@ -7,64 +7,6 @@
 #include "table/checks.h"
 #include "table/square.h"
 
-static precisio_status choose_cells(prc_sheet *sheet)
-{
-    precisio_status status;
-    if (sheet->options->n > 0) {
-        return PRC_REFUSE(sheet->context, "-n goes with --covariance; data have their own rows");
-    }
-    if (!sheet->options->no_checks) {
-        PRC_TRY(prc_check_not_covariance(sheet));
-    }
-    PRC_TRY(prc_sheet_skip_remarks(sheet));
-    PRC_TRY(prc_sheet_classify(sheet));
-    PRC_TRY(prc_sheet_choose_rows(sheet));
-    PRC_TRY(prc_sheet_choose_variables(sheet));
-    status = prc_check_memory(sheet->context,
-                              (sheet->group_count + 2.0) * prc_square(sheet->p) * sizeof(double),
-                              "use fewer variables or groups");
-done:
-    return status;
-}
-
-/* To three significant digits. */
-static double rounded(double x)
-{
-    const double unit = pow(10, floor(log10(x)) - 2);
-    return round(x / unit) * unit;
-}
-
-/* Also decides whether the data are relative. */
-static precisio_status check_cells(const prc_sheet *sheet, bool *relative)
-{
-    precisio_status status;
-    const prc_table_options *options = sheet->options;
-    bool *outlying = PRC_NEW(sheet->pool, bool, sheet->rows), closed = false;
-    double sum = 0;
-    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    PRC_TRY(prc_find_outliers(sheet, outlying));
-    if (!options->no_checks) {
-        PRC_TRY(prc_check_codes(sheet));
-        PRC_TRY(prc_find_constant_sum(sheet, &closed, &sum));
-        PRC_TRY(prc_check_collinear(sheet, outlying, !closed && !options->relative));
-    }
-    *relative = closed || options->relative;
-    const char *cause = !closed ? NULL
-                        : isnan(sum)
-                            ? "The rows of each group have one sum"
-                            : prc_phrase(sheet->pool, "Every row sums to %.9g", rounded(sum));
-    if (*relative && sheet->p < 3) {
-        return PRC_REFUSE(sheet->context, "--relative needs at least 3 variables");
-    }
-    if (*relative) {
-        prc_note(sheet->context,
-                 "%s%s as relative data: on a log scale, with each row's total unknown.",
-                 cause ? cause : "", cause ? ", so the table was treated" : "Treated the table");
-    }
-done:
-    return status;
-}
-
 static precisio_status gather(const prc_sheet *sheet, prc_pool *pool, bool relative,
                               prc_sample *samples)
 {
@@ -197,12 +139,18 @@ done:
     return status;
 }
 
-static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+static precisio_status prepare_rows(prc_sheet *sheet, const precisio_value *input, prc_pool *pool,
+                                    prc_dataset *dataset)
 {
     precisio_status status;
-    bool relative = false;
-    PRC_TRY(choose_cells(sheet));
-    PRC_TRY(check_cells(sheet, &relative));
+    PRC_TRY(prc_sheet_prepare(sheet, input));
+    PRC_TRY(prc_check_memory(sheet->context,
+                             (sheet->group_count + 2.0) * prc_square(sheet->p) * sizeof(double),
+                             "use fewer variables or groups"));
+    bool relative = true;
+    for (int j = 0; j < sheet->p; j++) {
+        relative &= sheet->variables[j]->composition == 1;
+    }
     bool *ranked = PRC_NEW(pool, bool, sheet->p);
     dataset->p = sheet->p;
     dataset->group_count = sheet->group_count;
@@ -228,11 +176,13 @@ done:
     return status;
 }
 
-static precisio_status prepare_covariance(const prc_sheet *sheet, prc_pool *pool,
-                                          prc_dataset *dataset)
+static precisio_status prepare_covariance(prc_sheet *sheet, const precisio_value *input,
+                                          prc_pool *pool, prc_dataset *dataset)
 {
     precisio_status status;
     prc_covariance matrix;
+    PRC_TRY(prc_sheet_open(sheet, input));
+    PRC_TRY(prc_sheet_read_uses(sheet));
     PRC_TRY(prc_covariance_read(sheet, &matrix));
     const int p = dataset->p = matrix.p, rows = (int)sheet->options->n;
     const prc_group group = {.p = p,
@@ -268,10 +218,8 @@ precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
     prc_sheet sheet = {.context = context, .pool = &scratch, .options = options};
     *dataset = (prc_dataset){.group_count = 1, .standardized = !options->no_standardize};
     prc_stage(context, "preparing the table");
-    PRC_TRY(prc_sheet_open(&sheet, input));
-    PRC_TRY(prc_sheet_read_uses(&sheet));
-    PRC_TRY(options->covariance ? prepare_covariance(&sheet, pool, dataset)
-                                : prepare_rows(&sheet, pool, dataset));
+    PRC_TRY(options->covariance ? prepare_covariance(&sheet, input, pool, dataset)
+                                : prepare_rows(&sheet, input, pool, dataset));
     copy_texts(pool, dataset->names, dataset->p);
     copy_texts(pool, dataset->labels, dataset->group_count);
 done:

@@ -90,7 +90,11 @@ int prc_sheet_group_rows(const prc_sheet *sheet, int group, int *rows);
 precisio_status prc_sheet_levels(const prc_sheet *sheet, const prc_sheet_column *column,
                                  prc_levels *levels);
 
-/* The steps, in order. The sheet starts with its context, pool and settings. */
+/* Runs all the steps and checks on a table of rows. The sheet starts with its context, pool and
+ * options. */
+precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input);
+
+/* The steps, in order. A covariance matrix takes only prc_sheet_open and prc_sheet_read_uses. */
 
 /* Reads the cells, and applies --na, --decimal and --transpose. */
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);

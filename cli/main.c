@@ -1,5 +1,4 @@
 /* The precisio command: read, run, write, and say what was found. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +18,7 @@ enum { EXIT_BAD_INPUT = 2, EXIT_UNCONVERGED = 3 };
  * for longer than a small run takes. This stops them as OpenBLAS itself does before a fork. */
 static void stop_blas_threads(void)
 {
-    int (*stop)(void);
-    *(void **)&stop = dlsym(RTLD_DEFAULT, "blas_thread_shutdown_");
+    int (*stop)(void) = (int (*)(void))prc_find_function("blas_thread_shutdown_");
     prc_blas_enter();
     if (stop) {
         stop();

@@ -5,13 +5,16 @@
 #include <precisio.h>
 #include <stdio.h>
 
-static void print_edges(const precisio_value *edges)
+static void print_edges(const precisio_value *result)
 {
-    const precisio_value *source = precisio_value_get(edges, "source");
-    const precisio_value *target = precisio_value_get(edges, "target");
-    const precisio_value *pcor = precisio_value_get(edges, "pcor");
-    for (size_t i = 0; i < pcor->count; i++) {
-        printf("%6.2f  %s, %s\n", pcor->numbers[i], source->texts[i], target->texts[i]);
+    size_t count;
+    const double *pcor = precisio_get_numbers(result, "edges/pcor", &count);
+    const char *const *source = precisio_get_texts(result, "edges/source", NULL);
+    const char *const *target = precisio_get_texts(result, "edges/target", NULL);
+    printf("Precisio %s found %zu edges%s.\n", precisio_version(), count,
+           precisio_get_flag(result, "summary/converged") ? "" : ", but did not converge");
+    for (size_t i = 0; i < count; i++) {
+        printf("%6.2f  %s, %s\n", pcor[i], source[i], target[i]);
     }
 }
 
@@ -30,7 +33,7 @@ int main(int argc, char **argv)
         status = precisio_run("network", table, options, NULL, &result, &error);
     }
     if (status == PRECISIO_OK) {
-        print_edges(precisio_value_get(result, "edges"));
+        print_edges(result);
         status = precisio_result_write(result, argv[2], &error);
     }
     if (status != PRECISIO_OK) {

@@ -12,7 +12,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-#ifdef __GNUC__
+#if defined _WIN32 && defined PRECISIO_EXPORTS
+#define PRECISIO_API __declspec(dllexport)
+#elif defined __GNUC__ && !defined _WIN32
 #define PRECISIO_API __attribute__((visibility("default")))
 #else
 #define PRECISIO_API
@@ -23,7 +25,11 @@ extern "C" {
 #define PRECISIO_MAX_GROUPS 64
 #define PRECISIO_MAX_RANK 4
 
-/* Errors. A run that has not converged is no error: see `converged` in its summary. */
+/* The version of the library that is running, which a shared one may not share with this file. */
+PRECISIO_API const char *precisio_version(void);
+
+/* Errors. A call that fails leaves a message in its `error`, which may always be NULL. A run that
+ * has not converged is no error: see `converged` in its summary. */
 
 typedef enum precisio_status {
     PRECISIO_OK,
@@ -95,6 +101,24 @@ PRECISIO_API void precisio_value_set_labels(precisio_value *array, const char *c
 /* The item of that name, or NULL. */
 PRECISIO_API precisio_value *precisio_value_get(const precisio_value *parent, const char *name);
 
+/* Getters. A path has names, or places in a list from 0, between slashes: "summary/edges",
+ * "pcor/1". An empty or NULL path is `root` itself. Where `root` is NULL, or the path leads to
+ * nothing or to another type, they give NULL, NaN or false, and sizes of 0. What they return
+ * belongs to `root`. A pointer to a size may be NULL. */
+PRECISIO_API const precisio_value *precisio_get(const precisio_value *root, const char *path);
+/* Single values. Integers and flags are numbers too. */
+PRECISIO_API double precisio_get_number(const precisio_value *root, const char *path);
+PRECISIO_API bool precisio_get_flag(const precisio_value *root, const char *path);
+PRECISIO_API const char *precisio_get_text(const precisio_value *root, const char *path);
+/* All the elements of an array, such as a table's column. */
+PRECISIO_API const double *precisio_get_numbers(const precisio_value *root, const char *path,
+                                                size_t *count);
+PRECISIO_API const char *const *precisio_get_texts(const precisio_value *root, const char *path,
+                                                   size_t *count);
+/* A matrix, row after row. */
+PRECISIO_API const double *precisio_get_matrix(const precisio_value *root, const char *path,
+                                               size_t *rows, size_t *columns);
+
 /* Verbs and options, for front ends to list. Both return NULL past the last one. */
 
 typedef struct precisio_verb {
@@ -136,7 +160,8 @@ typedef struct precisio_job {
     size_t size;
 } precisio_job;
 
-/* What the caller lends to a run. Both callbacks are optional and come on the caller's thread. */
+/* What the caller lends to a run. Both callbacks are optional, and come on the caller's thread and
+ * in its locale. */
 typedef struct precisio_host {
     /* Called up to ten times a second. Return false to cancel. */
     bool (*progress)(void *user, const char *stage, double fraction, double seconds_left);

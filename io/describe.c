@@ -5,7 +5,6 @@
 
 #include "base/context.h"
 #include "base/value.h"
-#include "io/c_locale.h"
 #include "io/text.h"
 
 enum { MOST_ROWS = 10, ROWS_FOR_A_GROUP = 5, MOST_GROUPS = 4, MOST_COLUMNS = 9, CELL_SIZE = 160 };
@@ -178,22 +177,16 @@ static void show_sentences(FILE *file, const precisio_value *summary, const char
 /* Memory for the caller to free, or NULL. */
 static char *describe(const precisio_value *result, const precisio_value *summary)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *file = open_memstream(&text, &size);
-    if (!file) {
+    prc_text_stream stream;
+    if (!prc_text_stream_open(&stream)) {
         return NULL;
     }
+    FILE *file = stream.file;
     show_sentences(file, summary, "findings", "", "");
     show_edges(file, precisio_value_get(result, "edges"), summary);
     show_differences(file, precisio_value_get(result, "differences"));
     show_sentences(file, summary, "notes", "\nNotes:\n", "  - ");
-    const bool failed = ferror(file);
-    if (fclose(file) != 0 || failed) {
-        free(text);
-        return NULL;
-    }
-    return text;
+    return prc_text_stream_close(&stream);
 }
 
 precisio_status precisio_result_describe(const precisio_value *result, precisio_value **text,
@@ -205,12 +198,12 @@ precisio_status precisio_result_describe(const precisio_value *result, precisio_
     if (!summary) {
         return PRC_REFUSE(&context, "this is not a result: it has no summary");
     }
-    locale_t before = prc_locale_enter();
-    precisio_value *made = before ? precisio_value_new(PRECISIO_TEXTS) : NULL;
+    prc_locale locale;
+    precisio_value *made = prc_locale_enter(&locale) ? precisio_value_new(PRECISIO_TEXTS) : NULL;
     if (made) {
         made->texts[0] = describe(result, summary);
     }
-    prc_locale_leave(before);
+    prc_locale_leave(&locale);
     if (!made || !made->texts[0]) {
         precisio_value_free(made);
         return PRC_NO_MEMORY(&context);

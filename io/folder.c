@@ -3,35 +3,31 @@
  * stands beside its own files, and a commit that was cut short can be undone from what it left. */
 #include "io/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <jansson.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/value.h"
 
-static const char STAGED[] = ".precisio-new", RETIRED[] = ".precisio-old";
+static const char STAGED[] = ".precisio-new", RETIRED[] = ".precisio-old",
+                  LOCK[] = ".precisio-lock";
+
+/* Another run that made the folder, and has nothing to leave there, removes it under our hands. */
+enum { TRIES_TO_ENTER = 16 };
 
 static bool is_plain(const char *name)
 {
-    return name && name[0] && name[0] != '.' && !strchr(name, '/');
+    return name && name[0] && name[0] != '.' && !strpbrk(name, PRC_SEPARATORS);
 }
 
 static bool exists(int directory, const char *name)
 {
-    struct stat about;
-    return fstatat(directory, name, &about, AT_SYMLINK_NOFOLLOW) == 0;
+    return prc_file_look(directory, name).exists;
 }
 
 static bool is_regular(int directory, const char *name)
 {
-    struct stat about;
-    return fstatat(directory, name, &about, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(about.st_mode);
+    return prc_file_look(directory, name).regular;
 }
 
 static bool contains(const precisio_value *names, const char *name)
@@ -44,43 +40,21 @@ static bool contains(const precisio_value *names, const char *name)
     return false;
 }
 
+prc_file_facts prc_input_look(const char *path)
+{
+    return strcmp(path, "-") == 0 ? prc_file_look_at_input() : prc_file_look(PRC_ANYWHERE, path);
+}
+
 static bool is_input(const prc_folder *folder, const char *name)
 {
-    struct stat file, input;
-    if (!folder->inputs || fstatat(folder->home, name, &file, 0) != 0) {
-        return false;
-    }
-    for (size_t i = 0; i < folder->inputs->count; i++) {
-        const char *path = folder->inputs->texts[i];
-        const int failed =
-            strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
-        if (!failed && input.st_dev == file.st_dev && input.st_ino == file.st_ino) {
+    const prc_file_facts file = prc_file_look(folder->home, name);
+    for (size_t i = 0; file.regular && folder->inputs && i < folder->inputs->count; i++) {
+        const prc_file_facts input = prc_input_look(folder->inputs->texts[i]);
+        if (input.regular && input.device == file.device && input.number == file.number) {
             return true;
         }
     }
     return false;
-}
-
-static int open_inner(int home, const char *name)
-{
-    return openat(home, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-}
-
-static void close_if_open(int descriptor)
-{
-    if (descriptor >= 0) {
-        close(descriptor);
-    }
-}
-
-static FILE *open_file(int directory, const char *name, int flags, const char *mode)
-{
-    const int descriptor = openat(directory, name, flags | O_CLOEXEC, 0666);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, mode);
-    if (!file) {
-        close_if_open(descriptor);
-    }
-    return file;
 }
 
 /* The files that a directory's summary lists: none unless Precisio wrote it. NULL without memory.
@@ -90,7 +64,7 @@ static precisio_value *read_list(int directory)
     precisio_value *names = prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0});
     errno = 0;
     FILE *file = is_regular(directory, PRC_SUMMARY_FILE)
-                     ? open_file(directory, PRC_SUMMARY_FILE, O_RDONLY, "r")
+                     ? prc_file_stream(directory, PRC_SUMMARY_FILE, false)
                      : NULL;
     json_t *summary = file ? json_loadf(file, 0, NULL) : NULL;
     const bool starved = !summary && errno == ENOMEM;
@@ -119,23 +93,18 @@ static precisio_value *read_list(int directory)
 /* Removes one of the two hidden folders with its files. */
 static void remove_inner(int home, const char *name)
 {
-    const int inner = open_inner(home, name);
-    DIR *listing = inner < 0 ? NULL : fdopendir(inner);
-    if (!listing) {
-        close_if_open(inner);
-        return;
+    const int inner = prc_directory_open(home, name);
+    if (inner >= 0) {
+        prc_directory_clear(inner);
+        prc_directory_close(inner);
+        prc_directory_remove(home, name);
     }
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        unlinkat(inner, entry->d_name, 0);
-    }
-    closedir(listing);
-    unlinkat(home, name, AT_REMOVEDIR);
 }
 
 /* Moves a regular file, unless there is none or its place is taken. False if moving it failed. */
 static bool move(int from, int to, const char *name)
 {
-    return !is_regular(from, name) || exists(to, name) || renameat(from, name, to, name) == 0;
+    return !is_regular(from, name) || exists(to, name) || prc_file_move(from, to, name);
 }
 
 /* Takes the new files back out, then brings the earlier ones back, their summary last. A file that
@@ -161,12 +130,13 @@ static bool undo(int home, int staged, int retired)
  * and run again. */
 static bool settle(int home)
 {
-    const int staged = open_inner(home, STAGED), retired = open_inner(home, RETIRED);
+    const int staged = prc_directory_open(home, STAGED),
+              retired = prc_directory_open(home, RETIRED);
     const bool unfinished = staged >= 0 && retired >= 0 && exists(staged, PRC_SUMMARY_FILE) &&
                             !exists(home, PRC_SUMMARY_FILE);
     const bool settled = !unfinished || undo(home, staged, retired);
-    close_if_open(staged);
-    close_if_open(retired);
+    prc_directory_close(staged);
+    prc_directory_close(retired);
     if (settled) {
         remove_inner(home, RETIRED);
         remove_inner(home, STAGED);
@@ -177,45 +147,75 @@ static bool settle(int home)
 /* Returns whether the last part of the path was made. */
 static bool make_path(const char *path)
 {
-    char parent[PATH_MAX];
+    char parent[FILENAME_MAX];
     for (size_t end = 1; end < sizeof parent && path[end - 1] && path[end]; end++) {
-        if (path[end] == '/' && path[end + strspn(path + end, "/")]) {
+        if (strchr(PRC_SEPARATORS, path[end]) && path[end + strspn(path + end, PRC_SEPARATORS)]) {
             snprintf(parent, end + 1, "%s", path);
-            mkdir(parent, 0777);
+            prc_directory_make(PRC_ANYWHERE, parent);
         }
     }
-    return mkdir(path, 0777) == 0;
+    return prc_directory_make(PRC_ANYWHERE, path);
 }
 
 /* A full or failing disk is not the user's mistake. A path that cannot be a folder is. */
+static bool is_disk_failure(int cause)
+{
+    return cause == ENOSPC || cause == PRC_QUOTA_EXCEEDED || cause == EIO;
+}
+
 static precisio_status refuse_folder(prc_context *context, const char *path, int cause)
 {
     prc_explain(context, "cannot write into the folder '%s': %s", path, strerror(cause));
-    return cause == ENOSPC || cause == EDQUOT || cause == EIO ? PRECISIO_FAILED
-                                                              : PRECISIO_BAD_INPUT;
+    return is_disk_failure(cause) ? PRECISIO_FAILED : PRECISIO_BAD_INPUT;
+}
+
+/* Opens the folder and waits for its lock, so that two runs take turns. Returns 0, or the cause. */
+static int enter(prc_folder *folder)
+{
+    prc_directory_close(folder->home);
+    folder->made = make_path(folder->path);
+    const int unmade = folder->made ? EEXIST : errno;
+    folder->home = prc_directory_open(PRC_ANYWHERE, folder->path);
+    if (folder->home < 0) {
+        return unmade == EEXIST ? errno : unmade;
+    }
+    folder->lock = prc_lock_take(folder->home, LOCK);
+    return folder->lock < 0 ? errno : 0;
+}
+
+static precisio_status lock_folder(prc_context *context, prc_folder *folder)
+{
+    int cause = ENOENT;
+    for (int tries = 0; cause == ENOENT && tries < TRIES_TO_ENTER; tries++) {
+        cause = enter(folder);
+    }
+    if (cause == EINTR) {
+        prc_explain(context, "interrupted");
+        return PRECISIO_CANCELLED;
+    }
+    if (cause != 0 && folder->home >= 0 && exists(folder->home, LOCK)) {
+        return PRC_REFUSE(context,
+                          "cannot lock %s/%s (%s), so another run could damage the result: remove "
+                          "that file if no run is going on, or choose a folder on another disk",
+                          folder->path, LOCK, strerror(cause));
+    }
+    return cause == 0 ? PRECISIO_OK : refuse_folder(context, folder->path, cause);
 }
 
 precisio_status prc_folder_open(prc_context *context, const char *path,
                                 const precisio_value *inputs, prc_folder *folder)
 {
-    *folder = (prc_folder){.path = path, .inputs = inputs, .home = -1, .staged = -1};
-    folder->made = make_path(path);
-    const int unmade = folder->made ? EEXIST : errno;
-    const int home = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (home < 0) {
-        return refuse_folder(context, path, unmade == EEXIST ? errno : unmade);
+    *folder = (prc_folder){.path = path, .inputs = inputs, .home = -1, .staged = -1, .lock = -1};
+    const precisio_status locked = lock_folder(context, folder);
+    if (locked != PRECISIO_OK) {
+        return locked;
     }
-    /* Two runs take turns. A file system that has no locks is used without. */
-    if (flock(home, LOCK_EX) != 0 && errno == EINTR) {
-        close(home);
-        prc_explain(context, "interrupted");
-        return PRECISIO_CANCELLED;
-    }
-    folder->home = home;
+    const int home = folder->home;
     if (!settle(home)) {
         return PRC_FAIL(context, "cannot restore the earlier result from %s/%s", path, RETIRED);
     }
-    if (mkdirat(home, STAGED, 0777) != 0 || (folder->staged = open_inner(home, STAGED)) < 0) {
+    if (!prc_directory_make(home, STAGED) ||
+        (folder->staged = prc_directory_open(home, STAGED)) < 0) {
         return refuse_folder(context, path, errno);
     }
     folder->earlier = read_list(home);
@@ -266,7 +266,7 @@ precisio_status prc_folder_start(prc_context *context, prc_folder *folder, const
     PRC_TRY(prc_folder_claim(context, folder, name));
     prc_value_append_text(folder->files, name);
     PRC_TRY(PRC_CHECK(context, folder->files));
-    *file = open_file(folder->staged, name, O_WRONLY | O_CREAT | O_EXCL, "w");
+    *file = prc_file_stream(folder->staged, name, true);
     status = *file ? PRECISIO_OK : fail_file(context, folder, name);
 done:
     return status;
@@ -282,7 +282,7 @@ precisio_status prc_folder_finish(prc_context *context, const prc_folder *folder
 precisio_status prc_folder_commit(prc_context *context, prc_folder *folder)
 {
     const int home = folder->home;
-    const int retired = mkdirat(home, RETIRED, 0777) == 0 ? open_inner(home, RETIRED) : -1;
+    const int retired = prc_directory_make(home, RETIRED) ? prc_directory_open(home, RETIRED) : -1;
     precisio_status status = retired < 0 ? fail_file(context, folder, RETIRED) : PRECISIO_OK;
     for (size_t i = 0; i < folder->earlier->count && status == PRECISIO_OK; i++) {
         const char *name = folder->earlier->texts[i];
@@ -292,25 +292,28 @@ precisio_status prc_folder_commit(prc_context *context, prc_folder *folder)
     }
     for (size_t i = 0; i < folder->files->count && status == PRECISIO_OK; i++) {
         const char *name = folder->files->texts[i];
-        errno = EEXIST; /* the cause, if a file has appeared in this one's place */
-        if (!move(folder->staged, home, name) || exists(folder->staged, name)) {
+        if (!move(folder->staged, home, name)) {
+            status = fail_file(context, folder, name);
+        } else if (exists(folder->staged, name)) { /* a file has appeared in its place */
+            errno = EEXIST;
             status = fail_file(context, folder, name);
         }
     }
-    close_if_open(retired);
+    prc_directory_close(retired);
     folder->made &= status != PRECISIO_OK;
     return status;
 }
 
 void prc_folder_close(prc_folder *folder)
 {
-    close_if_open(folder->staged);
-    if (folder->home >= 0) {
+    prc_directory_close(folder->staged);
+    if (folder->lock >= 0) {
         settle(folder->home);
-        close(folder->home);
+        prc_lock_release(folder->home, LOCK, folder->lock);
     }
+    prc_directory_close(folder->home);
     if (folder->made) {
-        rmdir(folder->path);
+        prc_directory_remove(PRC_ANYWHERE, folder->path);
     }
     precisio_value_free(folder->earlier);
     precisio_value_free(folder->files);

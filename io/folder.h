@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/context.h"
+#include "base/platform/files.h"
 
 /* The file that lists all of a result's files under "files", and has "program": "precisio". */
 #define PRC_SUMMARY_FILE "summary.json"
@@ -15,8 +16,12 @@ typedef struct prc_folder {
     precisio_value *earlier;      /* the files of the result that is there now */
     precisio_value *files;        /* those of the new one, with any earlier file that is an input */
     int home, staged;             /* descriptors of the folder and of where new files wait */
-    bool made;                    /* the folder did not exist before */
+    int lock;
+    bool made; /* the folder did not exist before */
 } prc_folder;
+
+/* The file behind an input's path, where "-" is standard input. */
+prc_file_facts prc_input_look(const char *path);
 
 /* Makes the folder if need be, and locks it. Close it whether or not this succeeds. */
 precisio_status prc_folder_open(prc_context *context, const char *path,

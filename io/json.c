@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/platform.h"
 #include "io/text.h"
 
 /* JSON holds only UTF-8, so any other byte is replaced. */
@@ -16,8 +17,11 @@ static json_t *from_text(const char *text)
     char *end = valid;
     while (*text) {
         const char *start = text;
-        end = prc_text_next(&text) < 0 ? stpcpy(end, PRC_REPLACEMENT)
-                                       : stpncpy(end, start, (size_t)(text - start));
+        if (prc_text_next(&text) < 0) {
+            end = stpcpy(end, PRC_REPLACEMENT);
+        } else {
+            end = (char *)memcpy(end, start, (size_t)(text - start)) + (text - start);
+        }
     }
     json_t *json = json_stringn(valid, (size_t)(end - valid));
     free(valid);

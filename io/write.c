@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/c_locale.h"
 #include "io/folder.h"
 #include "io/formats.h"
 #include "io/json.h"
@@ -149,9 +148,8 @@ precisio_status prc_result_write(prc_context *context, const precisio_value *res
     if (!path || !summary || summary->kind != PRECISIO_RECORD) {
         return PRC_REFUSE(context, "writing takes a result, with its summary, and a folder");
     }
-    locale_t before = prc_locale_enter();
-    if (!before || result->failed) {
-        prc_locale_leave(before);
+    prc_locale locale;
+    if (result->failed || !prc_locale_enter(&locale)) {
         return PRC_NO_MEMORY(context);
     }
     precisio_status status;
@@ -171,7 +169,7 @@ precisio_status prc_result_write(prc_context *context, const precisio_value *res
     status = prc_folder_commit(context, &folder);
 done:
     prc_folder_close(&folder);
-    prc_locale_leave(before);
+    prc_locale_leave(&locale);
     return status;
 }
 

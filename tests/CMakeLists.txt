@@ -27,3 +27,7 @@ file(GLOB extras CONFIGURE_DEPENDS */tests.cmake)
 foreach(extra ${extras})
   include(${extra})
 endforeach()
+
+set(PRECISIO_TEST_TIMEOUT 600 CACHE STRING "Seconds after which a test counts as hung")
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES TIMEOUT ${PRECISIO_TEST_TIMEOUT})

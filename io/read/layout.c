@@ -96,7 +96,7 @@ static precisio_status choose_delimiter(prc_context *context, prc_pool *pool, co
         /* Bad quoting may only mean the wrong delimiter. If not, the full scan reports it. */
         const precisio_status scanned = prc_text_scan(context, text, *delimiter, keep_record, h);
         PRC_TRY(scanned == PRECISIO_BAD_INPUT ? PRECISIO_OK : scanned);
-        if (scanned != PRECISIO_OK && *delimiter == ',') {
+        if (scanned != PRECISIO_OK && *delimiter == ',' && context->error) {
             problem = *context->error;
         }
         if (h->count > 0 &&

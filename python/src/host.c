@@ -1,20 +1,11 @@
 #include "host.h"
 
-#include <locale.h>
 #include <stdio.h>
 
-/* The core runs in the C locale; Python code expects the user's. */
-static locale_t resume_python(python_host *host)
-{
-    PyEval_RestoreThread(host->thread);
-    return uselocale(LC_GLOBAL_LOCALE);
-}
-
 /* Returns whether the run may go on. */
-static bool resume_core(python_host *host, locale_t locale)
+static bool resume_core(python_host *host)
 {
     const bool proceed = !PyErr_Occurred();
-    uselocale(locale);
     host->thread = PyEval_SaveThread();
     return proceed;
 }
@@ -22,11 +13,11 @@ static bool resume_core(python_host *host, locale_t locale)
 static bool report_progress(void *user, const char *stage, double fraction, double seconds_left)
 {
     python_host *host = user;
-    locale_t locale = resume_python(host);
+    PyEval_RestoreThread(host->thread);
     if (!PyErr_Occurred() && PyErr_CheckSignals() == 0 && host->progress != Py_None) {
         Py_XDECREF(PyObject_CallFunction(host->progress, "sdd", stage, fraction, seconds_left));
     }
-    return resume_core(host, locale);
+    return resume_core(host);
 }
 
 /* A traceback can keep the views alive after the core has freed what they point to. */
@@ -65,11 +56,11 @@ static precisio_status execute_jobs(void *user, const precisio_job *jobs, size_t
                                     precisio_error *error)
 {
     python_host *host = user;
-    locale_t locale = resume_python(host);
+    PyEval_RestoreThread(host->thread);
     if (!PyErr_Occurred()) {
         call_execute(host->execute, jobs, count);
     }
-    if (resume_core(host, locale)) {
+    if (resume_core(host)) {
         return PRECISIO_OK;
     }
     snprintf(error->message, sizeof error->message, "the executor did not finish");

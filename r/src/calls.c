@@ -1,6 +1,5 @@
 /* The calls of precisio.h on R objects. R leaves a function by longjmp on any error or interrupt,
  * so each call frees its values in a cleanup, and no jump may cross the core's frames. */
-#include <locale.h>
 #include <setjmp.h>
 
 #include "values.h"
@@ -95,15 +94,12 @@ static bool on_progress(void *user, const char *stage, double fraction, double s
         return false;
     }
     report now = {self->progress, stage, fraction, seconds_left};
-    /* The core runs in the C locale; R code expects the user's. */
-    locale_t locale = uselocale(LC_GLOBAL_LOCALE);
     jmp_buf target;
     if (setjmp(target) == 0) {
         R_UnwindProtect(show_report, &now, hold_jump, &target, self->held_jump);
     } else {
         self->jumped = true;
     }
-    uselocale(locale);
     return !self->jumped;
 }
 

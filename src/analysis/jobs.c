@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "analysis/verbs.h"
-#include "base/blas.h"
+#include "base/call.h"
 #include "compare/joint.h"
 #include "fiedler/fiedler.h"
 #include "prior/priors.h"
@@ -34,9 +34,10 @@ precisio_status precisio_job_run(const precisio_job *job, const precisio_host *h
     precisio_status status;
     if (model) {
         prc_stage(&context, "sampling");
-        prc_blas_enter();
-        status = prc_chain_resume(&context, model, chain);
-        prc_blas_leave();
+        prc_call call;
+        status = prc_call_begin(&call, &context) ? prc_chain_resume(&context, model, chain)
+                                                 : PRC_NO_MEMORY(&context);
+        prc_call_end(&call);
     } else {
         status = PRC_REFUSE(&context, "these bytes are not a job of this build of Precisio");
     }

@@ -1,10 +1,8 @@
 /* precisio_run: what every verb does first and last. */
-#include <locale.h>
 #include <string.h>
 
 #include "analysis/verbs.h"
-#include "base/blas.h"
-#include "base/threads.h"
+#include "base/call.h"
 
 /* The version of the files that a result is written to. */
 enum { FORMAT = 1 };
@@ -95,20 +93,12 @@ precisio_status precisio_run(const char *verb, const precisio_value *input,
         return PRC_REFUSE(&context, "'%s' is not a command", verb ? verb : "");
     }
     precisio_value *made = precisio_value_new(PRECISIO_RECORD);
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* a host may use decimal commas */
-    precisio_status status;
-    if (!made || !plain || (input && input->failed) || (options && options->failed)) {
-        status = PRC_NO_MEMORY(&context);
-    } else {
-        locale_t before = uselocale(plain);
-        prc_blas_enter();
-        status = run_verb(&context, found, input, options, made);
-        prc_blas_leave();
-        uselocale(before);
-    }
-    if (plain) {
-        freelocale(plain);
-    }
+    prc_call call;
+    const bool ready = prc_call_begin(&call, &context) && made && !(input && input->failed) &&
+                       !(options && options->failed);
+    const precisio_status status =
+        ready ? run_verb(&context, found, input, options, made) : PRC_NO_MEMORY(&context);
+    prc_call_end(&call);
     if (status == PRECISIO_OK) {
         *result = made;
     } else {

@@ -27,9 +27,39 @@ void dsyevr_(const char *job, const char *range, const char *uplo, const int *n,
              int *support, double *work, const int *lwork, int *iwork, const int *liwork, int *info,
              size_t, size_t, size_t);
 
-/* Between these calls OpenBLAS keeps to one thread, since its threads would fight ours and would
- * make results depend on their number. They nest, and may come from any thread. */
+/* The addresses that OpenBLAS reserves for each thread that calls it. If it cannot have them it
+ * tries for ever, so they are set aside under `ulimit`. */
+#define PRC_BLAS_BUFFER_BYTES 0x1.1p27
+
+/* A BLAS must keep to one thread, since its threads would fight ours and would make results depend
+ * on their number. Some take that setting for the process, and have it between these calls, which
+ * nest and may come from any thread. */
 void prc_blas_enter(void);
 void prc_blas_leave(void);
+
+/* Others take it for each thread, and a serial OpenBLAS cannot serve two threads at once. So each
+ * routine above has a macro below, which sees to both for the length of the call. */
+enum { PRC_BLAS_CONTROLS = 4 };
+typedef struct prc_blas_settings {
+    int threads[PRC_BLAS_CONTROLS];
+} prc_blas_settings;
+prc_blas_settings prc_blas_before_routine(void);
+void prc_blas_after_routine(const prc_blas_settings *before);
+
+#define PRC_BLAS(call)                                                                             \
+    do {                                                                                           \
+        const prc_blas_settings before_routine = prc_blas_before_routine();                        \
+        call;                                                                                      \
+        prc_blas_after_routine(&before_routine);                                                   \
+    } while (0)
+
+#define dgemm_(...) PRC_BLAS(dgemm_(__VA_ARGS__))
+#define dsyrk_(...) PRC_BLAS(dsyrk_(__VA_ARGS__))
+#define dtrmm_(...) PRC_BLAS(dtrmm_(__VA_ARGS__))
+#define dtrsm_(...) PRC_BLAS(dtrsm_(__VA_ARGS__))
+#define dpotrf_(...) PRC_BLAS(dpotrf_(__VA_ARGS__))
+#define dpotri_(...) PRC_BLAS(dpotri_(__VA_ARGS__))
+#define dpotrs_(...) PRC_BLAS(dpotrs_(__VA_ARGS__))
+#define dsyevr_(...) PRC_BLAS(dsyevr_(__VA_ARGS__))
 
 #endif

@@ -4,9 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "base/blas.h"
 #include "base/threads.h"
 #include "base/value.h"
 
@@ -14,6 +13,9 @@ static const double REPORT_INTERVAL = 0.1;
 
 void prc_explain(prc_context *context, const char *format, ...)
 {
+    if (!context->error) {
+        return;
+    }
     char *message = context->error->message;
     const size_t room = sizeof context->error->message;
     va_list arguments;
@@ -29,13 +31,32 @@ void prc_explain(prc_context *context, const char *format, ...)
     }
 }
 
+/* The bound that leaves the least room. */
+static prc_allowance tightest_allowance(void)
+{
+    const prc_allowance memory = prc_memory_allowance();
+    prc_allowance addresses = prc_address_allowance();
+    addresses.taken += PRC_BLAS_BUFFER_BYTES;
+    return addresses.total - addresses.taken < memory.total - memory.taken ? addresses : memory;
+}
+
+void prc_explain_no_memory(prc_context *context)
+{
+    const prc_allowance allowance = tightest_allowance();
+    prc_explain(context, "out of memory, of which %s allows %.2f GB: use fewer variables or rows",
+                allowance.source, allowance.total / 1e9);
+}
+
 precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy)
 {
-    const double available = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (available > 0 && bytes > available) {
+    const prc_allowance allowance = tightest_allowance();
+    const double needed = bytes + allowance.taken;
+    if (needed > allowance.total) {
         return PRC_REFUSE(context,
-                          "this needs about %.1f GB of memory and the machine has %.1f: %s",
-                          bytes / 1e9, available / 1e9, remedy);
+                          "this needs about %.2f GB of memory and %s allows %.2f GB: run it with "
+                          "more, or %s",
+                          ceil(needed / 1e7) / 100, allowance.source, allowance.total / 1e9,
+                          remedy);
     }
     return PRECISIO_OK;
 }
@@ -94,11 +115,4 @@ precisio_status prc_progress(prc_context *context, double fraction)
         return PRECISIO_CANCELLED;
     }
     return PRECISIO_OK;
-}
-
-double prc_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

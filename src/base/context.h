@@ -3,11 +3,10 @@
 #define PRC_CONTEXT_H
 
 #include "base/memory.h"
+#include "base/platform.h"
 #include "precisio.h"
 
-#define PRC_PRINTF(text, first) __attribute__((format(printf, text, first)))
-
-/* Only `error` is required. */
+/* Every field may be zero. Within prc_call_begin, `error` is there to be read back. */
 typedef struct prc_context {
     precisio_error *error;
     const precisio_host *host;
@@ -29,14 +28,15 @@ typedef struct prc_context {
     } while (0)
 
 void prc_explain(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
+void prc_explain_no_memory(prc_context *context);
 
 /* These set the message and give the status. A message names the value and the remedy. */
 #define PRC_REFUSE(context, ...) (prc_explain(context, __VA_ARGS__), PRECISIO_BAD_INPUT)
 #define PRC_FAIL(context, ...) (prc_explain(context, __VA_ARGS__), PRECISIO_FAILED)
-#define PRC_NO_MEMORY(context) (prc_explain(context, "out of memory"), PRECISIO_NO_MEMORY)
+#define PRC_NO_MEMORY(context) (prc_explain_no_memory(context), PRECISIO_NO_MEMORY)
 #define PRC_CHECK(context, pool) ((pool)->failed ? PRC_NO_MEMORY(context) : PRECISIO_OK)
 
-/* Refuses a job that would take more bytes than the machine has. */
+/* Refuses a job that would take more bytes than the machine, a container or `ulimit` allows. */
 precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy);
 
 /* A whole sentence for the user: a note on what was left out or changed, or a finding. */
@@ -53,7 +53,5 @@ void prc_stage(prc_context *context, const char *stage);
  * leaves the last one standing. Returns PRECISIO_CANCELLED when the run should stop. It costs one
  * reading of the clock. */
 precisio_status prc_progress(prc_context *context, double fraction);
-
-double prc_seconds(void);
 
 #endif

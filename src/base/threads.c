@@ -1,12 +1,19 @@
 #include "base/threads.h"
 
+#include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
-#include <unistd.h>
+
+#include "base/blas.h"
 
 enum { TICKS_PER_TASK = 1 << 16, POLL_NANOSECONDS = 50000000 };
+
+/* What Linux gives a thread. The 512 kB of macOS and the 128 kB of musl are too little for a BLAS.
+ */
+enum { STACK_BYTES = 8 << 20 };
+/* The addresses that glibc reserves for a thread's allocations. */
+enum { HEAP_BYTES = 64 << 20 };
 
 struct team {
     prc_context *caller;
@@ -105,6 +112,29 @@ static void supervise(struct team *team)
     pthread_mutex_unlock(&team->lock);
 }
 
+/* Under `ulimit`, what threads reserve may take up to half of the addresses that are left. */
+static int affordable_threads(int wanted)
+{
+    if (wanted <= 1) {
+        return wanted;
+    }
+    const prc_allowance addresses = prc_address_allowance();
+    const double each = PRC_BLAS_BUFFER_BYTES + STACK_BYTES + HEAP_BYTES;
+    return (int)fmax(1, fmin(wanted, (addresses.total - addresses.taken) / 2 / each));
+}
+
+static bool start(struct prc_worker *worker)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const bool started = pthread_create(&worker->thread, &attributes, work, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
                              double from, double to)
 {
@@ -116,7 +146,7 @@ precisio_status prc_parallel(prc_context *context, int count, prc_task task, voi
                         .to = to,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .finished = PTHREAD_COND_INITIALIZER};
-    const int wanted = context->threads < count ? context->threads : count;
+    const int wanted = affordable_threads(context->threads < count ? context->threads : count);
     prc_pool pool = {0};
     struct prc_worker *workers = PRC_NEW(&pool, struct prc_worker, wanted);
     if (!workers) {
@@ -126,7 +156,7 @@ precisio_status prc_parallel(prc_context *context, int count, prc_task task, voi
     pthread_mutex_lock(&team.lock);
     while (wanted > 1 && started < wanted) {
         workers[started].team = &team;
-        if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0) {
+        if (!start(&workers[started])) {
             break;
         }
         team.running = ++started;
@@ -148,16 +178,4 @@ precisio_status prc_parallel(prc_context *context, int count, prc_task task, voi
         *context->error = team.error;
     }
     return status;
-}
-
-int prc_processor_count(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed; /* a cluster's scheduler grants fewer processors than the machine has */
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return CPU_COUNT(&allowed);
-    }
-#endif
-    const long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (int)count : 1;
 }

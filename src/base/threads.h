@@ -12,8 +12,6 @@ typedef precisio_status (*prc_task)(prc_context *context, void *shared, int inde
 precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
                              double from, double to);
 
-int prc_processor_count(void);
-
 /* For prc_progress. Returns false when the task should stop. */
 bool prc_worker_progress(struct prc_worker *worker, double fraction);
 

@@ -64,7 +64,7 @@ class Safety(CommandTest):
         process = self.start_writing()
         process.kill()
         self.assertEqual(process.wait(), -signal.SIGKILL)
-        self.assertEqual(snapshot("out"), self.before)
+        self.assertEqual(snapshot("out"), {**self.before, ".precisio-lock": b""})
         self.run_command("simulate -o out")
         self.assertCountEqual(os.listdir("out"), read_summary("out")["files"])
 

@@ -42,7 +42,7 @@ add_library(precisio_objects OBJECT ${sources})
 target_include_directories(precisio_objects PRIVATE include ${private_headers})
 
 # The assembler embeds the report's assets, so the compiler cannot list them as dependencies.
-file(GLOB page_assets CONFIGURE_DEPENDS io/report/page/* io/report/vendor/*)
+file(GLOB page_assets CONFIGURE_DEPENDS io/report/page/*.css io/report/bundle/*)
 set_source_files_properties(io/report/assets.c PROPERTIES OBJECT_DEPENDS "${page_assets}"
                             COMPILE_DEFINITIONS PRC_REPORT_DIR="${PROJECT_SOURCE_DIR}/io/report")
 

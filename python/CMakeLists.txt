@@ -28,7 +28,7 @@ target_include_directories(core PUBLIC ${root}/include PRIVATE ${root}/src ${roo
 target_link_libraries(core PUBLIC LAPACK::LAPACK ${GSL_LIBRARY} ${JANSSON_LIBRARY}
                       Threads::Threads ${CMAKE_DL_LIBS} m)
 
-file(GLOB page_assets CONFIGURE_DEPENDS ${root}/io/report/page/* ${root}/io/report/vendor/*)
+file(GLOB page_assets CONFIGURE_DEPENDS ${root}/io/report/page/*.css ${root}/io/report/bundle/*)
 set_source_files_properties(${root}/io/report/assets.c PROPERTIES OBJECT_DEPENDS "${page_assets}"
                             COMPILE_DEFINITIONS PRC_REPORT_DIR="${root}/io/report")
 

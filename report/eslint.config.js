@@ -15,7 +15,7 @@ export default [
   },
   {
     files: ["io/report/page/*.js"],
-    languageOptions: { globals: { ...globals.browser, d3: "readonly" } },
+    languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-syntax": [
         "error",
@@ -23,10 +23,6 @@ export default [
           selector:
             "MemberExpression[property.name=/^(html|innerHTML|outerHTML|insertAdjacentHTML)$/]",
           message: "Users' text must stay text: use text().",
-        },
-        {
-          selector: "ImportDefaultSpecifier, ImportNamespaceSpecifier",
-          message: "report.c links the modules by dropping their imports: import plain names only.",
         },
       ],
     },

@@ -1,4 +1,4 @@
-/* The assembler embeds the page's files, so that no build needs a tool or a generated copy. */
+/* The assembler embeds the page's files, so that no build needs a tool for it. */
 #include "io/report/assets.h"
 
 /* This folder, from where the compiler runs. */
@@ -18,31 +18,5 @@
 #define ASSET(path) ".incbin \"" PRC_REPORT_DIR "/" path "\"\n"
 
 EMBED(prc_report_style, ASSET("page/page.css"));
-EMBED(prc_report_d3, ASSET("vendor/d3.min.js"));
-EMBED(prc_report_d3_licence, ASSET("vendor/LICENSE"));
-
-/* The modules end up in one scope, so each comes after those that it imports. */
-// clang-format off
-EMBED(prc_report_modules,
-      ASSET("page/format.js")
-      ASSET("page/colors.js")
-      ASSET("page/model.js")
-      ASSET("page/widgets.js")
-      ASSET("page/figure.js")
-      ASSET("page/chart.js")
-      ASSET("page/layout.js")
-      ASSET("page/labels.js")
-      ASSET("page/graph.js")
-      ASSET("page/network.js")
-      ASSET("page/fit.js")
-      ASSET("page/heatmap.js")
-      ASSET("page/table.js")
-      ASSET("page/estimates.js")
-      ASSET("page/blocks.js")
-      ASSET("page/strength.js")
-      ASSET("page/chains.js")
-      ASSET("page/findings.js")
-      ASSET("page/references.js")
-      ASSET("page/methods.js")
-      ASSET("page/main.js"));
-// clang-format on
+EMBED(prc_report_script, ASSET("bundle/page.min.js"));
+EMBED(prc_report_licences, ASSET("bundle/LICENSE"));

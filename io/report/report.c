@@ -53,28 +53,16 @@ static void put_json(sheet *page, const char *json)
     put(page, json);
 }
 
-/* Links the modules into one by leaving out their imports, each of which starts a line. */
-static void put_modules(sheet *page, const char *source)
-{
-    for (const char *import; (import = strstr(source, "\nimport {"));) {
-        put_part(page, source, (size_t)(import - source));
-        source = import + strcspn(import, ";") + 1;
-    }
-    put(page, source);
-}
-
 static void put_page(sheet *page, const char *json)
 {
     put(page, HEAD);
     put(page, prc_report_style);
     put(page, BODY);
     put_json(page, json);
-    put(page, "</script>\n<script>\n/*\n");
-    put(page, prc_report_d3_licence);
+    put(page, "</script>\n<script type=\"module\">\n/*\n");
+    put(page, prc_report_licences);
     put(page, "*/\n");
-    put(page, prc_report_d3);
-    put(page, "</script>\n<script type=\"module\">\n");
-    put_modules(page, prc_report_modules);
+    put(page, prc_report_script);
     put(page, "</script>\n</body>\n</html>\n");
 }
 

@@ -2,6 +2,7 @@
 // partitions that were weighed, and the path over δ.
 import { addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
 import { HIGHLIGHT, INK, MUTED, seriesColor, signColor } from "./colors.js";
+import * as d3 from "./d3.js";
 import { HALF_WIDTH, addFigure, dotKey, lineKey } from "./figure.js";
 import { counted, fixed, general, percent, sentences, whole } from "./format.js";
 import { drawHeatmap } from "./heatmap.js";

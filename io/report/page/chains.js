@@ -1,6 +1,7 @@
 // Traces and convergence diagnostics.
 import { addChart, addLine, padded } from "./chart.js";
 import { seriesColor } from "./colors.js";
+import * as d3 from "./d3.js";
 import { addFigure, lineKey } from "./figure.js";
 import { fixed, percent, whole } from "./format.js";
 import { groupsIn, ofGroup } from "./model.js";

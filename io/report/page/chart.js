@@ -1,5 +1,6 @@
 // Axes and lines, which all of the plots share.
 import { MUTED, RULE } from "./colors.js";
+import * as d3 from "./d3.js";
 import { FONT_SIZE, addGroup, addText, shorten } from "./figure.js";
 import { add } from "./widgets.js";
 

@@ -1,5 +1,6 @@
 // The tables of differences and of edges.
 import { HIGHER, LOWER, signColor } from "./colors.js";
+import * as d3 from "./d3.js";
 import { showSearch } from "./fit.js";
 import { chance, fixed, level, sentences, whole } from "./format.js";
 import { addTable, intervalColumn, numberColumn, wordColumn } from "./table.js";

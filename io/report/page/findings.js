@@ -1,4 +1,5 @@
 // The top of the page: what was found, in plain sentences.
+import * as d3 from "./d3.js";
 import { counted, general, whole } from "./format.js";
 import { add, addDisclosure, addSection } from "./widgets.js";
 

@@ -1,6 +1,7 @@
 // Fit against sparsity, with the envelope: for the edges of a network, and for the differences.
 import { addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
 import { ENVELOPE, HIGHLIGHT, INK, POSITIVE, seriesColor } from "./colors.js";
+import * as d3 from "./d3.js";
 import { HALF_WIDTH, addFigure, areaKey, dotKey, lineKey } from "./figure.js";
 import { counted, fixed, percent, sentences, whole } from "./format.js";
 import { TITLE_HEIGHT, addGraph, graphFrame, linkKeys } from "./graph.js";

@@ -11,6 +11,7 @@ import {
   RULE,
   signColor,
 } from "./colors.js";
+import * as d3 from "./d3.js";
 import { addGroup, addText, dotKey, lineKey, shorten, textWidth, titleKey } from "./figure.js";
 import { fixed, percent } from "./format.js";
 import { placeLabels } from "./labels.js";

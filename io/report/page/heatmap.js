@@ -1,6 +1,7 @@
 // A symmetric matrix with its variables ordered by block.
 import { drawAxis } from "./chart.js";
 import { INK, MUTED, RULE } from "./colors.js";
+import * as d3 from "./d3.js";
 import { addGroup, addText, shorten, textWidth } from "./figure.js";
 import { whole } from "./format.js";
 import { add, onHover } from "./widgets.js";

@@ -1,5 +1,6 @@
 // Names beside nodes. A name stands right by its node only where no other node could claim it;
 // otherwise a little way off, with a leader line. One that fits nowhere waits for a zoom.
+import * as d3 from "./d3.js";
 
 const CLEARANCE = 9;
 const LEADER_LENGTHS = [13, 26];

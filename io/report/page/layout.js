@@ -1,5 +1,6 @@
 // Where the nodes go. Nothing here depends on the clock, the window or the fonts, and d3-force has
 // its own seeded generator, so the layout is the same on every load.
+import * as d3 from "./d3.js";
 import { isUnsure } from "./model.js";
 
 // A step costs O(p log p + links). These bound the time for any network.

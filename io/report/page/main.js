@@ -1,6 +1,7 @@
 // Builds the page from its embedded data. Each section appears only when its data are there.
 import { showBlocks } from "./blocks.js";
 import { showChains } from "./chains.js";
+import * as d3 from "./d3.js";
 import { showDifferences, showEdges } from "./estimates.js";
 import { showFindings } from "./findings.js";
 import { showFit } from "./fit.js";

@@ -1,5 +1,6 @@
 // The embedded data, as io/report/data.c packs it, turned into what the sections draw.
 import { BLOCK_COLORS, PLAIN_NODE } from "./colors.js";
+import * as d3 from "./d3.js";
 
 /**
  * @typedef {object} Link An edge to draw.

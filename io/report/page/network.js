@@ -1,5 +1,6 @@
 // The network: one panel for each group and one for the differences, all on one layout.
 import { HIGHER, LOWER } from "./colors.js";
+import * as d3 from "./d3.js";
 import { FULL_WIDTH, addFigure, lineKey, titleKey } from "./figure.js";
 import { chance, counted, fixed, level, sentences, span, whole } from "./format.js";
 import { TITLE_HEIGHT, addGraph, graphFrame, linkKeys, partKeys } from "./graph.js";

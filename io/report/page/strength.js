@@ -1,6 +1,7 @@
 // Node strength: the sum of the sizes of a variable's partial correlations.
 import { drawAxis } from "./chart.js";
 import { INK, RULE } from "./colors.js";
+import * as d3 from "./d3.js";
 import { addFigure, addGroup, addText, shorten, textWidth } from "./figure.js";
 import { fixed, sentences, span, whole } from "./format.js";
 import { partKeys } from "./graph.js";

@@ -1,5 +1,6 @@
 // A table that sorts, filters and turns pages. Only one page is in the document at a time.
 import { MUTED, RULE } from "./colors.js";
+import * as d3 from "./d3.js";
 import { span, whole } from "./format.js";
 import { add, addButton, addSearch } from "./widgets.js";
 

@@ -1,5 +1,6 @@
 // The page's plain parts: sections, controls and the tooltip. Users' text enters the document only
 // through d3's text(), which never parses it.
+import * as d3 from "./d3.js";
 
 /** Appends an element with attributes, and returns its selection. */
 export function add(parent, tag, attributes = {}) {

@@ -1,25 +1,17 @@
-// Bundles the parts of d3 that the page uses into io/report/vendor, with their licences.
+// Joins the page's modules, and the parts of d3 that they use, into io/report/bundle.
 // With --check it writes nothing, and fails if the files there are not what it would write.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-const ENTRY = `
-  export { ascending, extent, group, groups, greatest, least, max, pairs, range, sort, sum } from "d3-array";
-  export { axisBottom, axisLeft } from "d3-axis";
-  export { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
-  export { interpolateRgb } from "d3-interpolate";
-  export { scaleLinear, scaleSqrt } from "d3-scale";
-  export { pointer, select } from "d3-selection";
-  export { zoom, zoomIdentity } from "d3-zoom";`;
-
 const here = import.meta.dirname;
 const { outputFiles, metafile } = await build({
-  stdin: { contents: ENTRY, resolveDir: here },
+  entryPoints: ["../io/report/page/main.js"],
+  nodePaths: [join(here, "node_modules")],
   absWorkingDir: here,
   bundle: true,
   minify: true,
-  globalName: "d3",
+  format: "esm",
   metafile: true,
   write: false,
 });
@@ -32,13 +24,13 @@ const licences = [...new Set(bundled)].sort().map((name) => {
   return `${name} ${JSON.parse(read("package.json")).version}\n\n${read("LICENSE").trim()}\n`;
 });
 
-const files = { "d3.min.js": outputFiles[0].text, LICENSE: licences.join("\n\n") };
+const files = { "page.min.js": outputFiles[0].text, LICENSE: licences.join("\n\n") };
 for (const [name, text] of Object.entries(files)) {
-  const path = join(here, "../io/report/vendor", name);
+  const path = join(here, "../io/report/bundle", name);
   if (!process.argv.includes("--check")) {
     writeFileSync(path, text);
   } else if (readFileSync(path, "utf8") !== text) {
-    console.error(`${path} is not what the pinned modules give: run "node report/vendor.js"`);
+    console.error(`${path} is out of date: run "node report/bundle.js"`);
     process.exitCode = 1;
   }
 }

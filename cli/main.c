@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "base/blas.h"
+#include "cli/console.h"
 #include "cli/help.h"
-#include "cli/inputs.h"
+#include "cli/piped.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "io/folder.h"
@@ -32,6 +33,9 @@ static precisio_status try_folder(prc_context *context, const cli_arguments *arg
     prc_folder folder;
     cli_defer_signals(true);
     precisio_status status = prc_folder_open(context, arguments->folder, inputs->paths, &folder);
+    if (status == PRECISIO_OK) {
+        status = cli_find_piped_sources(context, &folder, inputs);
+    }
     const bool numbered =
         precisio_value_get(arguments->options, "group") || arguments->paths->count > 1;
     for (const char *const *file = cli_find_topic(arguments->verb)->files;
@@ -49,14 +53,20 @@ static precisio_status try_folder(prc_context *context, const cli_arguments *arg
     return status;
 }
 
+/* The result is in place by now, so a standard output that fails does not fail the run. */
 static void show_result(const precisio_value *result, const char *text, const char *folder)
 {
+    cli_console_outlive_readers();
     printf("%s\nThe result is in ", text);
     prc_text_show(stdout, folder);
     if (prc_result_has_report(result)) {
         fputs(": open report.html there to explore it", stdout);
     }
     puts(".");
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && errno != EBADF) {
+        fprintf(stderr, "precisio: the result is written, but cannot be printed: %s\n",
+                strerror(errno));
+    }
 }
 
 static precisio_status run(prc_context *context, const cli_arguments *arguments, bool *capped)
@@ -66,12 +76,14 @@ static precisio_status run(prc_context *context, const cli_arguments *arguments,
     precisio_value *result = NULL, *text = NULL;
     context->host = cli_host(!precisio_value_get(arguments->options, "quiet"));
     PRC_TRY(cli_read_inputs(context, arguments, &inputs));
+    const size_t named = inputs.paths->count; /* try_folder may add the sources of a pipe */
     PRC_TRY(try_folder(context, arguments, &inputs));
     status = precisio_run(arguments->verb, inputs.input, inputs.options, context->host, &result,
                           context->error);
     if (status == PRECISIO_BAD_INPUT) {
-        const precisio_value *paths = arguments->paths->count ? arguments->paths : inputs.paths;
-        cli_name_files(context, paths->count, (const char *const *)paths->texts);
+        const precisio_value *paths = arguments->paths;
+        cli_name_files(context, paths->count ? paths->count : named,
+                       (const char *const *)(paths->count ? paths : inputs.paths)->texts);
     }
     PRC_TRY(status);
     PRC_TRY(precisio_result_describe(result, &text, context->error));
@@ -81,14 +93,24 @@ static precisio_status run(prc_context *context, const cli_arguments *arguments,
     PRC_TRY(prc_result_write(context, result, arguments->folder, inputs.paths));
     cli_clear_progress();
     show_result(result, text->texts[0], arguments->folder);
-    const precisio_value *flag =
-        precisio_value_get(precisio_value_get(result, "summary"), "reached_cap");
-    *capped = flag && flag->numbers[0] != 0;
+    *capped = precisio_get_flag(result, "summary/reached_cap");
 done:
     precisio_value_free(text);
     precisio_value_free(result);
     precisio_value_free(inputs.all);
     return status;
+}
+
+static precisio_status inform(prc_context *context, const cli_arguments *arguments)
+{
+    if (arguments->version) {
+        printf("precisio %s\n", precisio_version());
+    } else {
+        cli_help(stdout, arguments->verb);
+    }
+    return fflush(stdout) == 0
+               ? PRECISIO_OK
+               : PRC_FAIL(context, "cannot write to standard output: %s", strerror(errno));
 }
 
 static int complain(const char *message, int exit_status)
@@ -113,17 +135,11 @@ int main(int argc, const char **argv)
     cli_catch_signals();
     stop_blas_threads();
     precisio_status status = cli_parse(&context, argc, argv, &arguments);
-    if (status == PRECISIO_OK && arguments.version) {
-        puts("precisio " PRECISIO_VERSION);
-    } else if (status == PRECISIO_OK && arguments.help) {
-        cli_help(stdout, arguments.verb);
-    } else if (status == PRECISIO_OK) {
-        status = run(&context, &arguments, &capped);
+    if (status == PRECISIO_OK) {
+        status = arguments.version || arguments.help ? inform(&context, &arguments)
+                                                     : run(&context, &arguments, &capped);
     }
     precisio_value_free(arguments.words);
-    if (status == PRECISIO_OK && fflush(stdout) != 0) {
-        status = PRC_FAIL(&context, "cannot write to standard output: %s", strerror(errno));
-    }
     if (status != PRECISIO_OK) {
         return complain(error.message,
                         status == PRECISIO_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILURE);

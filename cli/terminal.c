@@ -1,13 +1,13 @@
 #include "cli/terminal.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "cli/console.h"
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -21,8 +21,8 @@ static void stop_now(void)
 {
     static const char MESSAGE[] = CLEAR_LINE "precisio: interrupted\n";
     const size_t skipped = line_shown ? 0 : sizeof CLEAR_LINE - 1;
-    (void)!write(STDERR_FILENO, &MESSAGE[skipped], sizeof MESSAGE - 1 - skipped);
-    _exit(EXIT_FAILURE);
+    (void)!write(STDERR_FILENO, &MESSAGE[skipped], (unsigned)(sizeof MESSAGE - 1 - skipped));
+    _Exit(EXIT_FAILURE);
 }
 
 static void on_signal(int number)
@@ -36,14 +36,7 @@ static void on_signal(int number)
 
 void cli_catch_signals(void)
 {
-    const struct sigaction stop = {.sa_handler = on_signal};
-    struct sigaction hangup;
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGTERM, &stop, NULL);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) { /* as in nohup */
-        sigaction(SIGHUP, &stop, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes is an error that we can report */
+    cli_console_open(on_signal);
 }
 
 void cli_defer_signals(bool deferred)
@@ -75,10 +68,9 @@ static void draw(const char *stage, double fraction, double seconds_left)
     memset(bar, '#', (size_t)(done * BAR_WIDTH));
     spell_time(left, sizeof left, seconds_left);
     snprintf(line, sizeof line, "[%-*s] %3.0f%% %s%s", BAR_WIDTH, bar, 100 * done, stage, left);
-    struct winsize size;
-    const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    const int width = cli_console_width();
     line_shown = true;
-    fprintf(stderr, CLEAR_LINE "%.*s", known ? size.ws_col - 1 : LINE_SIZE, line);
+    fprintf(stderr, CLEAR_LINE "%.*s", width > 0 ? width - 1 : LINE_SIZE, line);
 }
 
 static bool on_progress(void *user, const char *stage, double fraction, double seconds_left)

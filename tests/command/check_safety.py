@@ -1,5 +1,6 @@
 """Whatever stops a run, an earlier result and the user's own files survive."""
 
+import functools
 import os
 import pty
 import re
@@ -7,10 +8,11 @@ import resource
 import signal
 import subprocess
 import time
+import unittest
 from pathlib import Path
 from typing import Any
 
-from harness import PRECISIO, CommandTest, read_summary, snapshot
+from harness import PRECISIO, CommandTest, read_rows, read_summary, snapshot
 
 ENDLESS = "network examples/wine.csv --warmup 20000000 --chains 64 --threads 1"
 
@@ -101,3 +103,56 @@ class Safety(CommandTest):
     def test_the_input_is_never_replaced(self) -> None:
         self.assert_refused("solve out/precision.csv -o out", "this run's input")
         self.assert_untouched()
+
+    def test_a_file_that_fed_a_pipe_stays(self) -> None:
+        rows = Path("out/data.csv").read_text().splitlines(keepends=True)
+        for piped in ("".join(rows), "".join(rows[:-5])):
+            self.run_command("sample - --draws 20 --save-draws -o out", input=piped)
+            self.assertEqual(snapshot("out")["data.csv"], self.before["data.csv"])
+        matrix = Path("out/posterior-covariance.csv").read_text()
+        for _ in range(2):
+            self.run_command("solve - --lambda 0.1 -o out", input=matrix)
+            self.assertEqual(Path("out/posterior-covariance.csv").read_text(), matrix)
+        self.assertNotIn("posterior-pcor.csv", os.listdir("out"))
+        matrix = Path("out/precision.csv").read_text()
+        done = self.run_command("solve - --lambda 0.1 -o out", 2, input=matrix)
+        self.assertIn("precision.csv is this run's input", done.stderr)
+
+    def test_a_run_that_has_written_its_result_succeeds_whatever_its_output(self) -> None:
+        reader, unread = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, unread)
+        with open("/dev/full", "wb") as full:
+            outputs: list[dict[str, Any]] = [
+                {"preexec_fn": lambda: os.close(1)},
+                {"stdout": unread},
+                {"stdout": full},
+            ]
+            for p, output in enumerate(outputs, 6):
+                process = self.start(f"simulate -p {p} -o out", stderr=subprocess.PIPE, **output)
+                warned = b"cannot be printed" in process.communicate()[1]
+                self.assertEqual((process.returncode, warned), (0, output.get("stdout") is full))
+                self.assertEqual(read_summary("out")["p"], p)
+
+    def test_runs_into_one_new_folder_take_turns(self) -> None:
+        runs = [
+            self.start(f"simulate -p {p} -n 2000 -o new", stdout=subprocess.DEVNULL)
+            for p in range(4, 12)
+        ]
+        self.assertEqual([run.wait() for run in runs], [0] * len(runs))
+        summary = read_summary("new")
+        self.assertCountEqual(os.listdir("new"), summary["files"])
+        self.assertEqual(len(read_rows("new/data.csv")[0]), summary["p"])
+        self.assertEqual(len(read_rows("new/nodes.csv")), summary["p"] + 1)
+
+    @unittest.skipIf(os.environ.get("PRECISIO_SANITIZE"), "a sanitizer reserves terabytes")
+    def test_ulimit_is_heeded(self) -> None:
+        for flag, limit in {"-v": resource.RLIMIT_AS, "-d": resource.RLIMIT_DATA}.items():
+            options: dict[str, Any] = {
+                "preexec_fn": functools.partial(resource.setrlimit, limit, (5 * 10**8,) * 2),
+                "env": {**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            }
+            done = self.run_command("simulate -p 4000 -n 20000 -o out", 2, **options)
+            self.assertRegex(done.stderr, rf"about [\d.]+ GB .* ulimit {flag} allows 0.50 GB.* -n")
+            self.assert_untouched()
+            self.run_command("network examples/wine.csv --chains 8 --threads 8 -o wine", **options)

@@ -138,13 +138,22 @@ class Results(CommandTest):
         self.assertEqual(nodes, [name.replace("\x1b", "\ufffd") for name in names])
         ours, theirs = read_rows("out/edges.csv"), read_rows("igraph-edges.csv")
         self.assertGreaterEqual(len(ours), 11)
-        self.assertEqual(len(ours), len(theirs))
-        for row, other in zip(ours[1:], theirs[1:], strict=True):
+        backs = [dict(zip(theirs[0], row, strict=True)) for row in theirs[1:]]
+        pairs = {frozenset((back["from"], back["to"])): back for back in backs}
+        self.assertEqual(len(pairs), len({frozenset(row[:2]) for row in ours[1:]}))
+        order = [label.replace("\x1b", "\ufffd") for label in read_summary("out")["groups"]]
+        means = dict.fromkeys(pairs, 0.0)
+        for row in ours[1:]:
             edge = {
                 key: cell.lstrip("'").replace("\x1b", "\ufffd")
                 for key, cell in zip(ours[0], row, strict=True)
             }
-            back = dict(zip(theirs[0], other, strict=True))
-            self.assertEqual({back["from"], back["to"]}, {edge["source"], edge["target"]})
-            self.assertEqual(back["group"], edge["group"])
-            self.assertAlmostEqual(float(back["pcor"]), float(edge["pcor"]), places=12)
+            pair = frozenset((edge["source"], edge["target"]))
+            number = order.index(edge["group"]) + 1
+            self.assertIn(edge["group"], pairs[pair]["group"].split(", "))
+            self.assertAlmostEqual(
+                float(pairs[pair][f"pcor_{number}"]), float(edge["pcor"]), places=12
+            )
+            means[pair] += float(edge["weight"]) / len(order)
+        for pair, mean in means.items():
+            self.assertAlmostEqual(float(pairs[pair]["weight"]), mean, places=12)

@@ -7,5 +7,5 @@ foreach(name usage safety)
   add_test(NAME command_${name} COMMAND Python3::Interpreter -B -m unittest check_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
   set_tests_properties(command_${name} PROPERTIES LABELS scalar
-                       ENVIRONMENT PRECISIO=$<TARGET_FILE:precisio>)
+                       ENVIRONMENT "PRECISIO=$<TARGET_FILE:precisio>;PRECISIO_SANITIZE=${PRECISIO_SANITIZE}")
 endforeach()

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -26,6 +27,21 @@ int wrap_renameat(int from, const char *old, int to, const char *name)
         raise(SIGKILL);
     }
     errno = ENOSPC;
+    return -1;
+}
+
+static bool has_locks = true;
+
+int real_flock(int descriptor, int operation) __asm__("__real_flock");
+int wrap_flock(int descriptor, int operation) __asm__("__wrap_flock");
+
+/* As on NFS, which locks only what is open for writing. */
+int wrap_flock(int descriptor, int operation)
+{
+    if (has_locks && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+        return real_flock(descriptor, operation);
+    }
+    errno = has_locks ? EBADF : ENOLCK;
     return -1;
 }
 
@@ -102,6 +118,18 @@ TEST(the_input_survives)
     assert_string_equal(scratch_list("out"), "a.csv summary.json ");
 }
 
+TEST(a_folder_that_cannot_be_locked_is_not_written)
+{
+    scratch_enter();
+    assert_ok(write_out("abc", 1, NULL));
+    has_locks = false;
+    const precisio_status status = write_out("ad", 2, NULL);
+    has_locks = true;
+    assert_refused(status, "cannot lock out/.precisio-lock");
+    assert_int_equal(remove("out/.precisio-lock"), 0);
+    assert_first_result_is_whole();
+}
+
 enum { RENAMES_IN_A_COMMIT = 6 }; /* the summary, b and c go out; b, d and the summary come in */
 
 TEST(a_commit_that_fails_at_any_step_is_undone)
@@ -156,6 +184,7 @@ TEST(a_killed_first_commit_does_not_block_the_folder)
 
 RUN_TESTS(CASE(stale_files_go_and_others_stay), CASE(only_our_own_summary_is_believed),
           CASE(a_link_in_place_of_our_file_is_left_alone), CASE(the_input_survives),
+          CASE(a_folder_that_cannot_be_locked_is_not_written),
           CASE(a_commit_that_fails_at_any_step_is_undone),
           CASE(a_commit_and_its_repair_can_be_killed_at_any_step),
           CASE(a_killed_first_commit_does_not_block_the_folder))

@@ -1,5 +1,5 @@
-# The folder's tests fail or kill a commit at each of its steps.
-target_link_options(write_folder PRIVATE -Wl,--wrap=renameat)
+# The folder's tests fail or kill a commit at each of its steps, and have locks fail.
+target_link_options(write_folder PRIVATE -Wl,--wrap=renameat,--wrap=flock)
 
 # A locale with decimal commas, which few machines have ready.
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

@@ -10,13 +10,8 @@ set(PRECISIO_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes
-                    -Wmissing-prototypes -ffp-contract=fast -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes)
 if(PRECISIO_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -25,26 +20,17 @@ if(PRECISIO_SANITIZE)
   add_link_options(-fsanitize=${PRECISIO_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
-find_package(LAPACK REQUIRED)
-find_library(GSL_LIBRARY gsl REQUIRED)
-find_library(JANSSON_LIBRARY jansson REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(POPT_LIBRARY popt REQUIRED)
-
-# LAPACK comes before GSL, whose own slow CBLAS would otherwise shadow it.
-set(dependencies LAPACK::LAPACK ${GSL_LIBRARY} ${JANSSON_LIBRARY} ${CSV_LIBRARY} Threads::Threads
-                 ${CMAKE_DL_LIBS} m)
+include(cmake/core.cmake)
+find_package(Iconv REQUIRED)
+include_directories(SYSTEM ${Iconv_INCLUDE_DIRS})
+precisio_find(reader_libraries csv csv.h)
+precisio_find(cli_libraries popt popt.h)
+set(dependencies ${reader_libraries} ${Iconv_LIBRARIES} ${core_libraries})
 set(private_headers ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c io/*.c)
 add_library(precisio_objects OBJECT ${sources})
 target_include_directories(precisio_objects PRIVATE include ${private_headers})
-
-# The assembler embeds the report's assets, so the compiler cannot list them as dependencies.
-file(GLOB page_assets CONFIGURE_DEPENDS io/report/page/*.css io/report/bundle/*)
-set_source_files_properties(io/report/assets.c PROPERTIES OBJECT_DEPENDS "${page_assets}"
-                            COMPILE_DEFINITIONS PRC_REPORT_DIR="${PROJECT_SOURCE_DIR}/io/report")
 
 add_library(precisio_static STATIC $<TARGET_OBJECTS:precisio_objects>)
 add_library(precisio_shared SHARED $<TARGET_OBJECTS:precisio_objects>)
@@ -59,8 +45,11 @@ set_target_properties(precisio_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+if(WIN32)
+  list(APPEND cli_sources cli/windows.rc)
+endif()
 add_executable(precisio ${cli_sources})
-target_link_libraries(precisio PRIVATE precisio_static ${POPT_LIBRARY})
+target_link_libraries(precisio PRIVATE precisio_static ${cli_libraries})
 
 include(cmake/manual.cmake)
 include(cmake/install.cmake)

@@ -20,6 +20,9 @@ install(FILES cmake/precisio-config.cmake ${PROJECT_BINARY_DIR}/precisio-config-
 # The pkg-config file finds its folders from its own place, so `cmake --install --prefix` works.
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_include ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN LAPACK_LIBRARIES " " pc_lapack)
+list(TRANSFORM dependencies REPLACE LAPACK::LAPACK "${LAPACK_LIBRARIES}" OUTPUT_VARIABLE pc_libs)
+list(TRANSFORM pc_libs REPLACE Threads::Threads -pthread)
+list(TRANSFORM pc_libs PREPEND -l REGEX "^[a-z]+$")
+list(JOIN pc_libs " " pc_libs)
 configure_file(cmake/precisio.pc.in precisio.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/precisio.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -12,9 +12,7 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-#if defined _WIN32 && defined PRECISIO_EXPORTS
-#define PRECISIO_API __declspec(dllexport)
-#elif defined __GNUC__ && !defined _WIN32
+#if defined __GNUC__ && !defined _WIN32
 #define PRECISIO_API __attribute__((visibility("default")))
 #else
 #define PRECISIO_API

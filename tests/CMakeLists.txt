@@ -1,9 +1,9 @@
 # Each FOLDER/test_NAME.c is one cmocka program, named FOLDER_NAME.
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+precisio_find(test_libraries cmocka cmocka.h)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC precisio_static ${CMOCKA_LIBRARY})
+target_link_libraries(test_support PUBLIC precisio_static ${test_libraries})
 target_compile_definitions(test_support PUBLIC TEST_BUILD_DIR="${CMAKE_CURRENT_BINARY_DIR}"
                            TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -11,6 +11,17 @@ target_compile_definitions(test_support PUBLIC TEST_BUILD_DIR="${CMAKE_CURRENT_B
 # One labelled `scalar` does not depend on the vector path, so CI runs it on one path only.
 add_custom_target(threaded_tests)
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
+file(GLOB extras RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */tests.cmake)
+
+# These need Linux's tools, as does any with "linux" in its name. Apple's linker cannot wrap a call.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(FILTER tests EXCLUDE REGEX "^(memory|peers)/|linux")
+  list(FILTER extras EXCLUDE REGEX "^(memory|peers|command)/")
+endif()
+if(APPLE)
+  list(REMOVE_ITEM tests write/test_folder.c)
+endif()
+
 foreach(source ${tests})
   string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${source})
   add_executable(${name} ${source})
@@ -23,7 +34,6 @@ foreach(source ${tests})
 endforeach()
 
 # A folder whose tests need more than that says so in its own tests.cmake.
-file(GLOB extras CONFIGURE_DEPENDS */tests.cmake)
 foreach(extra ${extras})
   include(${extra})
 endforeach()

@@ -1,39 +1,66 @@
 #include "support/scratch.h"
 
 #include <dirent.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char root[] = "/tmp/precisio-test-XXXXXX";
+#include "base/phrase.h"
+#include "base/platform/files.h"
 
-static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *place)
+static char root[FILENAME_MAX / 2];
+
+static bool is_dots(const char *name)
 {
-    (void)about, (void)type, (void)place;
-    return remove(path);
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
+static void remove_tree(const char *path)
+{
+    DIR *listing = unlink(path) == 0 ? NULL : opendir(path);
+    if (!listing) {
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char inner[2 * FILENAME_MAX];
+        if (!is_dots(entry->d_name)) {
+            snprintf(inner, sizeof inner, "%s/%s", path, entry->d_name);
+            remove_tree(inner);
+        }
+    }
+    closedir(listing);
+    rmdir(path);
 }
 
 static void remove_root(void)
 {
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    (void)!chdir(TEST_BUILD_DIR); /* Windows will not remove the folder that we are in */
+    remove_tree(root);
+}
+
+const char *scratch_root(void)
+{
+    if (!root[0]) {
+        snprintf(root, sizeof root, "%s/scratch-%d", TEST_BUILD_DIR, (int)getpid());
+        remove_tree(root);
+        assert_true(prc_directory_make(PRC_ANYWHERE, root));
+        atexit(remove_root);
+    }
+    return root;
 }
 
 void scratch_enter(void)
 {
-    static bool made;
-    if (!made) {
-        made = true;
-        assert_non_null(mkdtemp(root));
-        atexit(remove_root);
-    }
-    char name[] = "XXXXXX";
-    assert_true(chdir(root) == 0 && mkdtemp(name) && chdir(name) == 0);
+    static int count;
+    char name[16];
+    snprintf(name, sizeof name, "%d", ++count);
+    assert_true(chdir(scratch_root()) == 0 && prc_directory_make(PRC_ANYWHERE, name) &&
+                chdir(name) == 0);
 }
 
 void scratch_put(const char *path, const char *text)
 {
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
@@ -45,7 +72,7 @@ char *scratch_get(const char *path, size_t *size)
     }
     const size_t length = (size_t)about.st_size;
     char *bytes = NEW(char, length + 1);
-    FILE *file = fopen(path, "r");
+    FILE *file = fopen(path, "rb");
     assert_true(file && fread(bytes, 1, length, file) == length && fclose(file) == 0);
     if (size) {
         *size = length;
@@ -53,20 +80,32 @@ char *scratch_get(const char *path, size_t *size)
     return bytes;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 const char *scratch_list(const char *folder)
 {
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, alphasort);
-    char *text = NEW(char, (count + 2) * sizeof(struct dirent)), *end = text;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
-            end = stpcpy(stpcpy(end, name), " ");
-        }
-        free(entries[i]);
+    enum { MOST = 64 };
+    const char *names[MOST], *text = "";
+    size_t count = 0;
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        return "(no folder)";
     }
-    free(entries);
-    return count < 0 ? "(no folder)" : text;
+    for (const struct dirent *entry; count < MOST && (entry = readdir(listing));) {
+        if (!is_dots(entry->d_name)) {
+            names[count++] = prc_phrase(&pool, "%s", entry->d_name);
+        }
+    }
+    closedir(listing);
+    assert_true(count < MOST);
+    qsort(names, count, sizeof *names, compare_names);
+    for (size_t i = 0; i < count; i++) {
+        text = prc_phrase(&pool, "%s%s ", text, names[i]);
+    }
+    return text;
 }
 
 precisio_value *scratch_table(const char *words)

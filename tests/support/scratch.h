@@ -4,7 +4,9 @@
 
 #include "support/check.h"
 
-/* Moves into an empty folder of this program's own, which is removed at exit. */
+/* A folder of this program's own, which is removed at exit. */
+const char *scratch_root(void);
+/* Moves into a new, empty folder below it. */
 void scratch_enter(void);
 void scratch_put(const char *path, const char *text);
 /* A file's bytes, with a terminator, until the test ends. `size` may be NULL. */

@@ -1,14 +1,13 @@
 #include "tables.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "analysis/settings.h"
 #include "base/blas.h"
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "base/value.h"
+#include "support/scratch.h"
 
 static const precisio_value *last_notes;
 
@@ -58,14 +57,11 @@ precisio_value *table_add_spelled(precisio_value *table, const char *name, const
 
 const char *table_file(const void *bytes, size_t size)
 {
-    static char path[32];
-    static int file = -1;
-    if (file < 0) {
-        file = memfd_create("table", 0);
-        snprintf(path, sizeof path, "/dev/fd/%d", file);
-    }
-    assert_int_equal(ftruncate(file, 0), 0);
-    assert_int_equal(pwrite(file, bytes, size, 0), size);
+    static char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "%s/table", scratch_root());
+    remove(path); /* ext4 forces a file to disk if it is truncated and written again */
+    FILE *file = fopen(path, "wb");
+    assert_true(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
     return path;
 }
 

@@ -1,71 +1,6 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "base/value.h"
-#include "io/folder.h"
-#include "io/write.h"
-#include "support/scratch.h"
-
-/* The rename that finds this at 0 fails, or kills the process. */
-static int renames_left = -1;
-static bool killing;
-
-int real_renameat(int from, const char *old, int to, const char *name) __asm__("__real_renameat");
-int wrap_renameat(int from, const char *old, int to, const char *name) __asm__("__wrap_renameat");
-
-int wrap_renameat(int from, const char *old, int to, const char *name)
-{
-    if (renames_left-- != 0) {
-        return real_renameat(from, old, to, name);
-    }
-    if (killing) {
-        raise(SIGKILL);
-    }
-    errno = ENOSPC;
-    return -1;
-}
-
-static bool has_locks = true;
-
-int real_flock(int descriptor, int operation) __asm__("__real_flock");
-int wrap_flock(int descriptor, int operation) __asm__("__wrap_flock");
-
-/* As on NFS, which locks only what is open for writing. */
-int wrap_flock(int descriptor, int operation)
-{
-    if (has_locks && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
-        return real_flock(descriptor, operation);
-    }
-    errno = has_locks ? EBADF : ENOLCK;
-    return -1;
-}
-
-/* Writes one file for each letter, all holding `number`. */
-static precisio_status write_out(const char *letters, double number, const char *input)
-{
-    precisio_value *result = test_keep(precisio_value_new(PRECISIO_RECORD));
-    prc_value_branch(result, "summary", PRECISIO_RECORD);
-    for (; *letters; letters++) {
-        prc_value_add_matrix(result, (char[]){*letters, '\0'}, 1, &number, NULL);
-    }
-    const precisio_value *inputs =
-        prc_value_add_texts(test_keep(precisio_value_new(PRECISIO_LIST)), NULL, !!input, &input);
-    return prc_result_write(&context, result, "out", inputs);
-}
-
-static void assert_first_result_is_whole(void)
-{
-    assert_string_equal(scratch_list("out"), "a.csv b.csv c.csv summary.json ");
-    assert_string_equal(scratch_get("out/a.csv", NULL), "1\n");
-    assert_string_equal(scratch_get("out/b.csv", NULL), "1\n");
-    assert_string_equal(scratch_get("out/c.csv", NULL), "1\n");
-    assert_null(strstr(scratch_get("out/summary.json", NULL), "d.csv"));
-}
+#include "base/phrase.h"
+#include "base/threads.h"
+#include "write/folder.h"
 
 TEST(stale_files_go_and_others_stay)
 {
@@ -83,7 +18,7 @@ TEST(stale_files_go_and_others_stay)
 TEST(only_our_own_summary_is_believed)
 {
     scratch_enter();
-    mkdir("out", 0777);
+    prc_directory_make(PRC_ANYWHERE, "out");
     scratch_put("outside", "mine");
     scratch_put("out/.hidden", "mine");
     scratch_put("out/summary.json", "{\"files\": [\"summary.json\"]}");
@@ -93,17 +28,6 @@ TEST(only_our_own_summary_is_believed)
     assert_ok(write_out("a", 1, NULL));
     assert_string_equal(scratch_list("."), "out outside ");
     assert_string_equal(scratch_list("out"), ".hidden a.csv summary.json ");
-}
-
-TEST(a_link_in_place_of_our_file_is_left_alone)
-{
-    scratch_enter();
-    assert_ok(write_out("a", 1, NULL));
-    scratch_put("outside", "mine");
-    assert_true(unlink("out/a.csv") == 0 && symlink("../outside", "out/a.csv") == 0);
-    assert_refused(write_out("a", 2, NULL), "out/a.csv");
-    assert_ok(write_out("b", 2, NULL));
-    assert_string_equal(scratch_get("out/a.csv", NULL), "mine");
 }
 
 TEST(the_input_survives)
@@ -118,20 +42,6 @@ TEST(the_input_survives)
     assert_string_equal(scratch_list("out"), "a.csv summary.json ");
 }
 
-TEST(a_folder_that_cannot_be_locked_is_not_written)
-{
-    scratch_enter();
-    assert_ok(write_out("abc", 1, NULL));
-    has_locks = false;
-    const precisio_status status = write_out("ad", 2, NULL);
-    has_locks = true;
-    assert_refused(status, "cannot lock out/.precisio-lock");
-    assert_int_equal(remove("out/.precisio-lock"), 0);
-    assert_first_result_is_whole();
-}
-
-enum { RENAMES_IN_A_COMMIT = 6 }; /* the summary, b and c go out; b, d and the summary come in */
-
 TEST(a_commit_that_fails_at_any_step_is_undone)
 {
     for (int step = 0; step < RENAMES_IN_A_COMMIT; step++) {
@@ -143,48 +53,28 @@ TEST(a_commit_that_fails_at_any_step_is_undone)
     }
 }
 
-/* Returns whether the process got as far as that rename. */
-static bool write_and_be_killed(int step, const char *letters)
+static precisio_status write_in_turn(prc_context *own, void *shared, int index)
 {
-    const pid_t child = fork();
-    if (child == 0) {
-        killing = true;
-        renames_left = step;
-        write_out(letters, 2, "out/a.csv");
-        _exit(0);
-    }
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFSIGNALED(status);
+    precisio_value *const *results = shared;
+    return prc_result_write(own, results[index], "new/out", NULL);
 }
 
-TEST(a_commit_and_its_repair_can_be_killed_at_any_step)
+TEST(writers_take_turns)
 {
-    for (int step = 0; step < RENAMES_IN_A_COMMIT * RENAMES_IN_A_COMMIT; step++) {
-        scratch_enter();
-        assert_ok(write_out("abc", 1, NULL));
-        assert_true(write_and_be_killed(step / RENAMES_IN_A_COMMIT, "bd"));
-        assert_int_equal(access("out/summary.json", F_OK) == 0, step < RENAMES_IN_A_COMMIT);
-        write_and_be_killed(step % RENAMES_IN_A_COMMIT,
-                            "a"); /* which is refused after the repair */
-        prc_folder folder;
-        assert_ok(prc_folder_open(&context, "out", NULL, &folder));
-        prc_folder_close(&folder);
-        assert_first_result_is_whole();
+    enum { WRITERS = 8 };
+    precisio_value *results[WRITERS];
+    for (int w = 0; w < WRITERS; w++) {
+        results[w] = test_run("simulate", NULL, prc_phrase(&pool, "p=%d n=20", w + 3));
     }
-}
-
-TEST(a_killed_first_commit_does_not_block_the_folder)
-{
     scratch_enter();
-    assert_true(write_and_be_killed(1, "bd"));
-    assert_ok(write_out("abc", 1, NULL));
-    assert_first_result_is_whole();
+    context.threads = WRITERS;
+    assert_ok(prc_parallel(&context, WRITERS, write_in_turn, results, 0, 1));
+    precisio_value *matrix = NULL, *table = NULL;
+    assert_ok(precisio_read_matrix("new/out/precision.csv", &matrix, context.error));
+    assert_ok(precisio_read_table("new/out/data.csv", NULL, &table, context.error));
+    assert_int_equal(test_keep(matrix)->shape[0], test_keep(table)->count);
 }
 
 RUN_TESTS(CASE(stale_files_go_and_others_stay), CASE(only_our_own_summary_is_believed),
-          CASE(a_link_in_place_of_our_file_is_left_alone), CASE(the_input_survives),
-          CASE(a_folder_that_cannot_be_locked_is_not_written),
-          CASE(a_commit_that_fails_at_any_step_is_undone),
-          CASE(a_commit_and_its_repair_can_be_killed_at_any_step),
-          CASE(a_killed_first_commit_does_not_block_the_folder))
+          CASE(the_input_survives), CASE(a_commit_that_fails_at_any_step_is_undone),
+          CASE(writers_take_turns))

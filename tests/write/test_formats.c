@@ -1,5 +1,3 @@
-#include <locale.h>
-
 #include "base/value.h"
 #include "io/json.h"
 #include "support/scratch.h"
@@ -151,25 +149,7 @@ TEST(the_description_ranks_edges_and_disarms_names)
     assert_true(strstr(text, "strongest") && strstr(text, "0.22") && !strstr(text, "0.21"));
 }
 
-TEST(a_decimal_comma_in_the_host_changes_nothing)
-{
-    precisio_value *result = new_result();
-    add_edge(result, "a", "b", 0.5);
-    add_edge(result, "a", "c", 1.5e-200);
-    precisio_value_add_number(test_at(result, "summary"), "p_value", PRECISIO_NUMBERS, 0.25);
-    setenv("LOCPATH", TEST_BUILD_DIR "/locales", 1);
-    assert_non_null(setlocale(LC_NUMERIC, "de_DE"));
-    unsetenv("LOCPATH");
-    assert_ok(write_out(result));
-    assert_non_null(strstr(describe(result), "0.50"));
-    assert_string_equal(localeconv()->decimal_point, ",");
-    setlocale(LC_NUMERIC, "C");
-    assert_non_null(strstr(scratch_get("out/edges.csv", NULL), "a,b,0.5\na,c,1.5e-200\n"));
-    assert_non_null(strstr(scratch_get("out/summary.json", NULL), "0.25"));
-}
-
 RUN_TESTS(CASE(each_item_becomes_its_file), CASE(a_matrix_reads_back_with_its_names),
           CASE(draws_follow_the_npy_format), CASE(json_is_valid_for_any_value),
           CASE(graphml_holds_only_what_xml_allows), CASE(a_broken_estimate_is_not_written),
-          CASE(the_description_ranks_edges_and_disarms_names),
-          CASE(a_decimal_comma_in_the_host_changes_nothing))
+          CASE(the_description_ranks_edges_and_disarms_names))

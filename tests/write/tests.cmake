@@ -1,11 +1,19 @@
+set_tests_properties(write_decimal write_formats PROPERTIES LABELS scalar)
+
 # The folder's tests fail or kill a commit at each of its steps, and have locks fail.
-target_link_options(write_folder PRIVATE -Wl,--wrap=renameat,--wrap=flock)
+if(TARGET write_folder)
+  target_link_options(write_folder PRIVATE -Wl,--wrap=prc_file_move)
+  set_tests_properties(write_folder PROPERTIES LABELS scalar)
+endif()
 
-# A locale with decimal commas, which few machines have ready.
-set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
-add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
-                   COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
-                   COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE)
-target_sources(write_formats PRIVATE ${locales}/de_DE/LC_NUMERIC)
+if(TARGET write_linux)
+  target_link_options(write_linux PRIVATE -Wl,--wrap=prc_file_move,--wrap=flock)
+  set_tests_properties(write_linux PROPERTIES LABELS scalar)
 
-set_tests_properties(write_decimal write_folder write_formats PROPERTIES LABELS scalar)
+  # A locale with decimal commas, which few machines have ready.
+  set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+  add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
+                     COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+                     COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE)
+  target_sources(write_linux PRIVATE ${locales}/de_DE/LC_NUMERIC)
+endif()

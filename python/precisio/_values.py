@@ -68,8 +68,11 @@ def as_frame(data: Any) -> pd.DataFrame | None:
 
 def column(values: "pd.Series[Any]") -> Node:
     # Categories such as 1 to 5 are scores if they are ordered, and mere labels if not.
-    if isinstance(values.dtype, pd.CategoricalDtype) and not values.dtype.ordered:
-        return CATEGORIES, *texts(values.tolist())[1:]
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        if not values.dtype.ordered:
+            return CATEGORIES, *texts(values.tolist())[1:]
+        if pd.to_numeric(values.dtype.categories.astype(str), errors="coerce").hasnans:
+            return numbers(values.cat.codes.where(values.notna()), values)
     numeric = is_numeric_dtype(values.dtype) and not is_bool_dtype(values.dtype)
     return numbers(values) if numeric else texts(values.tolist())
 

@@ -79,6 +79,14 @@ def test_ordered_categories_are_scores(table):
     pd.testing.assert_frame_equal(mean(ordered), mean(scored))
 
 
+def test_ordered_words_keep_their_order_and_their_names(table):
+    scored = table.assign(x=np.arange(len(table)) ** 2 % 3 + np.arange(len(table)) % 2)
+    words = pd.Categorical.from_codes(scored["x"], ["low", "medium", "high"], ordered=True)
+    ordered = scored.assign(x=words)
+    pd.testing.assert_frame_equal(mean(ordered), mean(scored))
+    pd.testing.assert_frame_equal(mean(ordered, where="x=high"), mean(scored, where="x=2"))
+
+
 def test_a_transposed_table_has_its_names_in_the_index(table):
     pd.testing.assert_frame_equal(mean(table.T.add_prefix("s"), transpose=True), mean(table))
 

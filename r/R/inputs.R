@@ -8,6 +8,17 @@ check_encoding <- function(text, where) {
   text
 }
 
+# The codes that SPSS calls user-missing, which haven keeps as numbers.
+without_missing_codes <- function(x) {
+  values <- as.vector(unclass(x))
+  range <- attr(x, "na_range")
+  values[values %in% attr(x, "na_values")] <- NA
+  if (!is.null(range)) {
+    values[which(values >= range[1] & values <= range[2])] <- NA
+  }
+  values
+}
+
 as_core_column <- function(x, name) {
   if (inherits(x, "POSIXlt")) {
     x <- format(x)
@@ -15,10 +26,16 @@ as_core_column <- function(x, name) {
   if (!typeof(x) %in% c("logical", "integer", "double", "character") || NCOL(x) != 1) {
     refuse("`", name, "` must be a vector of numbers or text")
   }
+  if (inherits(x, "haven_labelled")) {
+    x <- without_missing_codes(x)
+  }
   if (is.numeric(x)) {
     return(as.double(x))
   }
   texts <- check_encoding(as.character(x), paste0("`", name, "`"))
+  if (is.ordered(x) && anyNA(suppressWarnings(as.numeric(levels(x))))) {
+    return(array(as.double(x), length(x), list(texts)))
+  }
   # Levels such as 1 to 5 are scores if they are ordered, and mere labels if not.
   structure(texts, categorical = if (is.factor(x) && !is.ordered(x)) TRUE)
 }

@@ -4,7 +4,6 @@
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "observe/sample.h"
-#include "table/checks.h"
 #include "table/square.h"
 
 static precisio_status gather(const prc_sheet *sheet, prc_pool *pool, bool relative,
@@ -168,10 +167,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, const precisio_value *inpu
     PRC_TRY(gather(sheet, pool, relative, dataset->samples));
     PRC_TRY(prc_covariates_make(sheet, pool, dataset->samples));
     PRC_TRY(transform(sheet, pool, relative, dataset, ranked));
-    PRC_TRY(reduce(sheet, pool, dataset));
-    status = sheet->options->no_checks ? PRECISIO_OK
-                                       : prc_check_same_ranks(sheet, dataset->groups->rows,
-                                                              dataset->groups->scatter, ranked);
+    status = reduce(sheet, pool, dataset);
 done:
     return status;
 }

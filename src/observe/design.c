@@ -62,10 +62,7 @@ static precisio_status list_covariates(const prc_sheet *sheet, covariate *covari
         const char *name = prc_phrase_quote(sheet->pool, column->name);
         covariate *c = &covariates[(*count)++];
         c->column = column;
-        bool numeric = column->content == PRC_MEASURES || column->content == PRC_COUNTER;
-        for (int i = 0; i < sheet->rows; i++) {
-            numeric &= sheet->member[i] < 0 || isfinite(column->numbers[i]);
-        }
+        const bool numeric = prc_sheet_is_numeric_covariate(sheet, column);
         if (numeric) {
             prc_note(sheet->context, "Adjusted for %s, as a number.", name);
         } else {

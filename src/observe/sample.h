@@ -39,9 +39,6 @@ typedef struct prc_residual {
 /* The same, with what is left of the column. */
 prc_residual prc_residualize(const prc_sample *sample, double *x, double *work);
 
-/* The choices of --transform. */
-enum { PRC_TRANSFORM_AUTO, PRC_TRANSFORM_NONE, PRC_TRANSFORM_LOG, PRC_TRANSFORM_RANK };
-
 /* Takes logarithms, with zeros censored below the column's smallest value. */
 precisio_status prc_take_logs(const prc_sheet *sheet, prc_pool *pool, prc_sample *samples);
 /* Takes the row totals, as far as they are known, out of relative data. */

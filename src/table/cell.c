@@ -230,3 +230,81 @@ bool prc_cell_is_placeholder(const char *text)
     return prc_cell_is_one_of(text, "na|nan|-nan|n.a.|n.a|null|none|nil|missing|.|..|-|--|---|?|"
                                     "\u2013|\u2014|#na|#nv|#null!|#div/0!|#value!|#num!");
 }
+
+/* Such as the 0.5 of "0.5 mg/l" and of "LOD (0.5)", or NaN. */
+static double first_number(const char *text, char mark)
+{
+    char digits[MOST_DIGITS] = "";
+    double number;
+    text += strcspn(text, "0123456789");
+    text -= *text && (text[-1] == '.' || text[-1] == ',');
+    text -= *text && text[-1] == '-';
+    const size_t length = strspn(text, "0123456789.,eE+-");
+    memcpy(digits, text, length < sizeof digits ? length : 0);
+    if (!prc_cell_number(digits, mark, &number)) {
+        prc_cell_number(digits, mark == '.' ? ',' : '.', &number);
+    }
+    return number;
+}
+
+bool prc_cell_is_below(const char *text, char mark, double *limit)
+{
+    char letters[32] = "";
+    *limit = NAN;
+    if (*text == '<' || strncmp(text, "\u2264", 3) == 0) {
+        *limit = first_number(text + 1, mark);
+        return true;
+    }
+    for (size_t size = 0; *text && size + 1 < sizeof letters && !is_digit(*text); text++) {
+        if (!strchr(" ./_-", *text)) {
+            letters[size++] = lower(*text);
+        }
+    }
+    return !*text && (strncmp(letters, "below", 5) == 0 ||
+                      prc_cell_is_one_of(letters, "nd|nq|bdl|bld|blq|bql|blod|bloq|lod|loq|lloq|"
+                                                  "notdetected|nondetect|undetected|undetectable"));
+}
+
+/* Reads `count` digits and then one of `ends`, or the end of the text. Returns -1 otherwise. */
+static int read_field(const char **text, int count, const char *ends)
+{
+    int value = 0;
+    for (int k = 0; k < count; k++, ++*text) {
+        if (!is_digit(**text)) {
+            return -1;
+        }
+        value = 10 * value + (**text - '0');
+    }
+    if (!strchr(ends, **text)) {
+        return -1;
+    }
+    *text += **text != '\0';
+    return value;
+}
+
+static double read_seconds(const char *text)
+{
+    decimal number = {0};
+    text = read_digits(text, false, &number);
+    if (*text == '.') {
+        read_digits(text + 1, true, &number);
+    }
+    return value_of(&number);
+}
+
+bool prc_cell_date(const char *text, double *days)
+{
+    const int year = read_field(&text, 4, "-/"), month = read_field(&text, 2, "-/");
+    const int day = read_field(&text, 2, "T "), timed = *text != '\0';
+    const int hour = timed ? read_field(&text, 2, ":") : 0;
+    const int minute = timed ? read_field(&text, 2, ":Z") : 0;
+    if (year < 1 || month < 1 || month > 12 || day < 1 || day > 31 || hour < 0 || minute < 0) {
+        return false;
+    }
+    const double seconds = *text && text[-1] == ':' ? read_seconds(text) : 0;
+    /* In years that start in March, the leap day comes last and five months have 153 days. */
+    const int y = year - (month < 3), m = (month + 9) % 12;
+    const int whole = 365 * y + y / 4 - y / 100 + y / 400 + (153 * m + 2) / 5 + day - 719469;
+    *days = whole + (3600.0 * hour + 60 * minute + seconds) / 86400;
+    return true;
+}

@@ -37,6 +37,11 @@ char prc_marks_of_column(const prc_marks *column, char table_mark);
 bool prc_cell_is_missing(const char *text);
 /* Missing among numbers, though it could be a label: a dash, "none" and the like. */
 bool prc_cell_is_placeholder(const char *text);
+/* Whether the text says that the value is below a limit of detection, as <0.5, <LOD and n.d. do.
+ * `*limit` is the limit that it states, or NaN. */
+bool prc_cell_is_below(const char *text, char mark, double *limit);
+/* Reads a date such as 2024-03-09, with or without a time of day, as days since 1970. */
+bool prc_cell_date(const char *text, double *days);
 /* Whether the text is one of the words between bars, in any letter case. */
 bool prc_cell_is_one_of(const char *text, const char *words);
 

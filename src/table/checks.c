@@ -1,13 +1,8 @@
 #include "table/checks.h"
 
-#include <string.h>
-
 #include <gsl/gsl_statistics_double.h>
 
-#include "base/moments.h"
 #include "base/phrase.h"
-
-enum { FEWEST_SUMS = 5 };
 
 /* Such as -9, 99, -999, 9998, 888 and -99.9. */
 static bool looks_like_code(double value)
@@ -29,12 +24,18 @@ typedef struct extreme {
     int count, others;
 } extreme;
 
-static extreme find_extreme(const prc_sheet *sheet, const double *x, double sign)
+/* The cell if it is in use and was measured, or NaN. */
+static double measured(const prc_sheet *sheet, const prc_sheet_column *column, int row)
+{
+    return sheet->member[row] < 0 || prc_sheet_is_below(column, row) ? NAN : column->numbers[row];
+}
+
+static extreme find_extreme(const prc_sheet *sheet, const prc_sheet_column *column, double sign)
 {
     extreme e = {INFINITY, INFINITY, -INFINITY, 0, 0};
     for (int i = 0; i < sheet->rows; i++) {
-        const double value = sign * x[i];
-        if (sheet->member[i] < 0 || isnan(value)) {
+        const double value = sign * measured(sheet, column, i);
+        if (isnan(value)) {
             continue;
         }
         if (value < e.value) {
@@ -55,15 +56,16 @@ static extreme find_extreme(const prc_sheet *sheet, const double *x, double sign
 
 /* Codes come in families, such as 98 for "refused" and 99 for "unknown", which would hide each
  * other. So an extreme that looks like a code is measured against the values that do not. */
-static void exclude_codes(const prc_sheet *sheet, const double *x, double sign, extreme *e)
+static void exclude_codes(const prc_sheet *sheet, const prc_sheet_column *column, double sign,
+                          extreme *e)
 {
     const bool digit = fabs(e->value) == 9;
     *e = (extreme){e->value, INFINITY, -INFINITY, e->count, 0};
     for (int i = 0; i < sheet->rows; i++) {
-        const double value = sign * x[i];
+        const double value = sign * measured(sheet, column, i);
         const bool code =
             (fabs(value) > 9 && looks_like_code(value)) || (digit && fabs(value - e->value) <= 1);
-        if (sheet->member[i] >= 0 && !isnan(value) && !code) {
+        if (!isnan(value) && !code) {
             e->next = fmin(e->next, value);
             e->far_end = fmax(e->far_end, value);
             e->others++;
@@ -124,17 +126,32 @@ static precisio_status refuse_code(const prc_sheet *sheet, const suspect *code, 
         prc_phrase_quote(sheet->pool, column->name), code->value);
 }
 
+static double largest_part(const prc_sheet *sheet)
+{
+    double largest = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        if (sheet->variables[j]->composition) {
+            largest = fmax(largest, -find_extreme(sheet, sheet->variables[j], -1).value);
+        }
+    }
+    return largest;
+}
+
 static precisio_status check_variables(const prc_sheet *sheet)
 {
     enum { MOST_SUSPECTS = 16 };
     suspect suspects[MOST_SUSPECTS];
+    const double largest = largest_part(sheet);
     int count = 0;
     for (int j = 0; j < sheet->p; j++) {
         for (int sign = -1; sign <= 1; sign += 2) {
-            const double *x = sheet->variables[j]->numbers;
-            extreme e = find_extreme(sheet, x, sign);
+            const prc_sheet_column *column = sheet->variables[j];
+            extreme e = find_extreme(sheet, column, sign);
+            if (column->composition && sign * e.value < largest) {
+                continue; /* a rare taxon's few counts stand apart too */
+            }
             if (looks_like_code(e.value)) {
-                exclude_codes(sheet, x, sign, &e);
+                exclude_codes(sheet, column, sign, &e);
             }
             int k = 0;
             while (k < count && suspects[k].value != sign * e.value) {
@@ -161,18 +178,18 @@ static precisio_status check_variables(const prc_sheet *sheet)
 
 precisio_status prc_check_codes(const prc_sheet *sheet)
 {
-    prc_sheet measured = *sheet; /* numeric covariates too */
-    measured.variables = prc_pool_copy(sheet->pool, sheet->variables, (size_t)sheet->width,
-                                       sizeof(prc_sheet_column *));
-    if (!measured.variables) {
+    prc_sheet all = *sheet; /* numeric covariates too */
+    all.variables = prc_pool_copy(sheet->pool, sheet->variables, (size_t)sheet->width,
+                                  sizeof(prc_sheet_column *));
+    if (!all.variables) {
         return PRC_NO_MEMORY(sheet->context);
     }
     for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
         if ((c->uses & PRC_ADJUSTS) && c->content == PRC_MEASURES) {
-            measured.variables[measured.p++] = c;
+            all.variables[all.p++] = c;
         }
     }
-    return check_variables(&measured);
+    return check_variables(&all);
 }
 
 /* Adds 1 for each of the group's rows that is far outside the column's quartiles: about 6 standard
@@ -222,94 +239,4 @@ precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying)
                  prc_sheet_places(sheet, rows, count), count == 1 ? "it" : "them");
     }
     return PRECISIO_OK;
-}
-
-/* Each row's sum, NaN unless the row is complete; but where hardly any is, the sum of what is
- * there. Returns false at a negative cell. */
-static bool sum_rows(const prc_sheet *sheet, const int *rows, int count, double *sums,
-                     double *spare)
-{
-    int complete = 0;
-    for (int j = 0; j < sheet->p; j++) {
-        const double *x = sheet->variables[j]->numbers;
-        for (int k = 0; k < count; k++) {
-            if (x[rows[k]] < 0) {
-                return false;
-            }
-            sums[k] = (j ? sums[k] : 0) + x[rows[k]];
-            spare[k] = (j ? spare[k] : 0) + (isnan(x[rows[k]]) ? 0 : x[rows[k]]);
-        }
-    }
-    for (int k = 0; k < count; k++) {
-        complete += !isnan(sums[k]);
-    }
-    if (complete < FEWEST_SUMS) {
-        memcpy(sums, spare, (size_t)count * sizeof(double));
-    }
-    return true;
-}
-
-/* Keeps the rows that have a sum, less the tenth whose sums are farthest from the median, so that a
- * few mistyped cells hide nothing. Returns how many are left. */
-static int trim_rows(int *rows, int count, double *sums, double *spare)
-{
-    size_t size = 0;
-    int kept = 0;
-    for (int k = 0; k < count; k++) {
-        if (!isnan(sums[k])) {
-            spare[size++] = sums[k];
-        }
-    }
-    const double median = gsl_stats_select(spare, 1, size, size / 2);
-    for (size_t k = 0; k < size; k++) {
-        spare[k] = fabs(spare[k] - median);
-    }
-    const double reach = gsl_stats_select(spare, 1, size, size - 1 - size / 10);
-    for (int k = 0; k < count; k++) {
-        if (fabs(sums[k] - median) <= reach) {
-            sums[kept] = sums[k];
-            rows[kept++] = rows[k];
-        }
-    }
-    return kept;
-}
-
-/* Rounded shares miss their total a little, but by far less than the parts vary. */
-static bool has_constant_sum(const prc_sheet *sheet, int *rows, int count, double *sums,
-                             double *spare, double *sum)
-{
-    if (count < FEWEST_SUMS || !sum_rows(sheet, rows, count, sums, spare)) {
-        return false;
-    }
-    count = trim_rows(rows, count, sums, spare);
-    *sum = gsl_stats_mean(sums, 1, (size_t)count);
-    prc_center(count, sums);
-    const double spread = prc_norm(count, sums);
-    if (!(spread < 0.02 * *sum * sqrt(count))) {
-        return false;
-    }
-    double parts = 0;
-    for (int j = 0; j < sheet->p; j++) {
-        for (int k = 0; k < count; k++) {
-            spare[k] = sheet->variables[j]->numbers[rows[k]];
-        }
-        prc_center(count, spare);
-        parts = hypot(parts, prc_norm(count, spare));
-    }
-    return spread < (count < 20 ? 0.03 : 0.1) * parts;
-}
-
-precisio_status prc_find_constant_sum(const prc_sheet *sheet, bool *found, double *sum)
-{
-    int *rows = PRC_NEW(sheet->pool, int, sheet->rows);
-    double *sums = PRC_NEW(sheet->pool, double, sheet->rows),
-           *spare = PRC_NEW(sheet->pool, double, sheet->rows);
-    *found = sheet->p >= 3 && !sheet->pool->failed;
-    for (int g = 0; *found && g < sheet->group_count; g++) {
-        double own = 0;
-        *found =
-            has_constant_sum(sheet, rows, prc_sheet_group_rows(sheet, g, rows), sums, spare, &own);
-        *sum = g == 0 || fabs(own - *sum) < 0.01 * own ? own : NAN;
-    }
-    return PRC_CHECK(sheet->context, sheet->pool);
 }

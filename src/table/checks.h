@@ -8,15 +8,28 @@
 precisio_status prc_check_codes(const prc_sheet *sheet);
 /* Notes the rows that are far out in most variables, and marks them in `outlying`. */
 precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying);
-/* Whether the cells are parts of a whole, so that every row of a group has the same sum. `*sum` is
- * NaN if the groups' sums differ. */
-precisio_status prc_find_constant_sum(const prc_sheet *sheet, bool *found, double *sum);
-/* Refuses variables that repeat another and, if asked, exact combinations of others. */
-precisio_status prc_check_collinear(const prc_sheet *sheet, const bool *outlying,
-                                    bool combinations);
-/* Refuses variables that normal scores have made the same, as they do x and its logarithm. The
- * rows and their scatter matrix are those of the first group. */
-precisio_status prc_check_same_ranks(const prc_sheet *sheet, int rows, const double *scatter,
-                                     const bool *ranked);
+
+/* Variables that others determine, and that must go. */
+typedef struct prc_offenders {
+    int count;
+    const char **names;
+    bool *marked;      /* for each variable */
+    const char *cause; /* of the first */
+} prc_offenders;
+
+void prc_offenders_add(const prc_sheet *sheet, prc_offenders *offenders, int variable,
+                       const char *cause);
+/* Whether the variable has too much detail to match one of the others by chance. */
+bool prc_is_distinctive(const prc_sheet *sheet, const prc_sheet_column *column);
+/* The cells of these rows, centred and of length 1. A missing cell counts as the mean. */
+void prc_unit_column(const double *x, const int *rows, int count, double *out);
+/* Adds the variables that repeat an earlier one, up to units or in their ranks. */
+precisio_status prc_find_copies(const prc_sheet *sheet, const int *rows, int count,
+                                prc_offenders *offenders);
+/* Refuses copies and combinations of other variables; or in a wide table leaves copies out. */
+precisio_status prc_check_collinear(prc_sheet *sheet, const bool *outlying);
+
+/* The share of variance, 1 - R^2, below which a fit is exact. Real tables come down to 1e-4. */
+#define PRC_EXACT 1e-8
 
 #endif

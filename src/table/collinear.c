@@ -1,5 +1,6 @@
-/* Variables that others determine exactly. Their partial correlations would be 1 by construction,
- * and would distort those of their neighbours. */
+/* Variables that others determine. Their partial correlations would be 1 by construction, and
+ * would distort those of their neighbours. */
+#include <string.h>
 
 #include "base/blas.h"
 #include "base/matrix.h"
@@ -7,195 +8,343 @@
 #include "base/phrase.h"
 #include "table/checks.h"
 
-/* The share of variance, 1 - R^2, below which a fit is exact. Real tables come down to 1e-4. */
-static const double EXACT = 1e-8;
+enum {
+    MOST_SEARCHED = 1000, /* variables; the search takes p^3 steps for each combination */
+    MOST_COMBINATIONS = 40,
+    WIDE = 200 /* variables, from which a table with fewer rows is an array with repeated probes */
+};
+/* The 1 - R^2 below which a variable may be a rounded score, and the correlation above which it is
+ * rather a near copy of a part, as in a spectrum. */
+static const double ROUNDED = 0.02, NEAR_COPY = 0.99;
 
-/* Variables of which the last is a combination of the others. */
-typedef struct relation {
-    int count;
-    const char **names;
-} relation;
-
-/* A missing cell counts as the mean, so a copy is found when it lacks the same cells. */
-static void standardize(const double *x, const int *rows, int count, double *out)
+void prc_offenders_add(const prc_sheet *sheet, prc_offenders *offenders, int variable,
+                       const char *cause)
 {
-    for (int k = 0; k < count; k++) {
-        out[k] = x[rows[k]];
-    }
-    prc_center(count, out);
-    const double norm = prc_norm(count, out);
-    for (int k = 0; k < count; k++) {
-        out[k] = isnan(out[k]) || norm == 0 ? 0 : out[k] / norm;
-    }
+    offenders->cause = offenders->count == 0 ? cause : offenders->cause;
+    offenders->names[offenders->count++] = sheet->variables[variable]->name;
+    offenders->marked[variable] = true;
 }
 
-static void find_copy(const prc_sheet *sheet, const double *scatter, const bool *among,
-                      relation *found)
+typedef struct search {
+    const prc_sheet *sheet;
+    const int *rows;
+    int count, p;
+    int *variables;      /* the p that are searched */
+    double *correlation; /* of those; a variable that is found is made independent */
+    double *lengths;     /* of their centred cells */
+    double *work, *weights, *misfit;
+    const char **names;
+} search;
+
+static const prc_sheet_column *column_at(const search *s, int j)
 {
-    const int p = sheet->p;
-    for (int i = 1; i < p; i++) {
-        for (int j = 0; j < i && (!among || among[i]); j++) {
-            const double square = scatter[i * p + j] * scatter[i * p + j];
-            if (square > (1 - EXACT) * scatter[i * p + i] * scatter[j * p + j]) {
-                found->names[0] = sheet->variables[j]->name;
-                found->names[1] = sheet->variables[i]->name;
-                found->count = 2;
-                return;
-            }
+    return s->sheet->variables[s->variables[j]];
+}
+
+/* The variables other than j that have a weight. */
+static const char *list_parts(const search *s, int j, int *count)
+{
+    *count = 0;
+    for (int k = 0; k < s->p; k++) {
+        if (k != j && s->weights[k] != 0) {
+            s->names[(*count)++] = column_at(s, k)->name;
         }
     }
+    return prc_phrase_names(s->sheet->pool, s->names, (size_t)*count, PRC_NAMES_IN_MESSAGE);
 }
 
 /* The pivots of a Cholesky factor of the correlations are each variable's 1 - R^2 on those before
- * it. A tiny ridge lets the factorisation go on past an exact fit. O(p^3). */
-static void find_combination(const prc_sheet *sheet, double *correlation, relation *found)
+ * it. Returns a variable of an exact relation, or -1 with the factor in `work`. O(p^3). */
+static int find_exact(const search *s, const char **cause)
 {
-    const int p = sheet->p;
-    for (int j = 0; j < p; j++) {
-        correlation[j * p + j] = 1 + 1e-12;
-    }
-    int failed_at = 0, last = 0;
-    dpotrf_("U", &p, correlation, &p, &failed_at, 1);
-    while (last < p && last + 1 != failed_at && correlation[last * p + last] >= sqrt(EXACT)) {
+    const int p = s->p;
+    int failed_at = 0, last = 0, parts = 0, heaviest = 0;
+    memcpy(s->work, s->correlation, prc_square(p) * sizeof(double));
+    dpotrf_("U", &p, s->work, &p, &failed_at, 1);
+    while (last < p && last + 1 != failed_at && s->work[last * p + last] >= sqrt(PRC_EXACT)) {
         last++;
     }
     if (last == p) {
-        return;
+        return -1;
     }
-    double *weights = correlation + last * p;
-    dtrsm_("L", "U", "N", "N", &last, &(int){1}, &(double){1}, correlation, &p, weights, &p, 1, 1,
-           1, 1);
-    for (int j = 0; j <= last; j++) {
-        if (j == last || fabs(weights[j]) > 10 * sqrt(EXACT)) {
-            found->names[found->count++] = sheet->variables[j]->name;
+    double *solved = s->work + last * p;
+    dtrsm_("L", "U", "N", "N", &last, &(int){1}, &(double){1}, s->work, &p, solved, &p, 1, 1, 1, 1);
+    for (int j = 0; j < p; j++) {
+        s->weights[j] =
+            j < last && fabs(solved[j]) > 10 * sqrt(PRC_EXACT) ? fabs(solved[j]) : j == last;
+        parts += j != last && s->weights[j] > 0;
+        heaviest = s->weights[j] > s->weights[heaviest] ? j : heaviest;
+    }
+    /* A total may stand before its parts. It outweighs each, if they are several. */
+    const int j = parts >= 3 ? heaviest : last;
+    *cause = prc_phrase(s->sheet->pool, "is collinear: it is an exact combination of %s%s",
+                        list_parts(s, j, &parts),
+                        parts + 1 == p && p > 2
+                            ? " (for centred log-ratios, give the amounts with --relative)"
+                            : "");
+    return j;
+}
+
+/* The power of ten to which the variable was rounded, or 0. */
+static double find_unit(const search *s, const double *x)
+{
+    for (int digits = 0; digits <= 6; digits++) {
+        const double scale = pow(10, digits);
+        int k = 0;
+        while (k < s->count && fabs(x[s->rows[k]] * scale - round(x[s->rows[k]] * scale)) < 1e-6) {
+            k++;
+        }
+        if (k == s->count) {
+            return 1 / scale;
+        }
+    }
+    return 0;
+}
+
+/* Whether variable j is, but for rounding and a constant, `factor` times the sum of the variables
+ * with a weight, each taken with its weight's sign. The parts may have been rounded alike. */
+static bool is_score(const search *s, int j, int parts, double factor)
+{
+    const double *y = column_at(s, j)->numbers, unit = find_unit(s, y);
+    double low = INFINITY, high = -INFINITY;
+    for (int k = 0; k < s->count; k++) {
+        s->misfit[k] = y[s->rows[k]];
+    }
+    for (int m = 0; m < s->p; m++) {
+        for (int k = 0; k < s->count && s->weights[m] != 0; k++) {
+            s->misfit[k] -= copysign(factor, s->weights[m]) * column_at(s, m)->numbers[s->rows[k]];
+        }
+    }
+    for (int k = 0; k < s->count; k++) {
+        low = fmin(low, s->misfit[k]);
+        high = fmax(high, s->misfit[k]);
+    }
+    return high - low < 1.001 * unit * (1 + parts * factor);
+}
+
+/* Keeps the large weights of the regression of variable j on the rest, in the variables' own units.
+ * `work` holds the inverse. Returns false if one is that of a near copy. */
+static bool find_main_weights(const search *s, int j)
+{
+    const int p = s->p;
+    double largest = 0;
+    bool distinct = true;
+    for (int m = 0; m < p; m++) {
+        s->weights[m] = m == j ? 0 : -s->work[j * p + m] / s->lengths[m];
+        largest = fmax(largest, fabs(s->weights[m]));
+    }
+    for (int m = 0; m < p; m++) {
+        s->weights[m] = fabs(s->weights[m]) > largest / 2 ? s->weights[m] : 0;
+        distinct &= s->weights[m] == 0 || fabs(s->correlation[j * p + m]) < NEAR_COPY;
+    }
+    return distinct;
+}
+
+/* Returns a variable that is the rounded mean or sum of others, or -1. Of a sum and its parts it is
+ * the sum that the others predict best. `work` holds the Cholesky factor. */
+static int find_rounded(const search *s, const char **cause)
+{
+    const int p = s->p;
+    int info, found = -1, parts;
+    dpotri_("U", &p, s->work, &p, &info, 1);
+    prc_matrix_mirror(p, s->work);
+    for (int j = 0; j < p; j++) {
+        const double precision = s->work[j * p + j];
+        if (precision * ROUNDED < 1 || (found >= 0 && precision < s->work[found * p + found]) ||
+            !find_main_weights(s, j)) {
+            continue;
+        }
+        const char *list = list_parts(s, j, &parts);
+        const bool mean = parts > 1 && is_score(s, j, parts, 1.0 / parts);
+        if (mean || (parts > 1 && is_score(s, j, parts, 1))) {
+            *cause =
+                prc_phrase(s->sheet->pool, "is collinear: but for rounding, it is the %s of %s",
+                           mean ? "mean" : "sum", list);
+            found = j;
+        }
+    }
+    return found;
+}
+
+/* Shares are a combination by nature, and rare counts by chance. */
+static void correlate(search *s, const prc_offenders *offenders, double *x)
+{
+    for (int j = 0; j < s->sheet->p; j++) {
+        const prc_sheet_column *column = s->sheet->variables[j];
+        if (offenders->marked[j] || column->kind == PRC_SHARES ||
+            !prc_is_distinctive(s->sheet, column)) {
+            continue;
+        }
+        for (int k = 0; k < s->count; k++) {
+            s->misfit[k] = column->numbers[s->rows[k]];
+        }
+        prc_center(s->count, s->misfit);
+        s->lengths[s->p] = prc_norm(s->count, s->misfit);
+        prc_unit_column(column->numbers, s->rows, s->count, x + (size_t)s->p * (size_t)s->count);
+        s->variables[s->p] = j;
+        s->p += s->lengths[s->p] > 0;
+    }
+    if (s->p > 0) {
+        prc_matrix_gram(s->p, s->count, x, s->correlation);
+    }
+}
+
+static void add_combinations(const search *s, prc_offenders *offenders)
+{
+    for (int found = 0; found < MOST_COMBINATIONS && s->p > 2; found++) {
+        const char *cause = NULL;
+        int j = find_exact(s, &cause);
+        j = j < 0 ? find_rounded(s, &cause) : j;
+        if (j < 0) {
+            return;
+        }
+        prc_offenders_add(s->sheet, offenders, s->variables[j], cause);
+        for (int m = 0; m < s->p; m++) {
+            s->correlation[j * s->p + m] = s->correlation[m * s->p + j] = m == j;
         }
     }
 }
 
-static precisio_status search(const prc_sheet *sheet, const int *rows, int count, bool combinations,
-                              relation *found)
+static precisio_status search_rows(const prc_sheet *sheet, const int *rows, int count,
+                                   prc_offenders *offenders)
 {
     prc_pool pool = {0};
-    double *x = PRC_NEW(&pool, double, (size_t)count *(size_t)sheet->p);
-    double *correlation = PRC_NEW(&pool, double, prc_square(sheet->p));
+    const int p = sheet->p;
+    search s = {.sheet = sheet,
+                .rows = rows,
+                .count = count,
+                .variables = PRC_NEW(&pool, int, p),
+                .correlation = PRC_NEW(&pool, double, prc_square(p)),
+                .lengths = PRC_NEW(&pool, double, p),
+                .work = PRC_NEW(&pool, double, prc_square(p)),
+                .weights = PRC_NEW(&pool, double, p),
+                .misfit = PRC_NEW(&pool, double, count),
+                .names = PRC_NEW(&pool, const char *, p)};
+    double *x = PRC_NEW(&pool, double, (size_t)count *(size_t)p);
     const precisio_status status = PRC_CHECK(sheet->context, &pool);
-    found->count = 0;
-    if (status == PRECISIO_OK && count >= 3) {
-        for (int j = 0; j < sheet->p; j++) {
-            standardize(sheet->variables[j]->numbers, rows, count, x + (size_t)j * (size_t)count);
-        }
-        prc_matrix_gram(sheet->p, count, x, correlation);
-        find_copy(sheet, correlation, NULL, found);
-        if (found->count == 0 && combinations) {
-            find_combination(sheet, correlation, found);
-        }
+    if (status == PRECISIO_OK) {
+        correlate(&s, offenders, x);
+        add_combinations(&s, offenders);
     }
     prc_pool_free(&pool);
     return status;
 }
 
+/* A relation holds in any rows, so a few of them clear most tables. */
+static precisio_status find_combinations(const prc_sheet *sheet, const int *rows, int count,
+                                         prc_offenders *offenders)
+{
+    const int few = 2 * sheet->p + 100;
+    if (few < count) {
+        prc_offenders trial = *offenders;
+        trial.marked =
+            prc_pool_copy(sheet->pool, offenders->marked, (size_t)sheet->p, sizeof(bool));
+        const precisio_status status =
+            trial.marked ? search_rows(sheet, rows, few, &trial) : PRC_NO_MEMORY(sheet->context);
+        if (status != PRECISIO_OK || trial.count == offenders->count) {
+            return status;
+        }
+    }
+    return search_rows(sheet, rows, count, offenders);
+}
+
 /* A total of all the other variables shows even in few rows, and even if it was rounded. It is half
  * of each row's sum. */
-static precisio_status check_total(const prc_sheet *sheet, const int *rows, int count)
+static void find_total(const prc_sheet *sheet, const int *rows, int count, prc_offenders *offenders)
 {
-    double *sums = PRC_NEW(sheet->pool, double, count), *x = PRC_NEW(sheet->pool, double, count);
-    if (sheet->pool->failed) {
-        return PRC_NO_MEMORY(sheet->context);
-    }
+    enum { ENOUGH = 200 };
+    double sums[ENOUGH] = {0}, x[ENOUGH];
+    count = count < ENOUGH ? count : ENOUGH;
     for (int j = 0; j < sheet->p; j++) {
-        for (int k = 0; k < count; k++) {
+        for (int k = 0; k < count && !offenders->marked[j]; k++) {
             const double cell = sheet->variables[j]->numbers[rows[k]];
             sums[k] += isnan(cell) ? 0 : cell;
         }
     }
-    for (int j = 0; j < sheet->p && sheet->p > 2 && count >= 5; j++) {
-        double misfit = 0;
+    for (int j = 0; j < sheet->p && sheet->p - offenders->count > 2 && count >= 5; j++) {
+        for (int k = 0; k < count; k++) {
+            const double cell = sheet->variables[j]->numbers[rows[k]];
+            x[k] = isnan(cell) ? sums[k] : sums[k] - 2 * cell;
+        }
+        const double misfit = prc_norm(count, x);
         for (int k = 0; k < count; k++) {
             x[k] = sheet->variables[j]->numbers[rows[k]];
-            misfit = hypot(misfit, isnan(x[k]) ? sums[k] : sums[k] - 2 * x[k]);
         }
         prc_center(count, x);
-        if (misfit < 1e-3 * prc_norm(count, x)) {
-            const char *name = prc_phrase_quote(sheet->pool, sheet->variables[j]->name);
-            return PRC_REFUSE(sheet->context,
-                              "column %s is collinear: it is the sum of all the other variables; "
-                              "leave it out with --drop %s",
-                              name, name);
+        if (misfit < 1e-3 * prc_norm(count, x) && !offenders->marked[j]) {
+            prc_offenders_add(sheet, offenders, j,
+                              "is collinear: it is the sum of all the other variables");
+            return;
         }
     }
-    return PRECISIO_OK;
 }
 
-/* The rows to search: the complete ones if they are enough to show a combination, or else all. */
-static int choose_rows(const prc_sheet *sheet, const bool *outlying, int *rows, bool *complete)
+/* Keeps the rows that lack no variable. */
+static int keep_complete(const prc_sheet *sheet, int *rows, int count)
 {
-    int count = 0;
     for (int j = 0; j < sheet->p; j++) {
-        for (int i = 0; i < sheet->rows; i++) {
-            rows[i] |= isnan(sheet->variables[j]->numbers[i]) != 0;
+        int kept = 0;
+        for (int k = 0; k < count; k++) {
+            rows[kept] = rows[k];
+            kept += !isnan(sheet->variables[j]->numbers[rows[k]]);
         }
-    }
-    for (int i = 0; i < sheet->rows; i++) {
-        count += sheet->member[i] >= 0 && !outlying[i] && !rows[i];
-    }
-    *complete = count >= sheet->p + 5;
-    count = 0;
-    for (int i = 0; i < sheet->rows; i++) {
-        if (sheet->member[i] >= 0 && !outlying[i] && !(*complete && rows[i])) {
-            rows[count++] = i;
-        }
+        count = kept;
     }
     return count;
 }
 
-precisio_status prc_check_collinear(const prc_sheet *sheet, const bool *outlying, bool combinations)
+static void leave_out_copies(prc_sheet *sheet, prc_offenders *copies)
 {
-    precisio_status status;
-    prc_pool *pool = sheet->pool;
-    int *rows = PRC_NEW(pool, int, sheet->rows);
-    relation found = {0, PRC_NEW(pool, const char *, sheet->p)};
-    bool complete;
-    PRC_TRY(PRC_CHECK(sheet->context, pool));
-    const int count = choose_rows(sheet, outlying, rows, &complete);
-    /* An exact relation holds in any rows, so a few of them clear most tables. */
-    const int few = count < 2 * sheet->p + 100 ? count : 2 * sheet->p + 100;
-    PRC_TRY(search(sheet, rows, few, complete && combinations, &found));
-    if (found.count > 0 && few < count) {
-        PRC_TRY(search(sheet, rows, count, complete && combinations, &found));
+    for (int j = 0; j < sheet->p; j++) {
+        sheet->variables[j] = copies->marked[j] ? NULL : sheet->variables[j];
+        copies->marked[j] = false;
     }
-    if (found.count >= 2) {
-        const char *last = prc_phrase_quote(pool, found.names[found.count - 1]);
-        const char *others =
-            prc_phrase_names(pool, found.names, (size_t)found.count - 1, PRC_NAMES_IN_MESSAGE);
-        return PRC_REFUSE(sheet->context,
-                          "column %s %s %s: leave one of them out, as with --drop %s%s", last,
-                          found.count == 2 ? "is a duplicate, up to units, of"
-                                           : "is collinear: it is an exact combination of",
-                          others, last,
-                          found.count > 2 && found.count == sheet->p
-                              ? "; for centred log-ratios, give the amounts with --relative instead"
-                              : "");
-    }
-    status = check_total(sheet, rows, count < 200 ? count : 200);
-done:
-    return status;
+    prc_sheet_close_gaps(sheet);
+    prc_note(
+        sheet->context, "Left out as copies of earlier variables: %s.",
+        prc_phrase_names(sheet->pool, copies->names, (size_t)copies->count, PRC_NAMES_IN_NOTE));
+    copies->count = 0;
 }
 
-precisio_status prc_check_same_ranks(const prc_sheet *sheet, int rows, const double *scatter,
-                                     const bool *ranked)
+static precisio_status refuse(const prc_sheet *sheet, const prc_offenders *offenders)
 {
-    relation found = {0, (const char *[2]){NULL, NULL}};
-    /* In a few rows the same ranks come by chance. */
-    if (rows >= 30) {
-        find_copy(sheet, scatter, ranked, &found);
+    const int more = offenders->count - 1;
+    return PRC_REFUSE(sheet->context, "column %s %s%s out with --drop %s",
+                      prc_phrase_quote(sheet->pool, offenders->names[0]), offenders->cause,
+                      more ? prc_phrase(sheet->pool,
+                                        ", and others determine %d more column%s too: leave them",
+                                        more, prc_plural((size_t)more))
+                           : ": leave it",
+                      prc_sheet_argument(sheet, offenders->names, offenders->count));
+}
+
+precisio_status prc_check_collinear(prc_sheet *sheet, const bool *outlying)
+{
+    precisio_status status;
+    int *rows = PRC_NEW(sheet->pool, int, sheet->rows), count = 0;
+    prc_offenders offenders = {.names = PRC_NEW(sheet->pool, const char *, sheet->p),
+                               .marked = PRC_NEW(sheet->pool, bool, sheet->p)};
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    for (int i = 0; i < sheet->rows; i++) {
+        rows[count] = i;
+        count += sheet->member[i] >= 0 && !outlying[i];
     }
-    if (found.count == 0) {
-        return PRECISIO_OK;
+    int *complete = prc_pool_copy(sheet->pool, rows, (size_t)count, sizeof *rows);
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    const int completes = keep_complete(sheet, complete, count);
+    const bool enough = completes >= sheet->p + 5;
+    PRC_TRY(
+        prc_find_copies(sheet, enough ? complete : rows, enough ? completes : count, &offenders));
+    if (offenders.count > 0 && sheet->p >= WIDE && sheet->p > count &&
+        sheet->p - offenders.count >= 2) {
+        leave_out_copies(sheet, &offenders);
     }
-    const char *last = prc_phrase_quote(sheet->pool, found.names[1]);
-    return PRC_REFUSE(sheet->context,
-                      "column %s has the same ranks as %s%s, so one is a function of the other: "
-                      "leave one of them out, as with --drop %s",
-                      last, prc_phrase_quote(sheet->pool, found.names[0]),
-                      prc_sheet_in_group(sheet, 0), last);
+    find_total(sheet, enough ? complete : rows, enough ? completes : count, &offenders);
+    if (enough && sheet->p <= MOST_SEARCHED) {
+        PRC_TRY(find_combinations(sheet, complete, completes, &offenders));
+    }
+    status =
+        offenders.count > 0 ? refuse(sheet, &offenders) : PRC_CHECK(sheet->context, sheet->pool);
+done:
+    return status;
 }

@@ -8,13 +8,19 @@
 const char *prc_sheet_word(const prc_sheet_column *column, int row)
 {
     const char *text = column->texts && isnan(column->numbers[row]) ? column->texts[row] : NULL;
-    return text && !prc_cell_is_placeholder(text) ? text : NULL;
+    return text && !prc_sheet_is_below(column, row) && !prc_cell_is_placeholder(text) ? text : NULL;
 }
 
 const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *column, int row)
 {
     const double number = column->numbers[row];
     const char *text = column->texts ? column->texts[row] : NULL;
+    if (prc_sheet_is_below(column, row)) {
+        return text;
+    }
+    if (!isnan(number) && column->meanings && column->meanings[row] && *column->meanings[row]) {
+        return column->meanings[row];
+    }
     if (!isnan(number) && (column->numeric || !text)) {
         return prc_phrase(sheet->pool, "%.15g", number + 0.0); /* so that 1.0 and 1 are one label */
     }
@@ -58,6 +64,28 @@ const char *prc_sheet_in_group(const prc_sheet *sheet, int group)
     return sheet->labels ? prc_phrase(sheet->pool, " in group %s",
                                       prc_phrase_quote(sheet->pool, sheet->labels[group]))
                          : "";
+}
+
+const char *prc_sheet_argument(const prc_sheet *sheet, const char *const *names, int count)
+{
+    enum { ROOM = 600 };
+    char word[ROOM + sizeof "'\\''"];
+    size_t size = 0, whole = 0;
+    int k = 0;
+    for (; k < count; k++, whole = size) {
+        word[size] = ',';
+        size += k > 0;
+        for (const char *c = names[k]; *c && size < ROOM; c++) {
+            const size_t length = *c == '\'' ? 4 : 1;
+            memcpy(word + size, *c == '\'' ? "'\\''" : c, length);
+            size += length;
+        }
+        if (size >= ROOM) {
+            break;
+        }
+    }
+    return prc_phrase(sheet->pool, k < count ? "'%.*s' and %d more" : "'%.*s'", (int)whole, word,
+                      count - k);
 }
 
 int prc_sheet_group_rows(const prc_sheet *sheet, int group, int *rows)
@@ -104,4 +132,40 @@ precisio_status prc_sheet_levels(const prc_sheet *sheet, const prc_sheet_column 
         }
     }
     return PRC_CHECK(sheet->context, sheet->pool);
+}
+
+prc_census prc_sheet_census(const prc_sheet *sheet, const prc_sheet_column *column)
+{
+    prc_census census = {.whole = true, .low = INFINITY, .high = -INFINITY};
+    double values[PRC_CENSUS_SIZE];
+    for (int i = 0; i < sheet->rows && census.count < PRC_CENSUS_SIZE; i++) {
+        const double x = column->numbers[i];
+        if (sheet->member[i] < 0 || isnan(x)) {
+            continue;
+        }
+        int k = 0;
+        while (k < census.count && values[k] != x) {
+            k++;
+        }
+        if (k == census.count) {
+            values[census.count++] = x;
+            census.whole &= x == floor(x);
+            census.low = fmin(census.low, x);
+            census.high = fmax(census.high, x);
+        }
+        census.filled++;
+        census.commonest += ++census.cells[k] > census.commonest;
+    }
+    return census;
+}
+
+bool prc_sheet_is_coded(const prc_sheet *sheet, const prc_sheet_column *column)
+{
+    for (int i = 0; column->meanings && i < sheet->rows; i++) {
+        if (sheet->member[i] >= 0 && !isnan(column->numbers[i]) &&
+            !(column->meanings[i] && *column->meanings[i])) {
+            return false;
+        }
+    }
+    return column->meanings != NULL;
 }

@@ -5,6 +5,10 @@
 #include "base/context.h"
 #include "base/option_fields.h"
 
+/* The choices of --transform and --level. */
+enum { PRC_TRANSFORM_AUTO, PRC_TRANSFORM_NONE, PRC_TRANSFORM_LOG, PRC_TRANSFORM_RANK };
+enum { PRC_LEVEL_WITHIN, PRC_LEVEL_BETWEEN };
+
 typedef struct prc_table_options {
 #define PRC_OPTION(field, name, kind, ...) PRC_FIELD_##kind field;
 #include "table/options.def"

@@ -31,6 +31,9 @@ static int words_for_numbers(const prc_sheet *sheet, int row)
     int words = 0;
     for (int j = 0; j < sheet->width; j++) {
         const prc_sheet_column *column = &sheet->columns[j];
+        if (column->numeric && prc_sheet_is_below(column, row)) {
+            return 0;
+        }
         if (column->numeric && !isnan(column->numbers[row])) {
             /* A unit can be 1, but a row of units has few such cells. */
             if (column->numbers[row] != 1 || row > 0 || !column->texts) {

@@ -74,7 +74,9 @@ static void view_table(prc_sheet *sheet, const precisio_value *table)
         column->name = trimmed(sheet->pool, source->name);
         column->categorical = source->categorical && source->texts;
         if (source->kind != PRECISIO_TEXTS && source->kind != PRECISIO_FLAGS) {
+            const precisio_value *labels = source->labels;
             column->numbers = source->numbers;
+            column->meanings = labels && labels->count == source->count ? labels->texts : NULL;
             continue;
         }
         column->texts = PRC_NEW(sheet->pool, const char *, sheet->rows);
@@ -269,13 +271,14 @@ static void make_names(prc_sheet *sheet)
     sheet->names = count > 0 ? prc_lookup_make(pool, names, sheet->width) : given;
 }
 
-static void find_numeric(prc_sheet *sheet)
+static void find_numeric(prc_sheet *sheet, char mark)
 {
+    prc_sheet_read_limits(sheet, mark);
     for (int j = 0; j < sheet->width; j++) {
         prc_sheet_column *column = &sheet->columns[j];
         int numbers = 0, words = 0;
         for (int i = 0; i < sheet->rows && (column->texts || numbers == 0); i++) {
-            numbers += !isnan(column->numbers[i]);
+            numbers += !isnan(column->numbers[i]) || prc_sheet_is_below(column, i);
             words += prc_sheet_word(column, i) != NULL;
         }
         column->numeric = numbers > 0 && numbers >= words && !column->categorical;
@@ -306,10 +309,10 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     (input->kind == PRECISIO_TABLE ? view_table : view_matrix)(sheet, input);
     PRC_TRY(read_texts(sheet, &mark));
     blank_codes(sheet, mark);
-    find_numeric(sheet);
+    find_numeric(sheet, mark);
     if (sheet->options->transpose) {
         PRC_TRY(prc_sheet_transpose(sheet));
-        find_numeric(sheet);
+        find_numeric(sheet, mark);
     }
     make_names(sheet);
     sheet->member = PRC_NEW(sheet->pool, int, sheet->rows);

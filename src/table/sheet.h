@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "table/lookup.h"
+#include "table/names.h"
 #include "table/options.h"
 
 #define PRC_MAX_ROWS 100000000
@@ -14,9 +15,11 @@
 typedef enum prc_content {
     PRC_MEASURES,
     PRC_NOTHING,
+    PRC_UNDETECTED,
     PRC_WORDS,
     PRC_IDENTIFIERS,
     PRC_COUNTER,
+    PRC_TWO_VALUES,
     PRC_CODES
 } prc_content;
 
@@ -28,16 +31,31 @@ typedef enum prc_kind {
     PRC_SHARES   /* parts of a whole, or amounts of which only the ratios within a row count */
 } prc_kind;
 
+/* The most categories of a variable that is found to be ordinal: a scale from 0 to 10. */
+enum { PRC_MOST_CATEGORIES = 11 };
+
 /* What the options ask of a column. A column can have several uses. */
-enum { PRC_DROPPED = 1, PRC_KEPT = 2, PRC_GROUPS = 4, PRC_FILTERS = 8, PRC_ADJUSTS = 16 };
+enum {
+    PRC_DROPPED = 1 << 0,
+    PRC_KEPT = 1 << 1,
+    PRC_GROUPS = 1 << 2,
+    PRC_FILTERS = 1 << 3,
+    PRC_ADJUSTS = 1 << 4,
+    PRC_SUBJECTS = 1 << 5,
+    PRC_TIMES = 1 << 6,
+    PRC_AS_ORDINAL = 1 << 7,
+    PRC_AS_CONTINUOUS = 1 << 8,
+    PRC_AS_CATEGORIES = 1 << 9,
+};
 
 typedef struct prc_sheet_column {
     const char *name;
     bool unnamed;          /* its name was made up */
     const double *numbers; /* NaN where the cell is missing or is a word */
     const char **texts;    /* trimmed; NULL where the cell is missing or came as a number */
+    char *const *meanings; /* NULL, or for each row the label that its number stands for, or "" */
     bool numeric;          /* most of its cells that are filled are numbers */
-    bool categorical;      /* the caller says that it holds labels */
+    bool categorical;      /* it holds labels, even where they spell numbers */
     prc_content content;
     unsigned uses;
     /* Of a variable. */
@@ -75,7 +93,22 @@ typedef struct prc_levels {
     const char *spelled_as; /* that other */
 } prc_levels;
 
-/* The cell's text if it is neither a number nor missing, or NULL. */
+/* A column's different numbers among the rows in use, as far as they are few. */
+enum { PRC_CENSUS_SIZE = 30 };
+typedef struct prc_census {
+    int count; /* PRC_CENSUS_SIZE if there are that many or more; the rest is then partial */
+    int filled, commonest; /* cells */
+    bool whole;
+    double low, high;
+    int cells[PRC_CENSUS_SIZE];
+} prc_census;
+
+static inline bool prc_sheet_is_below(const prc_sheet_column *column, int row)
+{
+    return column->below && column->below[row];
+}
+
+/* The cell's text if it is not a number, missing or below a limit; or NULL. */
 const char *prc_sheet_word(const prc_sheet_column *column, int row);
 /* The cell as a label, or NULL when it is missing. */
 const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *column, int row);
@@ -85,36 +118,60 @@ const char *prc_sheet_place(const prc_sheet *sheet, int row);
 const char *prc_sheet_places(const prc_sheet *sheet, const int *rows, int count);
 /* " in group 'a'", or nothing without --group. */
 const char *prc_sheet_in_group(const prc_sheet *sheet, int group);
+/* The names as one word for a shell, with commas between them. Those that would not fit in a
+ * message are counted after it. */
+const char *prc_sheet_argument(const prc_sheet *sheet, const char *const *names, int count);
 /* Lists the group's rows, and returns how many they are. */
 int prc_sheet_group_rows(const prc_sheet *sheet, int group, int *rows);
 precisio_status prc_sheet_levels(const prc_sheet *sheet, const prc_sheet_column *column,
                                  prc_levels *levels);
+prc_census prc_sheet_census(const prc_sheet *sheet, const prc_sheet_column *column);
+/* Whether the column has a label for every number in the rows in use, as an ordered factor has. */
+bool prc_sheet_is_coded(const prc_sheet *sheet, const prc_sheet_column *column);
 
 /* Runs all the steps and checks on a table of rows. The sheet starts with its context, pool and
  * options. */
 precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input);
+/* Whether a column of --adjust enters as one number, and not as categories. */
+bool prc_sheet_is_numeric_covariate(const prc_sheet *sheet, const prc_sheet_column *column);
+/* A column of labels with no other use that looks like repeated subjects, or NULL. */
+const prc_sheet_column *prc_sheet_likely_subjects(const prc_sheet *sheet);
 
 /* The steps, in order. A covariance matrix takes only prc_sheet_open and prc_sheet_read_uses. */
 
 /* Reads the cells, and applies --na, --decimal and --transpose. */
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);
 precisio_status prc_sheet_transpose(prc_sheet *sheet);
+/* Sets each column's `below`, with the limits that the cells state. */
+void prc_sheet_read_limits(prc_sheet *sheet, char mark);
 /* Sets each column's `uses`, but for --where. */
 precisio_status prc_sheet_read_uses(prc_sheet *sheet);
 /* Leaves out the rows that are no samples: units, remarks and totals. */
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet);
 /* Sets each column's `content`. */
 precisio_status prc_sheet_classify(prc_sheet *sheet);
-/* Applies --where and --group, and leaves out the rows that lack a covariate. */
+/* Makes measurements of the two-valued columns that come in a family. */
+precisio_status prc_sheet_find_items(prc_sheet *sheet);
+/* Applies --where and --group, and leaves out the rows that lack a covariate, subject or time. */
 precisio_status prc_sheet_choose_rows(prc_sheet *sheet);
+/* Gives 0 and 1 to the variables that hold two labels. */
+precisio_status prc_sheet_number_labels(prc_sheet *sheet);
+/* Gives the cells below a limit that they do not state their column's smallest measurement. */
+precisio_status prc_sheet_fill_limits(prc_sheet *sheet);
 /* Fills `variables`, and leaves out the rows that have none of them. */
 precisio_status prc_sheet_choose_variables(prc_sheet *sheet);
+/* Sets each variable's `kind` and `composition`. */
+precisio_status prc_sheet_find_kinds(prc_sheet *sheet);
+/* Applies --top, and the limit on variables. */
+precisio_status prc_sheet_keep_top(prc_sheet *sheet);
+/* Sets `subject` and `time`. */
+precisio_status prc_sheet_read_design(prc_sheet *sheet);
 
+/* Removes the variables that were set to NULL. */
+void prc_sheet_close_gaps(prc_sheet *sheet);
 /* Leaves out the rows in use for which `test` holds, and notes them with the reason. */
 precisio_status prc_sheet_leave_out(prc_sheet *sheet,
                                     bool (*test)(const prc_sheet *, const void *, int row),
                                     const void *argument, const char *reason);
-/* Whether a column of whole numbers with this name holds identifiers, if they are `distinct`. */
-bool prc_names_identifiers(const char *name, bool distinct);
 
 #endif

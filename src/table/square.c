@@ -4,7 +4,6 @@
 
 #include "base/matrix.h"
 #include "base/phrase.h"
-#include "observe/sample.h"
 
 /* The sheet's width without empty columns at its end. */
 static int filled_width(const prc_sheet *sheet)
@@ -101,7 +100,8 @@ precisio_status prc_grid_read(const prc_sheet *sheet, prc_grid *grid)
     for (int j = 0; j < p; j++) {
         grid->columns[j] = &columns[j];
         for (int i = 0; i < p; i++) {
-            const char *word = prc_sheet_word(&columns[j], i);
+            const char *word = prc_sheet_is_below(&columns[j], i) ? columns[j].texts[i]
+                                                                  : prc_sheet_word(&columns[j], i);
             grid->numbers[i * p + j] = entry(columns, i, j);
             if (word || isnan(grid->numbers[i * p + j])) {
                 return PRC_REFUSE(sheet->context, "%s, column %s: %s is not a number",
@@ -120,6 +120,12 @@ static precisio_status check_options(const prc_sheet *sheet)
     const char *option = s->group                            ? "group"
                          : s->where                          ? "where"
                          : s->adjust                         ? "adjust"
+                         : s->subject                        ? "subject"
+                         : s->level >= 0                     ? "level"
+                         : s->series                         ? "series"
+                         : s->time                           ? "time"
+                         : s->ordinal                        ? "ordinal"
+                         : s->top > 0                        ? "top"
                          : s->relative                       ? "relative"
                          : s->transform > PRC_TRANSFORM_NONE ? "transform"
                                                              : NULL;

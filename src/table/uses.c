@@ -51,6 +51,30 @@ static precisio_status mark_columns(prc_sheet *sheet, const char *option,
     return PRC_CHECK(sheet->context, sheet->pool);
 }
 
+static precisio_status mark_column(prc_sheet *sheet, const char *option, const char *name,
+                                   unsigned use)
+{
+    const int j = name ? find_column(sheet, name, strlen(name)) : -1;
+    if (j >= 0) {
+        sheet->columns[j].uses |= use;
+    }
+    return name && j < 0 ? no_such_column(sheet, option, name) : PRECISIO_OK;
+}
+
+static precisio_status check_one_kind(const prc_sheet *sheet)
+{
+    for (int j = 0; j < sheet->width; j++) {
+        const unsigned kinds =
+            sheet->columns[j].uses & (PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_CATEGORIES);
+        if (kinds & (kinds - 1)) {
+            return PRC_REFUSE(sheet->context,
+                              "name %s in only one of --ordinal, --continuous and --categorical",
+                              prc_phrase_quote(sheet->pool, sheet->columns[j].name));
+        }
+    }
+    return PRECISIO_OK;
+}
+
 precisio_status prc_sheet_read_uses(prc_sheet *sheet)
 {
     const prc_table_options *options = sheet->options;
@@ -58,13 +82,13 @@ precisio_status prc_sheet_read_uses(prc_sheet *sheet)
     PRC_TRY(mark_columns(sheet, "drop", options->drop, PRC_DROPPED));
     PRC_TRY(mark_columns(sheet, "keep", options->keep, PRC_KEPT));
     PRC_TRY(mark_columns(sheet, "adjust", options->adjust, PRC_ADJUSTS));
-    if (options->group) {
-        const int j = find_column(sheet, options->group, strlen(options->group));
-        if (j < 0) {
-            return no_such_column(sheet, "group", options->group);
-        }
-        sheet->columns[j].uses |= PRC_GROUPS;
-    }
+    PRC_TRY(mark_columns(sheet, "ordinal", options->ordinal, PRC_AS_ORDINAL));
+    PRC_TRY(mark_columns(sheet, "continuous", options->continuous, PRC_AS_CONTINUOUS));
+    PRC_TRY(mark_columns(sheet, "categorical", options->categorical, PRC_AS_CATEGORIES));
+    PRC_TRY(mark_column(sheet, "group", options->group, PRC_GROUPS));
+    PRC_TRY(mark_column(sheet, "subject", options->subject, PRC_SUBJECTS));
+    PRC_TRY(mark_column(sheet, "time", options->time, PRC_TIMES));
+    status = check_one_kind(sheet);
 done:
     return status;
 }
@@ -171,7 +195,7 @@ precisio_status prc_sheet_choose_rows(prc_sheet *sheet)
     for (int j = 0; j < sheet->width; j++) {
         const prc_sheet_column *column = &sheet->columns[j];
         groups = column->uses & PRC_GROUPS ? column : groups;
-        if (column->uses & (PRC_GROUPS | PRC_ADJUSTS)) {
+        if (column->uses & (PRC_GROUPS | PRC_ADJUSTS | PRC_SUBJECTS | PRC_TIMES)) {
             const char *reason =
                 prc_phrase(sheet->pool, "with no %s in %s", column == groups ? "group" : "value",
                            prc_phrase_quote(sheet->pool, column->name));

@@ -7,7 +7,9 @@
 /* A wider or narrower spread has a precision that no double can hold. */
 static const double WIDEST = 1e153, NARROWEST = 1e-152;
 
-static const unsigned OTHER_USES = PRC_DROPPED | PRC_GROUPS | PRC_ADJUSTS;
+static const unsigned OTHER_USES =
+    PRC_DROPPED | PRC_GROUPS | PRC_ADJUSTS | PRC_SUBJECTS | PRC_TIMES;
+static const unsigned ASKED_FOR = PRC_KEPT | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS;
 
 /* --keep lists the only variables; but when it lists just labels, it adds them to the usual. */
 static bool keeps_only(const prc_sheet *sheet)
@@ -29,11 +31,15 @@ static precisio_status check_cells(const prc_sheet *sheet, const prc_sheet_colum
             const char *cell = prc_phrase_quote(sheet->pool, word                     ? word
                                                              : column->numbers[i] > 0 ? "Inf"
                                                                                       : "-Inf");
-            return PRC_REFUSE(sheet->context,
-                              "%s, column %s: %s is not a %snumber. Correct it, give --na=%s if it "
-                              "stands for missing, or leave the column out with --drop %s",
-                              prc_sheet_place(sheet, i), name, cell, word ? "" : "finite ", cell,
-                              name);
+            const char *advice =
+                word && *word == '>'
+                    ? "Write the limit in its place"
+                    : prc_phrase(sheet->pool, "Correct it, give --na=%s if it stands for missing",
+                                 cell);
+            return PRC_REFUSE(
+                sheet->context,
+                "%s, column %s: %s is not a %snumber. %s, or leave the column out with --drop %s",
+                prc_sheet_place(sheet, i), name, cell, word ? "" : "finite ", advice, name);
         }
     }
     return PRECISIO_OK;
@@ -42,11 +48,11 @@ static precisio_status check_cells(const prc_sheet *sheet, const prc_sheet_colum
 /* Notes the columns of each content that are left out, and returns the same for a message. */
 static const char *note_labels(const prc_sheet *sheet, const char **names)
 {
-    static const char *const KINDS[] = {[PRC_NOTHING] = "empty",
-                                        [PRC_WORDS] = "text",
-                                        [PRC_IDENTIFIERS] = "identifiers",
-                                        [PRC_COUNTER] = "row counters",
-                                        [PRC_CODES] = "two-valued or group codes"};
+    static const char *const KINDS[] = {
+        [PRC_NOTHING] = "empty",        [PRC_UNDETECTED] = "never detected",
+        [PRC_WORDS] = "text",           [PRC_IDENTIFIERS] = "identifiers",
+        [PRC_COUNTER] = "row counters", [PRC_TWO_VALUES] = "two-valued codes",
+        [PRC_CODES] = "group codes"};
     const char *all = "";
     for (prc_content content = PRC_NOTHING; content <= PRC_CODES; content++) {
         size_t count = 0;
@@ -122,20 +128,31 @@ static void find_spreads(const prc_sheet *sheet, const double *x, spread *spread
     }
 }
 
-/* Leaves out the variables that do not vary, beyond rounding, within every group. */
+void prc_sheet_close_gaps(prc_sheet *sheet)
+{
+    int kept = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        sheet->variables[kept] = sheet->variables[j];
+        kept += sheet->variables[j] != NULL;
+    }
+    sheet->p = kept;
+}
+
+/* Leaves out the variables that vary, beyond rounding, within no group. */
 static precisio_status drop_constants(prc_sheet *sheet, const char **names, const char **reasons)
 {
     size_t count = 0;
-    int kept = 0;
     for (int j = 0; j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
         spread spreads[PRECISIO_MAX_GROUPS];
-        bool varies = true;
+        bool varies = false;
         find_spreads(sheet, column->numbers, spreads);
-        for (int g = 0; g < sheet->group_count && varies; g++) {
+        for (int g = 0; g < sheet->group_count; g++) {
             const double width = spreads[g].high - spreads[g].low;
-            varies = spreads[g].count > 1 && width > 2 * DBL_EPSILON * fabs(spreads[g].high);
-            if (varies && (width > WIDEST || width < NARROWEST)) {
+            const bool here =
+                spreads[g].count > 1 && width > 2 * DBL_EPSILON * fabs(spreads[g].high);
+            varies |= here;
+            if (here && (width > WIDEST || width < NARROWEST)) {
                 return PRC_REFUSE(sheet->context,
                                   "column %s runs from %g to %g, a spread whose precision no "
                                   "number can hold: change its units",
@@ -143,15 +160,14 @@ static precisio_status drop_constants(prc_sheet *sheet, const char **names, cons
                                   spreads[g].high);
             }
         }
-        if (varies) {
-            sheet->variables[kept++] = column;
-        } else {
+        if (!varies) {
+            sheet->variables[j] = NULL;
             names[count++] = column->name;
         }
     }
-    sheet->p = kept;
+    prc_sheet_close_gaps(sheet);
     if (count > 0) {
-        const char *kind = sheet->labels ? "constant or empty in a group" : "constant";
+        const char *kind = sheet->labels ? "constant in every group" : "constant";
         prc_note(sheet->context, "Left out as %s: %s.", kind,
                  prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE));
         *reasons = prc_phrase(sheet->pool, "%s; left out as %s: %s", *reasons, kind,
@@ -167,13 +183,6 @@ static precisio_status check_count(const prc_sheet *sheet, const char *reasons)
                           "the table has %d variable%s, and at least 2 are needed%s", sheet->p,
                           prc_plural((size_t)sheet->p), reasons);
     }
-    if (sheet->p > PRECISIO_MAX_VARIABLES) {
-        return PRC_REFUSE(sheet->context,
-                          "the table has %d variables, and the limit is %d: choose some with "
-                          "--keep, or %s --transpose if the samples are in %s",
-                          sheet->p, PRECISIO_MAX_VARIABLES, sheet->transposed ? "omit" : "give",
-                          sheet->transposed ? "rows" : "columns");
-    }
     return PRECISIO_OK;
 }
 
@@ -187,13 +196,17 @@ precisio_status prc_sheet_choose_variables(prc_sheet *sheet)
     for (int j = 0; j < sheet->width; j++) {
         prc_sheet_column *column = &sheet->columns[j];
         const bool measures = column->content == PRC_MEASURES;
-        const bool wanted = (column->uses & PRC_KEPT) || (!only && measures);
+        const bool wanted = (column->uses & ASKED_FOR) || (!only && measures);
         if (wanted && !(column->uses & OTHER_USES)) {
-            PRC_TRY(check_cells(sheet, column));
             sheet->variables[sheet->p++] = column;
-        } else if (measures && (column->uses & PRC_ADJUSTS)) {
+        } else if (measures && column->numeric && (column->uses & PRC_ADJUSTS)) {
             PRC_TRY(check_cells(sheet, column));
         }
+    }
+    PRC_TRY(prc_sheet_number_labels(sheet));
+    PRC_TRY(prc_sheet_fill_limits(sheet));
+    for (int j = 0; j < sheet->p; j++) {
+        PRC_TRY(check_cells(sheet, sheet->variables[j]));
     }
     const char *reasons = only ? "" : note_labels(sheet, names);
     PRC_TRY(check_rows(sheet));

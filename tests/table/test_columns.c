@@ -71,15 +71,15 @@ TEST(numbers_that_come_as_text_are_read_or_quoted)
     const double *x = table_column(table_of_chains(ROWS, 1, 2), 0);
     precisio_value *column = table_add_spelled(table, "t", x, " %.4f");
     assert_string_equal(variables(table, ""), "v1,v2,t");
-    precisio_value_set_text(column, 9, "n.d.");
-    assert_refused(table_prepare(table, "", &dataset), "row 10, column 't': 'n.d.'");
-    assert_string_equal(variables(table, "na=n.d."), "v1,v2,t");
+    precisio_value_set_text(column, 9, "lost");
+    assert_refused(table_prepare(table, "", &dataset), "row 10, column 't': 'lost'");
+    assert_string_equal(variables(table, "na=lost"), "v1,v2,t");
     assert_int_equal(dataset.groups->latent.cells, 1);
     assert_string_equal(variables(table, "drop=t"), "v1,v2");
     for (int i = 2; i < ROWS; i++) {
-        precisio_value_set_text(column, i, "<LOD");
+        precisio_value_set_text(column, i, ">500");
     }
-    assert_refused(table_prepare(table, "", &dataset), "'<LOD'");
+    assert_refused(table_prepare(table, "", &dataset), "'>500' is not a number. Write the limit");
 }
 
 TEST(a_factor_holds_labels_even_where_they_spell_numbers)

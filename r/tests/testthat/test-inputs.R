@@ -45,6 +45,23 @@ test_that("an ordered factor is a score, and a plain one is adjusted for by leve
                    quick_mean(cbind(chain, x = letters[x + 1]), adjust = "x"))
 })
 
+test_that("ordered words keep their order and their names", {
+  x <- (1:400)^2 %% 3 + 1:400 %% 2 + 1
+  words <- ordered(x, labels = c("low", "medium", "high"))
+  expect_identical(quick_mean(cbind(chain, x = words)), quick_mean(cbind(chain, x)))
+  expect_identical(quick_mean(cbind(chain, x = words), where = "x=high"),
+                   quick_mean(cbind(chain, x), where = "x=3"))
+})
+
+test_that("the user-missing codes of a labelled column are missing", {
+  x <- (1:400)^2 %% 11
+  labelled <- chain
+  labelled$x <- structure(x, na_values = 9, na_range = c(0, 1),
+                          class = c("haven_labelled_spss", "haven_labelled"))
+  expect_identical(quick_mean(labelled),
+                   quick_mean(cbind(chain, x = replace(x, x %in% c(0, 1, 9), NA))))
+})
+
 test_that("a transposed table has its names in the row names", {
   expect_identical(quick_mean(t(chain), transpose = TRUE), quick_mean(chain))
 })

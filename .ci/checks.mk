@@ -4,6 +4,10 @@ PYTHON_BIN ?= /opt/precisio-python/bin
 export PRECISIO := $(CURDIR)/build/precisio
 export OPENBLAS_NUM_THREADS := 1
 
+# A step that takes half an hour has hung.
+SHELL := timeout
+.SHELLFLAGS := --verbose --foreground --kill-after=10 1800 /bin/sh -c
+
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
 C_FILES := $(call tracked,'*.c' '*.h' '*.inc')
 # r/check and python/check lint their own folders, which need R's and Python's headers.

@@ -127,11 +127,13 @@ class Result:
             posterior = {f"precision_{label}": draws[:, :length] for label, draws in labelled}
         else:
             posterior = {"precision": self.draws}
-        return arviz.from_dict(
-            posterior=posterior,
-            coords={"row": node[3], "column": node[3]} if node[3] else None,
-            dims={name: ["row", "column"] for name in posterior},
-        )
+        axes = {
+            "coords": {"row": node[3], "column": node[3]} if node[3] else None,
+            "dims": {name: ["row", "column"] for name in posterior},
+        }
+        if arviz.__version__.startswith("0."):
+            return arviz.from_dict(posterior=posterior, **axes)
+        return arviz.from_dict({"posterior": posterior}, sample_dims=["chain", "draw"], **axes)
 
     def plot(
         self, kind: Literal["network", "matrix"] = "network", group: object = None, ax: Any = None

@@ -1,3 +1,6 @@
+import faulthandler
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +8,18 @@ import pytest
 import precisio
 
 NAMES = ["α-alanine", "b, c", "=d", "$e^$", "f g", "<h>"]  # noqa: RUF001
+SECONDS_FOR_A_TEST = 300
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol():
+    """Ends the session with a traceback if a test or its fixtures hang, even in C."""
+    with os.fdopen(os.dup(2)) as screen:  # before pytest captures it
+        faulthandler.dump_traceback_later(SECONDS_FOR_A_TEST, exit=True, file=screen)
+        try:
+            return (yield)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,10 @@
 import html
+import lzma
 import pickle
+from pathlib import Path
 
 import matplotlib
+import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -23,6 +26,30 @@ def test_a_pickled_result_writes_the_same_files(fit, tmp_path):
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
     assert_array_equal(np.load(tmp_path / "first/draws.npy"), fit.draws)
     assert_allclose(pd.read_csv(tmp_path / "first/pcor.csv", index_col=0), fit.pcor)
+
+
+@pytest.mark.parametrize(
+    "verb", ["network", "analyze", "blocks", "compare", "sample", "solve", "simulate"]
+)
+def test_a_result_of_0_1_0_prints_plots_and_writes(verb, tmp_path):
+    """tests/command/saved/make saved these with that release."""
+    with lzma.open(Path(__file__).parent / "saved/0.1.0.pickle.xz") as file:
+        result = pickle.load(file)[verb]
+    assert result.summary["version"] == "0.1.0"
+    assert " ".join(result.summary["findings"][0].split()[:4]) in repr(result)
+    result.write(tmp_path)
+    assert (tmp_path / "report.html").exists() == (verb not in {"sample", "solve", "simulate"})
+    if verb == "sample":
+        written = pd.read_csv(tmp_path / "posterior-pcor.csv", index_col=0)
+        assert_allclose(written, result.posterior_pcor)
+        return
+    assert_allclose(pd.read_csv(tmp_path / "edges.csv")["pcor"], result.edges["pcor"])
+    assert len(nx.read_graphml(tmp_path / "network.graphml")) == len(result.nodes)
+    for ax in np.ravel(result.plot()):
+        assert set(result.nodes["name"]) <= {text.get_text() for text in ax.texts}
+    for ax in np.ravel(result.plot("matrix")):
+        assert ax.images[0].get_array().shape == (len(result.nodes),) * 2
+    plt.close("all")
 
 
 def test_a_folder_that_cannot_be_written_is_an_error(fit, tmp_path):

@@ -26,6 +26,14 @@ def stop(stage, fraction, seconds_left):
     raise StopError
 
 
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell starts a background job with SIGINT ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def assert_same(result, expected):
     assert result.fields == expected.fields
     assert_array_equal(result.precision, expected.precision)
@@ -66,8 +74,8 @@ def test_stopped_and_finished_runs_free_their_memory():
 
 def test_openblas_has_one_thread_during_a_run(table):
     blas = ctypes.CDLL(precisio._core.__file__)
-    if not hasattr(blas, "openblas_get_num_threads"):
-        pytest.skip("the package is linked with another BLAS")
+    if not hasattr(blas, "openblas_get_parallel") or blas.openblas_get_parallel() != 1:
+        pytest.skip("the package is not linked with an OpenBLAS that has its own threads")
     before = blas.openblas_get_num_threads()
     blas.openblas_set_num_threads(2)
     seen = []

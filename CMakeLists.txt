@@ -61,3 +61,5 @@ endif()
 
 add_executable(limits EXCLUDE_FROM_ALL bench/limits.c)
 target_link_libraries(limits PRIVATE precisio_static)
+add_executable(plain EXCLUDE_FROM_ALL bench/plain.c)
+target_link_libraries(plain PRIVATE precisio_static -Wl,--wrap=prc_sort_order,--wrap=prc_decimal)

@@ -1,51 +1,23 @@
-/* What is said about the blocks: tables, summary figures and findings. */
+/* The tables, summary figures and columns that describe the blocks and modules. */
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "analysis/blocks_parts.h"
+#include "analysis/blocks_survey.h"
 #include "base/matrix.h"
-#include "base/phrase.h"
-#include "fiedler/fiedler.h"
 #include "fiedler/spectrum.h"
-#include "partition/modules.h"
+#include "partition/modularity.h"
 #include "solver/components.h"
 
-enum { NEIGHBOURS = 3, MOST_MODULES = 12, SIZES_SHOWN = 10, LEAST_TO_DIVIDE = 4 };
+/* Partitions with up to so many parts more or fewer are listed beside the chosen one. */
+enum { NEIGHBOURS = 3 };
 /* delta* of the partitions that were not chosen is wanted to about three digits. */
 #define ROUGH_TOLERANCE 0.05
-/* Modularity is apt to fuse small modules (Fortunato and Barthelemy 2007), so the finest partition
- * that comes this close to the highest is taken. */
-#define MODULARITY_TIE 0.03
-
-typedef struct coupling {
-    double bits, share;
-} coupling;
-
-typedef struct survey {
-    prc_blocks *blocks;
-    prc_context *context;
-    precisio_value *result;
-    prc_pool pool;
-    double dependence; /* of the whole table, in bits */
-    int *label, *size, *component;
-    double *numbers;
-    prc_mode fit;
-    /* The most modular partition, where the table is one connected block and single variables. */
-    bool seeks_modules;
-    int module_count;
-    int *module;
-    double modularity;
-} survey;
-
-static coupling coupling_of(survey *s, const int *label)
-{
-    double bits = fmax(s->dependence - prc_choice_dependence(&s->blocks->choice, label), 0);
-    return (coupling){bits, s->dependence > 0 ? fmin(bits / s->dependence, 1) : 0};
-}
+/* The rounding error of an eigenvalue, relative to the Laplacian's size. */
+#define ROUNDING 1e-14
 
 /* For each fraction of delta*, the entries between parts that would leave zero, and the blocks that
  * would then remain. */
-static void add_sensitivity(survey *s, int count, const int *label, const double *precision,
+static void add_sensitivity(prc_survey *s, int count, const int *label, const double *precision,
                             double delta_star)
 {
     static const double FRACTIONS[] = {0.25, 0.5, 0.75, 0.9, 1};
@@ -74,7 +46,26 @@ static void add_sensitivity(survey *s, int count, const int *label, const double
     }
 }
 
-static precisio_status add_partition(survey *s, int count)
+/* Fills `label`. Where one block holds most variables, the data's best cuts would only free single
+ * ones, so its modules are joined or divided instead. */
+static precisio_status cut(prc_survey *s, int count)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_choice *choice = &s->blocks->choice;
+    const int p = choice->pairs.p, largest = prc_labels_members(p, choice->block, 0, s->label);
+    const bool by_modules = count > choice->count && (2 * largest > p || count == s->modules.count);
+    bool found = false;
+    if (!by_modules) {
+        PRC_TRY(prc_choice_resize(s->context, choice, count, s->label, &found));
+    }
+    if (!found) {
+        status = prc_modules_cut(s->context, &s->modules, choice->block, count, s->label);
+    }
+done:
+    return status;
+}
+
+static precisio_status add_partition(prc_survey *s, int count)
 {
     precisio_status status = PRECISIO_OK;
     prc_blocks *blocks = s->blocks;
@@ -86,20 +77,15 @@ static precisio_status add_partition(survey *s, int count)
         selected ||
         (count > 1 && (blocks->problem.eta > 0 || blocks->problem.n > blocks->problem.p));
     if (!selected) {
-        PRC_TRY(prc_choice_cut(s->context, choice, count, s->seeks_modules, s->label));
+        PRC_TRY(cut(s, count));
     }
     if (!selected && estimable) {
         PRC_TRY(prc_mode_of_blocks(s->context, &blocks->problem, label, ROUGH_TOLERANCE, &s->fit));
     }
     double delta_star =
         estimable || count == 1 ? prc_delta_star(&blocks->problem, precision, label, s->size) : NAN;
-    double modularity = prc_modularity(&choice->pairs, label, s->numbers);
-    if (s->seeks_modules && count > choice->count && modularity > s->modularity - MODULARITY_TIE) {
-        s->modularity = fmax(s->modularity, modularity);
-        s->module_count = count;
-        memcpy(s->module, label, (size_t)blocks->problem.p * sizeof *label);
-    }
-    coupling between = coupling_of(s, label);
+    double modularity = prc_modularity(choice->pairs.p, s->modules.ties, label, s->numbers);
+    prc_coupling between = prc_coupling_of(&s->dependence, label);
     precisio_value *table = prc_value_branch(s->result, "partitions", PRECISIO_TABLE);
     prc_table_number(table, "k", PRECISIO_INTEGERS, count);
     prc_table_number(table, "evidence", PRECISIO_NUMBERS, prc_choice_evidence(choice, label));
@@ -115,33 +101,28 @@ done:
     return status;
 }
 
-static precisio_status add_partitions(survey *s)
+static precisio_status add_partitions(prc_survey *s)
 {
     precisio_status status = PRECISIO_OK;
     const prc_blocks *blocks = s->blocks;
-    const prc_choice *choice = &blocks->choice;
-    int p = blocks->problem.p, largest = prc_labels_members(p, choice->block, 0, s->label);
-    s->seeks_modules = !blocks->asked && largest >= LEAST_TO_DIVIDE &&
-                       largest + choice->count - 1 == p && 2 * largest > p;
-    int reach = s->seeks_modules ? (int)fmin(MOST_MODULES, 0.5 * largest + 1) - 1 : NEIGHBOURS;
     prc_stage(s->context, "comparing partitions");
-    for (int count = 1; count <= p && status == PRECISIO_OK; count++) {
-        if (count == 1 || count == choice->count ||
-            (count >= blocks->count - NEIGHBOURS && count <= blocks->count + reach)) {
+    for (int count = 1; count <= blocks->problem.p && status == PRECISIO_OK; count++) {
+        if (count == 1 || count == blocks->choice.count || count == s->modules.count ||
+            abs(count - blocks->count) <= NEIGHBOURS) {
             status = add_partition(s, count);
         }
     }
     return status;
 }
 
-static precisio_status add_spectrum(survey *s, const double *precision)
+static precisio_status add_spectrum(prc_survey *s, const double *precision)
 {
     int p = s->blocks->problem.p;
     prc_spectrum spectrum;
     if (!prc_spectrum_init(&s->pool, p, &spectrum)) {
         return PRC_NO_MEMORY(s->context);
     }
-    double rounding = 1e-14 * (p + prc_spectrum_load(&spectrum, p, precision));
+    double rounding = ROUNDING * (p + prc_spectrum_load(&spectrum, p, precision));
     if (!prc_spectrum_solve(&spectrum, p, p, false)) {
         return PRC_FAIL(s->context, "the eigenvalues of the Laplacian did not converge");
     }
@@ -154,122 +135,79 @@ static precisio_status add_spectrum(survey *s, const double *precision)
     return PRECISIO_OK;
 }
 
-/* Such as "12, 8 and 5 variables, and 3 single variables". */
-static const char *phrase_sizes(survey *s, int count, const int *label)
-{
-    int p = s->blocks->problem.p, joined = 0;
-    while (joined < count &&
-           (s->size[joined] = prc_labels_members(p, label, joined, s->component)) > 1) {
-        joined++;
-    }
-    const char *text = "";
-    if (joined > SIZES_SHOWN) {
-        text = prc_phrase(&s->pool, "%d of %d to %d", joined, s->size[joined - 1], s->size[0]);
-    }
-    for (int b = 0; b < joined && joined <= SIZES_SHOWN; b++) {
-        const char *before = b == 0 ? "" : b == joined - 1 ? " and " : ", ";
-        text = prc_phrase(&s->pool, "%s%s%d", text, before, s->size[b]);
-    }
-    int singles = count - joined;
-    if (joined == 0 || singles == 0) {
-        return prc_phrase(&s->pool, "%s",
-                          joined > 0 ? prc_phrase(&s->pool, "%s variables", text)
-                                     : "single variables");
-    }
-    return prc_phrase(&s->pool, "%s variables, and %d single variable%s", text, singles,
-                      prc_plural((size_t)singles));
-}
-
-static void state_coupled(survey *s, const char *opening, int count, const int *label)
-{
-    coupling between = coupling_of(s, label);
-    prc_finding(s->context, "%s (%s) are coupled by %.2f bits, %.0f%% of all dependence.", opening,
-                phrase_sizes(s, count, label), between.bits, 100 * between.share);
-}
-
-static void state_partition(survey *s)
-{
-    const prc_blocks *blocks = s->blocks;
-    const prc_choice *choice = &blocks->choice;
-    int p = blocks->problem.p;
-    if (blocks->count > 1 && blocks->count != choice->count) {
-        state_coupled(s, prc_phrase(&s->pool, "The %d blocks asked for", blocks->count),
-                      blocks->count, blocks->part);
-    }
-    if (choice->count == 1) {
-        prc_finding(s->context, "Nothing is exactly independent: the data show one block.");
-    } else if (choice->count == p) {
-        prc_finding(s->context,
-                    "The data show no dependence: each variable is a block of its own.");
-    } else {
-        prc_finding(s->context, "The data show %d independent blocks (%s).", choice->count,
-                    phrase_sizes(s, choice->count, choice->block));
-    }
-    if (s->module_count > 0) {
-        const char *kind =
-            coupling_of(s, s->module).share < 1.0 / 3 ? "nearly independent" : "most distinct";
-        state_coupled(s, prc_phrase(&s->pool, "The %d %s modules", s->module_count, kind),
-                      s->module_count, s->module);
-    }
-}
-
-static void state_delta(survey *s)
-{
-    const prc_blocks *blocks = s->blocks;
-    if (blocks->reported_count != blocks->count) {
-        prc_finding(s->context,
-                    "Under the given delta the estimate has %d block%s, not %d; the parts separate "
-                    "from delta* = %.10g on.",
-                    blocks->reported_count, prc_plural((size_t)blocks->reported_count),
-                    blocks->count, prc_round_up(blocks->delta_star, 4));
-    } else if (blocks->count > 1 && blocks->count < blocks->problem.p) {
-        prc_finding(s->context,
-                    "The Fiedler prior separates this partition from delta* = %.10g on. Its "
-                    "posterior has other modes, which are not described here.",
-                    prc_round_up(blocks->delta_star, 4));
-    }
-}
-
-static void add_figures(survey *s)
+static void add_figures(prc_survey *s)
 {
     const prc_blocks *blocks = s->blocks;
     precisio_value *summary = prc_result_summary(s->result);
-    int p = blocks->problem.p;
+    const bool independent =
+        blocks->reported_count == 1 ||
+        (s->independence.shown && prc_survey_keeps_blocks(s, blocks->reported));
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks->reported_count);
+    precisio_value_add_number(summary, "blocks_independent", PRECISIO_FLAGS, independent);
+    if (blocks->choice.count > 1) {
+        precisio_value_add_number(summary, "missed_correlation", PRECISIO_NUMBERS,
+                                  s->independence.missed);
+    }
     precisio_value_add_number(summary, "delta", PRECISIO_NUMBERS, blocks->delta);
     precisio_value_add_number(summary, "delta_star", PRECISIO_NUMBERS, blocks->delta_star);
-    prc_value_add_matrix(s->result, "comembership", p, blocks->choice.together,
+    prc_value_add_matrix(s->result, "comembership", blocks->problem.p, blocks->choice.together,
                          blocks->analysis->dataset.names);
-    if (s->module_count > 0) {
-        precisio_value_add_number(summary, "modules", PRECISIO_INTEGERS, s->module_count);
-        for (int i = 0; i < p; i++) {
-            s->numbers[i] = s->module[i] + 1;
+}
+
+/* The probability that a variable shares a block with the rest of its module, or if it is alone,
+ * with nothing. */
+static double in_right_block(const prc_survey *s, int i)
+{
+    const int p = s->modules.p, *module = s->modules.label;
+    const double *together = s->blocks->choice.together + i * p;
+    double inside = 0, others = 0, outside = 0;
+    for (int j = 0; j < p; j++) {
+        if (module[j] != module[i]) {
+            outside = together[j] > outside ? together[j] : outside;
+        } else if (j != i) {
+            inside += together[j];
+            others++;
         }
-        prc_value_add_vector(precisio_value_get(s->result, "nodes"), "module", PRECISIO_INTEGERS,
-                             (size_t)p, s->numbers);
+    }
+    return others > 0 ? inside / others : 1 - outside;
+}
+
+static void add_modules(prc_survey *s)
+{
+    const prc_modules *modules = &s->modules;
+    precisio_value *nodes = precisio_value_get(s->result, "nodes");
+    precisio_value_add_number(prc_result_summary(s->result), "modules", PRECISIO_INTEGERS,
+                              modules->count);
+    for (int i = 0; i < modules->p; i++) {
+        prc_table_number(nodes, "module", PRECISIO_INTEGERS, modules->label[i] + 1);
+        prc_table_number(nodes, "module_probability", PRECISIO_NUMBERS,
+                         modules->probability[i] * in_right_block(s, i));
     }
 }
 
 precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision)
 {
     precisio_status status = PRECISIO_OK;
+    const prc_choice *choice = &blocks->choice;
     int p = blocks->problem.p;
-    survey s = {
+    prc_survey s = {
         .blocks = blocks, .context = blocks->analysis->context, .result = blocks->analysis->result};
     s.label = PRC_NEW(&s.pool, int, p);
     s.size = PRC_NEW(&s.pool, int, p);
     s.component = PRC_NEW(&s.pool, int, p);
-    s.module = PRC_NEW(&s.pool, int, p);
     s.numbers = PRC_NEW(&s.pool, double, p);
     s.fit.precision = PRC_NEW(&s.pool, double, prc_square(p));
     PRC_TRY(PRC_CHECK(s.context, &s.pool));
-    s.dependence = fmax(prc_choice_dependence(&blocks->choice, s.label),
-                        prc_choice_dependence(&blocks->choice, blocks->choice.block));
+    s.independence = prc_independence_of(choice);
+    PRC_TRY(prc_modules_find(s.context, &s.pool, &choice->groups, choice->block, &s.modules));
+    PRC_TRY(prc_dependence_init(s.context, &s.pool, choice, &s.dependence));
     PRC_TRY(add_partitions(&s));
     PRC_TRY(add_spectrum(&s, precision));
     add_figures(&s);
-    state_partition(&s);
-    state_delta(&s);
+    if (!blocks->asked) {
+        add_modules(&s);
+    }
+    prc_survey_add_findings(&s);
     PRC_TRY(PRC_CHECK(s.context, &s.pool));
     status = PRC_CHECK(s.context, s.result);
 done:

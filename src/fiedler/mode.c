@@ -8,7 +8,19 @@
 #include "fiedler/spectrum.h"
 #include "sampler/column.h"
 
+/* The largest step, in a partial correlation or the logarithm of a scale, at which a climb ends. */
 #define TOLERANCE 1e-9
+/* The scales of a free block are found this much more closely, as delta* multiplies their errors.
+ */
+#define SCALE_MARGIN 100
+/* Newton's method needs about five steps, unless rounding keeps it from the tolerance. Each term of
+ * its linear solve halves that solve's error. */
+enum { MOST_NEWTON_STEPS = 20, NEWTON_TERMS = 12 };
+/* A climb may take about so many operations, within these numbers of sweeps. */
+#define MOST_WORK 2e10
+enum { FEWEST_SWEEPS = 300, MOST_SWEEPS = 20000 };
+/* The relative rounding error of a log density. */
+#define ROUNDING 1e-13
 /* Keeps an entry at zero when its weight matches its gradient to rounding, as at delta*. */
 #define WEIGHT_SLACK (1 + 1e-8)
 
@@ -176,7 +188,8 @@ static double shorten_step(ascent *a, double floor)
 static precisio_status ascend(prc_context *context, ascent *a, double tolerance, prc_mode *mode)
 {
     precisio_status status = PRECISIO_OK;
-    int p = a->problem->p, most = (int)fmin(20000, fmax(300, 2e10 / pow(p, 3))), run = 0;
+    int p = a->problem->p,
+        most = (int)fmin(MOST_SWEEPS, fmax(FEWEST_SWEEPS, MOST_WORK / pow(p, 3))), run = 0;
     double start = prc_seconds();
     for (int j = 0; j < p; j++) {
         a->scale[j] = sqrt(mode->precision[j * p + j]);
@@ -187,7 +200,7 @@ static precisio_status ascend(prc_context *context, ascent *a, double tolerance,
     mode->converged = false;
     for (int step = 0; step < most && !mode->converged; step++) {
         PRC_TRY(prc_progress(context, (double)step / most));
-        double floor = density - 1e-13 * (fabs(density) + a->problem->n * p);
+        double floor = density - ROUNDING * (fabs(density) + a->problem->n * p);
         bool swept = sweep(a, run / (run + 3.0));
         if (!swept && run == 0) {
             PRC_TRY(PRC_FAIL(context, "the estimate became singular to machine precision: raise "
@@ -226,18 +239,50 @@ precisio_status prc_mode_climb(prc_context *context, const prc_mode_problem *pro
     return status;
 }
 
-/* With no penalty the mode solves K = n (S + diag(eta / tau))^-1. Iterating that never lowers the
- * density, since tau is concave in K_jj, and at least halves the error in log tau. */
+/* Moves the scales by Newton's step towards tau_j^2 = K_jj, and gives the largest error before it,
+ * both in logarithms. The derivative of log sqrt(K_ii) by log tau_j is K_ij^2 ridge_j / (2 K_ii).
+ * Its rows sum to at most one half, so the step is found by iteration. `work` holds 3 p. */
+static double improve_scales(const prc_mode_problem *problem, const double *precision,
+                             double *scale, double *work)
+{
+    int p = problem->p;
+    double *error = work, *step = work + p, *pull = work + 2 * p, largest = 0;
+    for (int j = 0; j < p; j++) {
+        step[j] = error[j] = log(sqrt(precision[j * p + j]) / scale[j]);
+        largest = fmax(largest, fabs(error[j]));
+    }
+    for (int term = 0; term < NEWTON_TERMS; term++) {
+        for (int j = 0; j < p; j++) {
+            pull[j] = step[j] * problem->eta / (2 * problem->n * scale[j]);
+        }
+        for (int i = 0; i < p; i++) {
+            const double *row = precision + i * p;
+            double sum = 0;
+            for (int j = 0; j < p; j++) {
+                sum += row[j] * row[j] * pull[j];
+            }
+            step[i] = error[i] + sum / row[i];
+        }
+    }
+    for (int j = 0; j < p; j++) {
+        scale[j] *= exp(step[j]);
+    }
+    return largest;
+}
+
+/* With no penalty the mode solves K = (S / n + diag(ridge))^-1, with ridge_j = eta / (n tau_j).
+ * `scale` holds 4 p. */
 static precisio_status fit_unpenalised(prc_context *context, const prc_mode_problem *problem,
                                        double tolerance, double *scale, prc_mode *mode)
 {
     precisio_status status = PRECISIO_OK;
     int p = problem->p;
-    double *precision = mode->precision, change = INFINITY;
+    double *precision = mode->precision;
     for (int j = 0; j < p; j++) {
         scale[j] = sqrt(problem->n / problem->scatter[j * p + j]);
     }
-    for (int step = 0; step < 60 && change > tolerance / 100; step++) {
+    double error = INFINITY;
+    for (int step = 0; step < MOST_NEWTON_STEPS && error > tolerance / SCALE_MARGIN; step++) {
         for (size_t e = 0; e < prc_square(p); e++) {
             precision[e] = problem->scatter[e] / problem->n;
         }
@@ -251,13 +296,8 @@ static precisio_status fit_unpenalised(prc_context *context, const prc_mode_prob
                               "covariance is singular: raise --eta",
                               p, problem->eta);
         }
-        change = 0;
-        for (int j = 0; j < p; j++) {
-            double next = sqrt(precision[j * p + j]);
-            change = fmax(change, fabs(next / scale[j] - 1));
-            scale[j] = next;
-        }
-        PRC_TRY(prc_progress(context, step / 60.0));
+        error = improve_scales(problem, precision, scale, scale + p);
+        PRC_TRY(prc_progress(context, (double)step / MOST_NEWTON_STEPS));
     }
     mode->converged = true;
 done:
@@ -271,7 +311,7 @@ static precisio_status fit_block(prc_context *context, const prc_mode_problem *p
     prc_pool pool = {0};
     ascent a = {.problem = problem};
     bool shrunk = problem->within > 0 && problem->p > 1;
-    double *scale = PRC_NEW(&pool, double, problem->p);
+    double *scale = PRC_NEW(&pool, double, 4 * problem->p);
     if (!scale || (shrunk && !start_ascent(&pool, &a))) {
         PRC_TRY(PRC_NO_MEMORY(context));
     }

@@ -4,7 +4,8 @@
  *     n/2 log det K - tr(S K)/2 - eta sum tau_j - sum delta_l lambda_l.
  *
  * It has a mode near every partition, and the highest is apt to cut off one variable. So each
- * function here finds the mode near its start, and none chooses between partitions. */
+ * function here finds the mode near its start, and none chooses between partitions. A sweep is
+ * O(p^3). See "The prior" in docs/blocks.md. */
 #ifndef PRC_MODE_H
 #define PRC_MODE_H
 

@@ -7,6 +7,8 @@
 
 /* LAPACK's workspace for each node. */
 enum { WORK = 64, INTEGER_WORK = 10, SUPPORT = 2 };
+/* Bisection pays only for less than one in so many of the eigenvectors, or of the values alone. */
+enum { SMALL_PART_OF_VECTORS = 4, SMALL_PART_OF_VALUES = 32 };
 
 void prc_spectrum_bind(prc_spectrum *spectrum, int p, prc_arena *arena)
 {
@@ -33,9 +35,9 @@ bool prc_spectrum_solve(prc_spectrum *spectrum, int p, int count, bool vectors)
     const int first = 1, work = WORK * p, integer_work = INTEGER_WORK * p;
     const double unused = 0;
     int found = 0, info = 0;
-    /* Bisection pays only for a small part of the spectrum. */
-    dsyevr_(vectors ? "V" : "N", (vectors ? 4 : 32) * count < p ? "I" : "A", "L", &p,
-            spectrum->matrix, &p, &unused, &unused, &first, &count, &unused, &found,
+    dsyevr_(vectors ? "V" : "N",
+            (vectors ? SMALL_PART_OF_VECTORS : SMALL_PART_OF_VALUES) * count < p ? "I" : "A", "L",
+            &p, spectrum->matrix, &p, &unused, &unused, &first, &count, &unused, &found,
             spectrum->values, spectrum->vectors, &p, spectrum->integers + integer_work,
             spectrum->work, &work, spectrum->integers, &integer_work, &info, 1, 1, 1);
     return info == 0 && found >= count;

@@ -3,20 +3,40 @@
 #include <math.h>
 #include <string.h>
 
-#include <gsl/gsl_sf_psi.h>
-
 #include "base/matrix.h"
+#include "partition/cross_tests.h"
 #include "partition/modules.h"
 #include "partition/search.h"
 
 /* The p by p matrices that are held at once, at most. */
-#define MATRICES 28
+#define MATRICES 18
+/* The probability of a pair that the sum over partitions and the best one disagree on is this far
+ * from one half, on the side of the best one. */
+#define TOSS_UP 0.01
 
-static precisio_status link_blocks(prc_context *context, const prc_pairs *pairs, prc_choice *choice)
+/* Renumbers the blocks, and brings the co-membership into line with them. */
+static void settle(prc_choice *choice)
 {
-    precisio_status status = prc_link_blocks(context, pairs, &choice->partition, choice->together);
+    int p = choice->pairs.p;
+    choice->count = prc_labels_sort(p, choice->block, choice->work);
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < p; j++) {
+            double *together = &choice->together[i * p + j];
+            double side = choice->block[i] == choice->block[j] ? 1 : -1;
+            if (side * (*together - 0.5) < TOSS_UP) {
+                *together = 0.5 + side * TOSS_UP;
+            }
+        }
+    }
+}
+
+static precisio_status merge_correlated(prc_context *context, const prc_pairs *pairs,
+                                        prc_choice *choice)
+{
+    precisio_status status =
+        prc_merge_correlated(context, pairs, &choice->partition, choice->together);
     memcpy(choice->block, choice->partition.label, (size_t)pairs->p * sizeof(int));
-    choice->count = prc_labels_sort(pairs->p, choice->block, choice->work);
+    settle(choice);
     return status;
 }
 
@@ -27,13 +47,15 @@ precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, dou
     prc_stage(context, "choosing blocks");
     PRC_TRY(prc_check_memory(context, MATRICES * sizeof(double) * (double)prc_square(p),
                              "use fewer variables"));
+    choice->groups = (prc_scatters){p, 1, {n}, {scatter}};
+    choice->pooled = true;
     choice->block = PRC_NEW(pool, int, p);
     choice->together = PRC_NEW(pool, double, prc_square(p));
     choice->work = PRC_NEW(pool, int, 3 * p + 1);
     PRC_TRY(prc_pairs_init(context, pool, p, n, scatter, &choice->pairs));
     PRC_TRY(prc_partition_init(context, pool, &choice->pairs, &choice->partition));
     PRC_TRY(prc_search_blocks(context, &choice->partition, choice->together));
-    status = link_blocks(context, &choice->pairs, choice);
+    status = merge_correlated(context, &choice->pairs, choice);
 done:
     return status;
 }
@@ -44,9 +66,14 @@ precisio_status prc_choice_respect(prc_context *context, prc_choice *choice, dou
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     prc_pairs pairs;
+    const int group = choice->pooled ? 0 : choice->groups.count;
+    choice->pooled = false;
+    choice->groups.count = group + 1;
+    choice->groups.n[group] = n;
+    choice->groups.scatter[group] = scatter;
     prc_partition_assign(&choice->partition, choice->block);
-    PRC_TRY(prc_pairs_init(context, &pool, choice->pairs.p, n, scatter, &pairs));
-    status = link_blocks(context, &pairs, choice);
+    PRC_TRY(prc_pairs_start(context, &pool, &choice->groups, group, &pairs));
+    status = merge_correlated(context, &pairs, choice);
 done:
     prc_pool_free(&pool);
     return status;
@@ -78,16 +105,17 @@ void prc_choice_join(prc_choice *choice, int count, const int *ends)
             join_pair(choice, a, b);
         }
     }
-    choice->count = prc_labels_sort(choice->pairs.p, choice->block, choice->work);
+    settle(choice);
     prc_partition_assign(&choice->partition, choice->block);
 }
 
-precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
-                               int *label)
+precisio_status prc_choice_resize(prc_context *context, prc_choice *choice, int count, int *label,
+                                  bool *found)
 {
     precisio_status status = PRECISIO_OK;
     prc_partition *partition = &choice->partition;
     int p = partition->p;
+    *found = true;
     if (count == 1 || count == p) {
         for (int i = 0; i < p; i++) {
             label[i] = count == 1 ? 0 : i;
@@ -95,16 +123,30 @@ precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int cou
         return PRECISIO_OK;
     }
     prc_partition_assign(partition, choice->block);
-    if (count < choice->count || !balanced) {
-        PRC_TRY(prc_search_resize(context, partition, count));
-    }
-    bool reached = partition->count == count;
-    memcpy(label, reached ? partition->label : choice->block, (size_t)p * sizeof *label);
-    if (!reached) {
-        PRC_TRY(prc_modules_divide(context, &choice->pairs, choice->count, count, label));
-    }
+    PRC_TRY(prc_search_resize(context, partition, count));
+    *found = partition->count == count;
+    memcpy(label, partition->label, (size_t)p * sizeof *label);
     prc_labels_sort(p, label, choice->work);
 done:
+    return status;
+}
+
+precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
+                               int *label)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_pool pool = {0};
+    prc_modules modules;
+    bool found = false;
+    if (count <= choice->count || !balanced) {
+        PRC_TRY(prc_choice_resize(context, choice, count, label, &found));
+    }
+    if (!found) {
+        PRC_TRY(prc_modules_find(context, &pool, &choice->groups, choice->block, &modules));
+        status = prc_modules_cut(context, &modules, choice->block, count, label);
+    }
+done:
+    prc_pool_free(&pool);
     return status;
 }
 
@@ -112,30 +154,4 @@ double prc_choice_evidence(prc_choice *choice, const int *label)
 {
     prc_partition_assign(&choice->partition, label);
     return prc_partition_evidence(&choice->partition);
-}
-
-/* From the determinant, less its expectation under independence. NaN if it is singular. */
-static double total_correlation(prc_scorer *scorer, int count, const int *members)
-{
-    double n = scorer->pairs->n, log_det = 0;
-    prc_gather(scorer->pairs->p, scorer->pairs->correlation, count, members, scorer->matrix);
-    if (!prc_matrix_cholesky(count, scorer->matrix, &log_det)) {
-        return NAN;
-    }
-    for (int a = 1; a < count; a++) {
-        log_det -= gsl_sf_psi((n - a) / 2) - gsl_sf_psi(n / 2);
-    }
-    return -0.5 * log_det;
-}
-
-double prc_choice_dependence(prc_choice *choice, const int *label)
-{
-    const prc_pairs *pairs = &choice->pairs;
-    double nats = pairs->n >= 2 * pairs->p ? 0 : NAN;
-    for (int b = 0; b < pairs->p && !isnan(nats); b++) {
-        int count = prc_labels_members(pairs->p, label, b, choice->work);
-        nats += count > 1 ? total_correlation(&choice->partition.scorer, count, choice->work) : 0;
-    }
-    /* With few rows determinants say little. */
-    return (isnan(nats) ? prc_pairs_dependence(pairs, label) : nats) / log(2);
 }

@@ -1,4 +1,5 @@
-/* The choice of blocks from the data, which the Fiedler prior leaves to its user. */
+/* The choice of blocks from the data, which the Fiedler prior leaves to its user. See
+ * "Choosing the partition" in docs/blocks.md. */
 #ifndef PRC_CHOICE_H
 #define PRC_CHOICE_H
 
@@ -8,12 +9,16 @@
 typedef struct prc_choice {
     int count;        /* of independent blocks */
     int *block;       /* the most probable partition */
-    double *together; /* p by p: the probability that two variables share a block */
+    double *together; /* p by p: the probability that two variables share a block. It is above one
+                         half where they do. */
+    prc_scatters groups; /* those that were respected or, while `pooled`, all rows as one */
+    bool pooled;
     prc_pairs pairs;
     prc_partition partition;
     int *work;
 } prc_choice;
 
+/* The choice keeps a pointer to each scatter matrix that it is given. */
 precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, double n,
                                 const double *scatter, prc_choice *choice);
 
@@ -26,6 +31,11 @@ precisio_status prc_choice_respect(prc_context *context, prc_choice *choice, dou
  * as certain. `ends` holds the two variables of each pair in turn. */
 void prc_choice_join(prc_choice *choice, int count, const int *ends);
 
+/* The best partition into `count` parts that the data allow to be independent. `found` is false if
+ * there is none. */
+precisio_status prc_choice_resize(prc_context *context, prc_choice *choice, int count, int *label,
+                                  bool *found);
+
 /* The best partition into `count` parts. Those that the data allow to be independent come first;
  * failing that, or if `balanced`, connected blocks are divided into modules. */
 precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
@@ -33,9 +43,5 @@ precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int cou
 
 /* A partition's log Bayes factor against independence. */
 double prc_choice_evidence(prc_choice *choice, const int *label);
-
-/* The dependence within a partition's parts, in bits for each row: their total correlation, without
- * what chance adds to it. */
-double prc_choice_dependence(prc_choice *choice, const int *label);
 
 #endif

@@ -4,17 +4,61 @@
 
 #include <gsl/gsl_sf_gamma.h>
 
-#include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
+#include "partition/eigenvector.h"
 #include "partition/order.h"
+#include "partition/trees.h"
 
-#define MAX_LOADING 0.995
 /* A model this far behind the best cannot catch up when a few variables come or go. */
 #define HOPELESS 40.0
 
+/* With fewer rows for each variable, the smallest eigenvalues are mostly noise. */
+#define ROWS_FOR_FULL_RANK 2
+
+/* The dense model's prior rows, as so many for each variable and so many more. The others then
+ * explain about a quarter, a half, three quarters and nearly all of a variable. */
+static const double PRIOR_ROWS[PRC_STRENGTHS][2] = {{3, 0}, {1, 0}, {0.3, 1}, {0, 1}};
+
+/* The factor's priors on the Fisher transforms of its loadings: from weak and nearly equal to
+ * strong and varied. One is used only if it lies so many standard errors from zero. */
+static const prc_strength LOADINGS[PRC_STRENGTHS] = {
+    {0.5, 0.1}, {0.6, 0.2}, {0.85, 0.3}, {1.3, 0.6}};
+#define VISIBLE_ERRORS 2.5
+/* No variable starts as the factor or becomes it, which would make the likelihood unbounded. */
+#define MOST_FIRST_LOADING 0.7
+#define MOST_LOADING 0.995
+/* EM for the loadings ends when a step adds this little to the log likelihood. */
+#define SETTLED 0.02
+#define MOST_STEPS 50
+/* So many unique variances can be multiplied without underflow. */
+#define SAFE_FACTORS 64
+
+/* The priors on the weights of a sum, relative to equal ones: nearly equal, and varied. */
+enum { SUM_STRENGTHS = 2 };
+static const prc_strength SUM_WEIGHTS[SUM_STRENGTHS] = {{1, 0.1}, {0.9, 0.4}};
+/* A sum with more variance than this does not stand out from the others, as Laplace's method needs.
+ */
+#define MOST_SUM_VARIANCE 0.7
+
 /* The mean degree that a sparse graph has beyond its spanning tree. */
 static const double FURTHER_DEGREES[PRC_STRENGTHS] = {0.7, 1.5, 3, 6};
+/* A graph with a larger share of all edges is left to the dense model. */
+#define MOST_DENSITY 0.6
+/* The rows that it takes, over log p, to tell an edge from the strongest chance correlation. */
+#define ROWS_FOR_EDGES 4
+/* A running product is moved into a sum of logarithms before it leaves this range. */
+#define SAFE_PRODUCT 1e30
+
+/* The spread of a chain's correlations, as a share of their mean, for the first order and then the
+ * second: nearly equal, and varied. */
+static const double CHAIN_SPREADS[PRC_STRENGTHS] = {0.05, 0.3, 0.05, 0.3};
+/* Their mean is taken as at least so many standard errors, or noise would pass for a weak chain. */
+#define LEAST_CHAIN_ERRORS 3
+/* The chance that a step has the other sign, in a chain whose steps share one. */
+#define ODD_SIGN 0.01
+/* In a shorter chain the second order joins nearly every pair. */
+#define LEAST_FOR_SECOND_ORDER 5
 
 /* A model writes the log Bayes factor at each strength whose bit is set in `wanted`, or leaves it
  * at minus infinity where that strength does not apply. */
@@ -40,15 +84,14 @@ static void dense_model(prc_scorer *scorer, int count, const int *members, unsig
                         double *values)
 {
     const prc_pairs *pairs = scorer->pairs;
-    const double prior_rows[PRC_STRENGTHS] = {3.0 * count, count, 0.3 * count + 1, 1};
     double n = pairs->n;
     for (int s = 0; s < PRC_STRENGTHS; s++) {
+        double rows = PRIOR_ROWS[s][0] * count + PRIOR_ROWS[s][1], log_det = 0;
         /* A prior of one row ties the variances together. With few rows of data, it would take the
          * equal variances that standardising makes as evidence. */
-        if (!has(wanted, s) || (prior_rows[s] == 1 && n < 2 * count)) {
+        if (!has(wanted, s) || (rows == 1 && n < ROWS_FOR_FULL_RANK * count)) {
             continue;
         }
-        double rows = prior_rows[s], log_det = 0;
         prc_gather(pairs->p, pairs->correlation, count, members, scorer->matrix);
         for (int a = 0; a < count; a++) {
             scorer->matrix[a * count + a] += rows / n;
@@ -79,7 +122,7 @@ static double improve_loadings(int count, const double *correlation, double *loa
         weights[a] = loadings[a] / unique;
         excess += loadings[a] * weights[a];
         noise *= unique;
-        if (a % 64 == 63 || a == count - 1) {
+        if ((a + 1) % SAFE_FACTORS == 0 || a == count - 1) {
             log_noise += log(noise);
             noise = 1;
         }
@@ -90,7 +133,7 @@ static double improve_loadings(int count, const double *correlation, double *loa
     double explained = vector->dot((size_t)count, weights, product) / (1 + excess);
     double scale = 1 / sqrt((1 + explained) * (1 + excess));
     for (int a = 0; a < count; a++) {
-        loadings[a] = fmax(-MAX_LOADING, fmin(product[a] * scale, MAX_LOADING));
+        loadings[a] = fmax(-MOST_LOADING, fmin(product[a] * scale, MOST_LOADING));
     }
     *signal = excess;
     return 0.5 * (explained - excess - log_noise - log1p(excess));
@@ -100,8 +143,6 @@ static double improve_loadings(int count, const double *correlation, double *loa
 static void factor_model(prc_scorer *scorer, int count, const int *members, unsigned wanted,
                          double *values)
 {
-    static const prc_strength strengths[PRC_STRENGTHS] = {
-        {0.5, 0.1}, {0.6, 0.2}, {0.85, 0.3}, {1.3, 0.6}};
     const prc_pairs *pairs = scorer->pairs;
     double *matrix = scorer->matrix, *loadings = scorer->vectors;
     prc_gather(pairs->p, pairs->correlation, count, members, matrix);
@@ -113,10 +154,10 @@ static void factor_model(prc_scorer *scorer, int count, const int *members, unsi
         most = fmax(most, size);
     }
     for (int a = 0; a < count; a++) {
-        loadings[a] = fmax(-0.7, fmin(central[a], 0.7));
+        loadings[a] = fmax(-MOST_FIRST_LOADING, fmin(central[a], MOST_FIRST_LOADING));
     }
     double fit = -INFINITY, signal = 0, gain = INFINITY;
-    for (int step = 0; step < 50 && gain > 0.02; step++) {
+    for (int step = 0; step < MOST_STEPS && gain > SETTLED; step++) {
         double next =
             pairs->n * improve_loadings(count, matrix, loadings, loadings + count, &signal);
         gain = next - fit;
@@ -127,12 +168,12 @@ static void factor_model(prc_scorer *scorer, int count, const int *members, unsi
         loadings[a] = atanh(loadings[a]);
     }
     for (int s = 0; s < PRC_STRENGTHS && signal > 0; s++) {
-        if (!has(wanted, s) || strengths[s].centre * sqrt(pairs->n) < 2.5) {
+        if (!has(wanted, s) || LOADINGS[s].centre * sqrt(pairs->n) < VISIBLE_ERRORS) {
             continue;
         }
         values[s] = fit + log(2); /* the factor's sign is free */
         for (int a = 0; a < count; a++) {
-            values[s] += prc_occam_factor(strengths[s], loadings[a], variance);
+            values[s] += prc_occam_factor(LOADINGS[s], loadings[a], variance);
         }
     }
 }
@@ -143,10 +184,9 @@ static void factor_model(prc_scorer *scorer, int count, const int *members, unsi
 static void balance_model(prc_scorer *scorer, int count, const int *members, unsigned wanted,
                           double *values)
 {
-    static const prc_strength strengths[] = {{1, 0.1}, {0.9, 0.4}};
     const prc_pairs *pairs = scorer->pairs;
-    double *matrix = scorer->matrix, *weights = scorer->vectors, smallest = 1;
-    if (pairs->n < 2 * count) {
+    double *matrix = scorer->matrix, *weights = scorer->vectors;
+    if (pairs->n < ROWS_FOR_FULL_RANK * count) {
         return;
     }
     prc_gather(pairs->p, pairs->correlation, count, members, matrix);
@@ -156,49 +196,16 @@ static void balance_model(prc_scorer *scorer, int count, const int *members, uns
     for (int a = 0; a < count; a++) {
         weights[a] = a == count - 1;
     }
-    for (int step = 0; step < 8; step++) {
-        int info = 0;
-        dpotrs_("U", &count, &(int){1}, matrix, &count, weights, &count, &info, 1);
-        smallest = 1 / sqrt(prc_vector()->dot((size_t)count, weights, weights));
-        for (int a = 0; a < count; a++) {
-            weights[a] *= smallest;
-        }
-    }
+    double smallest = 1 / prc_leading_eigenvector(count, matrix, true, weights, weights + count);
     double variance = count * smallest / (pairs->n * (1 - smallest) * (1 - smallest));
-    for (int s = 0; s < 2 && smallest < 0.7; s++) {
+    for (int s = 0; s < SUM_STRENGTHS && smallest < MOST_SUM_VARIANCE; s++) {
         if (has(wanted, s)) {
             values[s] = 0.5 * pairs->n * (smallest - 1 - log(smallest)) - 0.5 * log(pairs->n);
             for (int a = 0; a < count; a++) {
-                values[s] += prc_occam_factor(strengths[s], weights[a] * sqrt(count), variance);
+                values[s] += prc_occam_factor(SUM_WEIGHTS[s], weights[a] * sqrt(count), variance);
             }
         }
     }
-}
-
-static double log_tree_count(int count)
-{
-    return (count - 2) * log(count);
-}
-
-/* The log of the mean over spanning trees of the product of their weights (Kirchhoff). Weights span
- * hundreds of orders of magnitude, so nodes are eliminated without subtraction, as by Grassmann,
- * Taksar and Heyman (1985). Overwrites the lower triangle. */
-static double log_tree_mean(int count, double *weights)
-{
-    const prc_vector_kernels *vector = prc_vector();
-    double total = 0;
-    for (int last = count - 1; last > 0; last--) {
-        const double *row = weights + last * count;
-        double degree = 0;
-        for (int a = 0; a < last; a++) {
-            degree += row[a];
-        }
-        total += log(degree);
-        for (int a = 1; a < last; a++) {
-            vector->axpy((size_t)a, row[a] / degree, row, weights + a * count);
-        }
-    }
-    return total - log_tree_count(count);
 }
 
 /* Any spanning tree, all equally likely (Meila and Jaakkola 2006). */
@@ -209,7 +216,7 @@ static void tree_model(prc_scorer *scorer, int count, const int *members, unsign
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         if (has(wanted, s)) {
             prc_gather(pairs->p, pairs->marginal[s], count, members, scorer->matrix);
-            values[s] = log_tree_mean(count, scorer->matrix);
+            values[s] = prc_log_tree_mean(count, scorer->matrix);
         }
     }
 }
@@ -222,7 +229,8 @@ static void sparse_model(prc_scorer *scorer, int count, const int *members, unsi
     const prc_pairs *pairs = scorer->pairs;
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         double density = FURTHER_DEGREES[s] / count;
-        if (!has(wanted, s) || density > 0.6 || pairs->n < 4 * log(pairs->p)) {
+        if (!has(wanted, s) || density > MOST_DENSITY ||
+            pairs->n < ROWS_FOR_EDGES * log(pairs->p)) {
             continue;
         }
         double total = 0, product = 1;
@@ -232,13 +240,13 @@ static void sparse_model(prc_scorer *scorer, int count, const int *members, unsi
                 double off_tree = 1 - density + density * row[members[b]];
                 scorer->matrix[a * count + b] = row[members[b]] / off_tree;
                 product *= off_tree;
-                if (product > 1e30 || product < 1e-30) {
+                if (product > SAFE_PRODUCT || product < 1 / SAFE_PRODUCT) {
                     total += log(product);
                     product = 1;
                 }
             }
         }
-        values[s] = total + log(product) + log_tree_mean(count, scorer->matrix);
+        values[s] = total + log(product) + prc_log_tree_mean(count, scorer->matrix);
     }
 }
 
@@ -251,9 +259,11 @@ static double steps_evidence(int count, const double *correlations, double n, do
         centre += prc_fisher(correlations[a]) / count;
         positive += correlations[a] > 0;
     }
-    centre = fmax(centre, 3 / sqrt(n));
+    centre = fmax(centre, LEAST_CHAIN_ERRORS / sqrt(n));
     int odd = positive < count - positive ? positive : count - positive;
-    double total = prc_log_add(0, (count - odd - 1) * log(2 * 0.99) + odd * log(2 * 0.01)) - log(2);
+    double total =
+        prc_log_add(0, (count - odd - 1) * log(2 * (1 - ODD_SIGN)) + odd * log(2 * ODD_SIGN)) -
+        log(2);
     for (int a = 0; a < count; a++) {
         total +=
             prc_correlation_evidence((prc_strength){centre, spread * centre}, correlations[a], n);
@@ -267,14 +277,13 @@ static double steps_evidence(int count, const double *correlations, double n, do
 static void chain_model(prc_scorer *scorer, int count, const int *members, unsigned wanted,
                         double *values)
 {
-    static const double spreads[PRC_STRENGTHS] = {0.05, 0.3, 0.05, 0.3};
     const prc_pairs *pairs = scorer->pairs;
     int *order = scorer->order;
     double *steps = scorer->vectors, *skips = steps + count;
     prc_order_chain(pairs, count, members, order);
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         bool second_order = s >= 2;
-        if (!has(wanted, s) || (second_order && count < 5)) {
+        if (!has(wanted, s) || (second_order && count < LEAST_FOR_SECOND_ORDER)) {
             continue;
         }
         if (second_order) {
@@ -284,12 +293,12 @@ static void chain_model(prc_scorer *scorer, int count, const int *members, unsig
             steps[a] = pairs->correlation[order[a] * pairs->p + order[a + 1]];
         }
         values[s] = log(2) - gsl_sf_lnfact((unsigned)count) +
-                    steps_evidence(count - 1, steps, pairs->n, spreads[s]);
+                    steps_evidence(count - 1, steps, pairs->n, CHAIN_SPREADS[s]);
         if (second_order) {
             for (int a = 0; a + 2 < count; a++) {
                 skips[a] = prc_skip_correlation(pairs, order[a], order[a + 1], order[a + 2]);
             }
-            values[s] += steps_evidence(count - 2, skips, pairs->n - 1, spreads[s]);
+            values[s] += steps_evidence(count - 2, skips, pairs->n - 1, CHAIN_SPREADS[s]);
         }
     }
 }
@@ -353,6 +362,6 @@ double prc_graft_evidence(const prc_pairs *pairs, const prc_evidence *graph, int
             total += log(off_tree);
         }
     }
-    return total + log(on_tree) + log_tree_count(count) + log_tree_count(branch_count) -
-           log_tree_count(count + branch_count);
+    return total + log(on_tree) + prc_log_tree_count(count) + prc_log_tree_count(branch_count) -
+           prc_log_tree_count(count + branch_count);
 }

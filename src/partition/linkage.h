@@ -1,4 +1,5 @@
-/* Hierarchies of variables, whose branches are the candidates for blocks. */
+/* Hierarchies of variables, whose branches are the candidates for blocks. See "Choosing the
+ * partition" in docs/blocks.md. */
 #ifndef PRC_LINKAGE_H
 #define PRC_LINKAGE_H
 
@@ -27,11 +28,19 @@ typedef struct prc_hierarchy {
 
 void prc_hierarchy_init(prc_pool *pool, int p, prc_hierarchy *hierarchy);
 
-/* How close two variables are. */
-double prc_closeness(const prc_pairs *pairs, prc_linkage linkage, int i, int j);
+/* The matrix whose squares say how close two variables are. */
+const double *prc_closeness_roots(const prc_pairs *pairs, prc_linkage linkage);
 
-/* Joins by chains of nearest neighbours (Murtagh 1983), in O(count^2). `scratch` is that large. */
+/* Joins the indices below `count` by chains of nearest neighbours (Murtagh 1983), in O(count^2).
+ * Two branches are as close as their `strongest` pair, or else as their mean one. Overwrites
+ * `closeness`. */
+void prc_hierarchy_join(prc_hierarchy *hierarchy, bool strongest, int count, double *closeness);
+
+/* The same for some variables, which become the leaves. `scratch` holds count^2. */
 void prc_hierarchy_build(prc_hierarchy *hierarchy, const prc_pairs *pairs, prc_linkage linkage,
                          int count, const int *members, double *scratch);
+
+/* Labels `count` leaves by the branches that remain when the loosest joins are undone. */
+void prc_hierarchy_cut(prc_hierarchy *hierarchy, int count, int parts, int *label);
 
 #endif

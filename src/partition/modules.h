@@ -1,18 +1,28 @@
-/* Nearly independent modules, for blocks that the data show to be connected. The cheapest cut of
- * such a block frees single variables, so these cuts are normalised by the weight on either side
- * (Shi and Malik 2000). The weights are fourth powers of the correlations, less chance, so that the
- * many weak ones, from noise or a common factor, do not outweigh the strong. */
+/* Modules: sets of variables that go together, as the scales of a questionnaire do, whether or not
+ * they are independent. Modularity proposes them, and a model of correlated factors merges those
+ * that it cannot tell apart and settles each variable's place. It costs one inverse for each group,
+ * and otherwise O(p^2). See "Modules" in docs/blocks.md. */
 #ifndef PRC_MODULES_H
 #define PRC_MODULES_H
 
-#include "partition/pairs.h"
+#include "base/context.h"
+#include "partition/scatters.h"
 
-/* Divides the blocks in `label`, which run from 0 to `count` - 1, until there are `wanted`. */
-precisio_status prc_modules_divide(prc_context *context, const prc_pairs *pairs, int count,
-                                   int wanted, int *label);
+typedef struct prc_modules {
+    int p, count;
+    int *label;          /* from 0, largest module first */
+    double *probability; /* that a variable belongs to its module, and not to another */
+    double *ties;        /* p by p: the weights of the graph that was divided */
+} prc_modules;
 
-/* The share of all weight that lies within modules, less the share expected by chance (Newman and
- * Girvan 2004). `work` holds p. */
-double prc_modularity(const prc_pairs *pairs, const int *label, double *work);
+/* Groups share the modules, but no correlation or sign. `block` may be NULL; else it has labels
+ * from 0 without gaps, and no module spans two of its blocks. */
+precisio_status prc_modules_find(prc_context *context, prc_pool *pool, const prc_scatters *groups,
+                                 const int *block, prc_modules *modules);
+
+/* A balanced partition into any number of parts, by joining or dividing the modules that were found
+ * in these blocks. O(p^2). */
+precisio_status prc_modules_cut(prc_context *context, const prc_modules *modules, const int *block,
+                                int count, int *label);
 
 #endif

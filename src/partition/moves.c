@@ -3,8 +3,19 @@
 #include <math.h>
 #include <string.h>
 
+/* The closest block by each linkage, and the second closest by the marginal one. */
 #define PARTNERS (PRC_LINKAGES + 1)
+/* The loosest joins of each hierarchy that are tried as splits. */
 #define SPLITS 4
+/* Blocks are charged this share of the mean closeness. All of it would leave large ones no turn. */
+#define BACKGROUND_SHARE 0.7
+/* A variable is plainly at home if its best tie there leads all others by this log likelihood
+ * ratio, or if its mean tie there is so many times the best elsewhere, plus one. */
+#define CLEAR_LEAD 10.0
+#define CLEAR_RATIO 2.0
+/* Empty ties added to each block's mean, so that one chance tie does not make a small block close.
+ */
+#define PRIOR_TIES 3
 /* In a block of this size a move is dear, so a variable that is plainly at home is not tried. */
 #define DEAR_BLOCK 24
 
@@ -33,15 +44,15 @@ static bool is_settled(prc_moves *moves, int i)
     memset(mean, 0, (size_t)p * sizeof *mean);
     for (int j = 0; j < p; j++) {
         int b = partition->label[j];
-        mean[b] += information[j] / (partition->parts[b].size + 3);
+        mean[b] += information[j] / (partition->parts[b].size + PRIOR_TIES);
         if (b == own) {
-            inside = fmax(inside, information[j]);
+            inside = information[j] > inside ? information[j] : inside;
         } else {
-            outside = fmax(outside, information[j]);
-            mean_outside = fmax(mean_outside, mean[b]);
+            outside = information[j] > outside ? information[j] : outside;
+            mean_outside = mean[b] > mean_outside ? mean[b] : mean_outside;
         }
     }
-    return inside > outside + 10 || mean[own] > 2 * mean_outside + 1;
+    return inside > outside + CLEAR_LEAD || mean[own] > CLEAR_RATIO * mean_outside + 1;
 }
 
 /* The other block that is closest to some variables of one block, or -1. A mean closeness is judged
@@ -54,11 +65,14 @@ static int closest_block(prc_moves *moves, prc_linkage linkage, int count, const
     double *affinity = moves->affinity, mean = 0;
     memset(affinity, 0, (size_t)p * sizeof *affinity);
     for (int a = 0; a < count; a++) {
+        const double *roots =
+            prc_closeness_roots(partition->scorer.pairs, linkage) + members[a] * p;
         for (int j = 0; j < p; j++) {
             int b = partition->label[j];
-            double x =
-                b == own ? 0 : prc_closeness(partition->scorer.pairs, linkage, members[a], j);
-            affinity[b] = linkage == PRC_LINK_STRONGEST ? fmax(affinity[b], x) : affinity[b] + x;
+            double x = b == own ? 0 : roots[j] * roots[j];
+            affinity[b] = linkage != PRC_LINK_STRONGEST ? affinity[b] + x
+                          : x > affinity[b]             ? x
+                                                        : affinity[b];
             mean += x;
         }
     }
@@ -70,7 +84,7 @@ static int closest_block(prc_moves *moves, prc_linkage linkage, int count, const
             continue;
         }
         if (linkage != PRC_LINK_STRONGEST) {
-            affinity[b] = (affinity[b] - 0.7 * mean * size) / sqrt(size);
+            affinity[b] = (affinity[b] - BACKGROUND_SHARE * mean * size) / sqrt(size);
         }
         best = best < 0 || affinity[b] > affinity[best] ? b : best;
     }

@@ -1,5 +1,6 @@
 /* The moves worth scoring from a partition. Each is shown to a visitor as the set of variables that
- * would become a block; the visitor may make the move. */
+ * would become a block; the visitor may make the move. See "Choosing the partition" in
+ * docs/blocks.md. */
 #ifndef PRC_MOVES_H
 #define PRC_MOVES_H
 

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+/* A true chain is in order after a pass or two; more would only polish noise. */
 #define MAX_PASSES 3
+/* A smaller gain is rounding error. */
+#define LEAST_GAIN 1e-6
 /* Second neighbours seldom make up for first ones that are weaker by more than this. */
 #define WITHIN_REACH 8.0
 
@@ -72,7 +75,7 @@ static bool untangle(const prc_pairs *pairs, int count, int *order, bool second_
             if (second_order && gain > -WITHIN_REACH) {
                 gain += skips_gain(pairs, count, order, first, last);
             }
-            if (gain > 1e-6) {
+            if (gain > LEAST_GAIN) {
                 reverse(order, first, last);
                 changed = true;
             }
@@ -103,7 +106,7 @@ static bool relocate(const prc_pairs *pairs, int count, int *order, int first, i
         double backwards =
             between(pairs, count, order, last, gap - 1) + between(pairs, count, order, first, gap);
         double best = forwards > backwards ? forwards : backwards;
-        if (lifted + best > between(pairs, count, order, gap - 1, gap) + 1e-6) {
+        if (lifted + best > between(pairs, count, order, gap - 1, gap) + LEAST_GAIN) {
             if (forwards > backwards) {
                 reverse(order, first, last);
             }

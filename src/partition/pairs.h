@@ -1,10 +1,14 @@
-/* What the choice of blocks knows about each pair of variables. */
+/* What the choice of blocks knows about each pair of variables: its correlation, and Bayes factors
+ * for it alone and given other edges. See "A pair" in docs/evidence.md. */
 #ifndef PRC_PAIRS_H
 #define PRC_PAIRS_H
 
 #include "base/context.h"
+#include "partition/scatters.h"
 
 #define PRC_STRENGTHS 4
+/* Added to a diagonal, so that variables which nearly repeat others leave it regular. */
+#define PRC_LEAST_RIDGE 1e-6
 
 /* A prior on the Fisher transform of a correlation: normal about plus or minus `centre`. Keeping it
  * away from zero is what lets the data speak for independence as well as against it. */
@@ -24,16 +28,18 @@ typedef struct prc_pairs {
     double *conditional; /* Bayes factors of an edge, given the edges that are plainly there */
     int *order;          /* in which each variable is regressed on those before it */
     double *work;
-    int *earlier;
 } prc_pairs;
 
-/* O(p^3). */
+/* Only one group's `correlation`, `strengths`, `order` and `work`, in O(p^2). */
+precisio_status prc_pairs_start(prc_context *context, prc_pool *pool, const prc_scatters *groups,
+                                int group, prc_pairs *pairs);
+
+/* Everything, for one inverse more. */
 precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, double n,
                                const double *scatter, prc_pairs *pairs);
 
-/* The log likelihood ratio, for each row, of sparse regressions within the parts of a partition: a
- * measure of their total correlation that works with any number of rows. O(p^2). */
-double prc_pairs_dependence(const prc_pairs *pairs, const int *label);
+/* The log likelihood ratio of a sample correlation on n degrees of freedom. */
+double prc_information(double r, double n);
 
 /* The size of a correlation's Fisher transform, kept finite. */
 double prc_fisher(double r);
@@ -47,6 +53,9 @@ double prc_correlation_evidence(prc_strength strength, double r, double n);
 
 /* The same, averaged over the strengths. */
 double prc_pairs_evidence(const prc_pairs *pairs, double r, double n);
+
+/* The same as a factor, on the pairs' own degrees of freedom, and kept finite. */
+double prc_pairs_factor(const prc_pairs *pairs, double r);
 
 /* log(exp(a) + exp(b)) */
 double prc_log_add(double a, double b);

@@ -13,6 +13,27 @@
 /* From this size on, a small change to a graph is scored by a formula instead, at O(p). */
 #define HUGE_BLOCK 128
 
+/* A change is slight if the block is so many times larger. */
+#define SLIGHT 16
+/* Slots for scored sets, for each variable. A climb scores a few dozen sets for each. */
+#define MEMOS_FOR_EACH 512
+
+/* Departures from the prior on partitions, in log odds, which simulation set (bench/blocks.R). It
+ * leans towards more blocks, and keeps single variables single once there are more than a few,
+ * since a link too weak to show is no link. */
+#define FOR_EACH_BLOCK 0.5
+#define FOR_EACH_SINGLE 0.3
+#define FEW_SINGLES 4
+/* It favours the two plain answers: no dependence at all, by e^2 sqrt(p), and one block, by a power
+ * of p over the size at which that needs no favour. */
+#define FOR_NO_DEPENDENCE 2.0
+#define ONE_BLOCK_POWER 1.6
+#define ONE_BLOCK_SIZE 8.0
+/* It takes back some of the reward for merging blocks above a small size, which chance links would
+ * collect. */
+#define SIZE_POWER 2.0
+#define SMALL_SIZE 3.0
+
 /* The evidence of sets already scored. A new entry replaces whatever had its slot. */
 typedef struct prc_memo {
     uint64_t key;
@@ -24,7 +45,7 @@ precisio_status prc_partition_init(prc_context *context, prc_pool *pool, const p
 {
     int p = pairs->p;
     *partition = (prc_partition){
-        .p = p, .count = p, .singles = p, .bonus = NAN, .memo_count = 512 * (size_t)p};
+        .p = p, .count = p, .singles = p, .bonus = NAN, .memo_count = MEMOS_FOR_EACH * (size_t)p};
     partition->label = PRC_NEW(pool, int, p);
     partition->parts = PRC_NEW(pool, prc_part, p);
     partition->keys = PRC_NEW(pool, uint64_t, p);
@@ -77,31 +98,27 @@ static prc_part score_members(prc_partition *partition, int count, prc_model_set
 
 /* The prior takes any number of single variables and, for the rest, follows Miller and Harrison
  * (2018): any number of blocks, and any list of sizes given their number. Both numbers are thus
- * learned, so noise is not pressed into blocks nor a few large blocks torn up. Simulation set the
- * departures from it:
- * - It leans towards more blocks, and keeps many single variables single, since a link too weak to
- * show is no link.
- * - It favours the two plain answers, one block and no dependence at all.
- * - It takes back some of the reward for merging large blocks, which chance links would collect. */
+ * learned, so noise is not pressed into blocks nor a few large blocks torn up. */
 static double count_prior(const prc_partition *partition, int count, int singles)
 {
     if (!isnan(partition->bonus)) {
         return partition->bonus * count;
     }
     int blocks = count - singles, joined = partition->p - singles;
-    double prior = gsl_sf_lnfact((unsigned)singles) + 0.5 * blocks + 0.3 * fmax(singles - 4, 0);
+    double prior = gsl_sf_lnfact((unsigned)singles) + FOR_EACH_BLOCK * blocks +
+                   FOR_EACH_SINGLE * fmax(singles - FEW_SINGLES, 0);
     if (blocks == 0) {
-        return prior + 2 + 0.5 * log(partition->p);
+        return prior + FOR_NO_DEPENDENCE + 0.5 * log(partition->p);
     }
     return prior + gsl_sf_lnfact((unsigned)blocks) -
            gsl_sf_lnchoose((unsigned)(joined - blocks - 1), (unsigned)blocks - 1) +
-           (count == 1 ? 1.6 * log(partition->p / 8.0) : 0);
+           (count == 1 ? ONE_BLOCK_POWER * log(partition->p / ONE_BLOCK_SIZE) : 0);
 }
 
 static double worth(const prc_part *part)
 {
     return part->evidence.value + gsl_sf_lnfact((unsigned)part->size) +
-           2 * log(fmax(part->size / 3.0, 1));
+           SIZE_POWER * log(fmax(part->size / SMALL_SIZE, 1));
 }
 
 /* Replaces the block of a label, and keeps the counts. */
@@ -158,7 +175,7 @@ static int begin_move(prc_partition *partition, int count, const int *set)
 
 static bool is_slight(int change, int size)
 {
-    return 16 * change <= size;
+    return SLIGHT * change <= size;
 }
 
 static prc_model_set models_like(const prc_part *known, int shared, int size)
@@ -283,16 +300,11 @@ void prc_partition_carve(prc_partition *partition, int count, const int *set)
     }
 }
 
-void prc_partition_link(prc_partition *partition, int a, int b, double gain)
+void prc_partition_unite(prc_partition *partition, int count, const int *set, double gain)
 {
     double wanted = prc_partition_score(partition) + gain;
-    for (int i = 0; i < partition->p; i++) {
-        partition->label[i] = partition->label[i] == b ? a : partition->label[i];
-    }
-    int count = prc_partition_members(partition, a, partition->members);
-    prc_part *merged = &partition->parts[a];
-    set_part(partition, a, score_members(partition, count, PRC_EVERY_MODEL));
-    set_part(partition, b, (prc_part){0});
+    prc_partition_carve(partition, count, set);
+    prc_part *merged = &partition->parts[partition->label[set[0]]];
     merged->evidence.value += fmax(0, wanted - prc_partition_score(partition));
     *memo_of(partition, merged->key) = (prc_memo){merged->key, merged->evidence};
 }

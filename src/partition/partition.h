@@ -1,7 +1,6 @@
 /* A partition of the variables under search, scored by its log posterior: the evidence of its
  * blocks and a prior. Every change to it is one move: some variables leave their blocks to form a
- * new one.
- */
+ * new one. See "The prior on partitions" in docs/evidence.md. */
 #ifndef PRC_PARTITION_H
 #define PRC_PARTITION_H
 
@@ -52,8 +51,8 @@ double prc_partition_gain(prc_partition *partition, int count, const int *set, u
 /* Makes the set a block. */
 void prc_partition_carve(prc_partition *partition, int count, const int *set);
 
-/* Merges two blocks, and raises the evidence of their union so that the score gains at least
- * `gain`: for dependence that no model of a whole block describes. */
-void prc_partition_link(prc_partition *partition, int a, int b, double gain);
+/* Makes one block of a set of whole blocks, and raises its evidence so that the score gains at
+ * least `gain`: for dependence that no model of a whole block describes. */
+void prc_partition_unite(prc_partition *partition, int count, const int *set, double gain);
 
 #endif

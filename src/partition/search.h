@@ -1,4 +1,5 @@
-/* The search for the most probable partition. */
+/* The search for the most probable partition: hierarchies give the starts, and moves climb from
+ * them. See "Choosing the partition" in docs/blocks.md. */
 #ifndef PRC_SEARCH_H
 #define PRC_SEARCH_H
 
@@ -8,11 +9,6 @@
  * that two variables share a block, from the odds of the partitions that are one move away from a
  * local mode. */
 precisio_status prc_search_blocks(prc_context *context, prc_partition *partition, double *together);
-
-/* Merges the blocks between which a test finds dependence in `pairs`, which need not be the
- * partition's own, and raises `together` to match. */
-precisio_status prc_link_blocks(prc_context *context, const prc_pairs *pairs,
-                                prc_partition *partition, double *together);
 
 /* Splits or merges blocks, by the best move at each step, until there are `count`. Merging always
  * gets there. Splitting stops where the data plainly speak against every move. */

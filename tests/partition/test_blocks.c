@@ -154,6 +154,33 @@ static void assert_consistent(const precisio_value *result)
     }
 }
 
+static bool says(const precisio_value *result, const char *words)
+{
+    const precisio_value *findings = test_at(result, "summary/findings");
+    bool found = false;
+    for (size_t f = 0; f < findings->count; f++) {
+        found = found || strstr(findings->texts[f], words);
+    }
+    return found;
+}
+
+/* What holds of the blocks that the data choose. */
+static void assert_one_story(const precisio_value *result)
+{
+    const precisio_value *block = test_at(result, "nodes/block");
+    const double *module = test_at(result, "nodes/module")->numbers;
+    const double *together = test_at(result, "comembership")->numbers;
+    const int p = (int)block->count;
+    for (int e = 0; e < p * p; e++) {
+        const bool shared = block->numbers[e / p] == block->numbers[e % p];
+        assert_int_equal(together[e] > 0.5, shared);
+        assert_true(shared || module[e / p] != module[e % p]);
+        assert_between(test_at(result, "nodes/module_probability")->numbers[e % p], 0, 1);
+    }
+    assert_int_equal(figure(result, "summary/blocks_independent"), !says(result, "too few rows"));
+    assert_false(says(result, "0.00 bits") || says(result, "forced"));
+}
+
 TEST(any_table_gives_any_number_of_blocks_consistently)
 {
     static const char *const MODELS[] = {"noise", "ar1", "factor", "dense", "random"};
@@ -165,12 +192,39 @@ TEST(any_table_gives_any_number_of_blocks_consistently)
         snprintf(words, sizeof words, "model=%s p=%d blocks=%d n=%d seed=%d", MODELS[trial % 5], p,
                  1 + prc_random_index(&random, p / 2), 8 + prc_random_index(&random, 120), trial);
         const precisio_value *table = scratch_table(words);
-        assert_consistent(test_run("blocks", table, QUICK));
+        const precisio_value *chosen = test_run("blocks", table, QUICK);
+        assert_consistent(chosen);
+        assert_one_story(chosen);
         snprintf(words, sizeof words, QUICK " blocks=%d", asked);
         const precisio_value *result = test_run("blocks", table, words);
         assert_int_equal(figure(result, "summary/blocks"), asked);
         assert_consistent(result);
+        assert_int_equal(says(result, "forced"), asked != figure(chosen, "summary/blocks"));
+        if (asked > figure(chosen, "summary/blocks")) {
+            assert_true(says(result, "not independent"));
+            assert_int_equal(figure(result, "summary/blocks_independent"), false);
+        }
     }
+}
+
+/* Every cut of a chain misses a correlation of its strength. */
+TEST(a_chain_with_few_rows_is_not_called_independent_blocks)
+{
+    int cut = 0;
+    for (int seed = 1; seed <= 10; seed++) {
+        const precisio_value *truth = simulated("model=ar1 p=40 n=30 strength=0.45", seed);
+        const precisio_value *result = test_run("blocks", test_at(truth, "data"), QUICK);
+        if (figure(result, "summary/blocks") > 1) {
+            cut++;
+            assert_true(says(result, "too few rows to tell"));
+            assert_between(figure(result, "summary/missed_correlation"), 0.45, 1);
+        }
+    }
+    assert_between(cut, 5, 10);
+    const precisio_value *ample =
+        test_run("blocks", scratch_table("model=ar1 blocks=4 p=40 n=300 strength=0.45"), QUICK);
+    assert_true(says(ample, "4 independent blocks"));
+    assert_between(figure(ample, "summary/missed_correlation"), 0.1, 0.35);
 }
 
 TEST(the_order_and_units_of_columns_do_not_matter)
@@ -230,6 +284,10 @@ TEST(an_edge_that_pooling_cancels_still_joins_its_block)
     const precisio_value *table =
         scratch_table("model=chain p=12 n=300 blocks=2 groups=2 flipped=1");
     assert_int_equal(figure(test_run("blocks", table, "group=group"), "summary/blocks"), 2);
+    const precisio_value *pair =
+        test_run("blocks", scratch_table("model=ar1 p=2 n=4000 strength=0.6 groups=2 flipped=1"),
+                 "group=group blocks=2");
+    assert_near(test_at(pair, "partitions/coupling_bits")->numbers[1], -log2(1 - 0.36) / 2, 0.03);
 }
 
 TEST(single_variables_stay_out_of_large_sparse_blocks)
@@ -263,6 +321,7 @@ RUN_TESTS(CASE(every_kind_of_block_is_recovered),
           CASE(correlated_factors_are_one_block_of_modules),
           CASE(coupling_is_the_mutual_information),
           CASE(any_table_gives_any_number_of_blocks_consistently),
+          CASE(a_chain_with_few_rows_is_not_called_independent_blocks),
           CASE(the_order_and_units_of_columns_do_not_matter),
           CASE(sure_comembership_is_seldom_wrong), CASE(missing_cells_and_groups_keep_the_blocks),
           CASE(an_edge_that_pooling_cancels_still_joins_its_block),

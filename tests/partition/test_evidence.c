@@ -5,7 +5,9 @@
 
 #include "base/matrix.h"
 #include "base/random.h"
+#include "partition/eigenvector.h"
 #include "partition/evidence.h"
+#include "partition/trees.h"
 
 static const int FIRST[] = {0, 1, 2, 3, 4};
 
@@ -78,6 +80,40 @@ TEST(the_tree_model_is_the_mean_over_all_trees)
     }
 }
 
+/* With weights x_i x_j, the sum over trees is the product of the x times their sum to the power of
+ * count - 2 (Cayley). These sizes take several panels. */
+TEST(large_sums_over_trees_match_cayley)
+{
+    for (int count = 23; count < 100; count += 13) {
+        double *weights = NEW(double, (count * count)), sum = 0, log_product = 0;
+        for (int a = 0; a < count; a++) {
+            sum += exp(30 * sin(a));
+            log_product += 30 * sin(a);
+            for (int b = 0; b < a; b++) {
+                weights[a * count + b] = exp(30 * (sin(a) + sin(b)));
+            }
+        }
+        assert_near(prc_log_tree_mean(count, weights), log_product + (count - 2) * log(sum / count),
+                    1e-8);
+    }
+}
+
+/* Equal correlations r have the eigenvalue 1 + (count - 1) r, along equal weights. */
+TEST(the_power_method_finds_the_first_and_last_component)
+{
+    for (int inverse = 0; inverse < 2; inverse++) {
+        const double r = inverse ? -0.2 : 0.4;
+        double matrix[25], vector[5] = {1}, work[5];
+        for (int e = 0; e < 25; e++) {
+            matrix[e] = e % 6 == 0 ? 1 : r;
+        }
+        assert_true(!inverse || prc_matrix_cholesky(5, matrix, NULL));
+        assert_near(prc_leading_eigenvector(5, matrix, inverse, vector, work),
+                    pow(1 + 4 * r, inverse ? -1 : 1), 1e-3);
+        assert_near(vector[4], sqrt(0.2), 0.01);
+    }
+}
+
 /* With few rows the factors vary little enough for their mean to be measured. */
 TEST(the_dense_factor_has_mean_one_under_independence)
 {
@@ -112,5 +148,7 @@ TEST(a_graft_agrees_with_the_whole_tree)
 }
 
 RUN_TESTS(CASE(a_pair_matches_quadrature), CASE(the_tree_model_is_the_mean_over_all_trees),
+          CASE(large_sums_over_trees_match_cayley),
+          CASE(the_power_method_finds_the_first_and_last_component),
           CASE(the_dense_factor_has_mean_one_under_independence),
           CASE(a_graft_agrees_with_the_whole_tree))

@@ -1,0 +1,123 @@
+# How well the modules match known scales, beside exploratory graph analysis (Golino and Epskamp
+# 2017), which is EBICglasso with walktrap.
+#
+#     Rscript bench/modules.R [TABLES] [FIRST_SEED] [FOLDER]
+#
+# The score is the adjusted Rand index. The constants were chosen on seeds below 1,000. Most real
+# tables come with R, psych, lavaan and qgraph. FOLDER may hold tas.csv, ptsd.csv and phq_gad.csv:
+# the data sets tas, ptsd, and depression_anxiety_t1 and _t2 stacked, of the package BGGM.
+source("bench/common.R")
+
+arguments <- commandArgs(trailingOnly = TRUE)
+tables <- as.integer(c(arguments, 25)[[1]])
+first_seed <- as.integer(c(arguments[-1], 100001)[[1]])
+
+# A questionnaire of 100 to 2,000 rows, with scales of 3 to 12 items (6 to 20 if there is one), a
+# quarter of them reversed. Half of the tables have what real ones have: cross-loadings, minor
+# factors, a factor of the reversed items, facets within scales, and pairs of items that are worded
+# alike. Half have five levels.
+questionnaire <- function(factors, seed) {
+  set.seed(seed)
+  n <- sample(c(100, 250, 500, 1000, 2000), 1)
+  sizes <- if (factors == 1) sample(6:20, 1) else sample(3:8, 1) + sample(0:4, factors, TRUE)
+  scale <- rep(seq_len(factors), sizes)
+  p <- length(scale)
+  normals <- function(rows, columns, sd = 1) matrix(rnorm(rows * columns, sd = sd), rows)
+  general <- sqrt(sample(c(0.1, 0.3, 0.5, 0.7), 1)) * runif(factors, 0.8, 1.1)
+  scores <- rnorm(n) %o% general + normals(n, factors) %*% diag(sqrt(1 - general^2), factors)
+  main <- runif(factors, 0.5, 0.7)[scale] + runif(p, -0.15, 0.15)
+  x <- scores[, scale] %*% diag(main) + normals(n, p) %*% diag(sqrt(1 - main^2))
+  reversed <- runif(p) < 0.25
+  if (runif(1) < 0.5) {
+    x <- x + scores %*% normals(factors, p, 0.07) + normals(n, 10) %*% normals(10, p, 0.08)
+    x[, reversed] <- x[, reversed] - runif(1, 0, 0.3) * rnorm(n)
+    for (k in seq_len(factors)) {
+      alike <- sample(which(scale == k), 2)
+      x[, alike] <- x[, alike] + runif(1, 0, 0.6) * rnorm(n)
+      facet <- sample(3, sizes[k], TRUE)
+      x[, scale == k] <- x[, scale == k] + normals(n, 3, runif(1, 0.1, 0.35))[, facet]
+    }
+  }
+  if (runif(1) < 0.5) {
+    cuts <- c(-1.2, -0.4, 0.4, 1.2)
+    x <- apply(x, 2, function(item) findInterval(item, cuts + runif(1, -0.5, 0.5)))
+  }
+  shuffled <- sample(p)
+  list(data = (x %*% diag(1 - 2 * reversed))[, shuffled], scale = scale[shuffled])
+}
+
+graph_analysis <- function(data) {
+  correlation <- cor(data, use = "pairwise")
+  graph <- suppressMessages(suppressWarnings(qgraph::EBICglasso(correlation, nrow(data))))
+  graph <- igraph::graph_from_adjacency_matrix(abs(graph + t(graph)), "undirected", weighted = TRUE)
+  as.vector(igraph::membership(igraph::cluster_walktrap(graph)))
+}
+
+# The modules do not depend on the edges, so the prior that needs no sampling is used.
+measure <- function(data, scale) {
+  ours <- run_precisio("blocks", data, prior = "fiedler", threads = 1)$nodes
+  theirs <- graph_analysis(data)
+  right <- max.col(table(ours$module, scale), "first")[ours$module] == scale
+  list(scores = c(adjusted_rand(ours$module, scale), adjusted_rand(theirs, scale)),
+       counts = c(max(ours$module), max(theirs)),
+       places = data.frame(probability = ours$module_probability, right))
+}
+
+places <- NULL
+simulated <- t(vapply(1:8, function(factors) {
+  runs <- lapply(first_seed + (factors - 1) * tables + seq_len(tables) - 1, function(seed) {
+    table <- questionnaire(factors, seed)
+    measure(table$data, table$scale)
+  })
+  found <- Filter(function(run) factors > 1 && run$counts[[1]] == factors, runs)
+  places <<- do.call(rbind, c(list(places), lapply(found, `[[`, "places")))
+  rowMeans(vapply(runs, function(run) c(run$scores, run$counts == factors), numeric(4)))
+}, numeric(4)))
+rows <- data.frame(c(1:8, "Mean"), round(rbind(simulated, colMeans(simulated)), 2))
+names(rows) <- c("Factors", "Precisio", "EGA", "Right count: Precisio", "EGA")
+print_markdown(rows)
+
+band <- cut(places$probability, c(0, 0.7, 0.9, 0.99, 1))
+print_markdown(data.frame(
+  Probability = levels(band), Variables = as.vector(table(band)),
+  Mean = as.vector(tapply(places$probability, band, mean)),
+  Right = as.vector(tapply(places$right, band, mean))
+))
+
+packaged <- function(name, package) {
+  get(data(list = name, package = package, envir = environment()))
+}
+
+# Rows with exactly these correlations, for studies that published no more.
+rows_like <- function(correlation, n) {
+  set.seed(1)
+  MASS::mvrnorm(n, rep(0, ncol(correlation)), correlation, empirical = TRUE)
+}
+
+real <- list(
+  bfi = list(packaged("bfi", "psych")[1:25], rep(1:5, each = 5)),
+  big5 = list(packaged("big5", "qgraph"), rep(1:5, 48)),
+  HolzingerSwineford1939 =
+    list(packaged("HolzingerSwineford1939", "lavaan")[7:15], rep(1:3, each = 3)),
+  Harman74 = list(rows_like(Harman74.cor$cov, 145), rep(1:5, c(4, 5, 4, 6, 5))),
+  Harman23 = list(rows_like(Harman23.cor$cov, 305), rep(1:2, each = 4)),
+  Bechtoldt.1 = list(rows_like(psych::Bechtoldt.1, 212), rep(1:6, c(2, 3, 3, 3, 3, 3))),
+  Bechtoldt.2 = list(rows_like(psych::Bechtoldt.2, 213), rep(1:6, c(2, 3, 3, 3, 3, 3)))
+)
+if (length(arguments) > 2) {
+  items <- function(name) read.csv(file.path(arguments[[3]], name))
+  tas <- replace(replace(rep(3, 20), c(1, 3, 6, 7, 9, 13, 14), 1), c(2, 4, 11, 12, 17), 2)
+  real <- c(list(
+    tas = list(items("tas.csv")[1:20], tas),
+    phq_gad = list(items("phq_gad.csv")[-(1:2)], rep(1:2, c(9, 7))),
+    ptsd = list(items("ptsd.csv"), rep(1:4, c(5, 2, 7, 6)))
+  ), real)
+}
+figures <- t(vapply(real, function(table) {
+  run <- measure(table[[1]], table[[2]])
+  c(rev(dim(table[[1]])), max(table[[2]]), round(run$scores, 2), run$counts)
+}, numeric(7)))
+rows <- data.frame(names(real), figures)
+names(rows) <- c("Table", "p", "n", "Scales", "Precisio", "EGA", "Modules: Precisio", "EGA")
+print_markdown(rows)
+cat(sprintf("Mean: Precisio %.2f, EGA %.2f\n", mean(figures[, 4]), mean(figures[, 5])))

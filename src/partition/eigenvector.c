@@ -1,0 +1,36 @@
+#include "partition/eigenvector.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/blas.h"
+#include "base/vector.h"
+
+/* Far below an eigenvalue's sampling error. The estimate never falls and is bounded, so it gets
+ * there. */
+#define SETTLED 1e-3
+
+double prc_leading_eigenvector(int count, const double *matrix, bool inverse, double *vector,
+                               double *work)
+{
+    const prc_vector_kernels *kernels = prc_vector();
+    double value = 0, before = -1;
+    while (value > before * (1 + SETTLED)) {
+        if (inverse) {
+            int info = 0;
+            memcpy(work, vector, (size_t)count * sizeof *work);
+            dpotrs_("U", &count, &(int){1}, matrix, &count, work, &count, &info, 1);
+        } else {
+            for (int a = 0; a < count; a++) {
+                work[a] = kernels->dot((size_t)count, matrix + a * count, vector);
+            }
+        }
+        double length = sqrt(kernels->dot((size_t)count, work, work));
+        before = value;
+        value = length / sqrt(kernels->dot((size_t)count, vector, vector));
+        for (int a = 0; a < count; a++) {
+            vector[a] = work[a] / length;
+        }
+    }
+    return value;
+}

@@ -182,7 +182,7 @@ static void pack_table(packer *pack, const char *name, const precisio_value *tab
     precisio_value *packed = prc_value_branch(pack->tables, name, PRECISIO_RECORD);
     precisio_value_add_number(packed, "total", PRECISIO_INTEGERS, (double)rows);
     precisio_value *columns = prc_value_branch(packed, "columns", PRECISIO_RECORD);
-    for (size_t c = 0; rows > 0 && c < table->count && !pack->pool.failed; c++) {
+    for (size_t c = 0; table && c < table->count && !pack->pool.failed; c++) {
         if (!is_one_of(table->items[c]->name, UNDRAWN)) {
             pack_column(pack, columns, table->items[c], kept);
         }
@@ -241,14 +241,13 @@ static void pack_comembership(packer *pack, precisio_value *data, const precisio
     precisio_value_add_text(data, "comembership", letters);
 }
 
-/* `blocks` and `compare` select edges as `network` does, by options that their settings lack. */
+/* Every option of a command that has a report is one of `analyze`'s, or has no default. */
 static void pack_defaults(precisio_value *data)
 {
     precisio_value *defaults = prc_value_branch(data, "defaults", PRECISIO_RECORD);
     const precisio_option *option;
-    for (size_t i = 0; (option = precisio_option_at("network", i)); i++) {
-        if (option->fallback &&
-            (option->kind == PRECISIO_OPTION_CHOICE || option->kind == PRECISIO_OPTION_NUMBER)) {
+    for (size_t i = 0; (option = precisio_option_at("analyze", i)); i++) {
+        if (option->fallback) {
             precisio_value_add_text(defaults, option->name, option->fallback);
         }
     }

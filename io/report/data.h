@@ -6,7 +6,7 @@
 
 /* A new record, or NULL without memory:
  *   summary       the result's
- *   defaults      of the choices and numbers of `network`, as texts
+ *   defaults      of the options, as texts
  *   texts         each text of the tables, once
  *   tables        for each, its `total` of rows and its `columns`; a column of texts is a record
  *                 of `codes` into `texts`. A long table keeps only its most telling rows.

@@ -1,45 +1,88 @@
-// Runs the built command, and opens its report in Chromium, watching for errors and requests.
+// Runs the built command, and opens its report from file:// in each browser.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { after, afterEach } from "node:test";
+import { after, test as nodeTest } from "node:test";
 import { pathToFileURL } from "node:url";
-import { csvParse } from "d3-dsv";
-import { chromium } from "playwright-core";
+import { csvFormatRows, csvParse, csvParseRows } from "d3-dsv";
+import { chromium, firefox } from "playwright-core";
 
 export const WINE = join(import.meta.dirname, "../../examples/wine.csv");
+/** Enough of a posterior to draw. No test may depend on its numbers. */
+export const BRIEFLY = ["--chains", "2", "--warmup", "50", "--draws", "100"];
 export const scratch = mkdtempSync(join(tmpdir(), "precisio-report-"));
 
-const executablePath = process.env.PATH.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find((path) => existsSync(path));
-assert.ok(executablePath, "chromium is not on the PATH");
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-gpu", "--disable-quic"],
-});
-const context = await browser.newContext({
-  viewport: { width: 1280, height: 1000 },
-  offline: true,
-});
-const faults = [];
+function onPath(name) {
+  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+  return paths.find((path) => existsSync(path)) ?? assert.fail(`${name} is not on the PATH`);
+}
 
-afterEach(async () => {
-  for (const page of context.pages()) await page.close();
-  assert.deepEqual(faults.splice(0), []);
-});
+async function start(kind, options) {
+  const browser = await kind.launch(options);
+  after(() => browser.close());
+  const viewport = { width: 1280, height: 1000 };
+  return browser.newContext({ viewport, offline: true, hasTouch: true });
+}
 
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
+const contexts = {
+  Chromium: await start(chromium, {
+    executablePath: onPath("chromium"),
+    args: ["--disable-gpu", "--disable-quic"],
+  }),
+  // This channel drives an unpatched Firefox, by WebDriver BiDi.
+  Firefox: await start(firefox, { executablePath: onPath("firefox-esr"), channel: "moz-firefox" }),
+};
+after(() => rmSync(scratch, { recursive: true }));
 
-/** Runs a command into a folder of its own, and returns readers of what it wrote. */
+async function openIn(context, faults, result, { width, hash = "" } = {}) {
+  const url = pathToFileURL(result.path("report.html")).href;
+  const page = await context.newPage();
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  page.on(
+    "request",
+    (request) =>
+      request.url().startsWith(url) || request.url() === "data:," || faults.push(request.url()),
+  );
+  if (width) await page.setViewportSize({ width, height: 800 });
+  await page.goto(url + hash);
+  await page.waitForSelector("main[aria-busy=false]");
+  assert.doesNotMatch(await page.locator("main").innerHTML(), /\b(NaN|undefined|null|Infinity)\b/);
+  return page;
+}
+
+/**
+ * Runs `body(open)` in each browser, where `open(result, {width, hash})` gives a report's page. The
+ * test fails on any console message, dialog or request.
+ */
+export function test(title, body, browsers = Object.keys(contexts)) {
+  async function runIn(context) {
+    const faults = [];
+    try {
+      await body((result, options) => openIn(context, faults, result, options));
+    } finally {
+      for (const page of context.pages()) await page.close();
+    }
+    assert.deepEqual(faults, []);
+  }
+  nodeTest(title, { concurrency: true }, (parent) =>
+    Promise.all(browsers.map((name) => parent.test(name, () => runIn(contexts[name])))),
+  );
+}
+
+const results = new Map();
+
+/** Runs a command, once, into a folder of its own, and returns readers of what it wrote. */
 export function run(...words) {
-  const folder = mkdtempSync(join(scratch, "result-"));
-  execFileSync(process.env.PRECISIO, [...words, "-o", folder, "--quiet"]);
+  const key = JSON.stringify(words);
+  if (!results.has(key)) {
+    results.set(key, mkdtempSync(join(scratch, "result-")));
+    execFileSync(process.env.PRECISIO, [...words, "-o", results.get(key), "--quiet"]);
+  }
+  const folder = results.get(key);
   const path = (name) => join(folder, name);
   return {
     path,
@@ -50,94 +93,43 @@ export function run(...words) {
 
 export const simulate = (options) => run("simulate", ...options.split(" ")).path("data.csv");
 
-/** Opens a report. The test then fails on any console message, dialog or request. */
-export async function open(result) {
-  const url = pathToFileURL(result.path("report.html")).href;
-  const page = await context.newPage();
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.url() === url || faults.push(request.url()));
-  await page.goto(url);
-  await page.waitForSelector("main[aria-busy=false]");
-  assert.doesNotMatch(await page.locator("main").innerHTML(), /\b(NaN|undefined|null|Infinity)\b/);
-  return page;
-}
-
-/** Every row of a table, over all of its pages, as objects keyed by the headings. */
-export const readTable = (page, name) =>
-  page.locator(`#table-${name}`).evaluate((holder) => {
-    const texts = (parent, cells) =>
-      [...parent.querySelectorAll(cells)].map((one) => one.textContent);
-    const button = (text) =>
-      [...holder.querySelectorAll("button")].find((one) => one.textContent === text);
-    const headings = texts(holder, "th");
-    const rows = [];
-    while (!button("Previous").disabled) button("Previous").click();
-    for (;;) {
-      for (const row of holder.querySelectorAll("tbody tr")) {
-        rows.push(Object.fromEntries(texts(row, "td").map((text, i) => [headings[i], text])));
-      }
-      if (button("Next").disabled) return rows;
-      button("Next").click();
-    }
-  });
-
-export const numbersIn = (text) =>
-  (
-    text
-      .replaceAll("−", "-")
-      .replaceAll(",", "")
-      .match(/-?\d+(\.\d+)?/g) ?? []
-  ).map(Number);
-
-/** A printed text holds these numbers, to three decimals. */
-export function assertShows(text, ...expected) {
-  const shown = numbersIn(text);
-  const tolerance = /[<>]/.test(text) ? 0.00101 : 0.00051;
-  assert.equal(shown.length, expected.length, text);
-  shown.forEach((value, index) =>
-    assert.ok(Math.abs(value - expected[index]) < tolerance, `${text} is not ${expected}`),
+export const wine = () =>
+  run("analyze", WINE, "--group", "cultivar", "--shuffles", "19", ...BRIEFLY);
+export const single = () =>
+  run(
+    "network",
+    WINE,
+    "--where",
+    "cultivar=Grignolino",
+    "--rule",
+    "all",
+    "--prior",
+    "horseshoe",
+    ...BRIEFLY,
   );
+
+/** A copy of a table under another name, with `change(text, row, column)` for each cell. */
+export function rewrite(table, name, change) {
+  const rows = csvParseRows(readFileSync(table, "utf8"));
+  const path = join(scratch, name);
+  writeFileSync(
+    path,
+    csvFormatRows(rows.map((cells, i) => cells.map((cell, j) => change(cell, i, j)))),
+  );
+  return path;
 }
 
-/** The centres of a panel's nodes, and the ends of its links, in the panel's own units. */
-export const readGraph = (panel) =>
-  panel.evaluate((graph) => ({
-    title: graph.querySelector("text").textContent,
-    nodes: [...graph.querySelectorAll(".nodes circle:not(.found)")].map(
-      (node) => `${node.getAttribute("cx")},${node.getAttribute("cy")}`,
-    ),
-    links: [...graph.querySelectorAll(".links")].flatMap((path) =>
-      path
-        .getAttribute("d")
-        .split("M")
-        .slice(1)
-        .map((link) => ({ ends: link.split("L"), color: path.getAttribute("stroke") })),
-    ),
-  }));
-
-/** Clicks a figure's button, and returns the saved file's text. */
-export async function saveSvg(page, figure) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    figure.getByRole("button", { name: "Save SVG" }).click(),
-  ]);
-  assert.match(download.suggestedFilename(), /^\w+\.svg$/);
-  return readFileSync(await download.path(), "utf8");
-}
-
-/** The texts of an SVG file, which must be well formed. */
-export async function textsOfSvg(page, svg) {
-  const { root, broken, texts } = await page.evaluate((source) => {
-    const parsed = new DOMParser().parseFromString(source, "image/svg+xml");
-    return {
-      root: parsed.documentElement.namespaceURI,
-      broken: parsed.querySelector("parsererror") !== null,
-      texts: [...parsed.querySelectorAll("text")].map((text) => text.textContent),
-    };
-  }, svg);
-  assert.equal(root, "http://www.w3.org/2000/svg");
-  assert.equal(broken, false);
-  return texts;
+/** A copy of a report whose data `change` has edited, for cases that a sampler gives only by luck. */
+export function edited(result, change) {
+  const folder = mkdtempSync(join(scratch, "edited-"));
+  const page = readFileSync(result.path("report.html"), "utf8").replace(
+    /(?<=type="application\/json">)[^<]*/,
+    (json) => {
+      const data = JSON.parse(json);
+      change(data);
+      return JSON.stringify(data);
+    },
+  );
+  writeFileSync(join(folder, "report.html"), page);
+  return { path: (name) => join(folder, name) };
 }

@@ -1,28 +1,28 @@
 // Traces and convergence diagnostics.
-import { addChart, addLine, padded } from "./chart.js";
+import { CHART_MARGINS, addChart, addLine, padded } from "./chart.js";
 import { seriesColor } from "./colors.js";
 import * as d3 from "./d3.js";
-import { addFigure, lineKey } from "./figure.js";
+import { addFigure, panelGrid } from "./figure.js";
 import { fixed, percent, whole } from "./format.js";
+import { lineKey } from "./legend.js";
 import { groupsIn, ofGroup } from "./model.js";
+import { BOLD, FONT_SIZE } from "./names.js";
 import { addTable, numberColumn } from "./table.js";
-import { addRemark, addSection } from "./widgets.js";
+import { add, addRemark, addSection } from "./widgets.js";
 
 const TRACE_HEIGHT = 220;
 const MOST_CHAINS = 6;
+const LEAST_TRACE_WIDTH = 300;
 
-function showTraces(section, traces) {
-  const figure = addFigure(section, "traces", "Traces of the fit");
+function drawTraces(figure, { traces, shortGroup }, shown) {
   const groups = groupsIn(traces);
-  const chains = [...new Set(traces.map((row) => row.chain))];
-  const shown = chains.slice(0, MOST_CHAINS);
-  const columns = groups.length === 4 ? 2 : Math.min(groups.length, 3);
-  const width = figure.width / columns;
-  groups.forEach((title, index) => {
-    const rows = ofGroup(traces, title).filter((row) => row.fit != null);
+  const { width, rows: tiers, corner } = panelGrid(figure.width, groups.length, LEAST_TRACE_WIDTH);
+  groups.forEach((group, index) => {
+    const title = group && shortGroup(group, width - CHART_MARGINS, BOLD * FONT_SIZE);
+    const rows = ofGroup(traces, group).filter((row) => row.fit != null);
     const x = d3.scaleLinear().domain(d3.extent(rows, (row) => row.draw));
     const y = d3.scaleLinear().domain(padded(rows.map((row) => row.fit)));
-    const [left, top] = [(index % columns) * width, Math.floor(index / columns) * TRACE_HEIGHT];
+    const [left, top] = corner(index, TRACE_HEIGHT);
     const chart = addChart(
       figure.svg,
       { left, top, width, height: TRACE_HEIGHT, title },
@@ -38,18 +38,50 @@ function showTraces(section, traces) {
     });
   });
   figure.finish(
-    Math.ceil(groups.length / columns) * TRACE_HEIGHT,
+    tiers * TRACE_HEIGHT,
     shown.map((_, rank) => lineKey(`chain ${rank + 1}`, seriesColor(rank))),
   );
+}
+
+function showTraces(section, model) {
+  const figure = addFigure(section, "traces", "Traces of the fit");
+  const chains = [...new Set(model.traces.map((row) => row.chain))];
+  figure.show(() => drawTraces(figure, model, chains.slice(0, MOST_CHAINS)));
   const more = chains.length > MOST_CHAINS ? ` These are the first ${MOST_CHAINS} chains.` : "";
   figure.caption.text(
     `Draws after warm-up, thinned. Chains that agree overlap, with no trend.${more}`,
   );
 }
 
-export function showChains({ summary: { diagnostics }, traces }) {
+/** The checks that failed, for a result that does not name them itself, as those of 0.1.0. */
+function failedChecks({ rhat, ess, fit_rhat: fitRhat, fit_ess: fitEss, agreement }) {
+  const over = (name, value, limit) => value > limit && `${name} is ${fixed(value)}, over ${limit}`;
+  const under = (name, value, limit) =>
+    value < limit && `${name} is ${whole(value)}, under ${limit}`;
+  return [
+    over("the fit's R-hat", fitRhat, 1.01),
+    under("the fit's effective sample size", fitEss ?? NaN, 400),
+    over("the largest R-hat", rhat, 1.05),
+    under("the smallest effective sample size", ess ?? NaN, 100),
+    (agreement ?? 1) < 0.96 && `the chains agree on ${percent(agreement)} of the edges, under 96%`,
+  ].filter(Boolean);
+}
+
+function verdict({ converged, diagnostics }) {
+  if (converged) return "The chains passed every check of convergence.";
+  const failed = diagnostics.failed ? [diagnostics.failed] : failedChecks(diagnostics);
+  return failed.length > 0
+    ? `The chains did not converge: ${failed.join("; ")}.`
+    : "The run did not converge, though these figures are within their usual limits: see Findings.";
+}
+
+export function showChains(model) {
+  const { converged, diagnostics } = model.summary;
   if (!diagnostics) return;
   const section = addSection("chains", "Chains");
+  add(section, "p", { class: converged ? "verdict" : "verdict warning" }).text(
+    verdict(model.summary),
+  );
   addTable(
     section,
     "diagnostics",
@@ -65,5 +97,5 @@ export function showChains({ summary: { diagnostics }, traces }) {
     ],
   );
   addRemark(section, "R-hat is near 1 when the chains agree with each other.");
-  if (traces.length > 0) showTraces(section, traces);
+  if (model.traces.length > 0) showTraces(section, model);
 }

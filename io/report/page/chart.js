@@ -1,8 +1,11 @@
 // Axes and lines, which all of the plots share.
 import { MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
-import { FONT_SIZE, addGroup, addText, shorten } from "./figure.js";
-import { add } from "./widgets.js";
+import { FONT_SIZE } from "./names.js";
+import { add, addGroup, addText } from "./widgets.js";
+
+/** What the axes take of a chart's width. */
+export const CHART_MARGINS = 86;
 
 /** The extent of the values with a margin, and never of zero width. */
 export function padded(values, margin = 0.05) {
@@ -52,7 +55,7 @@ function withTicks(axis, ticks) {
  */
 export function addChart(svg, { left = 0, top = 0, width, height, title }, x, y) {
   const chart = addGroup(svg, left, top);
-  const [west, east, north, south] = [66, width - 20, title ? 26 : 10, height - 42];
+  const [west, east, north, south] = [CHART_MARGINS - 20, width - 20, title ? 26 : 10, height - 42];
   x.scale.range([west, east]);
   y.scale.range([south, north]);
   const [xTicks, yTicks] = [ticksOf(x, 52), ticksOf(y, 36)];
@@ -65,7 +68,7 @@ export function addChart(svg, { left = 0, top = 0, width, height, title }, x, y)
   const middle = { "text-anchor": "middle" };
   addText(chart, x.title, (west + east) / 2, height - 8, middle);
   addText(chart, y.title, -(north + south) / 2, 8, { ...middle, transform: "rotate(-90)" });
-  if (title) addText(chart, shorten(title, east - west - 20), west, 10, { "font-weight": "bold" });
+  if (title) addText(chart, title, west, 10, { "font-weight": "bold" });
   return chart;
 }
 
@@ -87,3 +90,9 @@ export function nearest(items, distance, reach) {
 }
 
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
+  const [dx, dy] = [bx - ax, by - ay];
+  const along = Math.min(1, Math.max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)));
+  return Math.hypot(x - ax - along * dx, y - ay - along * dy);
+}

@@ -1,10 +1,11 @@
 // The tables of differences and of edges.
 import { HIGHER, LOWER, signColor } from "./colors.js";
 import * as d3 from "./d3.js";
+import { explainZero } from "./describe.js";
 import { showSearch } from "./fit.js";
 import { chance, fixed, level, sentences, whole } from "./format.js";
 import { addTable, intervalColumn, numberColumn, wordColumn } from "./table.js";
-import { addRemark, addSection } from "./widgets.js";
+import { addHint, addRemark, addSection } from "./widgets.js";
 
 const PAIR_COLUMNS = [wordColumn("Variable", "source"), wordColumn("With", "target")];
 
@@ -41,11 +42,12 @@ export function showDifferences(model) {
       section,
       sentences(
         `The difference is the partial correlation in ${a} minus that in ${b}.`,
-        model.settings.method === "joint"
+        model.joint
           ? "The probability is that the two groups differ."
           : "The probability is that of the difference's sign.",
         rows[0].q_value != null &&
           "The q-value is the false discovery rate at which it is declared, estimated by shuffling the group labels.",
+        explainZero(rows, "the groups to be exactly equal"),
         leftOut(rows, "differences.csv"),
       ),
     );
@@ -53,29 +55,34 @@ export function showDifferences(model) {
   showSearch(section, model);
 }
 
-export function showEdges({ edges, summary }) {
+export function showEdges({ edges, summary, atFdr }) {
   if (edges.length === 0) return;
   const section = addSection("edges", "Edges");
   addTable(section, "edges", "Selected edges", largestFirst(edges), [
     ...PAIR_COLUMNS,
     wordColumn("Group", "group"),
     numberColumn("Partial correlation", "pcor", fixed),
-    numberColumn("Posterior mean", "posterior_pcor", fixed),
+    ...(atFdr ? [] : [numberColumn("Posterior mean", "posterior_pcor", fixed)]),
     intervalColumn("95% interval", edges, signColor),
     numberColumn("Probability of sign", "probability", chance),
+    numberColumn("q-value", "q_value", level),
     wordColumn("Between groups", "status"),
   ]);
-  addRemark(
+  const remark = addRemark(
     section,
     sentences(
       summary.command !== "blocks" &&
-        "The partial correlation is that of the sparse graph. The mean and the interval are those of the whole posterior.",
-      edges.some(
-        (edge) => edge.lower != null && (edge.pcor < edge.lower || edge.pcor > edge.upper),
-      ) &&
+        (atFdr
+          ? "The partial correlation is the posterior mean. The q-value is the lowest false discovery rate at which the edge is listed."
+          : "The partial correlation is that of the sparse graph. The mean and the interval are those of the whole posterior."),
+      !atFdr &&
+        edges.some(
+          (edge) => edge.lower != null && (edge.pcor < edge.lower || edge.pcor > edge.upper),
+        ) &&
         "An estimate can lie outside its interval, where the edge also stands in for others that were left out.",
+      explainZero(edges, "the edge to be exactly absent"),
       leftOut(edges, "edges.csv"),
-      "Click a heading to sort.",
     ),
   );
+  addHint(remark, "Click a heading to sort.");
 }

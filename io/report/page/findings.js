@@ -22,7 +22,7 @@ function addSentences(parent, name, texts) {
   }
 }
 
-function addHeadlines(section, { summary }) {
+function addHeadlines(section, { summary, forced }) {
   const list = add(section, "dl", { class: "headlines" });
   const headline = (key, title, format) => {
     if (summary[key] == null) return;
@@ -32,7 +32,7 @@ function addHeadlines(section, { summary }) {
   };
   if (summary.pairs == null) headline("edges", "Edges", whole);
   headline("pairs", "Edges in any group", whole);
-  headline("blocks", "Blocks", whole);
+  headline("blocks", forced ? "Blocks, forced" : "Blocks", whole);
   if (summary.modules > 0) headline("modules", "Modules", whole);
   headline("differing_edges", "Edges that differ", whole);
   headline("p_value", "Global p-value", general);

@@ -1,13 +1,17 @@
 // Fit against sparsity, with the envelope: for the edges of a network, and for the differences.
-import { addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
+import { CHART_MARGINS, addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
 import { ENVELOPE, HIGHLIGHT, INK, POSITIVE, seriesColor } from "./colors.js";
 import * as d3 from "./d3.js";
-import { HALF_WIDTH, addFigure, areaKey, dotKey, lineKey } from "./figure.js";
+import { describeEdge, describeNode, pairName } from "./describe.js";
+import { addFigure, panelGrid } from "./figure.js";
 import { counted, fixed, percent, sentences, whole } from "./format.js";
-import { TITLE_HEIGHT, addGraph, graphFrame, linkKeys } from "./graph.js";
+import { NOTICE_HEIGHT, TITLE_HEIGHT, addGraph, graphFrame, linkKeys } from "./graph.js";
+import { areaKey, dotKey, lineKey, partKeys } from "./legend.js";
 import { groupsIn, ofGroup } from "./model.js";
-import { describeEdge, describeNode, pairName } from "./network.js";
-import { add, addButton, addMenu, addSection, onHover } from "./widgets.js";
+import { BOLD, FONT_SIZE } from "./names.js";
+import { LEAST_PANEL_WIDTH } from "./panels.js";
+import { onPoint } from "./tip.js";
+import { add, addButton, addHint, addMenu, addSection } from "./widgets.js";
 
 const PLOT_HEIGHT = 440;
 const RULES = ["credible", "pcor", "ratio", "lasso"];
@@ -52,7 +56,7 @@ function addEnvelopeChart(svg, box, rows, noun) {
   addLine(chart, edge, POSITIVE, { "stroke-width": 0.8, "stroke-dasharray": "4 3" });
   const position = (row) => [x(row[noun]), y(row.fit)];
   const rowAt = (point) => nearest(rows, (row) => apart(point, position(row)), 20);
-  onHover(chart, (point) => {
+  onPoint(chart, (point) => {
     const row = rowAt(point);
     const count = row && counted(row[noun], noun.slice(0, -1));
     return row && [count, row.rule && `rule ${row.rule}`, `fit ${fixed(row.fit)}`, verdict(row)];
@@ -71,14 +75,27 @@ const envelopeKeys = ({ settings }) => [
   dotKey("chosen", HIGHLIGHT),
 ];
 
+/** A group's ranked pairs, each as sure as the network's edge is. Any other pair is in doubt. */
+function rankedLinks(model, group) {
+  const key = ({ a, b, value }) => `${Math.min(a, b)} ${Math.max(a, b)} ${value > 0}`;
+  const sureness = new Map(
+    ofGroup(model.edges, group).map((edge) => [key(edge), edge.probability]),
+  );
+  return ofGroup(model.ranking, group).map((link) => ({
+    ...link,
+    probability: sureness.get(key(link)) ?? 0,
+  }));
+}
+
 /**
- * The graph at a point of the path. The page has refits and intervals only for the final network,
- * which is the chosen graph unless the groups were then fitted together.
+ * The graph at a point of the path. The page has refits and intervals only for the network, which
+ * is the chosen graph unless it was selected by its q-values or fitted with other groups.
  */
-function graphAt(model, group, row) {
-  const ranked = ofGroup(model.ranking, group).filter((link) => link.rule === row.rule);
-  const final = row.selected && !model.compared;
-  const links = final ? ofGroup(model.edges, group) : ranked.slice(0, row.edges);
+function graphAt(model, group, ranked, row) {
+  const final = row.selected && !model.compared && !model.atFdr;
+  const links = final
+    ? ofGroup(model.edges, group)
+    : ranked.filter((link) => link.rule === row.rule).slice(0, row.edges);
   const cut = links.length < row.edges ? `, ${whole(links.length)} drawn` : "";
   return {
     title: `${counted(row.edges, "edge")}${cut}: ${verdict(row)}`,
@@ -91,31 +108,49 @@ function graphAt(model, group, row) {
   };
 }
 
-/** Draws one group's path beside its network, with the controls that move along it. */
-function drawPath(figure, controls, model, frame, group) {
-  const rows = ofGroup(model.path, group);
-  const byRule = d3.group(
-    d3.sort(rows, (row) => row.edges),
-    (row) => row.rule,
-  );
-  const rules = d3.sort(byRule.keys(), (rule) => RULES.indexOf(rule));
-  figure.clear();
-  const box = { width: HALF_WIDTH, height: PLOT_HEIGHT, title: group ?? "All graphs tried" };
-  const { chart, position, rowAt } = addEnvelopeChart(figure.svg, box, rows, "edges");
-  for (const rule of rules) {
+function drawRules(chart, byRule, position) {
+  for (const [rule, steps] of byRule) {
     const [color, width, dashes] = ruleStyle(rule);
-    const points = byRule.get(rule).map(position);
+    const points = steps.map(position);
     addLine(chart, points, color, { "stroke-width": width, "stroke-dasharray": dashes });
     for (const point of points) addDot(chart, point, color, width + 0.5);
   }
+}
+
+/** Draws one group's path beside its network, with the controls that move along it. */
+function drawPath(figure, controls, model, group) {
+  const [rows, ranked] = [ofGroup(model.path, group), rankedLinks(model, group)];
+  const byRule = d3.group(
+    d3.sort(
+      rows,
+      (row) => RULES.indexOf(row.rule),
+      (row) => row.edges,
+    ),
+    (row) => row.rule,
+  );
+  const rules = [...byRule.keys()];
+  const { width, rows: tiers, corner } = panelGrid(figure.width, 2, LEAST_PANEL_WIDTH);
+  const height = Math.min(PLOT_HEIGHT, width);
+  const title =
+    group == null
+      ? "All graphs tried"
+      : model.shortGroup(group, width - CHART_MARGINS, BOLD * FONT_SIZE);
+  const { chart, position, rowAt } = addEnvelopeChart(
+    figure.svg,
+    { width, height, title },
+    rows,
+    "edges",
+  );
+  drawRules(chart, byRule, position);
   markChosen(chart, rows, position);
   const cursor = add(chart, "circle", { r: 9, fill: "none", stroke: INK, "stroke-width": 1.5 });
-  const graph = addGraph(figure.svg, frame, figure.width - HALF_WIDTH, 0);
-  const ruleKeys = rules.map((rule) => lineKey(`rule ${rule}`, ...ruleStyle(rule)));
+  const frame = graphFrame(model, width, height - TITLE_HEIGHT);
+  const graph = addGraph(figure.svg, frame, ...corner(1, height + NOTICE_HEIGHT));
   figure.finish(
-    PLOT_HEIGHT + 4,
-    [...ruleKeys, ...envelopeKeys(model)],
-    linkKeys(frame, model.compared ? [] : model.edges),
+    tiers * (height + NOTICE_HEIGHT) - 8,
+    [...rules.map((rule) => lineKey(`rule ${rule}`, ...ruleStyle(rule))), ...envelopeKeys(model)],
+    linkKeys(frame, ranked, "not a sure edge of the network"),
+    partKeys(model),
   );
 
   const chosen = rows.find((row) => row.selected) ?? rows[0];
@@ -138,7 +173,7 @@ function drawPath(figure, controls, model, frame, group) {
     menu.property("selectedIndex", rules.indexOf(row.rule));
     slider.attr("max", steps.length - 1).property("value", steps.indexOf(row));
     slider.attr("aria-valuetext", counted(row.edges, "edge"));
-    graph.draw(graphAt(model, group, row));
+    graph.draw(graphAt(model, group, ranked, row));
   }
   moveTo(chosen);
 }
@@ -146,10 +181,9 @@ function drawPath(figure, controls, model, frame, group) {
 export function showFit(model) {
   if (model.path.length === 0) return;
   const figure = addFigure(addSection("fit", "Fit"), "fit", "Fit against the number of edges");
-  const height = PLOT_HEIGHT - TITLE_HEIGHT;
-  const frame = graphFrame(model, HALF_WIDTH, height);
   const groups = groupsIn(model.path);
-  const draw = (index) => drawPath(figure, controls, model, frame, groups[index]);
+  const draw = (index) =>
+    figure.show(() => drawPath(figure, controls, model, groups[index]), { subject: groups[index] });
   addMenu(figure.controls, "Group", groups, draw);
   const controls = add(figure.controls, "div", { class: "controls" });
   draw(0);
@@ -159,11 +193,13 @@ export function showFit(model) {
       model.settings.select === "sparsest"
         ? "The sparsest of them was chosen."
         : "The chosen graph is the sparsest of them that keeps every edge that the data support.",
-      model.compared &&
-        "These are each group's own graphs; the networks above were fitted together.",
-      "Move the slider, or click a point, to see another.",
+      model.atFdr
+        ? "It is the sparse estimate, which can need more edges than the network above."
+        : model.compared &&
+            "These are each group's own graphs; the networks above were fitted together.",
     ),
   );
+  addHint(figure.caption, "Move the slider, or click a point, to see another.");
 }
 
 /** The search over penalties or ties of `compare --method fused` and `tied`. */
@@ -171,11 +207,13 @@ export function showSearch(section, model) {
   const rows = model.search.filter((row) => row.fit != null && row.zeros_held !== false);
   if (rows.length === 0) return;
   const figure = addFigure(section, "search", "Fit against the number of differences");
-  const box = { width: figure.width, height: 320 };
-  const { chart, position } = addEnvelopeChart(figure.svg, box, rows, "differences");
-  for (const row of rows) addDot(chart, position(row), seriesColor(0), 3);
-  markChosen(chart, rows, position);
-  figure.finish(box.height, envelopeKeys(model));
+  figure.show(() => {
+    const box = { width: figure.width, height: 320 };
+    const { chart, position } = addEnvelopeChart(figure.svg, box, rows, "differences");
+    for (const row of rows) addDot(chart, position(row), seriesColor(0), 3);
+    markChosen(chart, rows, position);
+    figure.finish(box.height, envelopeKeys(model));
+  });
   figure.caption.text(
     "Each point is an estimate that the search tried, and that keeps the groups' common zeros. The one with the fewest differences inside the envelope was chosen. The envelope does not control the rate of false differences.",
   );

@@ -2,13 +2,18 @@
 import { drawAxis } from "./chart.js";
 import { INK, MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
-import { addGroup, addText, shorten, textWidth } from "./figure.js";
 import { whole } from "./format.js";
-import { add, onHover } from "./widgets.js";
+import { partKeys } from "./legend.js";
+import { textWidth } from "./names.js";
+import { onPoint } from "./tip.js";
+import { add, addGroup, addText } from "./widgets.js";
 
 // A larger matrix is binned, since its cells would be too small to see and too many to draw.
 const MOST_BINS = 200;
-const MOST_NAMED = 45;
+// The sizes of names: the usual one, and the least that can be read.
+const NAME_SIZES = [11, 9];
+const LEAST_SAVED_WIDTH = 528;
+const BAR_WIDTH = 220;
 const SHADES = 20;
 
 /** The entry of largest size in each bin, as a shade from -SHADES to SHADES. */
@@ -64,31 +69,37 @@ function drawParts(plot, { noun, parts }, step) {
   }
 }
 
-function drawColorBar(parent, { limit, signed, colorOf, title }) {
-  const width = 220;
+function drawColorBar(parent, { limit, signed, colorOf }, title) {
   const shades = d3.range(signed ? -SHADES : 1, SHADES + 1).filter((shade) => shade !== 0);
-  const step = width / shades.length;
+  const step = BAR_WIDTH / shades.length;
   shades.forEach((shade, index) => {
     const fill = shadeColor(shade, colorOf);
     add(parent, "rect", { x: index * step, width: step + 0.3, height: 10, fill });
   });
-  const scale = d3.scaleLinear([signed ? -limit : 0, limit], [0, width]);
+  const scale = d3.scaleLinear([signed ? -limit : 0, limit], [0, BAR_WIDTH]);
   drawAxis(addGroup(parent, 0, 10), d3.axisBottom(scale).ticks(5).tickSize(3));
-  addText(parent, title, -12, 5, { "text-anchor": "end" });
+  addText(parent, title, BAR_WIDTH / 2, -10, { "text-anchor": "middle" });
 }
 
-/**
- * Fills a figure. `matrix` has `value(row, column)` and `describe(row, column)` for positions in
- * the model's order, and the colour scale's `limit`, `signed`, `colorOf(shade)` and `title`.
- */
-export function drawHeatmap(figure, model, matrix) {
+/** The width that a figure needs besides its names, for rows that are well apart. */
+const widthOfRows = (count, size) => 22 + (size + 3) * Math.max(count, 20);
+
+/** The names and their size, or none if the rows would be too thin for them. */
+function fitNames({ order, shortName }, width) {
+  for (const size of NAME_SIZES.filter((one) => one * order.length < width)) {
+    const room = Math.max(0.3 * width, width - widthOfRows(order.length, size));
+    const names = order.map((node) => shortName(node.name, room, size));
+    const margin = d3.max(names, (name) => textWidth(name, size)) + 8;
+    if (size * order.length <= width - margin - 14) return { names, size, margin };
+  }
+  return { names: [], margin: 14 };
+}
+
+function drawHeatmap(figure, model, matrix) {
   const p = model.order.length;
-  const size = p > 30 ? 9 : 11;
-  const names = p > MOST_NAMED ? [] : model.order.map((node) => shorten(node.name, 120, size));
-  const margin = d3.max(names, (name) => textWidth(name, size) + 8) ?? 14;
+  const { names, size, margin } = fitNames(model, figure.width);
   const side = Math.min(figure.width - margin - 14, 70 * p);
   const [left, step] = [(figure.width - side + margin - 14) / 2, side / p];
-  figure.clear();
   const plot = addGroup(figure.svg, left, 10);
   add(plot, "rect", { width: side, height: side, fill: "#fff" });
   const bins = Math.min(p, MOST_BINS);
@@ -106,18 +117,37 @@ export function drawHeatmap(figure, model, matrix) {
     addText(plot, name, -side - 5, middle, { ...style, transform: "rotate(-90)" });
   });
   if (names.length === 0) {
-    const note = bins < p ? "; a cell shows the largest of the entries that it covers" : "";
-    addText(plot, `${whole(p)} variables${note}`, side / 2, side + 11, {
+    const note = bins < p ? "; cells show their largest entry" : "";
+    addText(plot, `${whole(p)} variables, not named${note}`, side / 2, side + 11, {
+      class: "notice",
       "text-anchor": "middle",
       fill: MUTED,
     });
   }
-  onHover(plot, (point) => {
+  onPoint(plot, (point) => {
     const [column, row] = point.map((at) => Math.floor(at / step));
     const inside = Math.min(row, column) >= 0 && Math.max(row, column) < p;
     return inside && row !== column ? matrix.describe(row, column) : null;
   });
-  const bottom = side + Math.max(margin, 22) + 20;
-  drawColorBar(addGroup(figure.svg, figure.width / 2 - 40, bottom), matrix);
-  figure.finish(bottom + 28);
+  const bottom = side + Math.max(margin, 22) + 38;
+  const group = matrix.group && model.shortGroup(matrix.group, figure.width - 130);
+  const title = group ? `${matrix.title} in ${group}` : matrix.title;
+  drawColorBar(addGroup(figure.svg, (figure.width - BAR_WIDTH) / 2, bottom), matrix, title);
+  figure.finish(bottom + 28, partKeys(model));
+}
+
+/**
+ * Shows a matrix in a figure. It has `value(row, column)` and `describe(row, column)` for positions
+ * in the model's order, the colour scale's `limit`, `signed`, `colorOf(shade)` and `title`, and
+ * perhaps a `group`. Unless it is binned, it is saved large enough to have every name whole.
+ */
+export function showHeatmap(figure, model, matrix) {
+  const { order } = model;
+  const [size] = NAME_SIZES;
+  const widest = d3.max(order, (node) => textWidth(node.name, size));
+  const needed = Math.ceil(widest + widthOfRows(order.length, size));
+  figure.show(() => drawHeatmap(figure, model, matrix), {
+    subject: matrix.group,
+    savedWidth: order.length <= MOST_BINS ? Math.max(needed, LEAST_SAVED_WIDTH) : null,
+  });
 }

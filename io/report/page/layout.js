@@ -122,7 +122,8 @@ function ringOrder({ parts, nodes }, pulls) {
 export function arrange(model) {
   const p = model.nodes.length;
   const pulls = springs(model.nodes, [...model.edges, ...model.differences]);
-  const crowded = pulls.length > 1.5 * p || model.groups.length > 0 || pulls.length === 0;
+  const crowded =
+    pulls.length > 1.5 * p || (model.groups.length > 0 && !model.alike) || pulls.length === 0;
   return p <= MOST_ON_RING && crowded
     ? { ring: ringOrder(model, pulls) }
     : { points: relax(p, pulls) };

@@ -10,8 +10,12 @@ import { showMethods } from "./methods.js";
 import { readModel } from "./model.js";
 import { showNetwork } from "./network.js";
 import { showStrength } from "./strength.js";
+import { hideTip } from "./tip.js";
 
 async function showPage() {
+  // The browser looks for the section in the address, or for its last place, before either exists.
+  if (location.hash) history.scrollRestoration = "manual";
+  addEventListener("pointerdown", hideTip, { capture: true });
   const model = readModel(JSON.parse(document.getElementById("data").textContent));
   const steps = [
     showFindings,
@@ -30,6 +34,7 @@ async function showPage() {
     // Lets the browser paint, so that the findings can be read while a large network is laid out.
     await new Promise((resume) => setTimeout(resume));
   }
+  if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
   d3.select("main").attr("aria-busy", false);
 }
 

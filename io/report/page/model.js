@@ -1,6 +1,7 @@
 // The embedded data, as io/report/data.c packs it, turned into what the sections draw.
 import { BLOCK_COLORS, PLAIN_NODE } from "./colors.js";
 import * as d3 from "./d3.js";
+import { shortener } from "./names.js";
 
 /**
  * @typedef {object} Link An edge to draw.
@@ -9,7 +10,7 @@ import * as d3 from "./d3.js";
  * @property {number} value Its signed size.
  */
 
-/** A table's rows as objects, with `total`, the count before any were left out. */
+/** A table's rows as objects, with its `columns`, and the `total` before any rows were left out. */
 function unpack(table, texts) {
   const columns = Object.entries(table?.columns ?? {}).map(([name, column]) => [
     name,
@@ -18,7 +19,7 @@ function unpack(table, texts) {
   const rows = d3
     .range(columns[0]?.[1].length ?? 0)
     .map((row) => Object.fromEntries(columns.map(([name, cells]) => [name, cells[row]])));
-  return Object.assign(rows, { total: table?.total ?? 0 });
+  return Object.assign(rows, { total: table?.total ?? 0, columns: columns.map(([name]) => name) });
 }
 
 /** Colours the nodes by block, or by module where there are modules, and orders them by it. */
@@ -49,6 +50,49 @@ function nameGroups({ groups = [], settings }, tables) {
   return groups.map(name);
 }
 
+/** The rows of each pair of variables. */
+export const byPair = (rows) => [...d3.group(rows, ({ a, b }) => `${a} ${b}`).values()];
+
+/** One edge for each pair, at its mean over the groups that have it, which are its `rows`. */
+const meanEdges = (edges) =>
+  byPair(edges).map((rows) => {
+    const [{ a, b, status }] = rows;
+    const [pcor, probability] = ["pcor", "probability"].map((key) =>
+      d3.mean(rows, (row) => row[key]),
+    );
+    return { a, b, status, pcor, probability, value: pcor, rows };
+  });
+
+/** Whether blocks that the options imposed part variables that the data would keep together. */
+function isForced(model) {
+  const { nodes, settings, summary, comembership } = model;
+  const imposed = settings.blocks ?? (summary.command === "blocks" ? settings.delta : null);
+  if (imposed == null || !(summary.blocks > 1)) return false;
+  const parted = (one, other) =>
+    one.block !== other.block &&
+    (!comembership || sharedBlock(model, one.index, other.index) > 0.5);
+  return nodes.some((one) => nodes.some((other) => parted(one, other)));
+}
+
+/** The kind of result, on which the words and the pictures depend. */
+function classify(model) {
+  const { summary, settings, edges } = model;
+  const compared = summary.differences != null;
+  const joint = compared && settings.method === "joint";
+  const alike = summary.differences === 0;
+  const byEnvelope = settings.rule != null || settings.select != null || (compared && !joint);
+  return {
+    compared,
+    joint,
+    alike,
+    forced: isForced(model),
+    // The edges are the pairs supported at --fdr, and not those of the sparse estimate.
+    atFdr: edges.columns.includes("q_value") && !byEnvelope,
+    // The edges as the pictures show them at first.
+    links: alike ? meanEdges(edges) : edges,
+  };
+}
+
 export function readModel(data) {
   const tables = Object.fromEntries(
     Object.entries(data.tables).map(([name, table]) => [name, unpack(table, data.texts)]),
@@ -67,16 +111,22 @@ export function readModel(data) {
     name.replaceAll("-", "_"),
     value,
   ]);
-  return {
+  const { defaults, comembership } = data;
+  const groups = nameGroups(summary, tables);
+  const model = {
     ...tables,
     ...partition(nodes),
     deltaPath,
     summary,
-    settings: { ...data.defaults, ...Object.fromEntries(settings) },
-    groups: nameGroups(summary, tables),
-    compared: summary.differences != null,
-    comembership: data.comembership,
+    defaults,
+    // `blocks` selects edges by these two, which it has no options for.
+    settings: { envelope: defaults.envelope, fdr: defaults.fdr, ...Object.fromEntries(settings) },
+    groups,
+    comembership,
+    shortName: shortener(nodes.map((node) => node.name)),
+    shortGroup: shortener(groups),
   };
+  return { ...model, ...classify(model) };
 }
 
 export const SURE = 0.9;
@@ -99,3 +149,5 @@ export function sharedBlock(model, i, j) {
 }
 
 export const isSurelyOneBlock = ({ comembership = "" }) => /^[tu]+$/.test(comembership);
+
+export const joinsBlocks = ({ nodes }, { a, b }) => nodes[a].block !== nodes[b].block;

@@ -2,25 +2,32 @@
 import { drawAxis } from "./chart.js";
 import { INK, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
-import { addFigure, addGroup, addText, shorten, textWidth } from "./figure.js";
+import { addFigure } from "./figure.js";
 import { fixed, sentences, span, whole } from "./format.js";
-import { partKeys } from "./graph.js";
+import { partKeys, titleKey } from "./legend.js";
+import { BOLD, FONT_SIZE, textWidth } from "./names.js";
 import { addTable, numberColumn, wordColumn } from "./table.js";
-import { add, addDisclosure, addMenu, addSection, onHover } from "./widgets.js";
+import { onPoint } from "./tip.js";
+import { add, addDisclosure, addGroup, addMenu, addSection, addText } from "./widgets.js";
 
 const MOST_STRENGTHS = 25;
 const ROW_HEIGHT = 19;
 const GROUPS_AT_ONCE = 4;
+const LEAST_PANEL_WIDTH = 160;
 
 const strengthOf = (node, suffix) =>
   ["strength", "strength_lower", "strength_upper"].map((column) => node[column + suffix]);
 
 const isOutside = (value, lower, upper) => lower != null && (value < lower || value > upper);
 
-function drawStrengthPanel(panel, nodes, x, { title, suffix }) {
+function drawStrengthPanel(panel, model, nodes, x, { title, suffix }) {
   const [width, height] = [x.range()[1], nodes.length * ROW_HEIGHT];
   add(panel, "rect", { width, height, fill: "#fff" });
-  if (title) addText(panel, shorten(title, width - 20), 0, -12, { "font-weight": "bold" });
+  if (title) {
+    addText(panel, model.shortGroup(title, width + 20, BOLD * FONT_SIZE), 0, -12, {
+      "font-weight": "bold",
+    });
+  }
   nodes.forEach((node, rank) => {
     const [value, lower, upper] = strengthOf(node, suffix);
     const y = (rank + 0.5) * ROW_HEIGHT;
@@ -44,9 +51,9 @@ function drawStrengthPanel(panel, nodes, x, { title, suffix }) {
       "stroke-width": 0.8,
     });
   });
-  drawAxis(addGroup(panel, 0, height), d3.axisBottom(x).ticks(width / 80));
+  drawAxis(addGroup(panel, 0, height), d3.axisBottom(x).ticks(Math.max(2, width / 80)));
   addText(panel, "Strength", width / 2, height + 32, { "text-anchor": "middle" });
-  onHover(panel, ([, y]) => {
+  onPoint(panel, ([, y]) => {
     const node = nodes[Math.floor(y / ROW_HEIGHT)];
     if (!node) return null;
     const [value, lower, upper] = strengthOf(node, suffix);
@@ -58,21 +65,29 @@ function drawStrengthPanel(panel, nodes, x, { title, suffix }) {
   });
 }
 
+/** The panels stand side by side, in as many tiers as the width needs. */
 function drawStrengths(figure, model, nodes, series) {
-  const names = nodes.map((node) => shorten(node.name, 220));
+  const room = Math.max(0.42 * figure.width, figure.width - 14 - series.length * LEAST_PANEL_WIDTH);
+  const names = nodes.map((node) => model.shortName(node.name, room));
   const left = d3.max(names, (name) => textWidth(name)) + 14;
-  const top = series[0].title ? 24 : 4;
-  const pitch = (figure.width - left) / series.length;
+  const fitting = Math.max(1, Math.floor((figure.width - left) / LEAST_PANEL_WIDTH));
+  const columns = Math.min(series.length, fitting);
+  const [top, pitch] = [series[0].title ? 24 : 4, (figure.width - left) / columns];
+  const height = top + nodes.length * ROW_HEIGHT + 44;
   const values = series.flatMap(({ suffix }) => nodes.flatMap((node) => strengthOf(node, suffix)));
   const x = d3.scaleLinear([0, d3.max(values) || 1], [0, pitch - 30]).nice();
-  figure.clear();
-  names.forEach((name, rank) =>
-    addText(figure.svg, name, left - 12, top + (rank + 0.5) * ROW_HEIGHT, { "text-anchor": "end" }),
-  );
-  series.forEach((one, index) =>
-    drawStrengthPanel(addGroup(figure.svg, left + index * pitch, top), nodes, x, one),
-  );
-  figure.finish(top + nodes.length * ROW_HEIGHT + 40, partKeys(model));
+  series.forEach((one, index) => {
+    const [column, tier] = [index % columns, Math.floor(index / columns)];
+    const panel = addGroup(figure.svg, left + column * pitch, top + tier * height);
+    drawStrengthPanel(panel, model, nodes, x, one);
+    for (const [rank, name] of column === 0 ? names.entries() : []) {
+      addText(panel, name, -12, (rank + 0.5) * ROW_HEIGHT, { "text-anchor": "end" });
+    }
+  });
+  const all = model.nodes.length;
+  const notice =
+    nodes.length < all && titleKey(`The strongest ${nodes.length} of ${whole(all)} variables`);
+  figure.finish(Math.ceil(series.length / columns) * height - 4, partKeys(model), [notice]);
 }
 
 export function showStrength(model) {
@@ -80,26 +95,29 @@ export function showStrength(model) {
   const section = addSection("variables", "Variables");
   const sorted = d3.sort(model.nodes, (node) => -node.strength);
   const grouped = sorted[0].strength_1 != null;
-  const series = grouped
-    ? model.groups.map((title, index) => ({ title, suffix: `_${index + 1}` }))
-    : [{ suffix: "" }];
+  const series =
+    grouped && !model.alike
+      ? model.groups.map((title, index) => ({ title, suffix: `_${index + 1}` }))
+      : [{ suffix: "" }];
   const pages = d3
     .range(0, series.length, GROUPS_AT_ONCE)
     .map((start) => series.slice(start, start + GROUPS_AT_ONCE));
   const figure = addFigure(section, "strength", "Node strength");
-  const draw = (page) => drawStrengths(figure, model, sorted.slice(0, MOST_STRENGTHS), pages[page]);
+  const draw = (page) =>
+    figure.show(() => drawStrengths(figure, model, sorted.slice(0, MOST_STRENGTHS), pages[page]), {
+      subject: pages.length > 1 ? titles[page] : null,
+    });
   const titles = pages.map((page) => page.map((one) => one.title).join(", "));
   addMenu(figure.controls, "Groups", titles, draw);
   draw(0);
   figure.caption.text(
     sentences(
       "A variable's strength is the sum of the sizes of its partial correlations over its selected edges.",
+      model.alike && "These are the means over the groups.",
       strengthOf(sorted[0], series[0].suffix)[1] != null &&
-        "Points are from the sparse graph, and lines are 95% intervals from the whole posterior.",
+        "Lines are 95% intervals from the whole posterior.",
       series.some(({ suffix }) => sorted.some((node) => isOutside(...strengthOf(node, suffix)))) &&
-        "A point can lie off its line, where the selected edges also stand in for others that were left out.",
-      sorted.length > MOST_STRENGTHS &&
-        `These are the strongest ${MOST_STRENGTHS} of ${whole(sorted.length)}.`,
+        "A point can lie off its line, since it counts only the selected edges.",
     ),
   );
   addTable(addDisclosure(section, "All variables"), "nodes", "Variables", sorted, [

@@ -1,8 +1,10 @@
-// A table that sorts, filters and turns pages. Only one page is in the document at a time.
+// A table that sorts, filters and turns pages. Only one page is in the document at a time,
+// except in print.
 import { MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
 import { span, whole } from "./format.js";
-import { add, addButton, addSearch } from "./widgets.js";
+import { addSearch } from "./search.js";
+import { add, addButton } from "./widgets.js";
 
 const PAGE_ROWS = 15;
 
@@ -40,7 +42,7 @@ export function intervalColumn(title, rows, color) {
     text: (row) => span(row.lower, row.upper),
     draw(cell, { lower, upper, value }) {
       if (lower == null) return;
-      const svg = add(cell, "svg", { width: 130, height: 16, "aria-hidden": true });
+      const svg = add(cell, "svg", { viewBox: "0 0 130 16", "aria-hidden": true });
       add(svg, "line", { x1: 4, x2: 126, y1: 8, y2: 8, stroke: RULE });
       add(svg, "line", { x1: x(0), x2: x(0), y2: 16, stroke: MUTED });
       const stroke = color(value);
@@ -84,13 +86,13 @@ export function addTable(parent, name, title, rows, offered) {
   const table = add(holder, "div", { class: "scroll" }).append("table");
   const head = table.append("thead").append("tr");
   const body = table.append("tbody");
-  let [sorted, matches, page] = [rows, null, 0];
+  let [sorted, search, page] = [rows, null, 0];
 
   const words = columns.filter((column) => column.words);
   const range = add(controls, "output");
   if (words.length > 0) {
-    addSearch(controls, "Filter", (test) => {
-      matches = test;
+    addSearch(controls, "Filter", (given) => {
+      search = given;
       turnTo(0);
     });
   }
@@ -108,15 +110,21 @@ export function addTable(parent, name, title, rows, offered) {
     });
   }
 
-  function turnTo(number) {
-    page = number;
-    const kept = sorted.filter((row) => !matches || words.some(({ text }) => matches(text(row))));
-    const [start, end] = [page * PAGE_ROWS, Math.min(kept.length, (page + 1) * PAGE_ROWS)];
+  function fill(start, count) {
+    const kept = search?.(sorted, (row) => words.map(({ text }) => text(row))).matches ?? sorted;
+    const end = Math.min(kept.length, start + count);
     fillRows(body, columns, kept.slice(start, end));
     range.text(end > 0 ? `${whole(start + 1)}–${whole(end)} of ${whole(kept.length)}` : "No match");
-    previous.property("disabled", page === 0);
+    previous.property("disabled", start === 0);
     next.property("disabled", end === kept.length);
   }
+
+  function turnTo(number) {
+    page = number;
+    fill(page * PAGE_ROWS, PAGE_ROWS);
+  }
   turnTo(0);
+  addEventListener("beforeprint", () => fill(0, Infinity));
+  addEventListener("afterprint", () => turnTo(page));
   return holder;
 }

@@ -1,5 +1,6 @@
-// The page's plain parts: sections, controls and the tooltip. Users' text enters the document only
+// The page's plain parts: elements, sections and controls. Users' text enters the document only
 // through d3's text(), which never parses it.
+import { INK } from "./colors.js";
 import * as d3 from "./d3.js";
 
 /** Appends an element with attributes, and returns its selection. */
@@ -8,6 +9,11 @@ export function add(parent, tag, attributes = {}) {
   for (const [name, value] of Object.entries(attributes)) element.attr(name, value);
   return element;
 }
+
+export const addText = (parent, text, x, y, attributes = {}) =>
+  add(parent, "text", { x, y, dy: "0.35em", fill: INK, ...attributes }).text(text);
+
+export const addGroup = (parent, x, y) => add(parent, "g", { transform: `translate(${x},${y})` });
 
 export function addSection(id, title) {
   add(d3.select("nav"), "a", { href: `#${id}` }).text(title);
@@ -18,12 +24,22 @@ export function addSection(id, title) {
 
 export const addRemark = (parent, text) => add(parent, "p", { class: "remark" }).text(text);
 
+/** Words on how to use a control, which are not printed. */
+export const addHint = (parent, text) => add(parent, "span", { class: "hint" }).text(` ${text}`);
+
 export const addButton = (parent, text, action) =>
   add(parent, "button", { type: "button" }).text(text).on("click", action);
 
 export function addDisclosure(parent, title) {
   const details = parent.append("details");
   details.append("summary").text(title);
+  // It is open in print, and then as the reader left it.
+  let wasOpen;
+  addEventListener("beforeprint", () => {
+    wasOpen = details.property("open");
+    details.property("open", true);
+  });
+  addEventListener("afterprint", () => details.property("open", wasOpen));
   return details;
 }
 
@@ -35,36 +51,8 @@ export function addMenu(parent, title, choices, choose) {
   return menu.on("change", (event) => choose(event.target.selectedIndex));
 }
 
-/** A search box that calls back with a test of texts, or with null when it is empty. */
-export function addSearch(parent, title, search) {
-  add(parent, "input", { type: "search", placeholder: title, "aria-label": title }).on(
-    "input",
-    (event) => {
-      const query = event.target.value.trim().toLowerCase();
-      search(query ? (text) => text.toLowerCase().includes(query) : null);
-    },
-  );
-}
-
-/** Shows lines of text by the pointer, the first as a heading. Without lines it hides. */
-export function showTip(event, lines) {
-  const tip = d3.select("#tip").property("hidden", !lines);
-  if (!lines) return;
-  tip
-    .selectAll("div")
-    .data(lines.filter(Boolean))
-    .join("div")
-    .text((line) => line);
-  const { width, height } = tip.node().getBoundingClientRect();
-  const beside = (at, size, room) => Math.max(0, at + 14 + size > room ? at - 14 - size : at + 14);
-  tip
-    .style("left", `${beside(event.clientX, width, document.documentElement.clientWidth)}px`)
-    .style("top", `${beside(event.clientY, height, window.innerHeight)}px`);
-}
-
-/** Gives an SVG element a tooltip: `describe` takes a point in it, and returns lines or nothing. */
-export function onHover(element, describe) {
-  element
-    .on("pointermove", (event) => showTip(event, describe(d3.pointer(event, element.node()))))
-    .on("pointerleave", (event) => showTip(event, null));
+export function addCheckbox(parent, title, change) {
+  const label = parent.append("label");
+  add(label, "input", { type: "checkbox" }).on("change", (event) => change(event.target.checked));
+  label.append("span").text(title);
 }

@@ -1,28 +1,31 @@
+// The page shows the numbers of the result files.
 import assert from "node:assert/strict";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { test } from "node:test";
-import { csvFormatRows, csvParseRows } from "d3-dsv";
+import { statSync } from "node:fs";
 import {
-  WINE,
   assertShows,
+  nextFrame,
   numbersIn,
-  open,
+  panelsOf,
+  placeOf,
   readGraph,
   readTable,
-  run,
+  readTip,
   saveSvg,
-  scratch,
+  sectionsOf,
+} from "./read.js";
+import {
+  BRIEFLY,
+  WINE,
+  edited,
+  rewrite,
+  run,
   simulate,
-  textsOfSvg,
+  single as runSingle,
+  test,
+  wine as runWine,
 } from "./support.js";
 
-const wine = run("analyze", WINE, "--group", "cultivar");
-const single = run("network", WINE, "--where", "cultivar=Grignolino", "--rule", "all");
-
-const panelsOf = (page, figure = "network") => page.locator(`#figure-${figure} .graph`);
-const sectionsOf = (page) => page.locator("nav a").allTextContents();
-const nextFrame = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
+const [wine, single] = [runWine(), runSingle()];
 
 /** The edges that a panel draws, each as its variables' names and its sign. */
 function drawnEdges({ nodes, links }, names) {
@@ -34,7 +37,7 @@ function drawnEdges({ nodes, links }, names) {
 const listedEdges = (rows) =>
   rows.map((row) => [[row.source, row.target].sort(), Math.sign(row.pcor)].join()).sort();
 
-test("the findings come first, and are the summary's", async () => {
+test("the findings come first, and are the summary's", async (open) => {
   const page = await open(wine);
   assert.equal((await sectionsOf(page))[0], "Findings");
   assert.deepEqual(await page.locator(".findings li").allTextContents(), wine.summary.findings);
@@ -46,7 +49,7 @@ test("the findings come first, and are the summary's", async () => {
   assertShows(diagnostics["Largest R-hat"], wine.summary.diagnostics.rhat);
 });
 
-test("the tables hold the numbers of the CSV files", async () => {
+test("the tables hold the numbers of the CSV files", async (open) => {
   const page = await open(wine);
   const compare = async (name, keys, columns) => {
     const [shown, written] = [await readTable(page, name), wine.csv(name)];
@@ -67,7 +70,6 @@ test("the tables hold the numbers of the CSV files", async () => {
     { ...pair, Group: "group", "Between groups": "status" },
     {
       "Partial correlation": "pcor",
-      "Posterior mean": "posterior_pcor",
       "95% interval": "lower upper",
       "Probability of sign": "probability",
     },
@@ -94,7 +96,7 @@ test("the tables hold the numbers of the CSV files", async () => {
   );
 });
 
-test("each group's edges are drawn with their signs, on one layout that never changes", async () => {
+test("each group's edges are drawn with their signs, on one layout that never changes", async (open) => {
   const read = async () => Promise.all((await panelsOf(await open(wine)).all()).map(readGraph));
   const panels = await read();
   const names = wine.csv("nodes").map((node) => node.name);
@@ -109,25 +111,63 @@ test("each group's edges are drawn with their signs, on one layout that never ch
   assert.deepEqual(await read(), panels);
 });
 
-test("pointing at an edge gives its interval", async () => {
+test("pointing at an edge gives its interval", async (open) => {
   const page = await open(single);
   const panel = panelsOf(page);
-  await panel.scrollIntoViewIfNeeded();
-  const { nodes } = await readGraph(panel);
   const names = single.csv("nodes").map((node) => node.name);
   const edge = single.csv("edges").sort((a, b) => b.weight - a.weight)[0];
-  const [a, b] = [edge.source, edge.target].map((name) =>
-    nodes[names.indexOf(name)].split(",").map(Number),
+  await page.mouse.move(
+    ...(await placeOf(panel, names.indexOf(edge.source), names.indexOf(edge.target))),
   );
-  const corner = await panel.locator("svg > rect").boundingBox();
-  await page.mouse.move(corner.x + (a[0] + b[0]) / 2, corner.y + (a[1] + b[1]) / 2);
-  const [pair, estimate, interval] = await page.locator("#tip:visible div").allTextContents();
+  const [pair, estimate, interval] = await readTip(page);
   assert.equal(pair, `${edge.source} — ${edge.target}`);
   assertShows(estimate, edge.pcor);
   assertShows(interval, 95, edge.lower, edge.upper);
 });
 
-test("node strengths have their intervals", async () => {
+test("edges can carry their partial correlations", async (open) => {
+  const page = await open(single);
+  const values = panelsOf(page).locator(".values text");
+  assert.equal(await values.count(), 0);
+  await page.getByLabel("Values").check();
+  const left = single.csv("edges").map((edge) => Number(edge.pcor));
+  const all = left.length;
+  for (const [shown] of (await values.allTextContents()).map(numbersIn)) {
+    const at = left.findIndex((pcor) => Math.abs(pcor - shown) < 0.0056);
+    assert.ok(at >= 0, `no edge has ${shown}`);
+    left.splice(at, 1);
+  }
+  assert.ok(left.length < all / 4);
+  const notice = await panelsOf(page).locator(".notice").textContent();
+  assert.equal(notice.includes(`${all - left.length} of ${all} values`), left.length > 0);
+});
+
+test("groups with no difference are one network, at their mean", async (open) => {
+  const result = edited(wine, ({ summary, tables }) => {
+    Object.assign(summary, { differences: 0, differing_edges: 0 });
+    tables.differences = { total: 0, columns: {} };
+  });
+  const page = await open(result);
+  const names = wine.csv("nodes").map((node) => node.name);
+  const means = wine.csv("edges").map(({ source, target }, _, edges) => {
+    const same = edges.filter((edge) => edge.source === source && edge.target === target);
+    const pcor = same.reduce((sum, edge) => sum + Number(edge.pcor), 0) / same.length;
+    return { source, target, pcor };
+  });
+  assert.equal(await panelsOf(page).count(), 1);
+  assert.deepEqual(drawnEdges(await readGraph(panelsOf(page)), names), [
+    ...new Set(listedEdges(means)),
+  ]);
+  await page.getByLabel("Values").check();
+  const [first] = numbersIn(await panelsOf(page).locator(".values text").first().textContent());
+  assert.ok(
+    Math.abs(Math.abs(first) - Math.max(...means.map((edge) => Math.abs(edge.pcor)))) < 0.0056,
+  );
+  assert.equal(await page.locator("#figure-pcor select").count(), 0);
+  assert.equal(await page.locator("#figure-strength text", { hasText: /^Strength$/ }).count(), 1);
+});
+
+test("node strengths have their intervals", async (open) => {
   const shown = await readTable(await open(single), "nodes");
   for (const node of single.csv("nodes")) {
     const row = shown.find((one) => one.Variable === node.name);
@@ -135,7 +175,7 @@ test("node strengths have their intervals", async () => {
   }
 });
 
-test("search, zoom and the choice of panel work", async () => {
+test("search, zoom and the choice of panel work", async (open) => {
   const page = await open(wine);
   const panels = panelsOf(page);
   await page.getByLabel("Find a variable").fill("PHENOLS");
@@ -166,7 +206,7 @@ test("search, zoom and the choice of panel work", async () => {
   assert.equal((await readGraph(panels)).links.length, sure.length);
 });
 
-test("the slider walks along each rule's path and redraws the network", async () => {
+test("the slider walks along each rule's path and redraws the network", async (open) => {
   const page = await open(single);
   const [figure, panel] = [page.locator("#figure-fit"), panelsOf(page, "fit")];
   const names = single.csv("nodes").map((node) => node.name);
@@ -187,7 +227,27 @@ test("the slider walks along each rule's path and redraws the network", async ()
   assert.deepEqual(drawnEdges(await readGraph(panel), names), listedEdges(single.csv("edges")));
 });
 
-test("tables sort and filter", async () => {
+test("doubtful edges stay pale along the slider", async (open) => {
+  const result = edited(single, ({ tables: { edges } }) => {
+    edges.columns.probability = edges.columns.probability.map((_, row) => (row % 2 ? 0.6 : 0.99));
+  });
+  const page = await open(result);
+  const solid = async () => {
+    const { links } = await readGraph(panelsOf(page, "fit"));
+    return links
+      .filter((link) => link.opacity > 0.25)
+      .map((link) => link.ends.sort().join())
+      .sort();
+  };
+  const before = await solid();
+  assert.equal(before.length, Math.ceil(single.summary.edges / 2));
+  await page.getByRole("slider").press("End");
+  assert.ok((await readGraph(panelsOf(page, "fit"))).links.length > single.summary.edges);
+  const after = await solid();
+  assert.ok(after.length > 0 && after.every((link) => before.includes(link)));
+});
+
+test("tables sort and filter", async (open) => {
   const page = await open(wine);
   const table = page.locator("#table-edges");
   for (const direction of [-1, 1]) {
@@ -207,8 +267,8 @@ test("tables sort and filter", async () => {
   assert.equal((await readTable(page, "edges")).length, expected.length);
 });
 
-test("blocks have the paper's plots, and every figure saves as SVG", async () => {
-  const result = run("analyze", simulate("--model fiedler -p 6 -n 250"), "--path");
+test("blocks have the paper's plots, and every figure saves as SVG", async (open) => {
+  const result = run("analyze", simulate("--model fiedler -p 6 -n 250"), "--path", ...BRIEFLY);
   const page = await open(result);
   const fills = await panelsOf(page)
     .locator(".nodes circle")
@@ -232,12 +292,12 @@ test("blocks have the paper's plots, and every figure saves as SVG", async () =>
     assert.ok(ids.includes(`figure-${name}`), name);
   }
   for (const figure of figures) {
-    const texts = await textsOfSvg(page, await saveSvg(page, figure));
+    const texts = (await saveSvg(figure)).texts;
     assert.deepEqual(texts, await figure.locator("text").allTextContents());
   }
 });
 
-test("the matrix has a cell on each side of the diagonal for each edge", async () => {
+test("the matrix has a cell on each side of the diagonal for each edge", async (open) => {
   const result = run("blocks", simulate("--model dense --blocks 3 -p 12 -n 250"));
   const page = await open(result);
   const paths = await page
@@ -251,44 +311,7 @@ test("the matrix has a cell on each side of the diagonal for each edge", async (
   assert.match(await page.locator(".prose").textContent(), /Fiedler prior \(Arbel/);
 });
 
-test("blocks with few rows state how their edges were selected", async () => {
-  const page = await open(run("blocks", simulate("--model ar1 --blocks 2 -p 20 -n 40")));
-  assert.match(await page.locator(".prose").textContent(), /few rows.*credible.*95% posterior/);
-});
-
-test("the methods state the settings, and list just what they cite", async () => {
-  const cases = [
-    [
-      ["compare", "--shuffles", "9", "--draws", "100"],
-      /credible intervals.*from 9 shuffles/,
-      ["Besag", "Hahn", "Sparse", "Vehtari", "Wang"],
-    ],
-    [
-      ["network", "--prior", "horseshoe", "--seed", "7"],
-      /horseshoe prior \(Li.*seed 7/,
-      ["Hahn", "Li", "Sparse", "Vehtari", "Wang"],
-    ],
-    [
-      ["compare", "--method", "fused"],
-      /joint graphical lasso \(Danaher/,
-      ["Danaher", "Sparse", "Vehtari", "Wang"],
-    ],
-  ];
-  for (const [words, phrase, authors] of cases) {
-    const page = await open(run(...words, WINE, "--group", "cultivar"));
-    const [paragraph, ...references] = await page.locator(".prose p").allTextContents();
-    assert.match(paragraph, phrase);
-    assert.deepEqual(
-      references.map((reference) => reference.split(" ")[0]),
-      authors,
-    );
-    assert.equal(await page.locator("#figure-search").count(), Number(words.includes("fused")));
-    await page.getByRole("button", { name: "Copy" }).click();
-    assert.ok((await page.evaluate(() => String(getSelection()))).includes(paragraph));
-  }
-});
-
-test("names that look like markup stay text", async () => {
+test("names that look like markup stay text", async (open) => {
   const names = [
     "</script>",
     "<!--<script>",
@@ -298,33 +321,32 @@ test("names that look like markup stay text", async () => {
     "__proto__",
     "β\u0001",
   ];
-  const [header, ...rows] = csvParseRows(readFileSync(WINE, "utf8"));
-  header.splice(header.indexOf("cultivar") === 0 ? 1 : 0, names.length, ...names);
-  const table = join(scratch, "markup.csv");
-  writeFileSync(table, csvFormatRows([header, ...rows]).replaceAll("Barolo", "<i>Barolo"));
-  const result = run("network", table, "--group", "cultivar");
+  const table = rewrite(WINE, "markup.csv", (cell, row, column) =>
+    row === 0 && cell !== "cultivar"
+      ? (names[column - 1] ?? cell)
+      : cell.replace("Barolo", "<i>Barolo"),
+  );
+  const result = run("network", table, "--group", "cultivar", ...BRIEFLY);
   const page = await open(result);
   assert.equal(await page.locator("b, i, img").count(), 0);
   const shown = (await readTable(page, "nodes")).map((row) => row.Variable);
-  const saved = await textsOfSvg(page, await saveSvg(page, page.locator("#figure-strength")));
+  const saved = (await saveSvg(page.locator("#figure-strength"))).texts;
   for (const name of names.slice(0, -1))
     assert.ok(shown.includes(name) && saved.includes(name), name);
   assert.ok(saved.includes("<i>Barolo"));
 });
 
-test("groups with codes for labels are titled by their column", async () => {
-  const table = join(scratch, "coded.csv");
-  writeFileSync(
-    table,
-    readFileSync(WINE, "utf8").replace(/Barolo|Barbera|Grignolino/g, (name) => name.length),
+test("groups with codes for labels are titled by their column", async (open) => {
+  const table = rewrite(WINE, "coded.csv", (cell) =>
+    cell.replace(/Barolo|Barbera|Grignolino/, (name) => name.length),
   );
-  const page = await open(run("network", table, "--group", "cultivar"));
+  const page = await open(run("network", table, "--group", "cultivar", ...BRIEFLY));
   const { title, links } = await readGraph(panelsOf(page).first());
   assert.ok(links.length > 0);
   assert.equal(title, `cultivar 6: ${links.length} edges, n = 59`);
 });
 
-test("an empty network says so, and draws nothing that needs edges", async () => {
+test("an empty network says so, and draws nothing that needs edges", async (open) => {
   const result = run("analyze", simulate("--model noise -p 8 -n 400"), "--select", "sparsest");
   assert.equal(result.summary.edges, 0);
   const page = await open(result);
@@ -333,12 +355,7 @@ test("an empty network says so, and draws nothing that needs edges", async () =>
   assert.ok(!(await sectionsOf(page)).includes("Edges"));
 });
 
-test("a run that has not converged says so at the top", async () => {
-  const page = await open(run("network", WINE, "--warmup", "0", "--draws", "10"));
-  assert.match(await page.getByRole("alert").textContent(), /did not converge/);
-});
-
-test("at 1,000 variables the document stays small, and any variable can be found", async () => {
+test("at 1,000 variables the document stays small, and any variable can be found", async (open) => {
   const result = run("blocks", simulate("--model ar1 --blocks 40 -p 1000 -n 200"));
   const page = await open(result);
   assert.ok(result.summary.edges > 10000);
@@ -347,9 +364,22 @@ test("at 1,000 variables the document stays small, and any variable can be found
   assert.ok((await panelsOf(page).locator(".labels text").allTextContents()).includes("V777"));
 });
 
-test("at 174 variables the page is under 2 MB, and no two names overlap", async () => {
+test("at 174 variables the page is under 2 MB, and no two names overlap", async (open) => {
   const table = simulate("--model ar1 --blocks 6 -p 174 -n 49");
-  const result = run("network", table, "--prior", "adaptive", "--warmup", "20", "--draws", "40");
+  const result = run(
+    "network",
+    table,
+    "--prior",
+    "adaptive",
+    "--select",
+    "supported",
+    "--chains",
+    "2",
+    "--warmup",
+    "20",
+    "--draws",
+    "40",
+  );
   assert.ok(statSync(result.path("report.html")).size < 2e6);
   const page = await open(result);
   const boxes = await panelsOf(page)

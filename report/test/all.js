@@ -1,0 +1,5 @@
+// One process runs every test, so that the browsers start once and results are shared.
+import "./results.js";
+import "./figures.js";
+import "./finding.js";
+import "./words.js";

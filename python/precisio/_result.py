@@ -136,25 +136,47 @@ class Result:
         return arviz.from_dict({"posterior": posterior}, sample_dims=["chain", "draw"], **axes)
 
     def plot(
-        self, kind: Literal["network", "matrix"] = "network", group: object = None, ax: Any = None
+        self,
+        kind: Literal["network", "matrix"] = "network",
+        group: object = None,
+        ax: Any = None,
+        *,
+        layout: Any = "circle",
+        groups: Any = None,
+        labels: Any = True,
+        edge_labels: bool = False,
+        legend: bool = True,
     ) -> Any:
         """Draws the network or the matrix of partial correlations with matplotlib.
 
-        Returns the Axes, or with several groups and no `group` a list with one for each.
+        `layout` is "circle", "spring" (which needs networkx), or x and y for each variable.
+        `groups` colours the variables, by default by module or block: a label for each variable,
+        or a mapping from each label to its variables. `labels` replaces their names, and False
+        hides them. All three take a sequence in the order of `nodes`, or a mapping from names.
+        `edge_labels` prints the partial correlations. The `legend` goes with the last panel.
+
+        Returns the Axes, or with several groups of rows and no `group` a list with one for each.
         """
         from . import _plot
 
         draw = {"network": _plot.draw_network, "matrix": _plot.draw_matrix}.get(kind)
         if draw is None:
             raise _core.InputError(f"kind must be 'network' or 'matrix', not {kind!r}")
-        groups = [group] if group is not None else self.summary.get("groups") or [None]
-        panels = [self._edges_of(label) for label in groups]
-        axes = _plot.make_axes(len(groups)) if ax is None else list(np.ravel(ax))
-        if len(axes) != len(groups):
-            raise _core.InputError(f"give one `group`, or {len(groups)} axes in `ax`")
-        names = _plot.arrange(self.nodes, self.edges)
-        for panel, edges, label in zip(axes, panels, groups, strict=True):
-            draw(panel, names, edges)
+        shown = [group] if group is not None else self.summary.get("groups") or [None]
+        panels = [self._edges_of(label) for label in shown]
+        scene = _plot.set_scene(
+            self.nodes,
+            self.edges,
+            layout=layout,
+            groups=groups,
+            labels=labels,
+            edge_labels=edge_labels,
+        )
+        axes = _plot.make_axes(len(shown)) if ax is None else list(np.ravel(ax))
+        if len(axes) != len(shown):
+            raise _core.InputError(f"give one `group`, or {len(shown)} axes in `ax`")
+        for panel, edges, label in zip(axes, panels, shown, strict=True):
+            draw(panel, scene, edges, legend and panel is axes[-1])
             if label is not None:
                 panel.set_title(str(label), parse_math=False)
         return axes if len(axes) > 1 else axes[0]

@@ -1,86 +1,139 @@
 # Pictures of a network. Variables keep their places from group to group.
 
-# Told apart with any colour vision.
+# Told apart with any colour vision, and the same as in the report.
 sign_colours <- c(negative = "#D55E00", positive = "#0072B2")
+part_colours <- c("#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#999933", "#CC6677",
+                  "#117733")
+plain_colour <- "#C3C9D2"
 
-plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL, main = NULL, ...) {
+plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL, main = NULL,
+                                 layout = "circle", groups = NULL, labels = TRUE,
+                                 edge_labels = FALSE, legend = TRUE, ...) {
+  chkDots(...)
   draw <- switch(match.arg(type), network = draw_network, matrix = draw_matrix)
-  groups <- if (is.null(group)) x$summary[["groups"]] else group
-  panels <- if (length(groups)) lapply(groups, edges_of, x = x) else list(edges_of(x, NULL))
-  names <- arrange(field_of(x, "nodes"), field_of(x, "edges"))
-  titles <- rep_len(if (is.null(main)) c(groups, "") else main, length(panels))
+  shown <- if (is.null(group)) x$summary[["groups"]] else group
+  panels <- if (length(shown)) lapply(shown, edges_of, x = x) else list(edges_of(x, NULL))
+  titles <- rep_len(if (is.null(main)) c(shown, "") else main, length(panels))
+  scene <- set_scene(field_of(x, "nodes"), field_of(x, "edges"), layout, groups, labels)
+  scene[c("edge_labels", "legend")] <- list(isTRUE(edge_labels), isTRUE(legend))
+  scene$faint <- any(x$edges[["status"]] %in% "differs")
   if (length(panels) > 1) {
-    layout <- graphics::par(mfrow = rev(grDevices::n2mfrow(length(panels))))
-    on.exit(graphics::par(layout))
+    before <- graphics::par(mfrow = panel_grid(length(panels)))
+    on.exit(graphics::par(before))
   }
   for (k in seq_along(panels)) {
-    edges <- panels[[k]]
-    edges$source <- match(edges$source, names)
-    edges$target <- match(edges$target, names)
-    draw(names, edges, titles[k], size = min(0.8, 32 / length(names)))
+    draw(scene, number_ends(panels[[k]], scene$names), titles[k], keyed = k == length(panels))
   }
   invisible(x)
 }
 
-# The names, with blocks kept together and each variable near those that it is tied to.
-arrange <- function(nodes, edges) {
-  ends <- cbind(match(edges$source, nodes$name), match(edges$target, nodes$name))
-  ties <- matrix(0, nrow(nodes), nrow(nodes))
+# The rows and columns that give the largest square panels on this device.
+panel_grid <- function(count) {
+  rows <- seq_len(count)
+  columns <- ceiling(count / rows)
+  device <- graphics::par("din")
+  best <- which.max(pmin(device[1] / columns, device[2] / rows))
+  c(rows[best], columns[best])
+}
+
+number_ends <- function(edges, names) {
+  edges$source <- match(edges$source, names)
+  edges$target <- match(edges$target, names)
+  edges
+}
+
+# What all panels share, with the variables in the order in which they are drawn.
+set_scene <- function(nodes, edges, layout, groups, labels) {
+  parts <- if (is.null(groups)) found_parts(nodes) else given_parts(groups, nodes$name)
+  order <- arrange(parts$rank, number_ends(edges, nodes$name))
+  names <- nodes$name[order]
+  if (isTRUE(labels) || isFALSE(labels)) {
+    labels <- if (labels) nodes$name else character(nrow(nodes))
+  }
+  labels <- as.character(by_variable(labels, nodes$name, "labels"))
+  list(names = names, labels = ifelse(is.na(labels), nodes$name, labels)[order],
+       colours = parts$colours[order], key = parts$key, size = min(0.8, 32 / length(names)),
+       ring = identical(layout, "circle"), points = place(layout, nodes$name, order, edges))
+}
+
+# One value for each variable, from a vector in their order or with their names.
+by_variable <- function(values, variables, argument) {
+  if (is.null(names(values))) {
+    if (length(values) != length(variables)) {
+      refuse("`", argument, "` must have names, or a value for each of the ", length(variables),
+             " variables")
+    }
+    return(values)
+  }
+  unknown <- setdiff(names(values), variables)
+  if (length(unknown)) refuse("`", argument, "` has no variable called ", toString(unknown))
+  unname(values[match(variables, names(values))])
+}
+
+# The modules, or else the blocks: each variable's `rank` and colour, and the colours' `key`.
+found_parts <- function(nodes) {
+  noun <- intersect(c("module", "block"), names(nodes))[1]
+  rank <- if (is.na(noun)) rep(1L, nrow(nodes)) else nodes[[noun]]
+  sizes <- tabulate(rank)
+  if (length(sizes) == 1) {
+    return(list(rank = rank, colours = rep(plain_colour, length(rank)), key = character()))
+  }
+  colours <- ifelse(sizes == 1, "white", part_colours[cumsum(sizes > 1)])
+  titles <- ifelse(sizes == 1, paste(noun, "of one"), paste(noun, seq_along(sizes)))
+  titles[is.na(colours)] <- paste0("other ", noun, "s")
+  colours[is.na(colours)] <- plain_colour
+  key <- stats::setNames(colours, titles)[!duplicated(titles)]
+  list(rank = rank, colours = colours[rank], key = key)
+}
+
+# The same from a label for each variable, or from a list of each part's variables.
+given_parts <- function(groups, variables) {
+  if (is.list(groups)) {
+    titles <- if (is.null(names(groups))) seq_along(groups) else names(groups)
+    members <- lapply(groups, function(one) if (is.numeric(one)) variables[one] else one)
+    groups <- stats::setNames(factor(rep(titles, lengths(members)), unique(titles)), unlist(members))
+  }
+  part <- factor(by_variable(groups, variables, "groups"))
+  many <- nlevels(part) > length(part_colours)
+  key <- if (many) grDevices::hcl.colors(nlevels(part), "Dark 3") else part_colours
+  list(rank = as.integer(part), colours = ifelse(is.na(part), "white", key[part]),
+       key = stats::setNames(key[seq_len(nlevels(part))], levels(part)))
+}
+
+# An order that keeps parts together, and each variable near those that it is tied to.
+arrange <- function(rank, edges) {
+  ends <- cbind(edges$source, edges$target)
+  ties <- matrix(0, length(rank), length(rank))
   ties[rbind(ends, ends[, 2:1])] <- edges$weight
-  place <- pull <- numeric(nrow(nodes))
-  for (k in seq_along(place)) {
-    chosen <- which.max(ifelse(place > 0, -1, pull))
-    place[chosen] <- k
+  turn <- pull <- numeric(length(rank))
+  for (k in seq_along(turn)) {
+    chosen <- which.max(ifelse(turn > 0, -1, pull))
+    turn[chosen] <- k
     pull <- 0.7 * pull + ties[, chosen]
   }
-  keys <- c(nodes[intersect(c("block", "module"), names(nodes))], list(place))
-  nodes$name[do.call(order, unname(keys))]
+  order(rank, turn)
 }
 
-draw_network <- function(names, edges, title, size) {
-  margins <- graphics::par(mar = c(0, 0, 2, 0))
-  on.exit(graphics::par(margins))
-  graphics::plot.new()
-  label <- max(graphics::strwidth(names, "inches", cex = size)) / (min(graphics::par("pin")) / 2)
-  reach <- 1.1 / (1 - min(label, 0.6))
-  graphics::plot.window(c(-reach, reach), c(-reach, reach), asp = 1, xaxs = "i", yaxs = "i")
-  angle <- pi / 2 - 2 * pi * (seq_along(names) - 1) / length(names)
-  x <- cos(angle)
-  y <- sin(angle)
-  colours <- sign_colours[1 + (edges$pcor > 0)]
-  differs <- edges[["status"]] %in% "differs"
-  if (any(differs)) {
-    colours[!differs] <- grDevices::adjustcolor(colours[!differs], 0.25)
+# The places of the variables, in `order`, within a square from -1 to 1.
+place <- function(layout, variables, order, edges) {
+  angle <- pi / 2 - 2 * pi * (seq_along(order) - 1) / length(order)
+  ring <- cbind(cos(angle), sin(angle))
+  if (identical(layout, "circle")) return(ring)
+  if (identical(layout, "spring")) {
+    need_package("igraph")
+    graph <- igraph::graph_from_data_frame(unique(edges[c("source", "target")]), FALSE,
+                                           data.frame(name = variables[order]))
+    points <- igraph::layout_with_kk(graph, ring)
+  } else {
+    layout <- as.matrix(layout)
+    rows <- stats::setNames(seq_len(nrow(layout)), rownames(layout))
+    points <- if (is.numeric(layout) && ncol(layout) == 2) {
+      layout[by_variable(rows, variables, "layout")[order], , drop = FALSE]
+    }
+    if (is.null(points) || !all(is.finite(points))) {
+      refuse("`layout` must be \"circle\", \"spring\", or a matrix of x and y for each variable")
+    }
   }
-  # Edges bend inwards, so that one between neighbours stands clear of the rim.
-  along <- seq(0, 1, 0.05)
-  mix <- cbind(1 - along, along)^2 + 0.7 * along * (1 - along)
-  for (e in seq_len(nrow(edges))) {
-    ends <- c(edges$source[e], edges$target[e])
-    graphics::lines(mix %*% cbind(x[ends], y[ends]), col = colours[e],
-                    lwd = 0.5 + 8 * edges$weight[e])
-  }
-  graphics::points(x, y, pch = 19, col = "grey25", cex = 1.5 * size)
-  for (i in seq_along(names)) {
-    left <- x[i] < -1e-9
-    graphics::text(1.07 * x[i], 1.07 * y[i], names[i], srt = angle[i] * 180 / pi + 180 * left,
-                   adj = c(left, 0.5), cex = size, xpd = TRUE)
-  }
-  graphics::title(title)
-}
-
-draw_matrix <- function(names, edges, title, size) {
-  at <- seq_along(names)
-  pcor <- matrix(0, length(at), length(at))
-  pcor[cbind(c(edges$source, edges$target), c(edges$target, edges$source))] <- edges$pcor
-  label <- min(max(graphics::strwidth(names, "inches", cex = size)) + 0.2,
-               min(graphics::par("fin")) / 2.5)
-  margins <- graphics::par(mai = c(label, label, 0.4, 0.1), pty = "s")
-  on.exit(graphics::par(margins))
-  colours <- grDevices::colorRampPalette(c(sign_colours[1], "white", sign_colours[2]))(101)
-  graphics::image(at, at, pcor[, rev(at)], zlim = c(-1, 1), col = colours, axes = FALSE,
-                  xlab = "", ylab = "", main = title)
-  graphics::axis(1, at, names, tick = FALSE, las = 2, cex.axis = size, line = -0.7)
-  graphics::axis(2, at, rev(names), tick = FALSE, las = 2, cex.axis = size, line = -0.7)
-  graphics::box()
+  points <- sweep(points, 2, colMeans(apply(points, 2, range)))
+  points / max(abs(points), .Machine$double.xmin)
 }

@@ -18,7 +18,8 @@ matrix is a list with one for each group.
 \method{summary}{precisio_result}(object, rows = 10, ...)
 \method{coef}{precisio_result}(object, type = NULL, group = NULL, ...)
 \method{as.data.frame}{precisio_result}(x, row.names = NULL, optional = FALSE, what = NULL, ...)
-\method{plot}{precisio_result}(x, type = c("network", "matrix"), group = NULL, main = NULL, ...)
+\method{plot}{precisio_result}(x, type = c("network", "matrix"), group = NULL, main = NULL,
+     layout = "circle", groups = NULL, labels = TRUE, edge_labels = FALSE, legend = TRUE, ...)
 }
 \arguments{
   \item{x, object}{a result.}
@@ -29,8 +30,15 @@ matrix is a list with one for each group.
   \item{what}{the name of a table in the result: by default \code{"edges"}, or a simulation's
     \code{"data"}.}
   \item{main}{a title for each panel; by default the group's label.}
+  \item{layout}{\code{"circle"}, \code{"spring"} (which needs igraph), or a matrix with x and y
+    for each variable.}
+  \item{groups}{what colours the variables, by default their modules or blocks: a label for each
+    variable, or a named list with the names or numbers of each label's variables.}
+  \item{labels}{texts in place of the variables' names, or \code{FALSE} for none.}
+  \item{edge_labels}{whether to print the partial correlations on the edges.}
+  \item{legend}{whether to draw a legend, which goes below the last panel.}
   \item{row.names, optional}{as in \code{\link{as.data.frame}}.}
-  \item{\dots}{ignored.}
+  \item{\dots}{ignored; \code{plot} warns of it.}
 }
 \section{Fields}{
 \describe{
@@ -45,8 +53,10 @@ matrix is a list with one for each group.
 }
 }
 \section{Pictures}{
-Positive partial correlations are blue and negative ones orange. Blocks stay together. Where a
-group has edges that differ, its others are faint.
+Positive partial correlations are blue and negative ones orange. Variables of one colour stay
+together. Where some edges differ between groups, the others are faint. \code{layout},
+\code{groups} and \code{labels} go by their names if they have any, and otherwise by the order of
+\code{nodes}.
 }
 \section{Conversions}{
 \code{igraph::as.igraph(x, group = NULL)} gives a graph with the columns of \code{nodes} and
@@ -67,5 +77,7 @@ summary(fit)
 coef(fit, "precision")
 as.data.frame(fit, what = "nodes")
 plot(fit, "matrix")
+plot(fit, groups = list(work = "Agriculture", school = c("Examination", "Education")),
+     edge_labels = TRUE)
 if (requireNamespace("igraph", quietly = TRUE)) igraph::strength(igraph::as.igraph(fit))
 }

@@ -1,0 +1,69 @@
+two_blocks <- precisio::blocks(simulate_data(model = "dense", blocks = 2, p = 6, n = 400, seed = 1)$data)
+variables <- two_blocks$nodes$name
+
+# The arguments of each call to a routine of the graphics engine that a plot makes.
+drawn <- function(routine, ..., x = two_blocks) {
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  grDevices::dev.control("enable")
+  plot(x, ...)
+  calls <- lapply(grDevices::recordPlot()[[1]], `[[`, 2)
+  lapply(Filter(function(call) identical(call[[1]]$name, routine), calls), `[`, -1)
+}
+
+texts <- function(...) unlist(lapply(drawn("C_text", ...), `[[`, 2), use.names = FALSE)
+
+# Each node's label, place and colour.
+nodes_drawn <- function(...) {
+  points <- Filter(function(call) call[[2]] == "p", drawn("C_plotXY", ..., legend = FALSE))[[1]]
+  data.frame(label = texts(..., legend = FALSE), x = points[[1]]$x, y = points[[1]]$y,
+             colour = points[[6]])
+}
+
+test_that("blocks have their own colours, and a legend names them", {
+  nodes <- nodes_drawn()
+  block <- two_blocks$nodes$block[match(nodes$label, variables)]
+  expect_equal(match(nodes$colour, unique(nodes$colour)), block)
+  expect_true(all(c("positive", "negative", "block 1", "block 2") %in% texts()))
+  expect_true(all(c("pcor -1", "block 2") %in% texts("matrix")))
+  expect_setequal(texts(legend = FALSE), variables)
+})
+
+test_that("edges can carry their partial correlations", {
+  values <- sprintf("%.2f", two_blocks$edges$pcor)
+  expect_equal(texts(edge_labels = TRUE, legend = FALSE)[seq_along(values)], values)
+  expect_equal(sort(texts("matrix", edge_labels = TRUE, legend = FALSE)), sort(rep(values, 2)))
+})
+
+test_that("groups and labels go by position or by name", {
+  for (groups in list(rep(c("odd", "even"), 3), list(odd = c(1, 3, 5), even = variables[2 * 1:3]),
+                      setNames(rep(c("even", "odd"), 3), rev(variables)))) {
+    nodes <- nodes_drawn(groups = groups, labels = 1:6)
+    expect_equal(nodes$colour == nodes$colour[nodes$label == 1], as.integer(nodes$label) %% 2 == 1)
+    expect_true(all(c("odd", "even") %in% texts(groups = groups)))
+  }
+  expect_setequal(texts(labels = c(V2 = "two"), legend = FALSE), replace(variables, 2, "two"))
+  expect_equal(unique(texts(labels = FALSE, legend = FALSE)), "")
+})
+
+test_that("a layout places each variable", {
+  layout <- cbind(1:6, c(0, 1))
+  for (given in list(layout, `rownames<-`(layout, variables)[6:1, ])) {
+    nodes <- nodes_drawn(layout = given, groups = c(2, 1, 2, 1, 2, 1))
+    expect_equal(as.matrix(nodes[match(variables, nodes$label), c("x", "y")]),
+                 sweep(layout, 2, c(3.5, 0.5)) / 2.5, ignore_attr = TRUE)
+  }
+  skip_if_not_installed("igraph")
+  nodes <- nodes_drawn(layout = "spring")
+  apart <- as.matrix(dist(nodes[c("x", "y")]))
+  same <- outer(nodes$colour, nodes$colour, "==")
+  expect_lt(mean(apart[same & apart > 0]), mean(apart[!same]))
+})
+
+test_that("arguments that cannot be used are not ignored in silence", {
+  expect_error(texts(layout = "tree"), "`layout` must be", class = "precisio_input_error")
+  expect_error(texts(layout = cbind(V1 = 1:2, 1:2)), "each of the 6")
+  expect_error(texts(groups = c(nobody = "a")), "no variable called nobody")
+  expect_error(texts(labels = c("a", "b")), "each of the 6")
+  expect_warning(texts(theme = "colorblind"), "theme")
+})

@@ -2,7 +2,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { isChromium, nextFrame, panelsOf, placeOf, readTable, readTip, saveSvg, tap } from "./read.js";
+import {
+  isChromium,
+  nextFrame,
+  panelsOf,
+  placeOf,
+  readTable,
+  readTip,
+  saveSvg,
+  tap,
+} from "./read.js";
 import { BRIEFLY, rewrite, run, simulate, test, wine } from "./support.js";
 
 const longName = (number) => `Plasma concentration of interleukin ${number} at baseline (pg/mL)`;

@@ -67,8 +67,7 @@ export const readGraph = (panel) =>
 
 /** Firefox's driver has no touch screen, so there the events of a tap are made by hand. */
 export function tap(page, x, y) {
-  if (isChromium(page))
-    return page.touchscreen.tap(x, y);
+  if (isChromium(page)) return page.touchscreen.tap(x, y);
   return page.evaluate(
     ([clientX, clientY]) => {
       const touch = { clientX, clientY, pointerType: "touch", bubbles: true };

@@ -91,7 +91,8 @@ given_parts <- function(groups, variables) {
   if (is.list(groups)) {
     titles <- if (is.null(names(groups))) seq_along(groups) else names(groups)
     members <- lapply(groups, function(one) if (is.numeric(one)) variables[one] else one)
-    groups <- stats::setNames(factor(rep(titles, lengths(members)), unique(titles)), unlist(members))
+    groups <- factor(rep(titles, lengths(members)), unique(titles))
+    names(groups) <- unlist(members)
   }
   part <- factor(by_variable(groups, variables, "groups"))
   many <- nlevels(part) > length(part_colours)

@@ -1,4 +1,4 @@
-two_blocks <- precisio::blocks(simulate_data(model = "dense", blocks = 2, p = 6, n = 400, seed = 1)$data)
+two_blocks <- blocks(simulate_data(model = "dense", blocks = 2, p = 6, n = 400, seed = 1)$data)
 variables <- two_blocks$nodes$name
 
 # The arguments of each call to a routine of the graphics engine that a plot makes.

@@ -68,9 +68,10 @@ def _by_variable(values: Any, names: list[str], argument: str) -> list[Any]:
 
 
 def _found_parts(nodes: pd.DataFrame) -> tuple[Any, list[str], dict[str, str]]:
-    """The modules, or else the blocks: each variable's rank and colour, and the colours' key."""
-    noun = next((column for column in ("module", "block") if column in nodes), None)
-    if noun is None or nodes[noun].nunique() == 1:
+    """The blocks, or the modules if finer: each variable's rank and colour, and their key."""
+    counts = nodes.reindex(columns=["block", "module"]).nunique()
+    noun = "module" if counts["module"] > counts["block"] else "block"
+    if counts[noun] <= 1:
         return np.zeros(len(nodes)), [PLAIN] * len(nodes), {}
     unused, colors, key = iter(PARTS), {}, {}
     for number, size in nodes[noun].value_counts().sort_index().items():

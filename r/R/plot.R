@@ -70,10 +70,11 @@ by_variable <- function(values, variables, argument) {
   unname(values[match(variables, names(values))])
 }
 
-# The modules, or else the blocks: each variable's `rank` and colour, and the colours' `key`.
+# The blocks, or the modules if finer: each variable's `rank` and colour, and the colours' `key`.
 found_parts <- function(nodes) {
-  noun <- intersect(c("module", "block"), names(nodes))[1]
-  rank <- if (is.na(noun)) rep(1L, nrow(nodes)) else nodes[[noun]]
+  finer <- length(unique(nodes[["module"]])) > length(unique(nodes[["block"]]))
+  noun <- if (finer) "module" else "block"
+  rank <- if (is.null(nodes[[noun]])) rep(1L, nrow(nodes)) else nodes[[noun]]
   sizes <- tabulate(rank)
   if (length(sizes) == 1) {
     return(list(rank = rank, colours = rep(plain_colour, length(rank)), key = character()))

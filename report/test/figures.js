@@ -74,6 +74,7 @@ test(
     const widths = await page
       .locator("table")
       .evaluateAll((all) => all.map((one) => one.offsetWidth));
+    await page.emulateMedia({ media: null });
     assert.ok(Math.max(...widths) <= 680, String(widths));
   },
   ["Chromium"],
@@ -168,7 +169,8 @@ test("a saved figure has all names or a notice, and a key for the blocks", async
       matrix.texts.some((text) => text.includes("not named")),
       p === 240,
     );
-    assert.ok(network.texts.includes("block 6") && matrix.texts.includes("block 6"));
+    for (const { texts } of [network, matrix])
+      assert.ok(texts.some((text) => /^(block|module) 6$/.test(text)));
   }
 });
 

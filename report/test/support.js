@@ -19,14 +19,21 @@ function onPath(name) {
   return paths.find((path) => existsSync(path)) ?? assert.fail(`${name} is not on the PATH`);
 }
 
+/** One tab for all tests, since a new one costs more than most tests do, and what goes wrong in it. */
 async function start(kind, options) {
   const browser = await kind.launch(options);
   after(() => browser.close());
-  const viewport = { width: 1280, height: 1000 };
-  return browser.newContext({ viewport, offline: true, hasTouch: true });
+  const page = await browser.newPage({ offline: true, hasTouch: true });
+  const faults = [];
+  const isOwn = (url) => /^(data:,|file:.*\/report\.html(#\w+)?)$/.test(url);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
+  return { page, faults };
 }
 
-const contexts = {
+const tabs = {
   Chromium: await start(chromium, {
     executablePath: onPath("chromium"),
     args: ["--disable-gpu", "--disable-quic"],
@@ -36,40 +43,28 @@ const contexts = {
 };
 after(() => rmSync(scratch, { recursive: true }));
 
-async function openIn(context, faults, result, { width, hash = "" } = {}) {
-  const url = pathToFileURL(result.path("report.html")).href;
-  const page = await context.newPage();
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on(
-    "request",
-    (request) =>
-      request.url().startsWith(url) || request.url() === "data:," || faults.push(request.url()),
-  );
-  if (width) await page.setViewportSize({ width, height: 800 });
-  await page.goto(url + hash);
+async function openIn(page, result, { width = 1280, hash = "" } = {}) {
+  if (page.viewportSize().width !== width) await page.setViewportSize({ width, height: 720 });
+  // A change of hash alone would not load the page again.
+  if (hash) await page.goto("about:blank");
+  await page.goto(pathToFileURL(result.path("report.html")).href + hash);
   await page.waitForSelector("main[aria-busy=false]");
   assert.doesNotMatch(await page.locator("main").innerHTML(), /\b(NaN|undefined|null|Infinity)\b/);
   return page;
 }
 
 /**
- * Runs `body(open)` in each browser, where `open(result, {width, hash})` gives a report's page. The
- * test fails on any console message, dialog or request.
+ * Runs `body(open)` in each browser, where `open(result, {width, hash})` loads a report in place of
+ * the last and gives its page. The test fails on any console message, dialog or request.
  */
-export function test(title, body, browsers = Object.keys(contexts)) {
-  async function runIn(context) {
-    const faults = [];
-    try {
-      await body((result, options) => openIn(context, faults, result, options));
-    } finally {
-      for (const page of context.pages()) await page.close();
-    }
+export function test(title, body, browsers = Object.keys(tabs)) {
+  async function runIn({ page, faults }) {
+    faults.length = 0;
+    await body((result, options) => openIn(page, result, options));
     assert.deepEqual(faults, []);
   }
   nodeTest(title, { concurrency: true }, (parent) =>
-    Promise.all(browsers.map((name) => parent.test(name, () => runIn(contexts[name])))),
+    Promise.all(browsers.map((name) => parent.test(name, () => runIn(tabs[name])))),
   );
 }
 

@@ -75,7 +75,17 @@ test("Methods has every option, note and diagnostic of the run", async (open) =>
     );
     for (const note of notes) assert.ok(record.includes(note), note);
 
-    const authors = ["Arbel", "Besag", "Danaher", "Hahn", "Li", "Sparse", "Vehtari", "Wang"];
+    const authors = [
+      "Arbel",
+      "Besag",
+      "Blondel",
+      "Danaher",
+      "Hahn",
+      "Li",
+      "Sparse",
+      "Vehtari",
+      "Wang",
+    ];
     assert.deepEqual(
       references.map((reference) => reference.split(" ")[0]),
       authors.filter((author) => RegExp(`(\\(|; )“?${author}\\b`).test(paragraph)),
@@ -120,10 +130,24 @@ test("blocks that were forced are not called independent", async (open) => {
   assert.match((await proseOf(forced))[0], /forced, and the blocks are not independent/);
   assert.doesNotMatch(await forced.locator("main").textContent(), /is independent of all/);
 
-  const table = simulate("--model dense --blocks 3 -p 12 -n 250");
-  const agreed = await open(run("blocks", table, "--blocks", "3"));
+  const table = simulate("--model fiedler -p 6 -n 250");
+  const agreed = await open(run("blocks", table, "--blocks", "2"));
   assert.doesNotMatch(await agreed.locator("main").textContent(), /forced/);
-  assert.match((await proseOf(agreed))[0], /held to 3 blocks/);
+  assert.match((await proseOf(agreed))[0], /held to 2 blocks/);
+});
+
+test("blocks are not called independent where there are too few rows to tell", async (open) => {
+  const result = run("blocks", simulate("--model dense --blocks 3 -p 12 -n 250"));
+  const page = await open(
+    edited(result, ({ summary }) =>
+      Object.assign(summary, { blocks_independent: false, missed_correlation: 0.42 }),
+    ),
+  );
+  for (const place of ["#blocks", ".prose"]) {
+    const text = await page.locator(place).textContent();
+    assert.match(text, /too few rows to call the blocks independent.*0\.42/);
+    assert.doesNotMatch(text, /is independent of all/);
+  }
 });
 
 test("an interval that ends at zero is explained", async (open) => {

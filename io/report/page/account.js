@@ -1,5 +1,6 @@
 // What a run did, in the words of a paper's methods. Each step takes the model and `cite`, which
 // names works in brackets, and returns sentences or nothing.
+import { blockMeaning } from "./describe.js";
 import { counted, fixed, general, listed, percent, sentences, whole } from "./format.js";
 
 const RULE_WORDS = {
@@ -42,19 +43,25 @@ function dataWords({ summary, settings, groups, nodes }) {
   );
 }
 
-function partitionWords({ noun, forced, settings, summary, partitions }) {
+function blockWords({ noun, forced, settings, summary }) {
   if (!noun) return null;
-  const outcome = settings.blocks
-    ? `was held to ${counted(settings.blocks, "block")}`
-    : `gave ${counted(summary.blocks, "block")}`;
-  const modules = noun === "module" && partitions.find((row) => row.k === summary.modules);
+  const blocks = counted(summary.blocks, "block");
+  if (forced) {
+    return `The variables were divided into ${blocks}. That number was forced, and the blocks are not independent of each other.`;
+  }
   return sentences(
-    forced
-      ? `The variables were divided into ${counted(summary.blocks, "block")}. That number was forced, and the blocks are not independent of each other.`
-      : `A search over partitions, scored by their marginal likelihood and a prior, ${outcome}; a block is a set of variables that is independent of all variables outside it.`,
-    modules &&
-      `Normalised cuts then gave ${counted(summary.modules, "module")}, which depend on each other (modularity ${fixed(modules.modularity, 2)}). Modularity chose their number, with near ties going to the finer division.`,
+    `A search over partitions, scored by their marginal likelihood and a prior, ${settings.blocks ? "was held to" : "gave"} ${blocks}.`,
+    blockMeaning(summary),
   );
+}
+
+function moduleWords({ noun, summary, nodes }, cite) {
+  if (noun !== "module") return null;
+  // Results of 0.1.0 have no probabilities, and their modules came from another method.
+  const method = nodes.columns.includes("module_probability")
+    ? `proposed by the Louvain method ${cite("louvain")} on correlations and partial correlations, and refined under a model with a factor for each`
+    : "from normalised cuts, with their number guided by modularity";
+  return `The variables fell into ${counted(summary.modules, "module")}, ${method}.`;
 }
 
 /** Whether some block of several variables keeps every edge, as the Fiedler prior's mode does. */
@@ -171,7 +178,8 @@ function comparisonWords({ compared, joint, settings, summary }, cite) {
 
 const STEPS = [
   dataWords,
-  partitionWords,
+  blockWords,
+  moduleWords,
   blockEstimateWords,
   posteriorWords,
   convergenceWords,

@@ -4,7 +4,7 @@ import { addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
 import { HIGHLIGHT, INK, seriesColor, signColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { showDeltaPath } from "./delta.js";
-import { describeEdge, pairName } from "./describe.js";
+import { blockMeaning, describeEdge, pairName } from "./describe.js";
 import { addFigure } from "./figure.js";
 import { counted, fixed, general, percent, sentences, whole } from "./format.js";
 import { showHeatmap } from "./heatmap.js";
@@ -201,13 +201,15 @@ function showBlockTables(section, { noun, parts, partitions, sensitivity }) {
   }
 }
 
-function partMeaning({ noun, forced }) {
+function partMeaning({ noun, forced, summary }) {
   if (forced) {
     return "These blocks are forced, and not independent: the options divide variables that the data would keep together.";
   }
-  return noun === "module"
-    ? "The variables that depend on any other form one block. Modules are its most nearly independent parts."
-    : "A block is a set of variables that is independent of all the others.";
+  return sentences(
+    blockMeaning(summary),
+    noun === "module" &&
+      "A module is a part of a block whose variables go together; it depends on the block's other modules.",
+  );
 }
 
 export function showBlocks(model) {

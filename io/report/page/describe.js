@@ -1,4 +1,4 @@
-// The lines of the tooltips that several figures share, and the words that explain an interval.
+// The lines of the tooltips that several figures share, and words that several sections need.
 import { chance, counted, fixed, level, sentences, span } from "./format.js";
 
 const MOST_LINES = 8;
@@ -62,3 +62,9 @@ export function describeNode(model, node, links) {
     model.noun && `${model.noun} ${node.part.number}`,
   ];
 }
+
+/** What can be said of blocks that were not forced. */
+export const blockMeaning = ({ blocks_independent: independent, missed_correlation: missed }) =>
+  independent === false
+    ? `There are too few rows to call the blocks independent: a correlation of up to ${fixed(missed, 2)} between them could have been missed.`
+    : "A block is a set of variables that is independent of all variables outside it.";

@@ -22,9 +22,11 @@ function unpack(table, texts) {
   return Object.assign(rows, { total: table?.total ?? 0, columns: columns.map(([name]) => name) });
 }
 
-/** Colours the nodes by block, or by module where there are modules, and orders them by it. */
+/** Colours the nodes by block, or by module where those are finer, and orders them by it. */
 function partition(nodes) {
-  const noun = ["module", "block"].find((column) => nodes[0]?.[column] != null);
+  const count = (column) => new Set(nodes.map((node) => node[column])).size;
+  const noun =
+    nodes[0]?.block == null ? undefined : count("module") > count("block") ? "module" : "block";
   const parts = d3
     .sort(
       d3.groups(nodes, (node) => node[noun]),

@@ -9,6 +9,10 @@ export const REFERENCES = {
     "Besag and Clifford 1991",
     "Besag J, Clifford P (1991). Sequential Monte Carlo p-values. Biometrika 78(2), 301–304.",
   ],
+  louvain: [
+    "Blondel et al. 2008",
+    "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E (2008). Fast unfolding of communities in large networks. Journal of Statistical Mechanics, P10008.",
+  ],
   fused: [
     "Danaher, Wang and Witten 2014",
     "Danaher P, Wang P, Witten DM (2014). The joint graphical lasso for inverse covariance estimation across multiple classes. Journal of the Royal Statistical Society B 76(2), 373–397.",

@@ -3,7 +3,7 @@ import { drawAxis } from "./chart.js";
 import { INK, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
 import { addFigure } from "./figure.js";
-import { fixed, sentences, span, whole } from "./format.js";
+import { chance, fixed, sentences, span, whole } from "./format.js";
 import { partKeys, titleKey } from "./legend.js";
 import { BOLD, FONT_SIZE, textWidth } from "./names.js";
 import { addTable, numberColumn, wordColumn } from "./table.js";
@@ -124,6 +124,7 @@ export function showStrength(model) {
     wordColumn("Variable", "name"),
     numberColumn("Block", "block", whole),
     numberColumn("Module", "module", whole),
+    numberColumn("Its probability", "module_probability", chance),
     numberColumn(grouped ? "Edges in any group" : "Edges", "degree", whole),
     numberColumn(grouped ? "Mean strength" : "Strength", "strength", fixed),
     {

@@ -44,6 +44,13 @@ const RUNS = [
   ],
   [
     "blocks",
+    "--model fiedler -p 6 -n 250",
+    "--delta 1",
+    /gave 2 blocks.*estimate has 1 block.*δ = 1,/,
+    /is independent/,
+  ],
+  [
+    "blocks",
     "--model ar1 --strength 0.9 --blocks 2 -p 30 -n 40",
     "--prior horseshoe",
     /few rows.*horseshoe/,

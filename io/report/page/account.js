@@ -43,15 +43,18 @@ function dataWords({ summary, settings, groups, nodes }) {
   );
 }
 
-function blockWords({ noun, forced, settings, summary }) {
+function blockWords({ noun, forced, settings, summary, partitions }) {
   if (!noun) return null;
-  const blocks = counted(summary.blocks, "block");
-  if (forced) {
-    return `The variables were divided into ${blocks}. That number was forced, and the blocks are not independent of each other.`;
-  }
+  const count = partitions.find((row) => row.selected)?.k ?? summary.blocks;
+  const blocks = counted(count, "block");
+  const origin = forced
+    ? `The variables were divided into ${blocks}. That division was forced, and the blocks are not independent of each other.`
+    : `A search over partitions, scored by their marginal likelihood and a prior, ${settings.blocks ? "was held to" : "gave"} ${blocks}.`;
   return sentences(
-    `A search over partitions, scored by their marginal likelihood and a prior, ${settings.blocks ? "was held to" : "gave"} ${blocks}.`,
-    blockMeaning(summary),
+    origin,
+    count === summary.blocks
+      ? !forced && blockMeaning(summary)
+      : `Under the given δ the estimate has ${counted(summary.blocks, "block")}.`,
   );
 }
 

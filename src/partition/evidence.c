@@ -340,6 +340,15 @@ prc_evidence prc_block_evidence(prc_scorer *scorer, int count, const int *member
     return evidence;
 }
 
+prc_model_set prc_models_widen(prc_model_set models)
+{
+    for (int m = 0; m < PRC_BLOCK_MODELS; m++) {
+        const prc_model_set strengths = ((1U << PRC_STRENGTHS) - 1) << (m * PRC_STRENGTHS);
+        models |= models & strengths ? strengths : 0;
+    }
+    return models;
+}
+
 bool prc_evidence_is_graph(const prc_evidence *evidence)
 {
     int model = evidence->best / PRC_STRENGTHS;

@@ -49,6 +49,9 @@ void prc_scorer_init(prc_pool *pool, const prc_pairs *pairs, prc_scorer *scorer)
 prc_evidence prc_block_evidence(prc_scorer *scorer, int count, const int *members,
                                 prc_model_set models);
 
+/* The same models at all their strengths. */
+prc_model_set prc_models_widen(prc_model_set models);
+
 /* Whether the best model is a graph, for which prc_graft_evidence holds. */
 bool prc_evidence_is_graph(const prc_evidence *evidence);
 

@@ -12,6 +12,9 @@
 #define LARGE_BLOCK 24
 /* From this size on, a small change to a graph is scored by a formula instead, at O(p). */
 #define HUGE_BLOCK 128
+/* Two sets that share so many variables, and half of each, are of one kind. Only its strength is
+ * then left to try. */
+#define VAST_OVERLAP 200
 
 /* A change is slight if the block is so many times larger. */
 #define SLIGHT 16
@@ -181,7 +184,10 @@ static bool is_slight(int change, int size)
 static prc_model_set models_like(const prc_part *known, int shared, int size)
 {
     bool alike = shared >= LARGE_BLOCK && is_slight(known->size + size - 2 * shared, shared);
-    return alike ? known->evidence.plausible : PRC_EVERY_MODEL;
+    bool akin = shared >= VAST_OVERLAP && 2 * shared >= size && 2 * shared >= known->size;
+    return alike  ? known->evidence.plausible
+           : akin ? prc_models_widen(known->evidence.plausible)
+                  : PRC_EVERY_MODEL;
 }
 
 /* Lists the variables that are moving or not, and in that block or not. */
@@ -221,16 +227,16 @@ static prc_part score_graft(prc_partition *partition, int label, int sign)
     return part;
 }
 
-static prc_part score_moving(prc_partition *partition, int count, int touched)
+static prc_part score_moving(prc_partition *partition, int count, int touched, prc_model_set models)
 {
-    prc_model_set models = PRC_EVERY_MODEL;
     for (int t = 0; t < touched; t++) {
         int label = partition->touched[t];
         const prc_part *part = &partition->parts[label];
         if (partition->taken[label] == part->size && takes_graft(part, count - part->size)) {
             return score_graft(partition, label, 1);
         }
-        models &= models_like(part, partition->taken[label], count);
+        prc_model_set like = models_like(part, partition->taken[label], count);
+        models = like == PRC_EVERY_MODEL ? models : like;
     }
     select_members(partition, true, -1, false, partition->members);
     return score_members(partition, count, models);
@@ -248,10 +254,13 @@ static prc_part score_remainder(prc_partition *partition, int label)
     return score_members(partition, count, models_like(part, count, count));
 }
 
-double prc_partition_worth(prc_partition *partition, int count, const int *set)
+double prc_partition_worth(prc_partition *partition, int count, const int *set, prc_part *part)
 {
-    prc_part part = score_moving(partition, count, begin_move(partition, count, set));
-    return worth(&part);
+    /* One block of all is always a rival, so it gets every model. */
+    prc_model_set models =
+        count < partition->p ? models_like(part, part->size, count) : PRC_EVERY_MODEL;
+    *part = score_moving(partition, count, begin_move(partition, count, set), models);
+    return worth(part);
 }
 
 static uint64_t scramble(const prc_part *part)
@@ -262,7 +271,7 @@ static uint64_t scramble(const prc_part *part)
 double prc_partition_gain(prc_partition *partition, int count, const int *set, uint64_t *outcome)
 {
     int touched = begin_move(partition, count, set);
-    prc_part formed = score_moving(partition, count, touched);
+    prc_part formed = score_moving(partition, count, touched, PRC_EVERY_MODEL);
     double gain = worth(&formed);
     uint64_t key = scramble(&formed);
     int blocks = partition->count + 1, singles = partition->singles + (count == 1);
@@ -285,7 +294,7 @@ double prc_partition_gain(prc_partition *partition, int count, const int *set, u
 void prc_partition_carve(prc_partition *partition, int count, const int *set)
 {
     int touched = begin_move(partition, count, set);
-    prc_part formed = score_moving(partition, count, touched);
+    prc_part formed = score_moving(partition, count, touched, PRC_EVERY_MODEL);
     for (int t = 0; t < touched; t++) {
         int label = partition->touched[t];
         set_part(partition, label, score_remainder(partition, label));

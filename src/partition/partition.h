@@ -41,8 +41,9 @@ double prc_partition_score(const prc_partition *partition);
 /* The sum of the blocks' evidence alone. */
 double prc_partition_evidence(const prc_partition *partition);
 
-/* What a set would add to the score as a block, but for the prior on the number of blocks. */
-double prc_partition_worth(prc_partition *partition, int count, const int *set);
+/* What a set would add to the score as a block, but for the prior on the number of blocks. `part`
+ * holds a subset that was scored, or zeros, and gets the set. */
+double prc_partition_worth(prc_partition *partition, int count, const int *set, prc_part *part);
 
 /* The change in score if the set became a block. `outcome` may be NULL; else it gets a key of the
  * partition that would result. */

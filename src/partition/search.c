@@ -6,8 +6,17 @@
 #include "base/matrix.h"
 #include "partition/moves.h"
 
+/* A climb seldom needs ten rounds. The first few run under a fixed prior. */
 #define MAX_ROUNDS 30
+#define FIRST_ROUNDS 3
+/* Fine and coarse hierarchies, every variable alone, and one block. */
 #define STARTS 4
+/* A branch is scored when it has grown by one part in so many since the last. */
+#define GROWTH 8
+/* The moves from a mode that are told apart, for each variable. Few more are ever offered. */
+#define MOVES_FOR_EACH 16
+/* A smaller difference of scores is rounding error. */
+#define LEAST_GAIN 1e-6
 /* A start that favours large blocks finds weak ones, but is slow in a wide table. */
 #define MOST_FOR_COARSE_START 300
 /* A partition whose score is lower by this much is no rival. */
@@ -36,7 +45,7 @@ done:
 
 static void take_if_better(prc_moves *moves, int count, const int *set)
 {
-    if (prc_partition_gain(moves->partition, count, set, NULL) > 1e-6) {
+    if (prc_partition_gain(moves->partition, count, set, NULL) > LEAST_GAIN) {
         prc_partition_carve(moves->partition, count, set);
     }
 }
@@ -58,7 +67,8 @@ done:
 typedef struct cut {
     double score;
     bool whole;
-    int scored; /* the size of the largest branch within it that was scored */
+    bool covered;    /* by a larger branch that is kept whole */
+    prc_part scored; /* the largest branch within it that was scored */
 } cut;
 
 /* Cuts a hierarchy of all the variables where the score is highest, by dynamic programming, and
@@ -72,33 +82,32 @@ static precisio_status adopt_branches(prc_moves *moves, prc_linkage linkage, cut
     int p = partition->p, root = 2 * p - 2;
     for (int i = 0; i < p; i++) {
         moves->members[i] = i;
-        cuts[i] = (cut){partition->bonus, true, 1};
+        cuts[i] = (cut){partition->bonus, true, false, {.size = 1}};
     }
     prc_hierarchy_build(hierarchy, partition->scorer.pairs, linkage, p, moves->members,
                         partition->scorer.matrix);
     for (int index = p; index <= root; index++) {
         const prc_branch *branch = &hierarchy->branches[index];
         const cut *left = &cuts[branch->left], *right = &cuts[branch->right];
-        int scored = left->scored > right->scored ? left->scored : right->scored;
-        cuts[index] = (cut){left->score + right->score, false, scored};
-        if (index == root || branch->size >= scored + scored / 8) {
-            double whole =
-                partition->bonus +
-                prc_partition_worth(partition, branch->size, hierarchy->leaves + branch->first);
-            cuts[index] =
-                (cut){fmax(whole, cuts[index].score), whole > cuts[index].score, branch->size};
+        cut *own = &cuts[index];
+        *own = (cut){left->score + right->score, false, false,
+                     left->scored.size > right->scored.size ? left->scored : right->scored};
+        if (index == root || branch->size >= own->scored.size + own->scored.size / GROWTH) {
+            double whole = partition->bonus + prc_partition_worth(partition, branch->size,
+                                                                  hierarchy->leaves + branch->first,
+                                                                  &own->scored);
+            own->whole = whole > own->score;
+            own->score = fmax(whole, own->score);
             PRC_TRY(prc_progress(moves->context, moves->progress));
         }
     }
-    /* From here on, `scored` is zero inside a branch that is kept whole. */
     for (int index = root; index >= p; index--) {
         const prc_branch *branch = &hierarchy->branches[index];
-        if (cuts[index].whole && cuts[index].scored > 0) {
+        if (cuts[index].whole && !cuts[index].covered) {
             take_if_better(moves, branch->size, hierarchy->leaves + branch->first);
         }
-        if (cuts[index].whole || cuts[index].scored == 0) {
-            cuts[branch->left].scored = cuts[branch->right].scored = 0;
-        }
+        cuts[branch->left].covered = cuts[branch->right].covered =
+            cuts[index].whole || cuts[index].covered;
     }
 done:
     return status;
@@ -168,7 +177,7 @@ static precisio_status add_mode(prc_moves *moves, modes *found)
     int p = partition->p;
     double score = prc_partition_score(partition);
     for (int m = 0; m < found->count; m++) {
-        if (fabs(score - found->scores[m]) < 1e-6 || score < found->scores[m] - FAR_BEHIND) {
+        if (fabs(score - found->scores[m]) < LEAST_GAIN || score < found->scores[m] - FAR_BEHIND) {
             return PRECISIO_OK;
         }
     }
@@ -205,7 +214,7 @@ static precisio_status start_from_hierarchies(prc_moves *moves, modes *found, co
         PRC_TRY(adopt_branches(moves, (prc_linkage)linkage, found->cuts));
         moves->progress += 0.05;
     }
-    PRC_TRY(climb(moves, 3));
+    PRC_TRY(climb(moves, FIRST_ROUNDS));
     moves->progress += 0.2;
     moves->partition->bonus = NAN;
     PRC_TRY(climb(moves, MAX_ROUNDS));
@@ -236,8 +245,8 @@ precisio_status prc_search_blocks(prc_context *context, prc_partition *partition
                    .best = PRC_NEW(&pool, int, p),
                    .together = together,
                    .near = {.odds = PRC_NEW(&pool, double, prc_square(p)),
-                            .seen = PRC_NEW(&pool, uint64_t, 16 * p),
-                            .capacity = 16 * p,
+                            .seen = PRC_NEW(&pool, uint64_t, MOVES_FOR_EACH * p),
+                            .capacity = MOVES_FOR_EACH * p,
                             .moving = PRC_NEW(&pool, bool, p)},
                    .cuts = PRC_NEW(&pool, cut, 2 * p)};
     int *alone = prc_pool_copy(&pool, partition->label, (size_t)p, sizeof *alone);

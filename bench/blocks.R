@@ -61,3 +61,13 @@ names(rows) <- c("Design", "p", "n", "Precisio", "Seconds", peer, "shock's secon
 print_markdown(rows[seq_len(6 + has_shock)], digits = 2)
 cat(sprintf("Mean over designs, %d tables each: Precisio %.3f, %s %.3f\n", length(seeds),
             mean(means[, 3]), peer, mean(means[, 5])))
+
+# One chain has no independent blocks, and any cut misses a correlation of its strength.
+chains <- expand.grid(seed = seeds, strength = c(0.3, 0.45, 0.6), n = c(30, 60, 120, 240))
+verdicts <- do.call(mapply, c(chains, FUN = function(seed, strength, n) {
+  table <- simulate_table("ar1", p = 40, n = n, strength = strength, seed = seed)$data
+  summary <- run_precisio("blocks", table, prior = "fiedler", threads = 1)$summary
+  (summary$blocks > 1) * c(1, summary$blocks_independent, any(summary$missed_correlation < strength))
+}))
+cat(sprintf("Of %d chains, %d are cut, %d called independent, and %d have too low a limit\n",
+            nrow(chains), sum(verdicts[1, ]), sum(verdicts[2, ]), sum(verdicts[3, ])))

@@ -10,7 +10,7 @@ source("bench/common.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)
 tables <- as.integer(c(arguments, 25)[[1]])
-first_seed <- as.integer(c(arguments[-1], 100001)[[1]])
+first_seed <- as.integer(c(arguments[-1], 200001)[[1]])
 
 # A questionnaire of 100 to 2,000 rows, with scales of 3 to 12 items (6 to 20 if there is one), a
 # quarter of them reversed. Half of the tables have what real ones have: cross-loadings, minor
@@ -76,6 +76,18 @@ simulated <- t(vapply(1:8, function(factors) {
 rows <- data.frame(c(1:8, "Mean"), round(rbind(simulated, colMeans(simulated)), 2))
 names(rows) <- c("Factors", "Precisio", "EGA", "Right count: Precisio", "EGA")
 print_markdown(rows)
+
+# Pure factors that are hard to tell apart: few items, and correlations of 0.5 or 0.7.
+set.seed(first_seed)
+close <- expand.grid(n = c(250, 2000), between = c(0.5, 0.7), loading = c(0.45, 0.6, 0.75),
+                     items = c(3, 4, 6), factors = c(2, 4))
+scores <- do.call(mapply, c(close, FUN = function(n, between, loading, items, factors) {
+  scale <- rep(seq_len(factors), items)
+  common <- sqrt(between) * rnorm(n) + sqrt(1 - between) * matrix(rnorm(n * factors), n)
+  measure(loading * common[, scale] + sqrt(1 - loading^2) * rnorm(n * length(scale)), scale)$scores
+}))
+cat(sprintf("Short, close scales, %d tables: Precisio %.2f, EGA %.2f\n\n", nrow(close),
+            mean(scores[1, ]), mean(scores[2, ])))
 
 band <- cut(places$probability, c(0, 0.7, 0.9, 0.99, 1))
 print_markdown(data.frame(

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sf_gamma.h>
 
 #include "base/matrix.h"
@@ -11,10 +12,17 @@
 #include "partition/modularity.h"
 #include "partition/pairs.h"
 
-/* With enough rows any facet of a scale is significant. So two modules must also differ by a little
- * more than one variable's variance, as in Kaiser's rule. Simulated questionnaires are divided
- * equally well from 1 to 1.1. */
+/* Where the factors do not explain everything, enough rows make any facet of a scale significant.
+ * Two modules must then also differ by a little more than one variable's variance, as in Kaiser's
+ * rule. Simulated questionnaires are divided equally well from 1 to 1.1. */
 #define LEAST_CONTRAST 1.05
+/* The level of the test that they explain everything. */
+#define FIT_LEVEL 0.05
+/* A factor of fewer variables explains any tie between them, so its fit shows nothing. */
+enum { LEAST_FOR_FIT = 3 };
+/* The prior odds of one module against any more. With these, chance divides about one in a hundred
+ * simulated factors. */
+#define ODDS_FOR_ONE 20
 /* What a free parameter adds to a log likelihood by chance. */
 #define CHANCE_GAIN 0.5
 /* Of merging and moving. Further rounds change nothing in simulations. */
@@ -25,6 +33,7 @@ typedef struct membership {
     const prc_scatters *groups;
     int count, modules;
     const int *members;
+    double least_contrast;
     int *label, *size;
     const int *zeros;
     double *probability;
@@ -82,7 +91,8 @@ static bool are_distinct(membership *m, int first, int second)
             members[count++] = m->members[a];
         }
     }
-    return odds_apart(m, count, members, 2, side, size, &contrast) > 0 && contrast > LEAST_CONTRAST;
+    return odds_apart(m, count, members, 2, side, size, &contrast) > 0 &&
+           contrast > m->least_contrast;
 }
 
 /* The module with the most ties to this one for its degree, or -1. */
@@ -207,6 +217,41 @@ static bool move_variables(membership *m)
     return moved;
 }
 
+static precisio_status merge_and_move(prc_context *context, membership *m,
+                                      const prc_modules *modules)
+{
+    precisio_status status = PRECISIO_OK;
+    bool moved = true;
+    for (int round = 0; round < MOST_ROUNDS && moved; round++) {
+        PRC_TRY(merge_alike(context, m, modules));
+        moved = m->modules > 1 && move_variables(m);
+    }
+done:
+    return status;
+}
+
+/* The likelihood ratio test of the modules' factors against free correlations, with Bartlett's
+ * correction. False where the rows are too few for it. */
+static bool factors_explain_all(membership *m)
+{
+    const int count = m->count;
+    double deviance = 0, freedom = 0;
+    for (int g = 0; g < m->groups->count; g++) {
+        double n = m->groups->n[g], log_det = 0;
+        if (n <= count || m->size[m->modules - 1] < LEAST_FOR_FIT) {
+            return false;
+        }
+        prc_scatters_correlation(m->groups, g, count, m->members, m->correlation);
+        double ratio = prc_factors_fit(&m->fit, count, m->correlation, n, m->modules, m->label);
+        if (isnan(ratio) || !prc_matrix_cholesky(count, m->correlation, &log_det)) {
+            return false;
+        }
+        deviance += (n - (2 * count + 5) / 6.0) * (-log_det - 2 * ratio / n);
+        freedom += (double)(prc_pair_count(count) - prc_pair_count(m->modules)) - count;
+    }
+    return gsl_cdf_chisq_Q(deviance, freedom) > FIT_LEVEL;
+}
+
 static void start_membership(prc_pool *pool, const prc_modules *modules, membership *m)
 {
     int count = m->count;
@@ -240,14 +285,14 @@ precisio_status prc_membership_settle(prc_context *context, const prc_scatters *
     m.correlation = scratch;
     start_membership(&pool, modules, &m);
     PRC_TRY(PRC_CHECK(context, &pool));
-    bool moved = true;
-    for (int round = 0; round < MOST_ROUNDS && moved; round++) {
-        PRC_TRY(merge_alike(context, &m, modules));
-        moved = m.modules > 1 && move_variables(&m);
+    PRC_TRY(merge_and_move(context, &m, modules));
+    if (m.modules > 1 && !factors_explain_all(&m)) {
+        m.least_contrast = LEAST_CONTRAST;
+        PRC_TRY(merge_and_move(context, &m, modules));
     }
     /* In a wide table, noise can make any two pieces of one factor look distinct. */
-    const bool divided =
-        m.modules > 1 && odds_apart(&m, count, members, m.modules, m.label, m.size, NULL) > 0;
+    const bool divided = m.modules > 1 && odds_apart(&m, count, members, m.modules, m.label, m.size,
+                                                     NULL) > log(ODDS_FOR_ONE);
     for (int a = 0; a < count; a++) {
         modules->label[members[a]] = members[divided ? m.label[a] : 0];
         modules->probability[members[a]] = divided ? m.probability[a] : 1;

@@ -68,6 +68,16 @@ TEST(correlated_factors_are_told_apart)
     }
 }
 
+/* Their contrast has less variance than one variable, but nothing else is amiss. */
+TEST(short_and_close_scales_are_told_apart_where_they_fit)
+{
+    int right = 0;
+    for (int seed = 1; seed <= 10; seed++) {
+        right += modules_of((design){2, 3, 1000, 0.75, 0.7}, seed).count == 2;
+    }
+    assert_between(right, 8, 10);
+}
+
 TEST(signs_that_change_between_groups_do_not_cancel)
 {
     const design d = {3, 6, 200, 0.7, 0.3};
@@ -175,6 +185,7 @@ TEST(the_factor_model_matches_dense_algebra)
 }
 
 RUN_TESTS(CASE(one_factor_is_one_module), CASE(correlated_factors_are_told_apart),
+          CASE(short_and_close_scales_are_told_apart_where_they_fit),
           CASE(signs_that_change_between_groups_do_not_cancel),
           CASE(probabilities_match_the_share_of_right_places),
           CASE(cuts_join_or_divide_whole_modules), CASE(modularity_matches_a_count_by_hand),

@@ -67,7 +67,8 @@ chains <- expand.grid(seed = seeds, strength = c(0.3, 0.45, 0.6), n = c(30, 60, 
 verdicts <- do.call(mapply, c(chains, FUN = function(seed, strength, n) {
   table <- simulate_table("ar1", p = 40, n = n, strength = strength, seed = seed)$data
   summary <- run_precisio("blocks", table, prior = "fiedler", threads = 1)$summary
-  (summary$blocks > 1) * c(1, summary$blocks_independent, any(summary$missed_correlation < strength))
+  too_low <- any(summary$missed_correlation < strength)
+  (summary$blocks > 1) * c(1, summary$blocks_independent, too_low)
 }))
 cat(sprintf("Of %d chains, %d are cut, %d called independent, and %d have too low a limit\n",
             nrow(chains), sum(verdicts[1, ]), sum(verdicts[2, ]), sum(verdicts[3, ])))

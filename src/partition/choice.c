@@ -8,8 +8,9 @@
 #include "partition/modules.h"
 #include "partition/search.h"
 
-/* The p by p matrices that are held at once, at most. */
-#define MATRICES 18
+/* The p by p matrices that a run holds at once: about ten here, and the rest for the estimate, the
+ * description and the result. */
+#define MATRICES 22
 /* The probability of a pair that the sum over partitions and the best one disagree on is this far
  * from one half, on the side of the best one. */
 #define TOSS_UP 0.01

@@ -208,6 +208,16 @@ static void balance_model(prc_scorer *scorer, int count, const int *members, uns
     }
 }
 
+/* Fills the lower triangle. */
+static void gather_factors(const double *factors, int count, const int *members, double *matrix)
+{
+    for (int a = 1; a < count; a++) {
+        for (int b = 0; b < a; b++) {
+            matrix[a * count + b] = factors[prc_pair_index(members[a], members[b])];
+        }
+    }
+}
+
 /* Any spanning tree, all equally likely (Meila and Jaakkola 2006). */
 static void tree_model(prc_scorer *scorer, int count, const int *members, unsigned wanted,
                        double *values)
@@ -215,7 +225,7 @@ static void tree_model(prc_scorer *scorer, int count, const int *members, unsign
     const prc_pairs *pairs = scorer->pairs;
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         if (has(wanted, s)) {
-            prc_gather(pairs->p, pairs->marginal[s], count, members, scorer->matrix);
+            gather_factors(pairs->marginal[s], count, members, scorer->matrix);
             values[s] = prc_log_tree_mean(count, scorer->matrix);
         }
     }
@@ -235,10 +245,10 @@ static void sparse_model(prc_scorer *scorer, int count, const int *members, unsi
         }
         double total = 0, product = 1;
         for (int a = 1; a < count; a++) {
-            const double *row = pairs->conditional + members[a] * pairs->p;
             for (int b = 0; b < a; b++) {
-                double off_tree = 1 - density + density * row[members[b]];
-                scorer->matrix[a * count + b] = row[members[b]] / off_tree;
+                double factor = pairs->conditional[prc_pair_index(members[a], members[b])];
+                double off_tree = 1 - density + density * factor;
+                scorer->matrix[a * count + b] = factor / off_tree;
                 product *= off_tree;
                 if (product > SAFE_PRODUCT || product < 1 / SAFE_PRODUCT) {
                     total += log(product);
@@ -365,7 +375,7 @@ double prc_graft_evidence(const prc_pairs *pairs, const prc_evidence *graph, int
     double on_tree = 0, total = 0;
     for (int a = 0; a < branch_count; a++) {
         for (int b = 0; b < count; b++) {
-            double factor = factors[branch[a] * pairs->p + members[b]];
+            double factor = factors[prc_pair_index(branch[a], members[b])];
             double off_tree = 1 - density + density * factor;
             on_tree += factor / off_tree;
             total += log(off_tree);

@@ -125,14 +125,11 @@ static void fill_marginal(prc_pairs *pairs)
             pairs->information[i * p + j] = prc_information(r, pairs->n);
             fill_factors(pairs, r, factors);
             for (int s = 0; s < PRC_STRENGTHS; s++) {
-                pairs->marginal[s][i * p + j] = factors[s];
+                pairs->marginal[s][prc_pair_index(i, j)] = factors[s];
             }
         }
     }
     prc_matrix_mirror(p, pairs->information);
-    for (int s = 0; s < PRC_STRENGTHS; s++) {
-        prc_matrix_mirror(p, pairs->marginal[s]);
-    }
 }
 
 static bool fill_partial(prc_pairs *pairs)
@@ -191,20 +188,20 @@ static double standard_score(double r, double n)
  * twice. */
 static void score_edges(prc_pairs *pairs, int place)
 {
-    int p = pairs->p, i = pairs->order[place];
-    double *row = pairs->conditional + i * p, r = 0;
+    int i = pairs->order[place];
+    double r = 0;
     prc_regression fit = prc_regression_start(pairs, i, place, pairs->order);
     for (int a = 0; (a = prc_regression_step(pairs, &fit, PRC_PARENT_EVIDENCE, &r)) >= 0;) {
-        row[fit.earlier[a]] = standard_score(r, pairs->n - fit.parents + 1);
+        pairs->conditional[prc_pair_index(i, fit.earlier[a])] =
+            standard_score(r, pairs->n - fit.parents + 1);
     }
     for (int a = 0; a < place; a++) {
-        int j = fit.earlier[a];
-        if (row[j] == 0) {
-            row[j] =
+        double *score = &pairs->conditional[prc_pair_index(i, fit.earlier[a])];
+        if (*score == 0) {
+            *score =
                 fmin(standard_score(prc_regression_correlation(&fit, a), pairs->n - fit.parents),
                      UNSELECTED_SCORE);
         }
-        pairs->conditional[j * p + i] = row[j];
     }
 }
 
@@ -218,10 +215,8 @@ static void fill_score_factors(const prc_pairs *pairs, double score, double *fac
 static void learn_shares(const prc_pairs *pairs, double *shares)
 {
     double counts[BINS] = {0}, factors[BINS][PRC_STRENGTHS], edges[PRC_STRENGTHS], total = 0;
-    for (int i = 0; i < pairs->p; i++) {
-        for (int j = 0; j < i; j++) {
-            counts[(int)fmin(pairs->conditional[i * pairs->p + j] / BIN_WIDTH, BINS - 1)]++;
-        }
+    for (size_t pair = 0; pair < prc_pair_count(pairs->p); pair++) {
+        counts[(int)fmin(pairs->conditional[pair] / BIN_WIDTH, BINS - 1)]++;
     }
     for (int s = 0; s < PRC_STRENGTHS; s++) {
         edges[s] = (double)pairs->p / PRC_STRENGTHS;
@@ -252,20 +247,15 @@ static void learn_shares(const prc_pairs *pairs, double *shares)
 
 static void scores_to_factors(prc_pairs *pairs)
 {
-    int p = pairs->p;
-    double shares[PRC_STRENGTHS];
+    double shares[PRC_STRENGTHS], factors[PRC_STRENGTHS];
     learn_shares(pairs, shares);
-    for (int i = 0; i < p; i++) {
-        for (int j = 0; j < i; j++) {
-            double factors[PRC_STRENGTHS], factor = 0;
-            fill_score_factors(pairs, pairs->conditional[i * p + j], factors);
-            for (int s = 0; s < PRC_STRENGTHS; s++) {
-                factor += shares[s] * factors[s];
-            }
-            pairs->conditional[i * p + j] = factor;
+    for (size_t pair = 0; pair < prc_pair_count(pairs->p); pair++) {
+        fill_score_factors(pairs, pairs->conditional[pair], factors);
+        pairs->conditional[pair] = 0;
+        for (int s = 0; s < PRC_STRENGTHS; s++) {
+            pairs->conditional[pair] += shares[s] * factors[s];
         }
     }
-    prc_matrix_mirror(p, pairs->conditional);
 }
 
 precisio_status prc_pairs_start(prc_context *context, prc_pool *pool, const prc_scatters *groups,
@@ -292,9 +282,9 @@ precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, doub
     PRC_TRY(prc_pairs_start(context, pool, &(prc_scatters){p, 1, {n}, {scatter}}, 0, pairs));
     pairs->partial = PRC_NEW(pool, double, prc_square(p));
     pairs->information = PRC_NEW(pool, double, prc_square(p));
-    pairs->conditional = PRC_NEW(pool, double, prc_square(p));
+    pairs->conditional = PRC_NEW(pool, double, prc_pair_count(p));
     for (int s = 0; s < PRC_STRENGTHS; s++) {
-        pairs->marginal[s] = PRC_NEW(pool, double, prc_square(p));
+        pairs->marginal[s] = PRC_NEW(pool, double, prc_pair_count(p));
     }
     PRC_TRY(PRC_CHECK(context, pool));
     fill_marginal(pairs);

@@ -16,7 +16,7 @@ typedef struct prc_strength {
     double centre, spread;
 } prc_strength;
 
-/* Matrices are p by p. */
+/* Bayes factors are kept by prc_pair_index, and the other matrices are p by p. */
 typedef struct prc_pairs {
     int p;
     double n;

@@ -19,7 +19,7 @@
 /* A change is slight if the block is so many times larger. */
 #define SLIGHT 16
 /* Slots for scored sets, for each variable. A climb scores a few dozen sets for each. */
-#define MEMOS_FOR_EACH 512
+#define MEMOS_FOR_EACH 256
 
 /* Departures from the prior on partitions, in log odds, which simulation set (bench/blocks.R). It
  * leans towards more blocks, and keeps single variables single once there are more than a few,

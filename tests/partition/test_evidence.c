@@ -71,7 +71,7 @@ TEST(the_tree_model_is_the_mean_over_all_trees)
                 while (leaf < 4 && waiting[leaf] != 0) {
                     leaf++;
                 }
-                weight += log(factor[leaf * 5 + sequence[s]]);
+                weight += log(factor[prc_pair_index(leaf, sequence[s])]);
                 waiting[leaf]--, waiting[sequence[s]]--;
             }
             total = prc_log_add(total, weight);

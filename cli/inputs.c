@@ -85,11 +85,15 @@ precisio_status cli_read_inputs(prc_context *context, const cli_arguments *argum
     }
     inputs->options = prc_value_branch(inputs->all, "options", PRECISIO_RECORD);
     inputs->paths = prc_value_add_texts(inputs->all, "paths", 0, NULL);
+    /* Tables that go with the input come from the same computer, but are not laid out as it is. */
+    precisio_value *shared = prc_value_branch(inputs->all, "shared", PRECISIO_RECORD);
+    precisio_value_add_copy(shared, "encoding", precisio_value_get(arguments->options, "encoding"));
+    precisio_value_add_copy(shared, "decimal", precisio_value_get(arguments->options, "decimal"));
     for (size_t i = 0; i < arguments->options->count; i++) {
         const precisio_value *given = arguments->options->items[i];
         const precisio_option_kind kind = cli_find_option(arguments->verb, given->name)->kind;
         if (names_a_file(kind, given->texts[0])) {
-            PRC_TRY(read_file(context, inputs, kind, given->texts[0], NULL, inputs->options,
+            PRC_TRY(read_file(context, inputs, kind, given->texts[0], shared, inputs->options,
                               given->name));
         } else {
             precisio_value_add_copy(inputs->options, given->name, given);

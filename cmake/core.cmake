@@ -29,6 +29,7 @@ set(core_libraries LAPACK::LAPACK)
 precisio_find(core_libraries gsl gsl/gsl_rng.h)
 precisio_find(core_libraries gslcblas gsl/gsl_cblas.h)
 precisio_find(core_libraries jansson jansson.h)
+precisio_find(core_libraries utf8proc utf8proc.h)
 list(APPEND core_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # The assembler embeds the report's assets, so the compiler cannot list them as dependencies.

@@ -195,8 +195,8 @@ PRECISIO_API precisio_status precisio_result_report(const precisio_value *result
 
 /* Reading. These are absent from the R and Python packages. The caller frees what they return. */
 
-/* A delimited text file; "-" is standard input. Of `options` (may be NULL) it reads those that
- * concern files, such as `encoding`. */
+/* A file of any format in docs/tables.md; "-" is standard input. Of `options` (may be NULL) it
+ * reads those that concern files, such as `encoding`. */
 PRECISIO_API precisio_status precisio_read_table(const char *path, const precisio_value *options,
                                                  precisio_value **table, precisio_error *error);
 /* A square matrix, with or without names. */

@@ -35,7 +35,8 @@ static double number_at(const prc_record *record, int j)
 static bool is_word(const prc_record *record, int j)
 {
     return j < record->count && isnan(number_at(record, j)) &&
-           !prc_cell_is_missing(record->cells[j]) && !prc_cell_is_placeholder(record->cells[j]);
+           !prc_cell_is_missing(record->cells[j]) && !prc_cell_is_placeholder(record->cells[j]) &&
+           !prc_cell_is_below(record->cells[j], '.', &(double){0});
 }
 
 static precisio_status keep_record(void *user, const prc_record *record, bool *stop)
@@ -81,12 +82,12 @@ static double merit(const head *h)
 }
 
 static precisio_status choose_delimiter(prc_context *context, prc_pool *pool, const prc_text *text,
-                                        head **best)
+                                        const char *candidates, head **best)
 {
     precisio_status status = PRECISIO_OK;
     precisio_error problem = {"is empty"};
     *best = NULL;
-    for (const char *delimiter = "\t;,| "; *delimiter; delimiter++) {
+    for (const char *delimiter = candidates; *delimiter; delimiter++) {
         if (*delimiter == ' ' && *best && merit(*best) > 0) {
             break; /* spaces also stand inside cells, so they are the last resort */
         }
@@ -174,6 +175,24 @@ static bool has_own_word(const head *h, int r)
     return false;
 }
 
+/* Whether record r holds whole numbers that nearly all lie beyond those under them, as the numbers
+ * of taxa or genes do. */
+static bool stands_out(const head *h, int r)
+{
+    const run own = run_of(&h->records[r]);
+    int beyond = 0;
+    for (int j = 0; j < h->widths[r]; j++) {
+        const double x = number_at(&h->records[r], j);
+        int k = r + 1;
+        while (k < h->count && k <= r + TYPICAL_RECORDS && !(number_at(&h->records[k], j) >= x)) {
+            k++;
+        }
+        beyond += !isnan(x) && (k == h->count || k > r + TYPICAL_RECORDS);
+    }
+    return own.whole == own.count && own.count >= 5 && h->count - r > 5 &&
+           beyond >= 0.9 * own.count;
+}
+
 /* Whether record r, though mostly numbers, holds names: years, wavelengths or numbered genes. */
 static bool numbers_are_names(const head *h, int r)
 {
@@ -192,7 +211,8 @@ static bool numbers_are_names(const head *h, int r)
     if (count_distinct(h->pool, record->cells, record->count) < h->filled[r]) {
         return false;
     }
-    return (own.whole == own.count && 5 * below.whole < below.count) ||
+    return (titled && stands_out(h, r)) ||
+           (own.whole == own.count && 5 * below.whole < below.count) ||
            (is_ordered(own) &&
             own.count >= (titled                   ? 3
                           : counts_columns(record) ? 5
@@ -250,13 +270,13 @@ static bool heads_matrix(const head *h, int r)
 }
 
 /* `*at` is the header's record if one is `*found`, and else the first of the data. */
-static precisio_status find_header(const head *h, prc_header choice, int *at, bool *found)
+static void find_header(const head *h, prc_header choice, int *at, bool *found, bool *in_doubt)
 {
     const int data = find_numbers(h), words = find_words(h, data);
     *found = words >= 0 && choice != PRC_HEADER_NO;
     *at = words >= 0 ? words : data < h->count ? data : 0;
     if (words >= 0) {
-        return PRECISIO_OK;
+        return;
     }
     /* The first rows may be mostly missing, or the tip of a triangle. */
     while (*at > 0 && (h->numbers[*at - 1] > 0 || count_words(&h->records[*at - 1]) == 0) &&
@@ -265,13 +285,9 @@ static precisio_status find_header(const head *h, prc_header choice, int *at, bo
     }
     *found = choice == PRC_HEADER_YES || (choice == PRC_HEADER_MATRIX && heads_matrix(h, *at)) ||
              (choice == PRC_HEADER_AUTO && numbers_are_names(h, *at));
-    if (!*found && choice == PRC_HEADER_AUTO && has_own_word(h, *at)) {
-        return PRC_REFUSE(h->context,
-                          "line %zu is mostly numbers, and may be the header or data: give "
-                          "--header yes or --header no",
-                          h->records[*at].line);
-    }
-    return PRECISIO_OK;
+    *in_doubt =
+        !*found && choice == PRC_HEADER_AUTO && (has_own_word(h, *at) || stands_out(h, *at));
+    *found |= *in_doubt;
 }
 
 /* R's write.table puts no cell above its row names. */
@@ -293,14 +309,15 @@ static bool lacks_corner(const head *h, int at)
 }
 
 precisio_status prc_layout_find(prc_context *context, prc_pool *pool, const prc_text *text,
-                                prc_header header, prc_layout *layout)
+                                prc_header header, char delimiter, prc_layout *layout)
 {
     precisio_status status;
     head *h;
     int at = 0;
-    bool found;
-    PRC_TRY(choose_delimiter(context, pool, text, &h));
-    PRC_TRY(find_header(h, header, &at, &found));
+    bool found, in_doubt = false;
+    PRC_TRY(
+        choose_delimiter(context, pool, text, delimiter ? (char[]){delimiter, 0} : "\t;,| ", &h));
+    find_header(h, header, &at, &found, &in_doubt);
     const prc_record *top = &h->records[at];
     const int corner = found && lacks_corner(h, at);
     int width = top->extent + corner;
@@ -313,6 +330,7 @@ precisio_status prc_layout_find(prc_context *context, prc_pool *pool, const prc_
                            .width = width,
                            .names = PRC_NEW(pool, const char *, width),
                            .has_header = found,
+                           .in_doubt = in_doubt,
                            .first_line = top->line,
                            .has_title = at > 0,
                            .head = top + found,

@@ -12,7 +12,8 @@ precisio_status precisio_read_matrix(const char *path, precisio_value **matrix,
     precisio_status status;
     prc_context context = {.error = error};
     prc_pool pool = {0};
-    prc_sheet sheet = {.context = &context, .pool = &pool, .options = &(prc_table_options){0}};
+    prc_sheet sheet = {
+        .context = &context, .pool = &pool, .options = &(prc_table_options){.no_transpose = true}};
     precisio_value *table, *made = NULL;
     prc_grid grid;
     *matrix = NULL;
@@ -64,13 +65,15 @@ precisio_status precisio_read_names(const char *path, precisio_value **names, pr
     precisio_status status;
     prc_context context = {.error = error};
     prc_pool pool = {0};
-    prc_text text;
+    prc_text text = {0};
+    prc_format format;
     prc_layout layout = {.delimiter = '\0'};
     precisio_value *made = prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0});
     *names = NULL;
-    PRC_TRY(prc_text_load(&context, path, NULL, &text));
+    PRC_TRY(prc_file_load(&context, path, &text, &format));
+    PRC_TRY(prc_text_decode(&context, NULL, &text));
     if (!has_several_lines(&text)) {
-        PRC_TRY(prc_layout_find(&context, &pool, &text, PRC_HEADER_YES, &layout));
+        PRC_TRY(prc_layout_find(&context, &pool, &text, PRC_HEADER_YES, 0, &layout));
     }
     PRC_TRY(made ? prc_text_scan(&context, &text, layout.delimiter, add_names, made)
                  : PRC_NO_MEMORY(&context));

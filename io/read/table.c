@@ -1,7 +1,7 @@
-/* From records to a table value. What the columns mean is left to src/prepare.
+/* From a file to a table value. What the columns mean is left to src/table.
  *
- * The table's `labels` is a record of its origin, for messages and notes: `lines` (of each row),
- * `decimal_mark` and `notes`. */
+ * The table's `labels` is a record of its origin: `lines` (of each row), `decimal_mark`, `notes`
+ * and, if the format has its samples in columns, a table `samples` of their names and labels. */
 #include "io/read/table.h"
 
 #include <math.h>
@@ -11,6 +11,7 @@
 #include "analysis/settings.h"
 #include "base/phrase.h"
 #include "base/value.h"
+#include "io/read/formats.h"
 #include "table/cell.h"
 #include "table/sheet.h"
 
@@ -19,12 +20,13 @@ typedef struct plan {
     bool as_text, has_text, has_numbers;
     char mark;
     prc_marks marks;
+    bool has_hundreds; /* a whole number of some size, with no mark */
 } plan;
 
 typedef struct builder {
     prc_context *context;
     prc_pool *pool;
-    const prc_table_format *format;
+    prc_table_format *format;
     prc_layout layout;
     plan *plans;
     char mark;
@@ -32,7 +34,8 @@ typedef struct builder {
     size_t unsure_line;
     size_t short_line; /* a short record of words, which may only stand at the foot */
     int short_count;
-    precisio_value *table, *lines;
+    bool mixed; /* a column has cells like 4.297 and like 492 */
+    precisio_value *table, *origin, *lines;
 } builder;
 
 static precisio_status refuse_width(const builder *b, size_t line, int count)
@@ -81,12 +84,14 @@ static double survey_cell(builder *b, const prc_record *record, int j)
     double x;
     if (prc_cell_survey(cell, column->mark, &column->marks, &x)) {
         column->has_numbers = true;
+        column->has_hundreds |= fabs(x) >= 20 && x == floor(x) && !strpbrk(cell, ".,");
     } else {
         column->has_text |= !prc_cell_is_missing(cell);
     }
     const bool unsure = column->marks.unsure_comma > 0 ||
-                        (column->marks.unsure_point > 0 && b->layout.delimiter == ';');
-    if (unsure && !b->unsure) {
+                        (column->marks.unsure_point > 0 && b->layout.delimiter != ',');
+    b->mixed |= unsure && column->has_hundreds;
+    if (unsure && !b->unsure && strpbrk(cell, ".,")) {
         b->unsure = prc_phrase_quote(b->pool, cell);
         b->unsure_line = record->line;
     }
@@ -118,7 +123,7 @@ static precisio_status add_record(void *user, const prc_record *record, bool *st
     if ((rows & (rows - 1)) == 0 && !b->table->failed) { /* the columns are about to double */
         return prc_check_memory(b->context, 16.0 * rows * b->layout.width, "use a smaller table");
     }
-    return PRC_CHECK(b->context, b->table);
+    return b->origin->failed ? PRC_NO_MEMORY(b->context) : PRC_CHECK(b->context, b->table);
 }
 
 /* Plans each column by what its cells have shown. Returns whether any was read wrongly. */
@@ -146,15 +151,11 @@ static bool revise(builder *b, prc_marks *all)
 static precisio_status start_table(builder *b)
 {
     precisio_value_free(b->table);
-    b->short_line = 0;
+    b->short_line = b->lines->count = b->lines->shape[0] = 0;
     b->table = precisio_value_new(PRECISIO_TABLE);
-    precisio_value *origin = b->table ? precisio_value_new(PRECISIO_RECORD) : NULL;
-    if (!origin) {
+    if (!b->table) {
         return PRC_NO_MEMORY(b->context);
     }
-    b->table->labels = origin;
-    origin->parent = b->table;
-    b->lines = prc_value_add_vector(origin, "lines", PRECISIO_INTEGERS, 0, NULL);
     for (int j = 0; j < b->layout.width; j++) {
         precisio_value_add(b->table, b->layout.names[j],
                            b->plans[j].as_text ? PRECISIO_TEXTS : PRECISIO_NUMBERS, 1,
@@ -169,8 +170,9 @@ static precisio_status settle_mark(builder *b, const prc_marks *all)
         return PRECISIO_OK;
     }
     const bool semicolons = b->layout.delimiter == ';';
-    if (semicolons ? all->unsure_point > 0 && all->point == 0 && all->comma == 0
-                   : all->unsure_comma > 0 && all->point == 0) {
+    /* A program that writes three decimals writes them for every number. */
+    const bool points = all->unsure_point > 0 && all->comma == 0 && (semicolons || b->mixed);
+    if (all->point == 0 && (points || (!semicolons && all->unsure_comma > 0))) {
         return PRC_REFUSE(b->context,
                           "line %zu: %s may have a decimal mark or a mark between thousands: give "
                           "--decimal point or --decimal comma",
@@ -182,14 +184,12 @@ static precisio_status settle_mark(builder *b, const prc_marks *all)
 
 static void describe_origin(const builder *b)
 {
-    precisio_value *origin = b->table->labels;
-    prc_context notes = {.notes = prc_value_add_texts(origin, "notes", 0, NULL)};
-    precisio_value_add_text(origin, "decimal_mark", (char[]){b->mark, '\0'});
+    precisio_value_add_text(b->origin, "decimal_mark", (char[]){b->mark, '\0'});
     if (b->layout.has_title) {
-        prc_note(&notes, "Skipped the text above line %zu.", b->layout.first_line);
+        prc_note(b->context, "Skipped the text above line %zu.", b->layout.first_line);
     }
     if (!b->layout.has_header && b->format->header == PRC_HEADER_AUTO) {
-        prc_note(&notes,
+        prc_note(b->context,
                  "The file has no header, so the columns are called V1, V2 and so on (--header yes "
                  "takes line %zu for one).",
                  b->layout.first_line);
@@ -202,6 +202,14 @@ static precisio_status build(builder *b, const prc_text *text)
 {
     precisio_status status;
     prc_marks all;
+    if (b->layout.in_doubt) {
+        return PRC_REFUSE(b->context,
+                          "line %zu is mostly numbers, and may be the header or data: give "
+                          "--header yes or --header no",
+                          b->layout.first_line);
+    }
+    b->lines = prc_value_add_vector(b->origin, "lines", PRECISIO_INTEGERS, 0, NULL);
+    PRC_TRY(PRC_CHECK(b->context, b->origin));
     b->plans = PRC_NEW(b->pool, plan, b->layout.width);
     PRC_TRY(PRC_CHECK(b->context, b->pool));
     for (int j = 0; j < b->layout.width; j++) {
@@ -227,25 +235,107 @@ done:
     return status;
 }
 
+/* Split at every space, a name with a space in it would shift all later names. */
+static precisio_status settle_spaces(builder *b, prc_text *text)
+{
+    precisio_status status;
+    bool aligned, short_rows = b->layout.head_count > 0;
+    PRC_TRY(prc_text_align(b->context, text, b->layout.first_line, &aligned));
+    if (aligned) {
+        return prc_layout_find(b->context, b->pool, text, b->format->header, '\t', &b->layout);
+    }
+    for (int r = 0; r < b->layout.head_count; r++) {
+        short_rows &= b->layout.head[r].count < b->layout.width;
+    }
+    if (short_rows) {
+        return PRC_REFUSE(b->context,
+                          "line %zu has %d names, and every row has fewer cells: put quotes around "
+                          "a name that holds a space, or remove a name that has no column",
+                          b->layout.first_line, b->layout.width);
+    }
+done:
+    return status;
+}
+
+static precisio_status read_text(builder *b, prc_text *text)
+{
+    precisio_status status;
+    PRC_TRY(prc_text_decode(b->context, b->format->encoding, text));
+    PRC_TRY(prc_section_cut(b->context, text, b->origin));
+    if (precisio_value_get(b->origin, "samples")) {
+        b->format->header = PRC_HEADER_YES;
+    }
+    PRC_TRY(prc_layout_find(b->context, b->pool, text, b->format->header, 0, &b->layout));
+    if (b->layout.delimiter == ' ' && b->layout.has_header &&
+        b->format->header != PRC_HEADER_MATRIX) {
+        PRC_TRY(settle_spaces(b, text));
+    }
+    status = build(b, text);
+done:
+    return status;
+}
+
+#ifndef PRC_TEXT_ONLY
+static precisio_status read_binary(builder *b, const prc_text *bytes, prc_format format)
+{
+    precisio_status status;
+    prc_text text = {0};
+    if (format != PRC_ZIP_FILE) {
+        b->table = precisio_value_new(PRECISIO_TABLE);
+        return b->table ? prc_package_read(b->context, bytes, format, b->format->encoding, b->table)
+                        : PRC_NO_MEMORY(b->context);
+    }
+    b->format->mark = '.'; /* as numbers are stored */
+    PRC_TRY(prc_workbook_read(b->context, bytes, b->format->sheet, &text));
+    PRC_TRY(prc_layout_find(b->context, b->pool, &text, b->format->header, '\t', &b->layout));
+    status = build(b, &text);
+done:
+    free(text.bytes);
+    return status;
+}
+#endif
+
+static precisio_status read_file(builder *b, const char *path, prc_text *bytes)
+{
+    prc_format format;
+    const precisio_status status = prc_file_load(b->context, path, bytes, &format);
+    if (status != PRECISIO_OK) {
+        return status;
+    }
+    if (b->format->sheet && format != PRC_ZIP_FILE) {
+        return PRC_REFUSE(b->context, "is no workbook, so leave out --sheet");
+    }
+#ifndef PRC_TEXT_ONLY
+    if (format != PRC_PLAIN_FILE) {
+        return read_binary(b, bytes, format);
+    }
+#endif
+    return read_text(b, bytes);
+}
+
 precisio_status prc_table_read(prc_context *context, const char *path,
                                const prc_table_format *format, precisio_value **table)
 {
-    precisio_status status;
     prc_pool pool = {0};
-    prc_text text;
-    builder b = {.context = context, .pool = &pool, .format = format};
-    *table = NULL;
-    PRC_TRY(prc_text_load(context, path, format->encoding, &text));
-    PRC_TRY(prc_layout_find(context, &pool, &text, format->header, &b.layout));
-    PRC_TRY(build(&b, &text));
-    *table = b.table;
-    b.table = NULL;
-done:
-    if (pool.failed && !*table) {
+    prc_text bytes = {0};
+    prc_table_format own = *format;
+    precisio_value *origin = precisio_value_new(PRECISIO_RECORD);
+    prc_context noting = {.error = context->error,
+                          .notes = prc_value_add_texts(origin, "notes", 0, NULL)};
+    builder b = {.context = &noting, .pool = &pool, .format = &own, .origin = origin};
+    precisio_status status = noting.notes ? read_file(&b, path, &bytes) : PRECISIO_OK;
+    if (!noting.notes || origin->failed || pool.failed) {
         status = PRC_NO_MEMORY(context);
     }
-    precisio_value_free(b.table);
-    free(text.bytes);
+    *table = status == PRECISIO_OK ? b.table : NULL;
+    if (*table) {
+        b.table->labels = origin;
+        origin->parent = b.table;
+    } else {
+        precisio_value_free(b.table);
+        precisio_value_free(origin);
+    }
+    free(bytes.bytes);
     prc_pool_free(&pool);
     return status;
 }
@@ -253,7 +343,8 @@ done:
 precisio_status precisio_read_table(const char *path, const precisio_value *options,
                                     precisio_value **table, precisio_error *error)
 {
-    static const char *const FILE_OPTIONS[] = {"encoding", "header", "decimal", "covariance"};
+    static const char *const FILE_OPTIONS[] = {"encoding", "sheet", "header", "decimal",
+                                               "covariance"};
     precisio_status status;
     prc_context context = {.error = error};
     prc_settings settings;
@@ -269,6 +360,7 @@ precisio_status precisio_read_table(const char *path, const precisio_value *opti
     PRC_TRY(prc_settings_read(&context, PRC_NETWORK, given, record, &settings));
     const bool matrix = settings.table.covariance && settings.table.header == PRC_HEADER_AUTO;
     const prc_table_format format = {.encoding = settings.table.encoding,
+                                     .sheet = settings.table.sheet,
                                      .header = matrix ? PRC_HEADER_MATRIX
                                                       : (prc_header)settings.table.header,
                                      .mark = prc_decimal_mark(settings.table.decimal)};

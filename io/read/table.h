@@ -5,6 +5,7 @@
 
 typedef struct prc_table_format {
     const char *encoding; /* NULL for UTF-8 */
+    const char *sheet;    /* of a workbook; NULL for the first */
     prc_header header;
     char mark; /* the decimal mark, or 0 to find it */
 } prc_table_format;

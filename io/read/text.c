@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "io/read/formats.h"
+
 enum { FIRST_READ = 1 << 16 };
 
 precisio_status prc_file_open(prc_context *context, const char *path, FILE **file)
@@ -29,36 +31,92 @@ void prc_file_close(FILE *file)
 static precisio_status resize(prc_context *context, prc_text *text, size_t room)
 {
     const precisio_status status = prc_check_memory(context, 2.0 * room, "use a smaller table");
-    char *bytes = status == PRECISIO_OK ? realloc(text->bytes, room) : NULL;
+    char *bytes = status == PRECISIO_OK ? realloc(text->bytes, room + 1) : NULL;
     if (!bytes) {
         return status ? status : PRC_NO_MEMORY(context);
     }
     text->bytes = bytes;
+    text->room = room;
     return PRECISIO_OK;
 }
 
-static precisio_status refuse_other_formats(prc_context *context, const prc_text *text)
+precisio_status prc_text_append(prc_context *context, prc_text *text, const void *bytes,
+                                size_t size)
+{
+    const size_t needed = text->size + size;
+    const precisio_status status = !text->bytes || needed > text->room
+                                       ? resize(context, text, needed + needed / 2 + 64)
+                                       : PRECISIO_OK;
+    if (status == PRECISIO_OK) {
+        memcpy(text->bytes + text->size, bytes, size);
+        text->size = needed;
+        text->bytes[needed] = '\0';
+    }
+    return status;
+}
+
+precisio_status prc_text_append_cell(prc_context *context, prc_text *text, const char *cell,
+                                     size_t size)
+{
+    precisio_status status;
+    if (strcspn(cell, "\"\t\r\n") >= size) {
+        return prc_text_append(context, text, cell, size);
+    }
+    PRC_TRY(prc_text_append(context, text, "\"", 1));
+    for (const char *c = cell; c < cell + size; c++) {
+        const char *spelled = *c == '"' ? "\"\"" : strchr("\t\r\n", *c) ? " " : c;
+        PRC_TRY(prc_text_append(context, text, spelled, 1 + (*c == '"')));
+    }
+    status = prc_text_append(context, text, "\"", 1);
+done:
+    return status;
+}
+
+/* Stata's files up to version 12 start with their release, the order of bytes, 1 and 0. */
+static bool is_old_stata(const prc_text *text)
+{
+    const char *b = text->bytes;
+    return text->size > 4 && b[0] >= 104 && b[0] <= 115 && (b[1] == 1 || b[1] == 2) && b[2] == 1 &&
+           b[3] == 0;
+}
+
+static precisio_status find_format(prc_context *context, const prc_text *text, prc_format *format)
 {
     static const struct {
-        const char *start, *message;
+        const char *start;
+        prc_format format;
+        const char *refusal;
     } FORMATS[] = {
-        {"PK\3\4", "is a workbook or a zip archive: save the sheet as CSV"},
-        {"\xD0\xCF\x11\xE0", "is an Excel workbook: save the sheet as CSV"},
-        {"\x1F\x8B",
-         "is compressed: unpack it first, or pipe it through zcat and give - as the file"},
-        {"\x93NUMPY", "is a NumPy array: save a table as CSV, or give draws with --from-draws"},
-        {"<?xml", "is XML: save the table as CSV"},
+        {"\x1F\x8B", PRC_GZIP_FILE, NULL},
+        {"PK\3\4", PRC_ZIP_FILE, NULL},
+        {"$FL2", PRC_SPSS_FILE, NULL},
+        {"$FL3", PRC_SPSS_FILE, NULL},
+        {"<stata_dta>", PRC_STATA_FILE, NULL},
+        {"\xD0\xCF\x11\xE0", PRC_PLAIN_FILE,
+         "is an old or encrypted workbook: save it as .xlsx with no password, or as CSV"},
+        {"BZh91", PRC_PLAIN_FILE, "is compressed: pipe it through bzcat, and give - as the file"},
+        {"\xFD"
+         "7zXZ",
+         PRC_PLAIN_FILE, "is compressed: pipe it through xzcat, and give - as the file"},
+        {"\x28\xB5\x2F\xFD", PRC_PLAIN_FILE,
+         "is compressed: pipe it through zstdcat, and give - as the file"},
+        {"\x93NUMPY", PRC_PLAIN_FILE,
+         "is a NumPy array: save a table as CSV, or give draws with --from-draws"},
+        {"<?xml", PRC_PLAIN_FILE, "is XML: save the table as CSV"},
     };
+    *format = is_old_stata(text) ? PRC_STATA_FILE : PRC_PLAIN_FILE;
     for (size_t k = 0; k < sizeof FORMATS / sizeof *FORMATS; k++) {
         const size_t length = strlen(FORMATS[k].start);
         if (text->size >= length && memcmp(text->bytes, FORMATS[k].start, length) == 0) {
-            return PRC_REFUSE(context, "%s", FORMATS[k].message);
+            *format = FORMATS[k].format;
+            return FORMATS[k].refusal ? PRC_REFUSE(context, "%s", FORMATS[k].refusal) : PRECISIO_OK;
         }
     }
     return PRECISIO_OK;
 }
 
-static precisio_status read_all(prc_context *context, FILE *file, prc_text *text)
+static precisio_status read_all(prc_context *context, FILE *file, prc_text *text,
+                                prc_format *format)
 {
     precisio_status status;
     struct stat about;
@@ -69,7 +127,7 @@ static precisio_status read_all(prc_context *context, FILE *file, prc_text *text
         if (ferror(file)) {
             return PRC_REFUSE(context, "cannot be read: %s", strerror(errno));
         }
-        PRC_TRY(refuse_other_formats(context, text));
+        PRC_TRY(find_format(context, text, format));
         if (text->size < room) {
             break;
         }
@@ -136,27 +194,49 @@ static bool is_ascii(const prc_text *text)
     return !(bits & UINT64_C(0x8080808080808080));
 }
 
-precisio_status prc_text_load(prc_context *context, const char *path, const char *encoding,
-                              prc_text *text)
+precisio_status prc_file_load(prc_context *context, const char *path, prc_text *bytes,
+                              prc_format *format)
 {
     precisio_status status;
     FILE *file = NULL;
-    *text = (prc_text){0};
     PRC_TRY(prc_file_open(context, path, &file));
-    PRC_TRY(read_all(context, file, text));
+    PRC_TRY(read_all(context, file, bytes, format));
+#ifdef PRC_TEXT_ONLY
+    if (*format != PRC_PLAIN_FILE) {
+        status = PRC_REFUSE(
+            context,
+            "is no plain text, and this build reads nothing else: unpack it, or save it as CSV");
+    }
+#else
+    if (*format == PRC_GZIP_FILE) {
+        PRC_TRY(prc_gunzip(context, bytes));
+        PRC_TRY(find_format(context, bytes, format));
+    }
+    if (*format == PRC_GZIP_FILE) {
+        status = PRC_REFUSE(context, "is compressed twice: unpack it once");
+    }
+#endif
+done:
+    prc_file_close(file);
+    return status;
+}
+
+precisio_status prc_text_decode(prc_context *context, const char *encoding, prc_text *text)
+{
+    precisio_status status = PRECISIO_OK;
     if (encoding || !is_ascii(text)) { /* ASCII is UTF-8 already, and needs no second copy */
         PRC_TRY(decode(context, encoding ? encoding : "UTF-8", text));
     }
     const char *nul = memchr(text->bytes, '\0', text->size);
     if (nul) {
-        PRC_TRY(refuse_bytes(context, text, (size_t)(nul - text->bytes),
-                             encoding ? encoding : "UTF-8"));
+        return refuse_bytes(context, text, (size_t)(nul - text->bytes),
+                            encoding ? encoding : "UTF-8");
     }
     if (text->size >= 3 && memcmp(text->bytes, "\uFEFF", 3) == 0) {
         text->size -= 3;
         memmove(text->bytes, text->bytes + 3, text->size);
     }
+    text->bytes[text->size] = '\0';
 done:
-    prc_file_close(file);
     return status;
 }

@@ -12,14 +12,32 @@
 precisio_status prc_file_open(prc_context *context, const char *path, FILE **file);
 void prc_file_close(FILE *file);
 
+/* Start from {0}. A NUL follows the bytes, and the caller frees them. */
 typedef struct prc_text {
-    char *bytes; /* UTF-8 with no byte-order mark and no NUL; the caller frees it */
-    size_t size;
+    char *bytes;
+    size_t size, room;
 } prc_text;
 
-/* `encoding` is a name that iconv knows, or NULL for UTF-8. */
-precisio_status prc_text_load(prc_context *context, const char *path, const char *encoding,
-                              prc_text *text);
+precisio_status prc_text_append(prc_context *context, prc_text *text, const void *bytes,
+                                size_t size);
+/* Appends a cell of a line with tabs. Its own tabs and line ends become spaces. */
+precisio_status prc_text_append_cell(prc_context *context, prc_text *text, const char *cell,
+                                     size_t size);
+
+typedef enum prc_format {
+    PRC_PLAIN_FILE,
+    PRC_GZIP_FILE,
+    PRC_ZIP_FILE,
+    PRC_SPSS_FILE,
+    PRC_STATA_FILE
+} prc_format;
+
+/* Reads a file's bytes, unpacked if they are gzip's, and tells their format by how they start. */
+precisio_status prc_file_load(prc_context *context, const char *path, prc_text *bytes,
+                              prc_format *format);
+/* Makes the bytes UTF-8 with no byte-order mark and no NUL. `encoding` is a name that iconv knows,
+ * or NULL for UTF-8. */
+precisio_status prc_text_decode(prc_context *context, const char *encoding, prc_text *text);
 
 typedef struct prc_record {
     const char **cells; /* trimmed */

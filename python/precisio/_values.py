@@ -71,7 +71,7 @@ def column(values: "pd.Series[Any]") -> Node:
     if isinstance(values.dtype, pd.CategoricalDtype):
         if not values.dtype.ordered:
             return CATEGORIES, *texts(values.tolist())[1:]
-        if pd.to_numeric(values.dtype.categories.astype(str), errors="coerce").hasnans:
+        if pd.to_numeric(pd.Series(values.dtype.categories.astype(str)), errors="coerce").hasnans:
             return numbers(values.cat.codes.where(values.notna()), values)
     numeric = is_numeric_dtype(values.dtype) and not is_bool_dtype(values.dtype)
     return numbers(values) if numeric else texts(values.tolist())
@@ -82,7 +82,11 @@ def table(data: Any) -> Node:
         raise InputError("expected a table, not a file's name: read it with pandas.read_csv")
     frame = as_frame(data)
     if frame is not None:
-        return branch(TABLE, ((str(name), column(values)) for name, values in frame.items()))
+        columns = [(str(name), column(values)) for name, values in frame.items()]
+        # An index of names is evidence of what the rows are. A covariance matrix needs none.
+        if frame.index.inferred_type == "string" and frame.shape[0] != frame.shape[1]:
+            columns.append(("", (CATEGORIES, *texts(frame.index)[1:])))
+        return branch(TABLE, columns)
     node = numbers(data)
     if len(node[1]) != 2:
         raise InputError(f"expected a DataFrame or an array of 2 dimensions, not {len(node[1])}")

@@ -87,6 +87,15 @@ def test_ordered_words_keep_their_order_and_their_names(table):
     pd.testing.assert_frame_equal(mean(ordered, where="x=high"), mean(scored, where="x=2"))
 
 
+def test_genes_in_the_index_are_noticed_and_their_labels_joined(table):
+    genes = table.T.add_prefix("s").rename(index=lambda name: f"gene_{name}1")
+    with pytest.raises(precisio.InputError, match="no_transpose"):
+        mean(genes)
+    labels = pd.DataFrame({"arm": np.arange(len(table)) % 2}, index=genes.columns)
+    joined = mean(genes, samples=labels[::-1], where="arm=0")
+    np.testing.assert_array_equal(joined, mean(table[::2]))
+
+
 def test_a_transposed_table_has_its_names_in_the_index(table):
     pd.testing.assert_frame_equal(mean(table.T.add_prefix("s"), transpose=True), mean(table))
 

@@ -44,10 +44,14 @@ has_row_names <- function(x) {
   is.character(if (is.data.frame(x)) attr(x, "row.names") else rownames(x))
 }
 
+# Row names become a last column with no name, as evidence of what the rows are. A square table may
+# be a covariance matrix, which needs none.
 as_core_table <- function(x) {
-  if (is.data.frame(x) || is.matrix(x) && !is.numeric(x)) {
+  named <- length(dim(x)) == 2 && has_row_names(x) && nrow(x) != ncol(x)
+  if (is.data.frame(x) || is.matrix(x) && (named || !is.numeric(x))) {
+    row_names <- if (named) list(as_core_column(factor(rownames(x)), "the row names"))
     x <- as.data.frame(x)
-    list2DF(Map(as_core_column, x, check_encoding(names(x), "the header")))
+    list2DF(c(Map(as_core_column, x, check_encoding(names(x), "the header")), row_names))
   } else if (length(dim(x)) == 2) {
     as_core_matrices(x)
   } else {

@@ -4,7 +4,11 @@
 
 #include "table/sheet.h"
 
-/* Refuses a value that seems to stand for missing. */
+/* Lists the variables, and then the covariates that are measurements. Returns how many. */
+int prc_list_measured(const prc_sheet *sheet, const prc_sheet_column **columns);
+/* Refuses the cells of those that are no finite numbers. */
+precisio_status prc_check_words(const prc_sheet *sheet);
+/* Refuses the values that seem to stand for missing. */
 precisio_status prc_check_codes(const prc_sheet *sheet);
 /* Notes the rows that are far out in most variables, and marks them in `outlying`. */
 precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying);

@@ -7,10 +7,32 @@
 #include "table/cell.h"
 #include "table/sheet.h"
 
+enum { YEAR_FIRST, YEAR_LAST, SHORT_YEAR, DATE_FORMS };
+
+static bool is_day(long month, long day)
+{
+    return month >= 1 && month <= 12 && day >= 1 && day <= 31;
+}
+
+/* Counts the forms of date that the number spells: 20240309 with or without a time, 09032024 or
+ * 03092024, and 240309. */
+static void count_dates(double x, int *dates)
+{
+    const double stamp = x > 1e13 ? x / 1e6 : x > 1e11 ? x / 1e4 : x;
+    const long n = stamp >= 1e5 && stamp < 1e8 ? (long)stamp : 0;
+    const long head = n / 1000000, next = n / 10000 % 100;
+    const bool ends_in_day = is_day(n / 100 % 100, n % 100);
+    dates[YEAR_FIRST] += ends_in_day && (head == 19 || head == 20);
+    dates[YEAR_LAST] +=
+        (n / 100 % 100 == 19 || n / 100 % 100 == 20) && (is_day(head, next) || is_day(next, head));
+    dates[SHORT_YEAR] += ends_in_day && head == 0;
+}
+
 /* What one pass over a column's numbers shows. */
 typedef struct survey {
     int count, words, bounds; /* `bounds` are words such as >500 */
     int fractions, rises, steps, repeats;
+    int dates[DATE_FORMS];
     int values; /* different ones, counted up to 3 */
     double low, high;
 } survey;
@@ -34,6 +56,7 @@ static survey survey_column(const prc_sheet *sheet, const prc_sheet_column *colu
         s.fractions += value != floor(value);
         s.rises += s.count > 0 && value > x[s.count - 1];
         s.steps += s.count > 0 && value == x[s.count - 1] + 1;
+        count_dates(value, s.dates);
         s.repeats += s.count > 0 && value == x[s.count - 1];
         s.low = value < s.low ? value : s.low;
         s.high = value > s.high ? value : s.high;
@@ -65,7 +88,11 @@ static bool is_serial(const survey *s, double *x)
 
 static prc_content judge_whole_numbers(const prc_sheet_column *column, const survey *s, double *x)
 {
-    if (prc_names_identifiers(column->name, false) ||
+    bool dates = false;
+    for (int form = 0; form < DATE_FORMS; form++) {
+        dates |= s->count >= 5 && s->dates[form] >= 0.9 * s->count;
+    }
+    if (dates || prc_names_identifiers(column->name, false) ||
         (prc_names_dates(column->name) && s->low > 10000) ||
         (prc_names_identifiers(column->name, true) && all_distinct(x, s->count))) {
         return PRC_IDENTIFIERS;

@@ -71,9 +71,9 @@ static int likeness_to_subjects(const prc_sheet *sheet, const prc_sheet_column *
 {
     prc_levels levels;
     int rows = 0;
-    if (column->uses || column->content < PRC_WORDS || prc_names_dates(column->name) ||
-        prc_sheet_levels(sheet, column, &levels) != PRECISIO_OK || levels.count < 3 ||
-        prc_cell_date(levels.labels[0], &(double){0})) {
+    if ((column->uses & ~(unsigned)PRC_JOINS) || column->content < PRC_WORDS ||
+        prc_names_dates(column->name) || prc_sheet_levels(sheet, column, &levels) != PRECISIO_OK ||
+        levels.count < 3 || prc_cell_date(levels.labels[0], &(double){0})) {
         return 0;
     }
     for (int i = 0; i < sheet->rows; i++) {

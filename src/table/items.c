@@ -34,7 +34,7 @@ static bool find_two_labels(const prc_sheet *sheet, const prc_sheet_column *colu
 static const char *two_values(const prc_sheet *sheet, const prc_sheet_column *column)
 {
     const char *labels[2];
-    if (prc_names_codes(column->name) || (column->uses & ~(unsigned)PRC_KEPT)) {
+    if (column->aside || prc_names_codes(column->name) || (column->uses & ~(unsigned)PRC_KEPT)) {
         return NULL;
     }
     if (column->content == PRC_TWO_VALUES) {

@@ -34,8 +34,8 @@ static void note_composition(const prc_sheet *sheet, const prc_span *parts, prc_
     const char *how = "as relative data: on a log scale, with each row's total unknown";
     if (kind == PRC_COUNTS) {
         prc_note(sheet->context,
-                 "Treated %s as raw counts: relative data, at a depth that varies with the row.  "
-                 "(--continuous overrides this)",
+                 "Treated %s as raw counts: relative data, at a depth that varies with the row  "
+                 "(--continuous overrides this).",
                  which);
     } else if (sum == 0) {
         prc_note(sheet->context, "Treated %s %s.", which, how);
@@ -63,7 +63,7 @@ static void list_free(const prc_sheet *sheet, prc_span *span)
     span->count = 0;
     for (int j = 0; j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
-        if (!column->composition && column->content == PRC_MEASURES &&
+        if (!column->composition && column->content == PRC_MEASURES && !column->aside &&
             !(column->uses & (PRC_AS_ORDINAL | PRC_AS_CONTINUOUS))) {
             span->columns[span->count++] = column;
         }

@@ -4,12 +4,12 @@
 #include "table/sheet.h"
 
 /* Among labels, ND may be a place and <18 a band of ages. */
-static bool has_limits(const prc_sheet *sheet, const prc_sheet_column *column, char mark)
+static bool has_limits(const prc_sheet *sheet, const prc_sheet_column *column)
 {
     int below = 0, numbers = 0, words = 0;
     for (int i = 0; column->texts && i < sheet->rows; i++) {
         const char *text = column->texts[i];
-        const bool limit = text && prc_cell_is_below(text, mark, &(double){0});
+        const bool limit = text && prc_cell_is_below(text, sheet->mark, &(double){0});
         below += limit;
         numbers += !limit && !isnan(column->numbers[i]);
         words += !limit && prc_sheet_word(column, i) != NULL;
@@ -17,10 +17,10 @@ static bool has_limits(const prc_sheet *sheet, const prc_sheet_column *column, c
     return below > 0 && words <= numbers && !(column->categorical && numbers == 0);
 }
 
-void prc_sheet_read_limits(prc_sheet *sheet, char mark)
+void prc_sheet_read_limits(prc_sheet *sheet)
 {
     for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        if (!has_limits(sheet, c, mark)) {
+        if (c->below || !has_limits(sheet, c)) {
             continue;
         }
         bool *below = PRC_NEW(sheet->pool, bool, sheet->rows);
@@ -28,7 +28,7 @@ void prc_sheet_read_limits(prc_sheet *sheet, char mark)
             prc_pool_copy(sheet->pool, c->numbers, (size_t)sheet->rows, sizeof(double));
         for (int i = 0; numbers && i < sheet->rows; i++) {
             double limit;
-            below[i] = c->texts[i] && prc_cell_is_below(c->texts[i], mark, &limit);
+            below[i] = c->texts[i] && prc_cell_is_below(c->texts[i], sheet->mark, &limit);
             numbers[i] = below[i] ? limit : numbers[i];
         }
         if (numbers) {

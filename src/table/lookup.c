@@ -3,19 +3,48 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <utf8proc.h>
+
 #include "table/cell.h"
 
 enum { MOST_COMMAS_IN_ITEM = 24 };
 
-/* The next byte in lower case. In UTF-8 the accented Latin capitals, too, are 32 below theirs. */
-static int fold_next(const unsigned char **text, int previous)
+/* A text, code point by code point, decomposed and in lower case. */
+enum { RUN_BYTES = 48, LONGEST_EXPANSION = 6 /* code points for each byte */ };
+typedef struct folder {
+    const unsigned char *text;
+    int used, count;
+    utf8proc_int32_t points[RUN_BYTES * LONGEST_EXPANSION];
+} folder;
+
+/* Decomposes what lies before the next ASCII character, across which no accent moves. */
+static void decompose_run(folder *f)
 {
-    const int c = *(*text)++;
-    while (c == ' ' && **text == ' ') {
-        ++*text;
+    int size = 0;
+    while (f->text[size] >= 0x80 && size < RUN_BYTES &&
+           (size < RUN_BYTES - 4 || f->text[size] < 0xC0)) {
+        size++;
     }
-    const bool capital = (c >= 'A' && c <= 'Z') || (previous == 0xC3 && c >= 0x80 && c <= 0x9E);
-    return capital ? c + 32 : c;
+    const utf8proc_ssize_t room = sizeof f->points / sizeof *f->points;
+    const utf8proc_ssize_t count = utf8proc_decompose(
+        f->text, size, f->points, room, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
+    const bool valid = count > 0 && count <= room;
+    f->points[0] = valid ? f->points[0] : *f->text;
+    f->text += valid ? size : 1;
+    f->count = valid ? (int)count : 1;
+    f->used = 0;
+}
+
+static int fold_next(folder *f, int previous)
+{
+    int c;
+    do {
+        if (f->used == f->count && *f->text >= 0x80) {
+            decompose_run(f);
+        }
+        c = f->used < f->count ? f->points[f->used++] : *f->text++;
+    } while (c == ' ' && previous == ' ');
+    return c >= 'A' && c <= 'Z' ? c + 32 : c;
 }
 
 /* AA, Aa and aa are genotypes, which letter case tells apart. */
@@ -26,7 +55,9 @@ static bool is_genotype(const char *text)
 
 int prc_label_compare(const char *a, const char *b)
 {
-    const unsigned char *left = (const unsigned char *)a, *right = (const unsigned char *)b;
+    folder left, right; /* their buffers are too large to clear for each comparison */
+    left.text = (const unsigned char *)a, right.text = (const unsigned char *)b;
+    left.used = left.count = right.used = right.count = 0;
     int previous = 0;
     do {
         const int x = fold_next(&left, previous), y = fold_next(&right, previous);

@@ -14,7 +14,7 @@ typedef struct prc_lookup {
     int count;
 } prc_lookup;
 
-/* Orders labels without regard to letter case or to the length of a run of spaces. */
+/* Orders labels without regard to letter case, Unicode form or the length of a run of spaces. */
 int prc_label_compare(const char *a, const char *b);
 
 /* Leaves out the texts that are NULL. It is empty when the pool fails. O(n log n). */

@@ -9,6 +9,9 @@
     "sample|subject|subj|patient|participant|respondent|individual|person|donor|animal|"           \
     "mouse|record|case"
 
+#define FEATURES                                                                                   \
+    "gene|probe|transcript|otu|asv|taxon|metabolite|lipid|protein|peptide|feature|variable"
+
 static bool is_lower(char c)
 {
     return c >= 'a' && c <= 'z';
@@ -46,6 +49,64 @@ bool prc_names_dates(const char *name)
     return false;
 }
 
+bool prc_names_subjects(const char *name)
+{
+    return is_subject_and(name, "id|no|no.|nr|num|number|code|#|name");
+}
+
+/* Whether one of the name's runs of letters is among the words. */
+static bool has_word(const char *name, const char *words)
+{
+    while (*name) {
+        char word[24] = "";
+        size_t length = 0;
+        while (is_letter(name[length])) {
+            length++;
+        }
+        memcpy(word, name, length < sizeof word ? length : 0);
+        if (*word && prc_cell_is_one_of(word, words)) {
+            return true;
+        }
+        name += length + (name[length] != '\0');
+    }
+    return false;
+}
+
+bool prc_names_variables(const char *name)
+{
+    return prc_cell_is_one_of(name, "id_ref|symbol") ||
+           has_word(name, FEATURES
+                    "|geneid|genes|probeset|taxonomy|taxa|metabolites|proteins|analyte|compound");
+}
+
+bool prc_names_properties(const char *name)
+{
+    return !strpbrk(name, "0123456789") &&
+           (strstr(name, "m/z") || has_word(name, "mz|rt|ri|retention|mass|weight|charge|length|"
+                                                  "start|end|score|taxid|lod|loq|lloq|limit"));
+}
+
+static bool is_numbered(const char *name, const char *stems)
+{
+    char stem[16] = "";
+    size_t length = 0;
+    while (is_letter(name[length])) {
+        length++;
+    }
+    memcpy(stem, name, length < sizeof stem ? length : 0);
+    return strpbrk(name, "0123456789") && prc_cell_is_one_of(stem, stems);
+}
+
+bool prc_names_a_sample(const char *name)
+{
+    return is_numbered(name, SUBJECTS "|s|sub|id|obs|row|rep|ctrl|control|gsm|srr|err|tcga|gtex");
+}
+
+bool prc_names_a_variable(const char *name)
+{
+    return is_numbered(name, FEATURES "|ensg|ensmusg|ilmn|cg|hmdb|var|item|q|x");
+}
+
 bool prc_names_identifiers(const char *name, bool distinct)
 {
     const size_t length = strlen(name);
@@ -55,7 +116,7 @@ bool prc_names_identifiers(const char *name, bool distinct)
         (end == name || !is_letter(end[-1]) || (is_lower(end[-1]) && *end == 'I'))) {
         return true;
     }
-    if (is_subject_and(name, "id|no|no.|nr|num|number|code|#") ||
+    if (prc_names_subjects(name) ||
         prc_cell_is_one_of(name, "rownames|row.names|unnamed: 0|...1|identifier")) {
         return true;
     }

@@ -1,4 +1,5 @@
 /* The steps from a table of rows to its checked variables, in order. */
+#include "base/phrase.h"
 #include "table/checks.h"
 #include "table/square.h"
 
@@ -16,6 +17,24 @@ done:
     return status;
 }
 
+/* So that a table that was read the wrong way round shows at once. */
+static precisio_status note_shape(const prc_sheet *sheet)
+{
+    enum { SHOWN = 4 };
+    const char *names[SHOWN];
+    int rows = 0;
+    for (int i = 0; i < sheet->rows; i++) {
+        rows += sheet->member[i] >= 0;
+    }
+    for (int j = 0; j < sheet->p && j < SHOWN; j++) {
+        names[j] = sheet->variables[j]->name;
+    }
+    prc_note(sheet->context, "Used %d %s and %d variables: %s.", rows,
+             sheet->transposed ? "samples" : "rows", sheet->p,
+             prc_phrase_names(sheet->pool, names, (size_t)sheet->p, SHOWN));
+    return PRC_CHECK(sheet->context, sheet->pool);
+}
+
 precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
 {
     precisio_status status;
@@ -28,13 +47,15 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
         PRC_TRY(prc_check_not_covariance(sheet));
     }
     PRC_TRY(prc_sheet_skip_remarks(sheet));
+    PRC_TRY(prc_sheet_check_joined(sheet));
     PRC_TRY(prc_sheet_classify(sheet));
     PRC_TRY(prc_sheet_choose_rows(sheet));
     PRC_TRY(prc_sheet_choose_variables(sheet));
     PRC_TRY(prc_sheet_find_kinds(sheet));
     PRC_TRY(prc_sheet_keep_top(sheet));
     PRC_TRY(prc_sheet_read_design(sheet));
-    status = check_cells(sheet);
+    PRC_TRY(check_cells(sheet));
+    status = note_shape(sheet);
 done:
     return status;
 }

@@ -1,146 +1,284 @@
-/* Rows that are no samples: units under the header, remarks, and totals at the foot. */
+/* Rows that are no samples: units and properties under the header, remarks, and summaries. */
 #include <string.h>
-#include <strings.h>
+
+#include <gsl/gsl_statistics_double.h>
 
 #include "base/phrase.h"
 #include "table/cell.h"
 #include "table/sheet.h"
+
+enum {
+    EDGE_ROWS = 12, /* at the head and at the foot, in which such rows are looked for */
+    COLUMNS_TO_ASK = 40,
+    FEWEST_OTHERS = 5
+};
 
 precisio_status prc_sheet_leave_out(prc_sheet *sheet,
                                     bool (*test)(const prc_sheet *, const void *, int row),
                                     const void *argument, const char *reason)
 {
     int *rows = PRC_NEW(sheet->pool, int, sheet->rows), count = 0;
-    for (int i = sheet->rows - 1; rows && i >= 0; i--) { /* totals are known from the foot up */
+    for (int i = 0; rows && i < sheet->rows; i++) {
         if (sheet->member[i] >= 0 && test(sheet, argument, i)) {
             sheet->member[i] = -1;
-            rows[sheet->rows - ++count] = i;
+            rows[count++] = i;
         }
     }
     if (count > 0) {
         prc_note(sheet->context, "Left out %d %s%s %s: %s.", count,
                  sheet->transposed ? "sample" : "row", prc_plural((size_t)count), reason,
-                 prc_sheet_places(sheet, rows + sheet->rows - count, count));
+                 prc_sheet_places(sheet, rows, count));
     }
     return PRC_CHECK(sheet->context, sheet->pool);
 }
 
-/* How many of the row's cells are words where numbers belong; 0 if any is a number. */
-static int words_for_numbers(const prc_sheet *sheet, int row)
-{
-    int words = 0;
-    for (int j = 0; j < sheet->width; j++) {
-        const prc_sheet_column *column = &sheet->columns[j];
-        if (column->numeric && prc_sheet_is_below(column, row)) {
-            return 0;
-        }
-        if (column->numeric && !isnan(column->numbers[row])) {
-            /* A unit can be 1, but a row of units has few such cells. */
-            if (column->numbers[row] != 1 || row > 0 || !column->texts) {
-                return 0;
-            }
-            words -= 2;
-        }
-        const char *word = column->numeric ? prc_sheet_word(column, row) : NULL;
-        if (word && prc_cell_survey(word, '.', &(prc_marks){0}, &(double){0})) {
-            return 0; /* a number with the other decimal mark, which is reported later */
-        }
-        words += word != NULL;
-    }
-    return words > 0 ? words : 0;
-}
-
+/* Whether the row has words where numbers belong, and no number. */
 static bool is_remark(const prc_sheet *sheet, const void *unused, int row)
 {
     (void)unused;
-    return words_for_numbers(sheet, row) > 0;
-}
-
-static bool is_only(const prc_sheet_column *column, int row)
-{
-    for (int i = 0; i < row; i++) {
-        if (column->texts[i] && prc_label_compare(column->texts[i], column->texts[row]) == 0) {
+    int words = 0;
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        if (!c->numeric || c->aside) {
+            continue;
+        }
+        const char *word = prc_sheet_word(c, row);
+        /* A unit can be 1, but a row of units has few such cells. */
+        const bool unit = c->numbers[row] == 1 && row == 0 && c->texts;
+        /* A word may be a number with the other decimal mark, which is reported later. */
+        if (prc_sheet_is_below(c, row) || (!isnan(c->numbers[row]) && !unit) ||
+            (word && prc_cell_survey(word, '.', &(prc_marks){0}, &(double){0}))) {
             return false;
         }
+        words += unit ? -2 : word != NULL;
     }
-    return true;
+    return words > 0;
 }
 
-/* Why the samples seem to be in columns, or NULL: the first row gives their groups, or the first
- * column names the variables. A row of units has no title, or says that it holds units. */
-static const char *sign_of_transposition(const prc_sheet *sheet)
+/* The rows in use, in order. Those from `first` to `end` are taken for samples. */
+typedef struct body {
+    const prc_sheet *sheet;
+    int *rows, first, end, count;
+    double *x;
+} body;
+
+/* The row's first word, if no other row has it in that column. */
+static const char *own_title(const body *b, int row, const prc_sheet_column **column)
 {
-    const prc_sheet_column *first = &sheet->columns[0];
-    const char *title =
-        first->numeric || (first->uses & PRC_DROPPED) ? NULL : prc_sheet_word(first, 0);
-    if (!title || sheet->transposed || strncasecmp(title, "unit", 4) == 0 ||
-        strchr("([#", *title) || prc_cell_is_one_of(title, "text|string|id|name") ||
-        strcmp(title, first->name) == 0) {
-        return NULL;
+    const prc_sheet *sheet = b->sheet;
+    int j = 0;
+    while (j < sheet->width &&
+           (!prc_sheet_word(&sheet->columns[j], row) || sheet->columns[j].aside)) {
+        j++;
     }
-    if (words_for_numbers(sheet, 0) > sheet->width / 2 ||
-        prc_cell_is_one_of(title, "group|groups|class|label|condition")) {
-        return prc_phrase(sheet->pool, "%s, %s, seems to give each column's group",
-                          prc_sheet_place(sheet, 0), prc_phrase_quote(sheet->pool, title));
+    *column = j < sheet->width ? &sheet->columns[j] : NULL;
+    for (int k = 0; *column && k < b->count; k++) {
+        const char *text = (*column)->texts[b->rows[k]];
+        if (text && b->rows[k] != row && prc_label_compare(text, (*column)->texts[row]) == 0) {
+            return NULL;
+        }
     }
-    if (prc_cell_is_one_of(
-            first->name, "variable|feature|gene|gene "
-                         "symbol|probe|otu|taxon|analyte|metabolite|metabolites|metabolite name") &&
-        !first->uses && first->texts[sheet->rows - 1] && is_only(first, sheet->rows - 1)) {
-        return prc_phrase(sheet->pool, "column %s seems to name the variables",
-                          prc_phrase_quote(sheet->pool, first->name));
-    }
-    return NULL;
+    return *column ? (*column)->texts[row] : NULL;
 }
 
-static bool is_called_summary(const prc_sheet *sheet, int row)
+/* Whether the title is unlike the other labels, which themselves come in families: S1, S2, or the
+ * names of a few groups. */
+static bool is_odd(const body *b, const prc_sheet_column *column, const char *title)
 {
-    for (int j = 0; j < sheet->width; j++) {
-        const char *word = prc_sheet_word(&sheet->columns[j], row);
-        if (word) {
-            return prc_cell_is_one_of(word, "total|totals|total:|grand total|sum|mean|average|avg|"
-                                            "median|sd|std|stdev|std dev|sem|minimum|maximum") &&
-                   is_only(&sheet->columns[j], row);
+    enum { ENOUGH = 60 };
+    const char *labels[ENOUGH];
+    const int count = b->end - b->first < ENOUGH ? b->end - b->first : ENOUGH;
+    int related = 0;
+    for (int k = 0; k < count; k++) {
+        const char *text =
+            column->texts[b->rows[b->first + (int)((size_t)k * (b->end - b->first) / count)]];
+        labels[k] = text ? text : "";
+        if (prc_names_share_stem(labels[k], title)) {
+            return false;
+        }
+        int m = 0;
+        while (m < k && !prc_names_share_stem(labels[m], labels[k])) {
+            m++;
+        }
+        related += m < k;
+    }
+    return 2 * related > count;
+}
+
+enum { SUM, MEAN, MEDIAN, LEAST, MOST, DEVIATION, STATISTICS, OUTSIDE = STATISTICS };
+
+/* How many columns were asked, in how many the row's cell is each statistic of the body or lies
+ * outside it, and in how many of those this could hardly be chance. */
+typedef struct verdicts {
+    int asked, agree[OUTSIDE + 1], telling[OUTSIDE + 1];
+} verdicts;
+
+/* Half a unit in the last decimal place, or the error of adding up. */
+static double rounding_of(double x)
+{
+    double unit = 1;
+    while (unit > 1e-9 * fabs(x) && fabs(x / unit - round(x / unit)) > 1e-6) {
+        unit /= 10;
+    }
+    return 0.51 * unit;
+}
+
+static void ask_column(const body *b, const double *numbers, int row, verdicts *v)
+{
+    const double x = numbers[row];
+    size_t count = 0, ties = 0;
+    for (int k = b->first; k < b->end; k++) {
+        b->x[count] = numbers[b->rows[k]];
+        ties += b->x[count] == x;
+        count += isfinite(b->x[count]) != 0;
+    }
+    if (count < FEWEST_OTHERS) {
+        return;
+    }
+    double s[STATISTICS] = {[MEAN] = gsl_stats_mean(b->x, 1, count)};
+    s[SUM] = s[MEAN] * count;
+    s[DEVIATION] = gsl_stats_sd_m(b->x, 1, count, s[MEAN]);
+    gsl_stats_minmax(&s[LEAST], &s[MOST], b->x, 1, count);
+    s[MEDIAN] = gsl_stats_median(b->x, 1, count);
+    const double rounding = rounding_of(x);
+    const bool outside = x < s[LEAST] || x > s[MOST];
+    for (int k = 0; k < STATISTICS; k++) {
+        const bool agrees =
+            fabs(x - s[k]) <= (k == SUM ? fmax(rounding, 1e-3 * fabs(x)) : rounding);
+        v->agree[k] += agrees;
+        v->telling[k] +=
+            agrees &&
+            (k == SUM ? outside : rounding < 0.05 * s[DEVIATION] && 10 * ties <= count + 10);
+    }
+    v->agree[OUTSIDE] += outside;
+    v->asked++;
+}
+
+static bool may_agree(const verdicts *v)
+{
+    for (int k = 0; k <= OUTSIDE; k++) {
+        if (v->asked - v->agree[k] <= (k == OUTSIDE ? 2 + v->asked / 3 : v->asked / 5)) {
+            return true;
         }
     }
     return false;
 }
 
-static bool adds_up(const prc_sheet *sheet, int row)
+/* Whether the row, which lies outside the body, is a statistic of it; or, if it is oddly named,
+ * lies beyond it in most columns, as masses and limits do. */
+static bool is_made_of_others(const body *b, int row, bool odd)
 {
-    int sums = 0;
-    for (int j = 0; j < sheet->width; j++) {
-        const double *x = sheet->columns[j].numbers;
-        double sum = 0, largest = 0;
-        for (int i = 0; i < row && !isnan(x[row]); i++) {
-            sum += isnan(x[i]) ? 0 : x[i];
-            largest = fmax(largest, fabs(x[i]));
+    const prc_sheet *sheet = b->sheet;
+    verdicts v = {0};
+    for (int j = 0; j < sheet->width && v.asked < COLUMNS_TO_ASK && may_agree(&v); j++) {
+        const prc_sheet_column *column = &sheet->columns[j];
+        const bool numbering = j == 0 && sheet->width > 3 && !odd;
+        if (column->numeric && !column->aside && !numbering && isfinite(column->numbers[row]) &&
+            !prc_sheet_is_below(column, row)) {
+            ask_column(b, column->numbers, row, &v);
         }
-        if (fabs(sum - x[row]) > 1e-3 * fabs(sum) && j > 0) { /* the first may number the rows */
-            return false;
-        }
-        sums += j > 0 && fabs(sum) > largest;
     }
-    return sums >= 2 && row >= 5;
+    for (int k = 0; k < STATISTICS; k++) {
+        const bool agrees = v.asked - v.agree[k] <= v.asked / 5;
+        if (agrees && (v.telling[k] >= (k == SUM ? 2 : 4) || (odd && v.asked >= 3))) {
+            return true;
+        }
+    }
+    return odd && v.asked >= 3 && 3 * v.agree[OUTSIDE] >= 2 * v.asked;
 }
 
-static bool is_summary(const prc_sheet *sheet, const void *unused, int row)
+static bool is_no_sample(const body *b, int row)
 {
-    (void)unused;
-    const bool last = row + 1 == sheet->rows || sheet->member[row + 1] < 0;
-    return last && row >= sheet->rows - 12 &&
-           (is_called_summary(sheet, row) || adds_up(sheet, row));
+    const prc_sheet_column *column;
+    const char *title = own_title(b, row, &column);
+    if (title &&
+        prc_cell_is_one_of(
+            title, "total|totals|total:|grand total|sum|mean|average|avg|median|sd|std|stdev|std "
+                   "dev|sem|minimum|maximum")) {
+        return true;
+    }
+    const bool odd = title && is_odd(b, column, title);
+    return (odd && prc_names_properties(title)) || is_made_of_others(b, row, odd);
+}
+
+/* Whether the row could belong to a block of summaries, though it is none that is known. */
+static bool is_untitled_or_odd(const body *b, int row)
+{
+    const prc_sheet_column *column;
+    const char *title = own_title(b, row, &column);
+    return title ? is_odd(b, column, title) : !column;
+}
+
+/* The block at the foot starts at the highest row that is no sample of those above it. */
+static void trim_foot(body *b)
+{
+    int end = b->end;
+    for (int k = 1, last = b->end; k <= EDGE_ROWS && last - k >= b->first + FEWEST_OTHERS; k++) {
+        b->end = last - k;
+        if (is_no_sample(b, b->rows[b->end])) {
+            end = b->end;
+        } else if (!is_untitled_or_odd(b, b->rows[b->end])) {
+            break;
+        }
+    }
+    b->end = end;
+}
+
+/* The body starts below the rows that are oddly named, so that they do not hide each other. */
+static void trim_head(body *b)
+{
+    const prc_sheet_column *column;
+    const char *title;
+    const int top = b->first, room = b->end - top - FEWEST_OTHERS;
+    int odd = 0;
+    b->first += room < 0 ? 0 : room < EDGE_ROWS ? room : EDGE_ROWS;
+    while (top + odd < b->first && (title = own_title(b, b->rows[top + odd], &column)) &&
+           is_odd(b, column, title)) {
+        odd++;
+    }
+    b->first = top + odd;
+    while (odd > 0 && !is_no_sample(b, b->rows[top + odd - 1])) {
+        odd--;
+    }
+    b->first = top + odd;
+}
+
+static bool is_outside(const prc_sheet *sheet, const void *argument, int row)
+{
+    (void)sheet;
+    const body *b = argument;
+    return row < b->rows[b->first] || row > b->rows[b->end - 1];
+}
+
+/* Qualtrics' third header row gives each column's source. What stands before the first question is
+ * its record of the response: durations, positions and the like. */
+static void set_records_aside(prc_sheet *sheet)
+{
+    static const char SOURCE[] = "{\"ImportId\":\"", QUESTION[] = "{\"ImportId\":\"QID";
+    for (int j = 0; j < sheet->width && sheet->rows > 1; j++) {
+        const char *source = prc_sheet_word(&sheet->columns[j], 1);
+        if (!source || strncmp(source, SOURCE, strlen(SOURCE)) != 0 ||
+            strncmp(source, QUESTION, strlen(QUESTION)) == 0) {
+            return;
+        }
+        sheet->columns[j].aside = true;
+    }
 }
 
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet)
 {
-    const char *sign = sheet->options->no_checks ? NULL : sign_of_transposition(sheet);
-    if (sign) {
-        return PRC_REFUSE(sheet->context,
-                          "%s: give --transpose if the samples are in columns, or else --drop %s",
-                          sign, prc_phrase_quote(sheet->pool, sheet->columns[0].name));
+    precisio_status status;
+    body b = {.sheet = sheet,
+              .rows = PRC_NEW(sheet->pool, int, sheet->rows),
+              .x = PRC_NEW(sheet->pool, double, sheet->rows)};
+    PRC_TRY(prc_sheet_leave_out(sheet, is_remark, NULL, "with text in place of every number"));
+    set_records_aside(sheet);
+    b.end = b.count = prc_sheet_group_rows(sheet, 0, b.rows);
+    if (b.count > FEWEST_OTHERS) {
+        trim_head(&b);
+        trim_foot(&b);
+        status =
+            prc_sheet_leave_out(sheet, is_outside, &b, "describing the columns, and no sample");
     }
-    const precisio_status status =
-        prc_sheet_leave_out(sheet, is_remark, NULL, "with text in place of every number");
-    return status ? status : prc_sheet_leave_out(sheet, is_summary, NULL, "summing up the others");
+done:
+    return status;
 }

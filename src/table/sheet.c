@@ -76,7 +76,9 @@ static void view_table(prc_sheet *sheet, const precisio_value *table)
         if (source->kind != PRECISIO_TEXTS && source->kind != PRECISIO_FLAGS) {
             const precisio_value *labels = source->labels;
             column->numbers = source->numbers;
-            column->meanings = labels && labels->count == source->count ? labels->texts : NULL;
+            column->meanings = labels && labels->count == source->count
+                                   ? (const char *const *)labels->texts
+                                   : NULL;
             continue;
         }
         column->texts = PRC_NEW(sheet->pool, const char *, sheet->rows);
@@ -203,6 +205,19 @@ static void blank_code(prc_sheet *sheet, const char *code, char mark, bool *copi
     }
 }
 
+static bool is_a_word(const prc_sheet *sheet, const char *text)
+{
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        for (int i = 0; c->texts && i < sheet->rows; i++) {
+            if (c->texts[i] && isnan(c->numbers[i]) && strcmp(c->texts[i], text) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Commas part the codes, unless they belong to a number or to a word of the table. */
 static void blank_codes(prc_sheet *sheet, char mark)
 {
     const precisio_value *codes = sheet->options->na;
@@ -210,7 +225,8 @@ static void blank_codes(prc_sheet *sheet, char mark)
     for (size_t k = 0; codes && copied && k < codes->count; k++) {
         const char *list = trimmed(sheet->pool, codes->texts[k]), *code;
         double number;
-        if (mark == ',' && prc_cell_number(list, mark, &number)) {
+        if (strchr(list, ',') &&
+            ((mark == ',' && prc_cell_number(list, mark, &number)) || is_a_word(sheet, list))) {
             blank_code(sheet, list, mark, copied);
             continue;
         }
@@ -271,9 +287,9 @@ static void make_names(prc_sheet *sheet)
     sheet->names = count > 0 ? prc_lookup_make(pool, names, sheet->width) : given;
 }
 
-static void find_numeric(prc_sheet *sheet, char mark)
+static void find_numeric(prc_sheet *sheet)
 {
-    prc_sheet_read_limits(sheet, mark);
+    prc_sheet_read_limits(sheet);
     for (int j = 0; j < sheet->width; j++) {
         prc_sheet_column *column = &sheet->columns[j];
         int numbers = 0, words = 0;
@@ -299,24 +315,40 @@ static char read_origin(prc_sheet *sheet, const precisio_value *input)
     return (char)(chosen || !mark ? chosen : mark->texts[0][0]);
 }
 
-precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
+precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input)
 {
     precisio_status status;
     PRC_TRY(measure(sheet, input));
-    char mark = read_origin(sheet, input);
+    sheet->mark = read_origin(sheet, input);
     sheet->columns = PRC_NEW(sheet->pool, prc_sheet_column, sheet->width);
-    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    (input->kind == PRECISIO_TABLE ? view_table : view_matrix)(sheet, input);
-    PRC_TRY(read_texts(sheet, &mark));
-    blank_codes(sheet, mark);
-    find_numeric(sheet, mark);
-    if (sheet->options->transpose) {
-        PRC_TRY(prc_sheet_transpose(sheet));
-        find_numeric(sheet, mark);
-    }
-    make_names(sheet);
     sheet->member = PRC_NEW(sheet->pool, int, sheet->rows);
     sheet->group_count = 1;
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    (input->kind == PRECISIO_TABLE ? view_table : view_matrix)(sheet, input);
+    PRC_TRY(read_texts(sheet, &sheet->mark));
+    blank_codes(sheet, sheet->mark);
+    find_numeric(sheet);
+    status = PRC_CHECK(sheet->context, sheet->pool);
+done:
+    return status;
+}
+
+precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
+{
+    precisio_status status;
+    PRC_TRY(prc_sheet_load(sheet, input));
+    const precisio_value *samples = precisio_value_get(input->labels, "samples");
+    PRC_TRY(prc_sheet_orient(sheet, samples != NULL));
+    if (samples && sheet->transposed && samples->count > 1) {
+        PRC_TRY(prc_sheet_join(sheet, samples));
+    }
+    if (sheet->options->samples) {
+        PRC_TRY(prc_sheet_join(sheet, sheet->options->samples));
+    }
+    if (sheet->transposed || sheet->joined) {
+        find_numeric(sheet);
+    }
+    make_names(sheet);
     status = PRC_CHECK(sheet->context, sheet->pool);
 done:
     return status;

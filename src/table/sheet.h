@@ -33,6 +33,8 @@ typedef enum prc_kind {
 
 /* The most categories of a variable that is found to be ordinal: a scale from 0 to 10. */
 enum { PRC_MOST_CATEGORIES = 11 };
+/* Logarithms of amounts stay below this, in any base that is used. */
+enum { PRC_LARGEST_LOG = 50 };
 
 /* What the options ask of a column. A column can have several uses. */
 enum {
@@ -46,6 +48,7 @@ enum {
     PRC_AS_ORDINAL = 1 << 7,
     PRC_AS_CONTINUOUS = 1 << 8,
     PRC_AS_CATEGORIES = 1 << 9,
+    PRC_JOINS = 1 << 10,
 };
 
 typedef struct prc_sheet_column {
@@ -53,9 +56,11 @@ typedef struct prc_sheet_column {
     bool unnamed;          /* its name was made up */
     const double *numbers; /* NaN where the cell is missing or is a word */
     const char **texts;    /* trimmed; NULL where the cell is missing or came as a number */
-    char *const *meanings; /* NULL, or for each row the label that its number stands for, or "" */
-    bool numeric;          /* most of its cells that are filled are numbers */
-    bool categorical;      /* it holds labels, even where they spell numbers */
+    const char *const
+        *meanings;    /* NULL, or for each row the label that its number stands for, or "" */
+    bool numeric;     /* most of its cells that are filled are numbers */
+    bool categorical; /* it holds labels, even where they spell numbers */
+    bool aside;       /* it describes the sample, and is a variable only if that is asked for */
     prc_content content;
     unsigned uses;
     /* Of a variable. */
@@ -73,7 +78,9 @@ typedef struct prc_sheet {
     prc_lookup names;
     const double *lines; /* each row's line in its file, or NULL */
     bool transposed;     /* if so, the first column holds the old header */
+    const int *joined;   /* NULL, or each row's row in --samples, or -1 */
     int *member;         /* each row's group, or -1 when it is left out */
+    char mark;           /* the decimal one */
     int group_count;
     const char **labels;
     int p;
@@ -139,15 +146,21 @@ const prc_sheet_column *prc_sheet_likely_subjects(const prc_sheet *sheet);
 
 /* The steps, in order. A covariance matrix takes only prc_sheet_open and prc_sheet_read_uses. */
 
-/* Reads the cells, and applies --na, --decimal and --transpose. */
+/* Runs the next three, and names the columns. */
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);
-precisio_status prc_sheet_transpose(prc_sheet *sheet);
+/* Reads the cells, and applies --na and --decimal. */
+precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input);
+/* Turns a table whose samples are in columns. The file's format may have `declared` that. */
+precisio_status prc_sheet_orient(prc_sheet *sheet, bool declared);
+precisio_status prc_sheet_join(prc_sheet *sheet, const precisio_value *table);
 /* Sets each column's `below`, with the limits that the cells state. */
-void prc_sheet_read_limits(prc_sheet *sheet, char mark);
+void prc_sheet_read_limits(prc_sheet *sheet);
 /* Sets each column's `uses`, but for --where. */
 precisio_status prc_sheet_read_uses(prc_sheet *sheet);
-/* Leaves out the rows that are no samples: units, remarks and totals. */
+/* Leaves out the rows that are no samples: units, remarks and summaries. */
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet);
+/* Refuses the samples that --samples lacks. */
+precisio_status prc_sheet_check_joined(const prc_sheet *sheet);
 /* Sets each column's `content`. */
 precisio_status prc_sheet_classify(prc_sheet *sheet);
 /* Makes measurements of the two-valued columns that come in a family. */

@@ -120,6 +120,7 @@ static precisio_status check_options(const prc_sheet *sheet)
     const char *option = s->group                            ? "group"
                          : s->where                          ? "where"
                          : s->adjust                         ? "adjust"
+                         : s->samples                        ? "samples"
                          : s->subject                        ? "subject"
                          : s->level >= 0                     ? "level"
                          : s->series                         ? "series"

@@ -3,9 +3,6 @@
 #include "base/sort.h"
 #include "table/sheet.h"
 
-/* Logarithms of amounts stay below this, in any base that is used. */
-static const double LARGEST_LOG = 50;
-
 /* What to add before taking logarithms: the table's least positive value if it holds amounts, whose
  * variance would say only how large they are; or else 0. Amounts are skewed and never negative. */
 static double find_offset(const prc_sheet *sheet)
@@ -31,7 +28,7 @@ static double find_offset(const prc_sheet *sheet)
         }
         skewed += under > filled / 2;
     }
-    const bool amounts = largest > LARGEST_LOG && 3 * skewed > 2 * sheet->p;
+    const bool amounts = largest > PRC_LARGEST_LOG && 3 * skewed > 2 * sheet->p;
     return amounts || sheet->compositions > 0 ? least : 0;
 }
 
@@ -60,7 +57,7 @@ static precisio_status keep_most_variable(prc_sheet *sheet, int top)
     const double offset = find_offset(sheet);
     for (int j = 0; j < p; j++) {
         const prc_sheet_column *column = sheet->variables[j];
-        const bool added = column->content != PRC_MEASURES;
+        const bool added = column->content != PRC_MEASURES || column->aside;
         keys[j] = added ? -INFINITY : -find_spread(sheet, column, offset, x);
     }
     prc_sort_order((size_t)p, keys, order, order + p);

@@ -1,90 +1,121 @@
-/* --transpose: the header becomes a column of sample names, and a column becomes the header. */
+/* The header becomes a column of sample names, and a column becomes the header. An annotation
+ * becomes a row that is left out, so that --drop may still name it. */
+#include <string.h>
+
 #include "base/phrase.h"
+#include "table/axes.h"
 #include "table/cell.h"
-#include "table/sheet.h"
 
-/* Whether the first column holds numbers that name the variables. */
-static bool starts_with_numbering(const prc_sheet *sheet)
+/* Lists the columns that become rows, and notes the annotations among them. */
+static int list_rows(const prc_sheet *sheet, const prc_axes *axes, int *sources, const char **names)
 {
-    const prc_sheet_column *first = sheet->columns;
-    return first->numeric &&
-           ((!*first->name && *sheet->columns[sheet->width - 1].name) ||
-            prc_names_identifiers(first->name, true) ||
-            prc_cell_is_one_of(first->name, "name|samples|variable|feature|gene|probe|otu|"
-                                            "metabolite|compound|peak|bin|mz|m/z|mass|ppm|"
-                                            "wavelength|wavenumber"));
-}
-
-/* The column that names the variables: the first of words, or else a numbering, or else -1. */
-static int find_names(const prc_sheet *sheet)
-{
-    const bool numbered = starts_with_numbering(sheet);
-    for (int j = 0; j < sheet->width && !(numbered && j > 1); j++) {
-        if (!sheet->columns[j].numeric && prc_sheet_word(&sheet->columns[j], sheet->rows / 2)) {
-            return j;
+    int rows = 0;
+    size_t annotations = 0;
+    for (int j = 0; j < sheet->width; j++) {
+        const char *name = sheet->columns[j].name;
+        if (j != axes->names && (axes->samples[j] || *name)) {
+            sources[rows++] = j;
+            names[annotations] = name;
+            annotations += !axes->samples[j];
         }
     }
-    return numbered ? 0 : -1;
+    if (annotations > 0) {
+        prc_note(sheet->context, "Left out as annotations, not samples: %s.",
+                 prc_phrase_names(sheet->pool, names, annotations, PRC_NAMES_IN_NOTE));
+    }
+    return rows;
 }
 
-/* The columns that are samples, or NULL. */
-static prc_sheet_column *list_samples(const prc_sheet *sheet, int names, int *count)
+/* Marks the rows that a search of spectra has flagged as no real finds, and counts them. */
+static int find_decoys(const prc_sheet *sheet, bool *decoys)
 {
-    prc_sheet_column *samples = PRC_NEW(sheet->pool, prc_sheet_column, sheet->width);
-    *count = 0;
-    for (int j = starts_with_numbering(sheet); samples && j < sheet->width; j++) {
-        if (j != names && (sheet->columns[j].numeric || *sheet->columns[j].name)) {
-            samples[(*count)++] = sheet->columns[j];
+    int count = 0;
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        const bool flags =
+            c->texts &&
+            prc_cell_is_one_of(c->name,
+                               "reverse|contaminant|potential contaminant|only identified by site");
+        for (int i = 0; flags && i < sheet->rows; i++) {
+            const bool flagged = c->texts[i] && strcmp(c->texts[i], "+") == 0;
+            count += flagged && !decoys[i];
+            decoys[i] |= flagged;
         }
     }
-    return samples;
+    if (count > 0) {
+        prc_note(
+            sheet->context,
+            "Left out %d variable%s flagged as reversed, a contaminant or identified only by site.",
+            count, prc_plural((size_t)count));
+    }
+    return count;
 }
 
-precisio_status prc_sheet_transpose(prc_sheet *sheet)
+/* Fills the new column from the old row. */
+static void turn_row(const prc_sheet *sheet, const prc_axes *axes, int row, const int *sources,
+                     int count, double *numbers, prc_sheet_column *column)
+{
+    const char *name =
+        axes->names < 0 ? NULL : prc_sheet_label(sheet, &sheet->columns[axes->names], row);
+    *column = (prc_sheet_column){.name = name ? name : "", .numbers = numbers};
+    for (int i = 0; i < count; i++) {
+        const prc_sheet_column *sample = &sheet->columns[sources[i]];
+        const bool used = axes->samples[sources[i]];
+        const char *text = used && sample->texts ? sample->texts[row] : NULL;
+        numbers[i] = used && !prc_sheet_is_below(sample, row) ? sample->numbers[row] : NAN;
+        if (text && isnan(numbers[i]) && !column->texts) {
+            column->texts = PRC_NEW(sheet->pool, const char *, count);
+        }
+        if (text && isnan(numbers[i]) && column->texts) {
+            column->texts[i] = text;
+        }
+    }
+}
+
+precisio_status prc_sheet_transpose(prc_sheet *sheet, const prc_axes *axes)
 {
     prc_pool *pool = sheet->pool;
-    const int names = find_names(sheet), width = sheet->rows + 1;
-    int rows;
-    const prc_sheet_column *samples = list_samples(sheet, names, &rows);
-    if (!samples) {
-        return PRC_NO_MEMORY(sheet->context);
-    }
-    if (rows == 0 || width > PRC_MAX_COLUMNS) {
+    if (axes->count == 0 || sheet->rows >= PRC_MAX_COLUMNS) {
         return PRC_REFUSE(sheet->context,
                           "with --transpose the table has %d samples and %d variables: leave it "
                           "out if the samples are in rows",
-                          rows, width - 1);
+                          axes->count, sheet->rows);
     }
-    const size_t cells = (size_t)rows * (size_t)width;
-    prc_sheet_column *columns = PRC_NEW(pool, prc_sheet_column, width);
-    double *numbers = PRC_NEW(pool, double, cells);
-    const char **texts = PRC_NEW(pool, const char *, cells);
+    int *sources = PRC_NEW(pool, int, sheet->width), *member = PRC_NEW(pool, int, sheet->width);
+    const char **names = PRC_NEW(pool, const char *, sheet->width);
+    bool *decoys = PRC_NEW(pool, bool, sheet->rows);
     if (pool->failed) {
         return PRC_NO_MEMORY(sheet->context);
     }
-    columns[0] = (prc_sheet_column){.name = names < 0 ? "sample" : sheet->columns[names].name,
-                                    .numbers = numbers,
-                                    .texts = texts};
-    for (int i = 0; i < rows; i++) {
-        numbers[i] = NAN;
-        texts[i] = *samples[i].name ? samples[i].name : prc_phrase(pool, "%d", i + 1);
+    const int rows = list_rows(sheet, axes, sources, names),
+              width = 1 + sheet->rows - find_decoys(sheet, decoys);
+    prc_sheet_column *columns = PRC_NEW(pool, prc_sheet_column, width);
+    double *numbers = PRC_NEW(pool, double, (size_t)rows *(size_t)width);
+    if (pool->failed) {
+        return PRC_NO_MEMORY(sheet->context);
     }
-    for (int j = 1; j < width; j++) {
-        const char *name = names < 0 ? NULL : prc_sheet_label(sheet, &sheet->columns[names], j - 1);
-        numbers += rows;
-        texts += rows;
-        columns[j] = (prc_sheet_column){.name = name ? name : "", .numbers = numbers};
-        for (int i = 0; i < rows; i++) {
-            numbers[i] = samples[i].numbers[j - 1];
-            if (samples[i].texts && samples[i].texts[j - 1]) {
-                texts[i] = samples[i].texts[j - 1];
-                columns[j].texts = texts;
-            }
+    columns[0] =
+        (prc_sheet_column){.name = axes->names < 0 ? "sample" : sheet->columns[axes->names].name,
+                           .numbers = numbers,
+                           .texts = names};
+    for (int i = 0; i < rows; i++) {
+        const char *name = sheet->columns[sources[i]].name;
+        member[i] = axes->samples[sources[i]] ? 0 : -1;
+        numbers[i] = NAN;
+        names[i] = !*name          ? prc_phrase(pool, "%d", i + 1)
+                   : member[i] < 0 ? name
+                                   : name + axes->prefix;
+    }
+    for (int i = 0, j = 1; i < sheet->rows; i++) {
+        if (!decoys[i]) {
+            turn_row(sheet, axes, i, sources, rows, numbers + (size_t)j * (size_t)rows,
+                     &columns[j]);
+            j++;
         }
     }
     sheet->columns = columns;
     sheet->rows = rows;
     sheet->width = width;
+    sheet->member = member;
     sheet->lines = NULL;
     sheet->transposed = true;
     return PRC_CHECK(sheet->context, pool);

@@ -5,16 +5,23 @@
 #include "table/cell.h"
 #include "table/sheet.h"
 
-static precisio_status no_such_column(const prc_sheet *sheet, const char *option, const char *name)
+static precisio_status no_such_columns(const prc_sheet *sheet, const char *option,
+                                       const char *const *unknown, size_t count)
 {
     const char *names[PRC_NAMES_IN_MESSAGE];
     for (int j = 0; j < sheet->width && j < PRC_NAMES_IN_MESSAGE; j++) {
         names[j] = sheet->columns[j].name;
     }
     return PRC_REFUSE(
-        sheet->context, "--%s names %s, which is not a column; the columns are %s", option,
-        prc_phrase_quote(sheet->pool, name),
+        sheet->context, "--%s names %s, which %s; the columns are %s", option,
+        prc_phrase_names(sheet->pool, unknown, count, PRC_NAMES_IN_MESSAGE),
+        count == 1 ? "is not a column" : "are not columns",
         prc_phrase_names(sheet->pool, names, (size_t)sheet->width, PRC_NAMES_IN_MESSAGE));
+}
+
+static precisio_status no_such_column(const prc_sheet *sheet, const char *option, const char *name)
+{
+    return no_such_columns(sheet, option, &name, 1);
 }
 
 /* Its index, or -1. */
@@ -32,6 +39,8 @@ static precisio_status mark_columns(prc_sheet *sheet, const char *option,
     const int samples = sheet->transposed && use == PRC_DROPPED ? sheet->rows : 0;
     const prc_lookup rows =
         samples ? prc_lookup_make(sheet->pool, sheet->columns[0].texts, samples) : (prc_lookup){0};
+    const char *unknown[PRC_NAMES_IN_MESSAGE];
+    size_t count = 0;
     for (size_t k = 0; lists && k < lists->count; k++) {
         for (const char *list = lists->texts[k], *name; *list;) {
             const char *start = list;
@@ -42,13 +51,15 @@ static precisio_status mark_columns(prc_sheet *sheet, const char *option,
             }
             list = start;
             const int i = prc_lookup_next(sheet->pool, &rows, &list, &name);
-            if (i < 0) {
-                return no_such_column(sheet, option, name);
+            if (i >= 0) {
+                sheet->member[i] = -1;
+            } else if (count++ < PRC_NAMES_IN_MESSAGE) {
+                unknown[count - 1] = name;
             }
-            sheet->member[i] = -1;
         }
     }
-    return PRC_CHECK(sheet->context, sheet->pool);
+    return count > 0 ? no_such_columns(sheet, option, unknown, count)
+                     : PRC_CHECK(sheet->context, sheet->pool);
 }
 
 static precisio_status mark_column(prc_sheet *sheet, const char *option, const char *name,
@@ -129,7 +140,9 @@ static precisio_status apply_filter(prc_sheet *sheet, const char *filter)
         int level = prc_lookup_next(sheet->pool, &lookup, &values, &value);
         double number;
         if (level < 0 && prc_cell_number(value, '.', &number)) {
-            level = prc_lookup_find(&lookup, prc_phrase(sheet->pool, "%.15g", number));
+            for (int i = 0; i < sheet->rows && level < 0; i++) {
+                level = column->numbers[i] == number ? levels.of_row[i] : -1;
+            }
         }
         if (level < 0) {
             return PRC_REFUSE(
@@ -172,7 +185,8 @@ static precisio_status assign_groups(prc_sheet *sheet, const prc_sheet_column *c
     }
     if (levels.respelled) {
         prc_note(sheet->context,
-                 "Labels in %s that differ only in letter case or spaces, such as %s and %s, are "
+                 "Labels in %s that differ only in letter case, spaces or Unicode form, such as %s "
+                 "and %s, are "
                  "one group.",
                  name, prc_phrase_quote(sheet->pool, levels.spelled_as),
                  prc_phrase_quote(sheet->pool, levels.respelled));

@@ -1,8 +1,9 @@
 /* Choosing the variables, and saying why each other column is none. */
 #include <float.h>
+#include <string.h>
 
 #include "base/phrase.h"
-#include "table/sheet.h"
+#include "table/checks.h"
 
 /* A wider or narrower spread has a precision that no double can hold. */
 static const double WIDEST = 1e153, NARROWEST = 1e-152;
@@ -15,34 +16,12 @@ static const unsigned ASKED_FOR = PRC_KEPT | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS;
 static bool keeps_only(const prc_sheet *sheet)
 {
     for (int j = 0; j < sheet->width; j++) {
-        if ((sheet->columns[j].uses & PRC_KEPT) && sheet->columns[j].content == PRC_MEASURES) {
+        if ((sheet->columns[j].uses & PRC_KEPT) && sheet->columns[j].content == PRC_MEASURES &&
+            !sheet->columns[j].aside) {
             return true;
         }
     }
     return false;
-}
-
-static precisio_status check_cells(const prc_sheet *sheet, const prc_sheet_column *column)
-{
-    for (int i = 0; i < sheet->rows; i++) {
-        const char *word = column->texts ? prc_sheet_word(column, i) : NULL;
-        if ((word || isinf(column->numbers[i])) && sheet->member[i] >= 0) {
-            const char *name = prc_phrase_quote(sheet->pool, column->name);
-            const char *cell = prc_phrase_quote(sheet->pool, word                     ? word
-                                                             : column->numbers[i] > 0 ? "Inf"
-                                                                                      : "-Inf");
-            const char *advice =
-                word && *word == '>'
-                    ? "Write the limit in its place"
-                    : prc_phrase(sheet->pool, "Correct it, give --na=%s if it stands for missing",
-                                 cell);
-            return PRC_REFUSE(
-                sheet->context,
-                "%s, column %s: %s is not a %snumber. %s, or leave the column out with --drop %s",
-                prc_sheet_place(sheet, i), name, cell, word ? "" : "finite ", advice, name);
-        }
-    }
-    return PRECISIO_OK;
 }
 
 /* Notes the columns of each content that are left out, and returns the same for a message. */
@@ -58,9 +37,10 @@ static const char *note_labels(const prc_sheet *sheet, const char **names)
         size_t count = 0;
         for (int j = 0; j < sheet->width; j++) {
             const prc_sheet_column *column = &sheet->columns[j];
-            const bool padding = column->unnamed && content == PRC_NOTHING;
+            const bool padding = column->unnamed && (content == PRC_NOTHING || column->categorical);
             const bool header = sheet->transposed && j == 0;
-            if (column->content == content && !column->uses && !padding && !header) {
+            if (column->content == content && !column->uses && !padding && !header &&
+                !column->aside) {
                 names[count++] = column->unnamed && j == 0 ? "(row names)" : column->name;
             }
         }
@@ -74,6 +54,20 @@ static const char *note_labels(const prc_sheet *sheet, const char **names)
         }
     }
     return all;
+}
+
+static void note_asides(const prc_sheet *sheet, const char **names)
+{
+    size_t count = 0;
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        names[count] = c->name;
+        count += c->aside && !c->uses;
+    }
+    if (count > 0) {
+        prc_note(sheet->context,
+                 "Left out as descriptions of the samples: %s  (--keep overrides this).",
+                 prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE));
+    }
 }
 
 static bool has_no_measurement(const prc_sheet *sheet, const void *unused, int row)
@@ -97,15 +91,23 @@ static precisio_status check_rows(const prc_sheet *sheet)
             rows[sheet->member[i]]++;
         }
     }
+    const char *small = NULL, *large[PRECISIO_MAX_GROUPS];
+    int count = 0;
     for (int g = 0; g < sheet->group_count; g++) {
         if (rows[g] < fewest) {
-            return PRC_REFUSE(
-                sheet->context, "too few rows: %d row%s%s, and at least %d are needed%s", rows[g],
-                prc_plural((size_t)rows[g]), prc_sheet_in_group(sheet, g), fewest,
-                sheet->labels ? "; correct the label, or choose groups with --where" : "");
+            small = prc_phrase(sheet->pool, "%s%s%d row%s%s", small ? small : "", small ? ", " : "",
+                               rows[g], prc_plural((size_t)rows[g]), prc_sheet_in_group(sheet, g));
+        } else if (sheet->labels) {
+            large[count] =
+                count ? sheet->labels[g]
+                      : prc_phrase(sheet->pool, "%s=%s", sheet->options->group, sheet->labels[g]);
+            count++;
         }
     }
-    return PRECISIO_OK;
+    return !small ? PRECISIO_OK
+                  : PRC_REFUSE(sheet->context, "too few rows: %s, and at least %d are needed%s%s",
+                               small, fewest, count ? "; correct the labels, or give --where " : "",
+                               count ? prc_sheet_argument(sheet, large, count) : "");
 }
 
 typedef struct spread {
@@ -196,19 +198,16 @@ precisio_status prc_sheet_choose_variables(prc_sheet *sheet)
     for (int j = 0; j < sheet->width; j++) {
         prc_sheet_column *column = &sheet->columns[j];
         const bool measures = column->content == PRC_MEASURES;
-        const bool wanted = (column->uses & ASKED_FOR) || (!only && measures);
+        const bool wanted = (column->uses & ASKED_FOR) || (!only && measures && !column->aside);
         if (wanted && !(column->uses & OTHER_USES)) {
             sheet->variables[sheet->p++] = column;
-        } else if (measures && column->numeric && (column->uses & PRC_ADJUSTS)) {
-            PRC_TRY(check_cells(sheet, column));
         }
     }
     PRC_TRY(prc_sheet_number_labels(sheet));
     PRC_TRY(prc_sheet_fill_limits(sheet));
-    for (int j = 0; j < sheet->p; j++) {
-        PRC_TRY(check_cells(sheet, sheet->variables[j]));
-    }
+    PRC_TRY(prc_check_words(sheet));
     const char *reasons = only ? "" : note_labels(sheet, names);
+    note_asides(sheet, names);
     PRC_TRY(check_rows(sheet));
     PRC_TRY(drop_constants(sheet, names, &reasons));
     PRC_TRY(check_count(sheet, reasons));

@@ -76,6 +76,8 @@ TEST(an_ambiguous_mark_needs_the_option)
     assert_true(table_column(table, 0)[0] == 1.2);
     assert_ok(table_read(text, "decimal=point", &table));
     assert_true(table_column(table, 0)[0] == 1200);
+    assert_refused(table_read("a\tb\n1.200\t3\n980\t4\n", "", &table), "line 2: '1.200'");
+    assert_ok(table_read("a\tb\n1.200\t3\n0\t4\n", "", &table));
     assert_refused(table_read("a;b\n1.200;3\n980;4\n", "", &table), "--decimal");
 }
 
@@ -132,9 +134,8 @@ TEST(samples_may_stand_in_columns)
     check("A,B,C,D,E,F,name,\n1.5,2.25,0.5,4,3.75,2,a,\n1200,980,1010,1530,760,1115,b,\n"
           "-3,4,8,-1,2,7,c,\n",
           "transpose", "a,b,c");
-    assert_refused(try_text(text, ""), "--transpose");
     assert_refused(try_text("gene,a,b,c\n" LABELLED, ""), "--transpose");
-    check("gene,a,b,c\n" LABELLED, "drop=gene", "a,b,c");
+    check("gene,a,b,c\n" LABELLED, "no-transpose", "a,b,c");
 }
 
 TEST(the_usual_spellings_of_missing_are_missing)
@@ -163,7 +164,7 @@ TEST(damage_is_reported_with_its_place)
     assert_refused(try_text("id,a,b,c\n\"s0,1,2,3\n\"s9\",1,2,3\n" LABELLED, ""), "a quote");
     assert_refused(try_text("a,b,c\n" BODY "\xB5,1,2\n", ""), "line 8 is not UTF-8");
     assert_refused(try_text("a,b,c\n" BODY, "encoding=klingon"), "'klingon' is unknown");
-    assert_refused(try_text("PK\3\4", ""), "save the sheet as CSV");
+    assert_refused(try_text("<?xml", ""), "save the table as CSV");
     assert_refused(try_text("\n\n", ""), "is empty");
     assert_refused(try_text("a,b,c\n", ""), "no rows");
     assert_refused(try_text(prc_phrase(&pool, "a,b,c\n" BODY "1,2,%0200000d\n", 1), ""),

@@ -41,8 +41,8 @@ TEST(codes_are_found_in_families_and_in_covariates)
     precisio_value *table = table_of_chains(ROWS, P, 1);
     table_add_cycle(table, "rating", "3|1|5|2|4|4|1|9|3|2|8");
     table_add_cycle(table, "age", "31|45|28|-99|60|52|-98|39");
-    assert_refused(table_prepare(table, "drop=age", &dataset), "--na=9 ");
-    assert_refused(table_prepare(table, "drop=rating adjust=age", &dataset), "--na=-99 ");
+    assert_refused(table_prepare(table, "drop=age", &dataset), "--na=9,8 ");
+    assert_refused(table_prepare(table, "drop=rating adjust=age", &dataset), "--na=-99,-98 ");
     assert_refused(table_prepare(table, "drop=rating na=-99", &dataset), "--na=-98 ");
 }
 

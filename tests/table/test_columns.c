@@ -79,7 +79,7 @@ TEST(numbers_that_come_as_text_are_read_or_quoted)
     for (int i = 2; i < ROWS; i++) {
         precisio_value_set_text(column, i, ">500");
     }
-    assert_refused(table_prepare(table, "", &dataset), "'>500' is not a number. Write the limit");
+    assert_refused(table_prepare(table, "", &dataset), "more cells. Write the limit");
 }
 
 TEST(a_factor_holds_labels_even_where_they_spell_numbers)

@@ -62,6 +62,15 @@ test_that("the user-missing codes of a labelled column are missing", {
                    quick_mean(cbind(chain, x = replace(x, x %in% c(0, 1, 9), NA))))
 })
 
+test_that("genes in the row names are noticed, and their labels joined", {
+  genes <- t(chain)
+  dimnames(genes) <- list(paste0("gene", seq_along(chain)), paste0("s", 1:400))
+  expect_error(quick_mean(genes), "no_transpose")
+  labels <- data.frame(arm = 400:1 %% 2, row.names = rev(colnames(genes)))
+  expect_identical(unname(quick_mean(genes, samples = labels, where = "arm=1")),
+                   unname(quick_mean(chain[1:400 %% 2 == 1, ])))
+})
+
 test_that("a transposed table has its names in the row names", {
   expect_identical(quick_mean(t(chain), transpose = TRUE), quick_mean(chain))
 })

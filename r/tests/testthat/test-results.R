@@ -14,7 +14,7 @@ test_that("a saved result writes the same files", {
 })
 
 test_that("a list of one note is plain in R and a list in the file", {
-  one <- network(study, seed = 1, threads = 1)
+  one <- network(chain, seed = 1, threads = 1)
   expect_length(one$summary$notes, 1)
   expect_null(attributes(one$summary$notes))
   json <- readLines(file.path(write_result(one, tempfile()), "summary.json"))

@@ -1,0 +1,27 @@
+/* A table seen as if its variables were in rows and its samples in columns. */
+#ifndef PRC_AXES_H
+#define PRC_AXES_H
+
+#include "table/sheet.h"
+
+typedef struct prc_axes {
+    int names;     /* the column that names the rows, or -1 */
+    bool *samples; /* for each column; the others are annotations */
+    int count;     /* of samples */
+    size_t prefix; /* the length of the quantity's name before each sample's */
+    /* Variances of the cells, on a log scale if they are amounts: between rows, between columns,
+     * and of what is left. They are 0 for too few cells, and for a few categories. */
+    double between_rows, between_columns, residual;
+} prc_axes;
+
+precisio_status prc_axes_find_names(const prc_sheet *sheet, prc_axes *axes);
+/* Fills in the rest. */
+precisio_status prc_axes_find_samples(const prc_sheet *sheet, prc_axes *axes);
+/* The length of a quantity such as "LFQ intensity " at the start of a name, or 0. */
+size_t prc_quantity_length(const char *name);
+/* The share of the column's first cells that are labels which no earlier one repeats. */
+double prc_share_distinct(const prc_sheet *sheet, const prc_sheet_column *column);
+
+precisio_status prc_sheet_transpose(prc_sheet *sheet, const prc_axes *axes);
+
+#endif

@@ -1,0 +1,188 @@
+/* Whether the samples are in rows or in columns. Each sign adds to a score that is positive for
+ * columns. The numbers alone never suffice, since a questionnaire's rows also differ more than its
+ * columns do. */
+#include <string.h>
+#include <strings.h>
+
+#include "base/phrase.h"
+#include "table/axes.h"
+#include "table/cell.h"
+
+enum { NAMES_TO_READ = 200, PLAIN = 2, DOUBTFUL = 2, SURE = 3 };
+
+/* What a list of names suggests. */
+typedef struct roll {
+    bool serial; /* most share their stem with a neighbour, as S1 and S2 do */
+    int samples; /* 1 if most are called samples, and -1 if variables */
+} roll;
+
+static roll read_roll(const char *const *names, int count)
+{
+    int serial = 0, samples = 0, variables = 0;
+    for (int k = 0; k < count; k++) {
+        serial += (k > 0 && prc_names_share_stem(names[k], names[k - 1])) ||
+                  (k + 1 < count && prc_names_share_stem(names[k], names[k + 1]));
+        samples += prc_names_a_sample(names[k]);
+        variables += prc_names_a_variable(names[k]);
+    }
+    return (roll){4 * serial > 3 * count, (2 * samples > count) - (2 * variables > count)};
+}
+
+static int score_names(const prc_sheet *sheet, const prc_axes *axes)
+{
+    const char *names[NAMES_TO_READ];
+    int count = 0;
+    for (int i = 0; i < sheet->rows && count < NAMES_TO_READ; i++) {
+        names[count] = prc_sheet_label(sheet, &sheet->columns[axes->names], i);
+        count += names[count] != NULL;
+    }
+    const roll rows = read_roll(names, count);
+    count = 0;
+    for (int j = 0; j < sheet->width && count < NAMES_TO_READ; j++) {
+        names[count] = sheet->columns[j].name;
+        count += axes->samples[j];
+    }
+    const roll columns = read_roll(names, count);
+    if (rows.samples > 0 || columns.samples < 0) {
+        return -PLAIN;
+    }
+    const int shape = columns.serial - (rows.serial && rows.samples == 0);
+    return columns.samples - rows.samples +
+           (columns.samples || rows.samples ? shape > 0 && !rows.serial : shape);
+}
+
+/* Variables differ in level, and samples hardly. */
+static int score_numbers(const prc_axes *axes)
+{
+    const double rows = axes->between_rows, columns = axes->between_columns;
+    if (columns > 3 * rows && columns > axes->residual / 3) {
+        return -PLAIN;
+    }
+    return rows > 3 * columns ? (rows > axes->residual / 3) + (rows > 4 * axes->residual) : 0;
+}
+
+/* Whether the first row has a title and then a few words again and again, which are no units. */
+static bool starts_with_groups(const prc_sheet *sheet, const prc_axes *axes)
+{
+    const char *title = prc_sheet_word(&sheet->columns[axes->names], 0), *words[NAMES_TO_READ];
+    int count = 0, asked = 0, repeats = 0;
+    if (!title || strncasecmp(title, "unit", 4) == 0 || strchr("([#{", *title) ||
+        prc_cell_is_one_of(title, "text|string|id|name") ||
+        strcmp(title, sheet->columns[axes->names].name) == 0) {
+        return false;
+    }
+    for (int j = 0; j < sheet->width && count < NAMES_TO_READ; j++) {
+        words[count] = axes->samples[j] ? prc_sheet_word(&sheet->columns[j], 0) : NULL;
+        asked += axes->samples[j];
+        count += words[count] != NULL;
+    }
+    const prc_lookup sorted = prc_lookup_make(sheet->pool, words, count);
+    for (int k = 1; k < sorted.count; k++) {
+        repeats += prc_label_compare(sorted.entries[k].text, sorted.entries[k - 1].text) == 0;
+    }
+    return prc_cell_is_one_of(title, "group|groups|class|label|condition|factors") ||
+           (2 * count > asked && 2 * repeats >= count);
+}
+
+/* Whether most columns have a row in --samples. */
+static bool are_listed_as_samples(const prc_sheet *sheet, const prc_axes *axes)
+{
+    const precisio_value *table = sheet->options->samples;
+    for (size_t k = 0; table && table->kind == PRECISIO_TABLE && k < table->count; k++) {
+        const precisio_value *names = table->items[k];
+        const prc_lookup listed = prc_lookup_make(sheet->pool, (const char *const *)names->texts,
+                                                  names->texts ? (int)names->count : 0);
+        int found = 0;
+        for (int j = 0; j < sheet->width; j++) {
+            found += axes->samples[j] && prc_lookup_find(&listed, sheet->columns[j].name) >= 0;
+        }
+        if (2 * found > axes->count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What says in so many words that the rows are variables, or NULL. */
+static const char *find_plain_sign(const prc_sheet *sheet, const prc_axes *axes)
+{
+    if (are_listed_as_samples(sheet, axes)) {
+        return "--samples lists the names of the columns";
+    }
+    if (starts_with_groups(sheet, axes)) {
+        return prc_phrase(sheet->pool, "%s, %s, seems to give each column's group",
+                          prc_sheet_place(sheet, 0),
+                          prc_phrase_quote(sheet->pool, sheet->columns[axes->names].texts[0]));
+    }
+    for (int j = 0; j < sheet->width; j++) {
+        const prc_sheet_column *column = &sheet->columns[j];
+        const bool labels = !column->numeric || (j == axes->names);
+        if (labels && prc_names_variables(column->name) &&
+            prc_share_distinct(sheet, column) > 0.8) {
+            return prc_phrase(sheet->pool, "column %s seems to name the variables",
+                              prc_phrase_quote(sheet->pool, column->name));
+        }
+        if (labels && prc_names_subjects(column->name)) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+static bool names_rows_as_samples(const prc_sheet *sheet, const prc_sheet_column *column)
+{
+    const char *first = prc_sheet_label(sheet, column, sheet->rows / 2);
+    return prc_names_subjects(column->name) || prc_names_dates(column->name) ||
+           (first && prc_cell_date(first, &(double){0}));
+}
+
+static precisio_status weigh(prc_sheet *sheet, const prc_axes *axes)
+{
+    const prc_sheet_column *names = &sheet->columns[axes->names];
+    const char *sign = find_plain_sign(sheet, axes);
+    const int by_names = sign && axes->prefix ? PLAIN : score_names(sheet, axes),
+              by_numbers = score_numbers(axes);
+    const int score = (sign ? PLAIN : 0) + by_names + by_numbers;
+    if (sign && score >= SURE && by_numbers >= 0 && by_names >= 0) {
+        prc_note(sheet->context,
+                 "Took the samples to be in columns, since %s  (--no-transpose overrides this).",
+                 sign);
+        return prc_sheet_transpose(sheet, axes);
+    }
+    if (!sign && (score < DOUBTFUL || names->numeric || names_rows_as_samples(sheet, names) ||
+                  prc_share_distinct(sheet, names) < 0.8)) {
+        return PRECISIO_OK;
+    }
+    const char *row = prc_sheet_label(sheet, names, 0);
+    return PRC_REFUSE(
+        sheet->context,
+        "%s: give --transpose if the samples are in columns, or --no-transpose if they are in rows",
+        sign
+            ? sign
+            : prc_phrase(sheet->pool, "the rows, such as %s, seem by their names%s to be variables",
+                         prc_phrase_quote(sheet->pool, row ? row : ""),
+                         by_numbers > 0 ? " and levels" : ""));
+}
+
+precisio_status prc_sheet_orient(prc_sheet *sheet, bool declared)
+{
+    precisio_status status = PRECISIO_OK;
+    const prc_table_options *options = sheet->options;
+    const bool transpose = options->transpose || declared;
+    prc_axes axes;
+    if (options->transpose && options->no_transpose) {
+        return PRC_REFUSE(sheet->context, "give only one of --transpose and --no-transpose");
+    }
+    if (options->no_transpose || (!transpose && (options->no_checks || options->covariance))) {
+        return PRECISIO_OK;
+    }
+    PRC_TRY(prc_axes_find_names(sheet, &axes));
+    if (transpose || axes.names >= 0) {
+        PRC_TRY(prc_axes_find_samples(sheet, &axes));
+        status = transpose         ? prc_sheet_transpose(sheet, &axes)
+                 : axes.count >= 3 ? weigh(sheet, &axes)
+                                   : PRECISIO_OK;
+    }
+done:
+    return status;
+}

@@ -1,0 +1,221 @@
+/* Compressed files, workbooks, and the files of SPSS and Stata. */
+#include <archive.h>
+#include <archive_entry.h>
+#include <readstat.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "io/read/formats.h"
+#include "table/cell.h"
+#include "table/sheets.h"
+
+enum { ROOM = 1 << 20 };
+static unsigned char file[ROOM];
+static size_t size;
+
+static precisio_status try_file(const char *options, precisio_value **table)
+{
+    const precisio_status status =
+        precisio_read_table(table_file(file, size), test_options(options), table, context.error);
+    if (*table) {
+        test_keep(*table);
+    }
+    return status;
+}
+
+static const precisio_value *read_file(const char *options)
+{
+    precisio_value *table;
+    assert_ok(try_file(options, &table));
+    return table;
+}
+
+#define assert_file_refused(options, words)                                                        \
+    assert_refused(try_file(options, &(precisio_value *){0}), words)
+
+static void append_gzip(const void *bytes, size_t count)
+{
+    z_stream stream = {.next_in = bytes,
+                       .avail_in = (unsigned)count,
+                       .next_out = file + size,
+                       .avail_out = (unsigned)(ROOM - size)};
+    assert_int_equal(deflateInit2(&stream, 9, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY),
+                     Z_OK);
+    assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
+    size += stream.total_out;
+    deflateEnd(&stream);
+}
+
+TEST(gzip_is_unpacked_and_checked)
+{
+    size = 0;
+    append_gzip("a,b\n1,2\n", 8);
+    append_gzip("3,4\n", 4);
+    assert_true(test_at(read_file(""), "b")->numbers[1] == 4);
+    assert_file_refused("sheet=one", "no workbook");
+    file[size - 6] ^= 1;
+    assert_file_refused("", "damaged gzip");
+    size -= 9;
+    assert_file_refused("", "cut short");
+}
+
+TEST(expansion_has_a_limit)
+{
+    size = 0;
+    append_gzip(memset(NEW(char, ROOM), '\n', ROOM), ROOM);
+    for (int k = 0; k < 8; k++, size *= 2) {
+        memcpy(file + size, file, size);
+    }
+    assert_file_refused("", "expands past the limit");
+}
+
+static void add_part(struct archive *zip, const char *path, const char *text)
+{
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, path);
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_entry_set_size(entry, (la_int64_t)strlen(text));
+    assert_int_equal(archive_write_header(zip, entry), ARCHIVE_OK);
+    archive_write_data(zip, text, strlen(text));
+    archive_entry_free(entry);
+}
+
+static void write_workbook(const char *rows)
+{
+    struct archive *zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    archive_write_open_memory(zip, file, ROOM, &size);
+    add_part(zip, "xl/workbook.xml",
+             "<workbook xmlns:r='r'><sheets><sheet name='Old' state='hidden' r:id='b'/>"
+             "<sheet name='Data' r:id='a'/></sheets></workbook>");
+    add_part(zip, "xl/_rels/workbook.xml.rels",
+             "<R><Relationship Id='a' Type='/worksheet' Target='/xl/one.xml'/><Relationship Id='b' "
+             "Type='/worksheet' Target='two.xml'/>"
+             "<Relationship Id='c' Type='/styles' Target='styles.xml'/><Relationship Id='d' "
+             "Type='/sharedStrings' Target='s.xml'/></R>");
+    add_part(zip, "xl/styles.xml",
+             "<s><numFmt numFmtId='164' formatCode='dd\\.mm\\.yy'/><numFmt numFmtId='165' "
+             "formatCode='[Red]0 \"days\"'/>"
+             "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs><cellXfs><xf numFmtId='0'/><xf "
+             "numFmtId='164'/><xf numFmtId='165'/></cellXfs></s>");
+    add_part(zip, "xl/s.xml",
+             "<sst><si><r><t>say </t></r><r><t>\"a\"&#10;&amp; "
+             "b</t></r><rPh><t>no</t></rPh></si><si><t>day</t></si></sst>");
+    add_part(zip, "xl/one.xml", rows);
+    add_part(
+        zip, "xl/two.xml",
+        "<x:w xmlns:x='x'><x:row><x:c><x:v>7</x:v></x:c><x:c><x:v>8</x:v></x:c></x:row></x:w>");
+    archive_write_free(zip);
+}
+
+TEST(a_workbook_gives_its_first_visible_sheet)
+{
+    write_workbook("<w><row r='1'><c r='B1' t='inlineStr'><is><t>A title</t></is></c></row>"
+                   "<row r='3'><c r='B3' t='s'><v>0</v></c><c t='s'><v>1</v></c><c "
+                   "t='str'><f>A1</f><v>ok</v></c><c t='str'><v>z</v></c></row>"
+                   "<row><c r='B4' s='2'><v>1.234</v></c><c s='1'><v>45351</v></c><c "
+                   "t='b'><v>1</v></c><c><v>5</v></c></row>"
+                   "<row r='9'><c r='B9'><v>492</v></c><c s='1'><v>36526.75</v></c><c r='E9' "
+                   "s='1'/></row></w>");
+    const precisio_value *table = read_file("");
+    assert_memory_equal(test_at(table, "say \"a\" & b")->numbers, ((double[]){1.234, 492}),
+                        2 * sizeof(double));
+    assert_string_equal(test_at(table, "day")->texts[0], "2024-02-29");
+    assert_string_equal(test_at(table, "day")->texts[1], "2000-01-01 18:00:00");
+    assert_string_equal(test_at(table, "ok")->texts[0], "TRUE");
+    assert_true(isnan(test_at(table, "z")->numbers[1]) &&
+                test_at(table->labels, "lines")->numbers[1] == 9);
+    assert_true(table_column(read_file("sheet=old"), 1)[0] == 8);
+    assert_file_refused("sheet=New", "no sheet 'New'; --sheet takes one of 'Old' and 'Data'");
+    size /= 2;
+    assert_file_refused("", "damaged workbook");
+    static const char *const DAMAGED[] = {
+        "<w><row><c t='s'><v>2</v></c></row></w>", "<w><row r='9999999'/></w>",
+        "<w><row><c r='ZZZZ1'/></row></w>", "<!DOCTYPE w [<!ENTITY a 'b'>]><w/>", "<w><row>"};
+    for (size_t k = 0; k < sizeof DAMAGED / sizeof *DAMAGED; k++) {
+        write_workbook(DAMAGED[k]);
+        assert_file_refused("", "damaged workbook");
+    }
+}
+
+TEST(dates_are_spelled_as_they_are_read)
+{
+    for (int day = -719000; day < 2900000; day += 997) {
+        char text[PRC_DATE_SIZE];
+        double days;
+        prc_spell_date(day + 0.25, text);
+        assert_true(prc_cell_date(text, &days) && days == day + 0.25);
+    }
+}
+
+static ssize_t keep_bytes(const void *bytes, size_t count, void *unused)
+{
+    (void)unused;
+    memcpy(file + size, bytes, count);
+    size += count;
+    return (ssize_t)count;
+}
+
+/* Twenty rows of an arm with labels, an item whose first cell is declared missing, a measurement,
+ * a name and a date. */
+static void write_package(bool spss)
+{
+    readstat_writer_t *writer = readstat_writer_init();
+    readstat_set_data_writer(writer, keep_bytes);
+    readstat_label_set_t *arms = readstat_add_label_set(writer, READSTAT_TYPE_INT32, "arms");
+    readstat_label_int32_value(arms, 1, "drug");
+    readstat_label_int32_value(arms, 2, "placebo");
+    readstat_variable_t *arm = readstat_add_variable(writer, "arm", READSTAT_TYPE_INT32, 0);
+    readstat_variable_t *item = readstat_add_variable(writer, "item", READSTAT_TYPE_DOUBLE, 0);
+    readstat_variable_t *dose = readstat_add_variable(writer, "dose", READSTAT_TYPE_DOUBLE, 0);
+    readstat_variable_t *town = readstat_add_variable(writer, "town", READSTAT_TYPE_STRING, 12);
+    readstat_variable_t *seen = readstat_add_variable(writer, "seen", READSTAT_TYPE_DOUBLE, 0);
+    readstat_variable_set_label_set(arm, arms);
+    readstat_variable_set_format(seen, spss ? "DATE11" : "%td");
+    if (spss) {
+        readstat_variable_add_missing_double_value(item, 8);
+    }
+    size = 0;
+    assert_int_equal(
+        (spss ? readstat_begin_writing_sav : readstat_begin_writing_dta)(writer, NULL, 20),
+        READSTAT_OK);
+    for (int i = 0; i < 20; i++) {
+        readstat_begin_row(writer);
+        readstat_insert_int32_value(writer, arm, 1 + i % 2);
+        if (i == 0 && !spss) {
+            readstat_insert_tagged_missing_value(writer, item, 'a');
+        } else {
+            readstat_insert_double_value(writer, item, i ? 1 + i * i % 5 : 8);
+        }
+        readstat_insert_double_value(writer, dose, sin(i));
+        readstat_insert_string_value(writer, town, "K\u00F6ln");
+        readstat_insert_double_value(writer, seen, spss ? 86400 : 1);
+        readstat_end_row(writer);
+    }
+    assert_int_equal(readstat_end_writing(writer), READSTAT_OK);
+    readstat_writer_free(writer);
+}
+
+TEST(spss_and_stata_keep_their_labels_and_missing_codes)
+{
+    for (int spss = 0; spss < 2; spss++) {
+        write_package(spss);
+        const precisio_value *table = read_file("");
+        assert_string_equal(test_at(table, "town")->texts[3], "K\u00F6ln");
+        assert_string_equal(test_at(table, "seen")->texts[3], spss ? "1582-10-15" : "1960-01-02");
+        assert_ok(prepare(table, "group=arm"));
+        assert_string_equal(sheet_names(), "item,dose");
+        assert_string_equal(sheet.labels[1], "placebo");
+        assert_true(isnan(sheet.variables[0]->numbers[0]) &&
+                    sheet.variables[1]->numbers[3] == sin(3));
+        assert_ok(prepare(table, "where=arm=2"));
+        assert_true(sheet.member[0] < 0 && sheet.member[1] == 0);
+        size -= 300;
+        assert_file_refused("", "cannot be read as a file of");
+    }
+}
+
+RUN_TESTS(CASE(gzip_is_unpacked_and_checked), CASE(expansion_has_a_limit),
+          CASE(a_workbook_gives_its_first_visible_sheet), CASE(dates_are_spelled_as_they_are_read),
+          CASE(spss_and_stata_keep_their_labels_and_missing_codes))

@@ -3,7 +3,12 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-ffp-contract=fast -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes
+                    -Wmissing-prototypes -ffp-contract=fast -fno-math-errno)
+option(PRECISIO_WERROR "Treat warnings as errors" OFF)
+if(PRECISIO_WERROR)
+  add_compile_options(-Werror)
+endif()
 if(MINGW)
   add_link_options(-static) # so that the compiler's own libraries need not travel along
   if(CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -3,7 +3,6 @@ cmake_minimum_required(VERSION 3.18)
 project(precisio_python LANGUAGES C)
 
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-add_compile_options(-Wall -Wextra)
 include(../cmake/core.cmake)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 
@@ -18,4 +17,8 @@ target_link_libraries(core PUBLIC ${core_libraries})
 
 Python_add_library(_core MODULE WITH_SOABI src/host.c src/module.c src/nodes.c)
 target_link_libraries(_core PRIVATE core)
+target_compile_options(_core PRIVATE -Wno-pedantic) # Python's slots hold functions as void *
+if(MINGW)
+  target_compile_definitions(_core PRIVATE MS_WIN64=) # Python's headers define it only for MSVC
+endif()
 install(TARGETS _core DESTINATION precisio)

@@ -184,6 +184,8 @@ static bool add_exceptions(PyObject *module)
 
 #define ADD_KIND(name) (PyModule_AddIntConstant(module, #name, PRECISIO_##name) == 0)
 
+PyMODINIT_FUNC PyInit__core(void);
+
 PyMODINIT_FUNC PyInit__core(void)
 {
     PyObject *module = PyModule_Create(&DEFINITION);

@@ -6,7 +6,9 @@ BUILD_PACKAGES = gcc libc6-dev cmake libopenblas-dev libgsl-dev libjansson-dev l
                  libpopt-dev libutf8proc-dev libarchive-dev libexpat1-dev libreadstat-dev zlib1g-dev
 TEST_PACKAGES = libcmocka-dev locales groff-base python3 r-base-core r-cran-igraph r-cran-posterior
 
-.PHONY: all demo test reference list-packages
+PLATFORMS = blas aarch64 windows macos
+
+.PHONY: all demo test reference list-packages platforms $(PLATFORMS)
 
 all:
 	@.ci/install-debian $(BUILD_PACKAGES)
@@ -24,6 +26,13 @@ test:
 # Run this after changing an option or its help.
 reference: all
 	cp $(BUILD)/options.md docs/options.md
+
+# Slow, and so no part of .ci/run. docs/building.md says what each runs.
+platforms: $(PLATFORMS)
+
+$(PLATFORMS):
+	@.ci/install-debian $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	JOBS=$(JOBS) .ci/platforms/$@
 
 list-packages:
 	@echo $(BUILD_PACKAGES) $(TEST_PACKAGES)

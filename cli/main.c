@@ -15,10 +15,14 @@
 
 enum { EXIT_BAD_INPUT = 2, EXIT_UNCONVERGED = 3 };
 
-/* OpenBLAS starts a thread for each processor as it loads. We never use them, but they would spin
- * for longer than a small run takes. This stops them as OpenBLAS itself does before a fork. */
+/* The process is ours, so we can go further than the library does. Debian's BLIS, and Accelerate
+ * before macOS 15, heed only the environment at their first call. OpenBLAS starts a thread for each
+ * processor as it loads, and they would spin for longer than a small run takes: this stops them as
+ * OpenBLAS itself does before a fork. */
 static void stop_blas_threads(void)
 {
+    putenv("BLIS_NUM_THREADS=1");
+    putenv("VECLIB_MAXIMUM_THREADS=1");
     int (*stop)(void) = (int (*)(void))prc_find_function("blas_thread_shutdown_");
     prc_blas_enter();
     if (stop) {

@@ -1,4 +1,7 @@
 /* .ci/platforms/blas runs these under each BLAS, since each has its own way to fail them. */
+#include <sched.h>
+#include <stdatomic.h>
+
 #include "base/blas.h"
 #include "base/threads.h"
 #include "support/check.h"
@@ -58,6 +61,35 @@ TEST(threads_do_not_disturb_each_other)
     assert_threads_agree(SMALL, 5000);
 }
 
+static void linger(atomic_int *inside, bool *alone)
+{
+    *alone &= ++*inside == 1;
+    sched_yield();
+    --*inside;
+}
+
+static precisio_status call_alone(prc_context *own, void *inside, int index)
+{
+    bool alone = true;
+    for (int r = 0; r < 100; r++) {
+        PRC_BLAS(linger(inside, &alone));
+    }
+    return alone ? PRECISIO_OK : PRC_FAIL(own, "task %d had company", index);
+}
+
+/* Wrong inverses are rare on a busy machine, but this shows their cause on any. */
+TEST(a_serial_openblas_has_one_caller_at_a_time)
+{
+    int (*parallel)(void) = (int (*)(void))prc_find_function("openblas_get_parallel");
+    if (!parallel || parallel() != 0) {
+        skip();
+    }
+    atomic_int inside = 0;
+    context.threads = TASKS;
+    assert_ok(prc_parallel(&context, TASKS, call_alone, &inside, 0, 1));
+}
+
+/* This runs first, since MKL loads an OpenMP library of its own later, and governs that itself. */
 TEST(each_library_has_one_thread_within_a_routine_and_its_own_after)
 {
     const char *const getters[] = {"omp_get_max_threads", "MKL_Get_Max_Threads",
@@ -72,5 +104,6 @@ TEST(each_library_has_one_thread_within_a_routine_and_its_own_after)
     }
 }
 
-RUN_TESTS(CASE(a_new_thread_rounds_as_the_caller_does), CASE(threads_do_not_disturb_each_other),
-          CASE(each_library_has_one_thread_within_a_routine_and_its_own_after))
+RUN_TESTS(CASE(each_library_has_one_thread_within_a_routine_and_its_own_after),
+          CASE(a_new_thread_rounds_as_the_caller_does), CASE(threads_do_not_disturb_each_other),
+          CASE(a_serial_openblas_has_one_caller_at_a_time))

@@ -21,7 +21,11 @@ static void check_number(double number)
         snprintf(shortest, sizeof shortest, "%.*g", digits++, number);
     } while (digits <= 17 && strtod(shortest, NULL) != number);
     const char *text = spell(number);
-    if (strtod(text, NULL) != number || strlen(text) > strlen(shortest)) {
+    /* MinGW's strtod misreads a few numbers, but printf's 17 digits are right by definition. */
+    char longest[PRC_DECIMAL_SIZE];
+    snprintf(longest, sizeof longest, "%.17g", number);
+    const bool exact = strtod(text, NULL) == number || strcmp(text, longest) == 0;
+    if (!exact || strlen(text) > strlen(shortest)) {
         fail_msg("%a is spelled %s, and by printf %s", number, text, shortest);
     }
 }

@@ -72,11 +72,11 @@ done:
     return status;
 }
 
-/* Stata's files up to version 12 start with their release, the order of bytes, 1 and 0. */
+/* The files of Stata 7 to 12 start with their release, the order of bytes, 1 and 0. */
 static bool is_old_stata(const prc_text *text)
 {
     const char *b = text->bytes;
-    return text->size > 4 && b[0] >= 104 && b[0] <= 115 && (b[1] == 1 || b[1] == 2) && b[2] == 1 &&
+    return text->size > 4 && b[0] >= 110 && b[0] <= 115 && (b[1] == 1 || b[1] == 2) && b[2] == 1 &&
            b[3] == 0;
 }
 

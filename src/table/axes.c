@@ -49,8 +49,8 @@ static bool starts_with_numbering(const prc_sheet *sheet)
                                "name|samples|peak|bin|mz|m/z|mass|ppm|wavelength|wavenumber"));
 }
 
-/* The first column of words that tells the rows apart about as well as any. A numbering yields only
- * to words that stand next to it. */
+/* The first column of words that tells the rows apart about as well as any. A description yields to
+ * names, and a numbering only to words that stand next to it. */
 precisio_status prc_axes_find_names(const prc_sheet *sheet, prc_axes *axes)
 {
     const bool numbered = starts_with_numbering(sheet);
@@ -60,8 +60,10 @@ precisio_status prc_axes_find_names(const prc_sheet *sheet, prc_axes *axes)
         const prc_sheet_column *column = &sheet->columns[j];
         const double share =
             column->numeric || !column->texts ? 0 : prc_share_distinct(sheet, column);
-        if (share > 1.25 * best) {
-            best = share;
+        const double merit =
+            prc_cell_is_one_of(column->name, "taxonomy|description") ? 0.7 * share : share;
+        if (merit > 1.25 * best) {
+            best = merit;
             axes->names = j;
         }
     }
@@ -118,10 +120,9 @@ typedef struct excerpt {
     int rows, first, end; /* the samples from `first` to `end` are still in */
     int *columns;
     double *cells, *means, *consensus, *spare;
-    bool categories;
 } excerpt;
 
-static void take_cells(const prc_sheet *sheet, const prc_axes *axes, excerpt *e)
+static void take_cells(const prc_sheet *sheet, prc_axes *axes, excerpt *e)
 {
     double low = INFINITY, least = INFINITY, high = -INFINITY;
     bool whole = true;
@@ -136,7 +137,7 @@ static void take_cells(const prc_sheet *sheet, const prc_axes *axes, excerpt *e)
         e->columns[e->end] = j;
         e->end += axes->samples[j];
     }
-    e->categories = whole && high - low < PRC_MOST_CATEGORIES;
+    axes->categories = whole && high - low < PRC_MOST_CATEGORIES;
     const bool amounts = low >= 0 && high > PRC_LARGEST_LOG;
     for (int m = 0; m < e->end; m++) {
         double *x = e->cells + (size_t)m * e->rows, sum = 0, filled = 0;
@@ -244,7 +245,7 @@ precisio_status prc_axes_find_samples(const prc_sheet *sheet, prc_axes *axes)
         if (axes->names >= 0 && !axes->prefix) {
             trim_annotations(sheet, &e, axes);
         }
-        if (!e.categories && rows >= 2 * FEWEST_SAMPLES) {
+        if (!axes->categories && rows >= 2 * FEWEST_SAMPLES) {
             split_variance(&e, axes);
         }
     }

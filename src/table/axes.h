@@ -5,12 +5,13 @@
 #include "table/sheet.h"
 
 typedef struct prc_axes {
-    int names;     /* the column that names the rows, or -1 */
-    bool *samples; /* for each column; the others are annotations */
-    int count;     /* of samples */
-    size_t prefix; /* the length of the quantity's name before each sample's */
+    int names;       /* the column that names the rows, or -1 */
+    bool *samples;   /* for each column; the others are annotations */
+    int count;       /* of samples */
+    size_t prefix;   /* the length of the quantity's name before each sample's */
+    bool categories; /* the cells are a few whole numbers, as a questionnaire's are */
     /* Variances of the cells, on a log scale if they are amounts: between rows, between columns,
-     * and of what is left. They are 0 for too few cells, and for a few categories. */
+     * and of what is left. They are 0 for too few cells, and for categories. */
     double between_rows, between_columns, residual;
 } prc_axes;
 

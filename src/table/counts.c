@@ -18,12 +18,15 @@ enum {
 static const double SKEWED = 0.4, VERY_SKEWED = 0.6;
 /* Correlations of the logarithms that show an uneven depth: beside small counts, and alone. */
 static const double SOME_DEPTH = 0.05, PLAIN_DEPTH = 0.3;
+/* Half of all counts are odd. Prices and sizes are round. */
+static const double FEWEST_ODD = 0.35;
 /* Totals that vary this much less than independent counts would were drawn to one depth. */
 static const double EVEN_DEPTH = 0.3;
 
 typedef struct profile {
     double least, high; /* `least` is positive */
     double mean, variance, zeros;
+    double odd; /* among the cells that are not 0 */
 } profile;
 
 typedef struct finder {
@@ -37,7 +40,7 @@ typedef struct finder {
 /* Returns false unless the column holds whole numbers from 0 up. */
 static bool take_profile(const prc_sheet *sheet, const prc_sheet_column *column, profile *out)
 {
-    double filled = 0, sum = 0, squares = 0, zeros = 0;
+    double filled = 0, sum = 0, squares = 0, zeros = 0, odd = 0;
     *out = (profile){.least = INFINITY};
     for (int i = 0; i < sheet->rows; i++) {
         const double x = column->numbers[i];
@@ -47,13 +50,14 @@ static bool take_profile(const prc_sheet *sheet, const prc_sheet_column *column,
         if (x < 0 || x != floor(x)) {
             return false;
         }
-        filled++, sum += x, squares += x * x, zeros += x == 0;
+        filled++, sum += x, squares += x * x, zeros += x == 0, odd += x != 2 * floor(x / 2);
         out->least = x > 0 && x < out->least ? x : out->least;
         out->high = x > out->high ? x : out->high;
     }
     out->mean = sum / filled;
     out->variance = squares / filled - out->mean * out->mean;
     out->zeros = zeros / filled;
+    out->odd = odd / (filled - zeros);
     return !column->below && !column->meanings;
 }
 
@@ -129,7 +133,7 @@ static double least_correlation(const finder *f, int first, int end)
 
 /* Shares of the columns, but for `high`. */
 typedef struct shape {
-    double high, zeros, small, skewed, very_skewed, near_top;
+    double high, zeros, odd, small, skewed, very_skewed, near_top;
 } shape;
 
 static shape find_shape(const finder *f, int first, int end)
@@ -141,6 +145,7 @@ static shape find_shape(const finder *f, int first, int end)
     }
     for (const profile *p = f->profiles + first; p < f->profiles + end; p++) {
         s.zeros += p->zeros / count;
+        s.odd += p->odd / count;
         s.small += (p->least <= SMALL_COUNT) / count;
         s.skewed += is_spread_beyond(p, SKEWED) / count;
         s.very_skewed += is_spread_beyond(p, VERY_SKEWED) / count;
@@ -149,11 +154,12 @@ static shape find_shape(const finder *f, int first, int end)
     return s;
 }
 
-static bool are_scores(const finder *f, int first, int end)
+static bool are_no_counts(const finder *f, int first, int end)
 {
     const shape s = find_shape(f, first, end);
     const bool sparse = s.zeros > 0.5 && end - first >= MANY_TAXA && s.high > 2 * SMALL_COUNT;
-    return s.near_top > 0.5 || s.skewed < 0.5 || !(s.high > HIGHEST_SCORE || sparse);
+    return s.odd < FEWEST_ODD || s.near_top > 0.5 || s.skewed < 0.5 ||
+           !(s.high > HIGHEST_SCORE || sparse);
 }
 
 static bool share_a_depth(const finder *f, int first, int end)
@@ -214,7 +220,7 @@ static void judge_run(const finder *f, int first, int end)
     while (first < end && is_score(&f->profiles[end - 1])) {
         end--;
     }
-    if (end - first < FEWEST_TAXA || are_scores(f, first, end)) {
+    if (end - first < FEWEST_TAXA || are_no_counts(f, first, end)) {
         return;
     }
     while (first < end) {

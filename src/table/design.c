@@ -84,7 +84,7 @@ static int likeness_to_subjects(const prc_sheet *sheet, const prc_sheet_column *
     }
     const double visits = (double)rows / levels.count;
     return levels.count >= FEWEST_SUBJECTS && visits >= 1.5 && visits <= MOST_VISITS &&
-           visits <= 2 * levels.count && !prc_names_codes(column->name);
+           visits <= levels.count && !prc_names_codes(column->name);
 }
 
 const prc_sheet_column *prc_sheet_likely_subjects(const prc_sheet *sheet)

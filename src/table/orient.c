@@ -1,6 +1,6 @@
 /* Whether the samples are in rows or in columns. Each sign adds to a score that is positive for
- * columns. The numbers alone never suffice, since a questionnaire's rows also differ more than its
- * columns do. */
+ * columns. The numbers alone suffice only in long tables, since a questionnaire's rows also
+ * differ more than its columns do. */
 #include <string.h>
 #include <strings.h>
 
@@ -8,7 +8,7 @@
 #include "table/axes.h"
 #include "table/cell.h"
 
-enum { NAMES_TO_READ = 200, PLAIN = 2, DOUBTFUL = 2, SURE = 3 };
+enum { NAMES_TO_READ = 200, MANY_VARIABLES = 200, PLAIN = 2, DOUBTFUL = 2, SURE = 3 };
 
 /* What a list of names suggests. */
 typedef struct roll {
@@ -149,8 +149,9 @@ static precisio_status weigh(prc_sheet *sheet, const prc_axes *axes)
                  sign);
         return prc_sheet_transpose(sheet, axes);
     }
-    if (!sign && (score < DOUBTFUL || names->numeric || names_rows_as_samples(sheet, names) ||
-                  prc_share_distinct(sheet, names) < 0.8)) {
+    const bool hinted = !axes->categories && (by_names > 0 || sheet->rows >= MANY_VARIABLES);
+    if (!sign && (score < DOUBTFUL || !hinted || names->numeric ||
+                  names_rows_as_samples(sheet, names) || prc_share_distinct(sheet, names) < 0.8)) {
         return PRECISIO_OK;
     }
     const char *row = prc_sheet_label(sheet, names, 0);

@@ -264,6 +264,9 @@ static void make_names(prc_sheet *sheet)
     if (!sorted) {
         return;
     }
+    for (int k = 0; k < given.count; k++) { /* a name that was made up yields to a real one */
+        sorted[k].index += sheet->columns[sorted[k].index].unnamed ? sheet->width : 0;
+    }
     qsort(sorted, (size_t)given.count, sizeof *sorted, compare_exactly);
     size_t count = 0;
     for (int k = 1, number = 1; k < given.count; k++) {
@@ -271,11 +274,12 @@ static void make_names(prc_sheet *sheet)
             number = 1;
             continue;
         }
-        const char **name = &names[sorted[k].index];
+        const char **name = &names[sorted[k].index % sheet->width];
         do {
             *name = prc_phrase(pool, "%s_%d", sorted[k].text, ++number);
         } while (!pool->failed && prc_lookup_find(&given, *name) >= 0);
-        renamed[count++] = *name;
+        renamed[count] = *name;
+        count += sorted[k].index < sheet->width;
     }
     if (count > 0) {
         prc_note(sheet->context, "Columns that repeat an earlier name are now called %s.",
@@ -284,7 +288,7 @@ static void make_names(prc_sheet *sheet)
     for (int j = 0; j < sheet->width; j++) {
         sheet->columns[j].name = names[j];
     }
-    sheet->names = count > 0 ? prc_lookup_make(pool, names, sheet->width) : given;
+    sheet->names = prc_lookup_make(pool, names, sheet->width);
 }
 
 static void find_numeric(prc_sheet *sheet)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/phrase.h"
+#include "table/cell.h"
 #include "table/checks.h"
 
 /* More different words than this are no codes for missing. */
@@ -50,7 +51,7 @@ static void read_column(const prc_sheet *sheet, const prc_sheet_column *column, 
         const char *word = isinf(x)        ? (x > 0 ? "Inf" : "-Inf")
                            : column->texts ? prc_sheet_word(column, i)
                                            : NULL;
-        if (word && sheet->member[i] >= 0) {
+        if (word && sheet->member[i] >= 0 && !prc_cell_is_below(word, sheet->mark, &(double){0})) {
             f->row = f->cells++ == 0 ? i : f->row;
             add_word(f, word);
         }

@@ -99,7 +99,7 @@ TEST(a_doubtful_orientation_is_refused_with_both_remedies)
 TEST(samples_in_rows_are_not_doubted_for_a_common_factor)
 {
     static const char *const NAMES[][2] = {
-        {"", "S%.0f"}, {"", "r%.0f"}, {"name", "%.0f-b"}, {"id", "k%.0f"}};
+        {"", "S%.0f"}, {"", "r%.0f"}, {"name", "%.0f-b"}, {"", "%.0f"}};
     for (int k = 0; k < 8; k++) {
         precisio_value *table = table_of_chains(60, 12, k);
         const double *factor = table_column(table_of_chains(60, 1, k + 50), 0);
@@ -107,11 +107,15 @@ TEST(samples_in_rows_are_not_doubted_for_a_common_factor)
         for (int i = 0; i < 60; i++) {
             numbers[i] = i;
             for (int j = 0; j < 12; j++) {
-                const double x = table_column(table, j)[i] + 1.5 * factor[i];
+                const double x = table_column(table, j)[i] + 3 * factor[i];
                 table_column(table, j)[i] = k < 4 ? x : fmin(5, fmax(1, round(3 + x)));
             }
         }
-        table_add_spelled(table, NAMES[k % 4][0], numbers, NAMES[k % 4][1]);
+        precisio_value *names = table_add_spelled(table, NAMES[k % 4][0], numbers, NAMES[k % 4][1]);
+        for (int i = 0; i < 60 && k % 4 == 3; i++) { /* people, and traits */
+            precisio_value_set_text(names, i, JOIN("%c%cn", 'A' + i / 20, 'a' + i % 20));
+            *table->items[i % 12]->name = (char)(k < 4 ? 'a' + i % 12 : 'S');
+        }
         assert_ok(prepare(table, ""));
         assert_int_equal(sheet.p, 12);
     }

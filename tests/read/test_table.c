@@ -99,6 +99,7 @@ TEST(row_names_are_no_variable)
 {
     check("\"\",\"a\",\"b\",\"c\"\n" LABELLED, "", "a,b,c");
     check("a,b,c\n" LABELLED, "", "a,b,c");
+    check(",V1,V2,V3\n" LABELLED, "", "V1,V2,V3");
     check(replace(",a,b,c\n" LABELLED, 's', "1"), "", "a,b,c");
     check(replace(replace("a,b,c\n" LABELLED, 's', ""), ',', " "), "", "a,b,c");
 }

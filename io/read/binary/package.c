@@ -13,13 +13,15 @@
 
 /* Day 0 of each package, in days since 1970. */
 enum { SPSS_EPOCH = -141428, STATA_EPOCH = -3653, DAY = 86400 };
+enum { LONGEST_NAME = 128 };
 
 typedef struct reader {
     prc_context *context;
     const prc_text *bytes;
     prc_format package;
     size_t at;
-    double size; /* of the cells so far */
+    int longest_name; /* of a set of labels, in bytes */
+    double size;      /* of the cells so far */
     precisio_status status;
     precisio_value *table;
     precisio_value *sets,
@@ -103,6 +105,24 @@ static int account(reader *r, const char *text)
     return r->status == PRECISIO_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
 }
 
+static int note_version(readstat_metadata_t *metadata, void *user)
+{
+    enum { FIRST_WITH_UNICODE = 118 };
+    ((reader *)user)->longest_name =
+        readstat_get_file_format_version(metadata) >= FIRST_WITH_UNICODE ? LONGEST_NAME : 32;
+    return READSTAT_HANDLER_OK;
+}
+
+/* ReadStat passes on the name of a set as a Stata file has it, even if no NUL ends its field. */
+static void append_set(const reader *r, precisio_value *sets, const char *set)
+{
+    char name[LONGEST_NAME + 1] = "";
+    for (int k = 0; set && k < r->longest_name && set[k]; k++) {
+        name[k] = set[k];
+    }
+    prc_value_append_text(sets, set ? name : NULL);
+}
+
 /* How many of the column's units make a day, or 0 unless it holds dates. */
 static double units_in_day(const reader *r, const char *format)
 {
@@ -129,7 +149,7 @@ static int add_column(int index, readstat_variable_t *variable, const char *set,
     (void)index;
     precisio_value_add(r->table, name ? name : "",
                        words || units > 0 ? PRECISIO_TEXTS : PRECISIO_NUMBERS, 1, &(size_t){0});
-    prc_value_append_text(r->sets, set);
+    append_set(r, r->sets, set);
     prc_value_append_number(r->units, units);
     return account(r, name);
 }
@@ -164,7 +184,7 @@ static int add_label(const char *set, readstat_value_t value, const char *label,
 {
     reader *r = user;
     if (set && label && readstat_value_type_class(value) == READSTAT_TYPE_CLASS_NUMERIC) {
-        prc_value_append_text(r->keys, set);
+        append_set(r, r->keys, set);
         prc_value_append_number(r->codes, readstat_double_value(value));
         prc_value_append_text(r->labels, label);
     }
@@ -220,6 +240,7 @@ static precisio_status parse(reader *r, readstat_parser_t *parser, const char *e
     readstat_set_read_handler(parser, read_bytes);
     readstat_set_update_handler(parser, ignore_progress);
     readstat_set_io_ctx(parser, r);
+    readstat_set_metadata_handler(parser, note_version);
     readstat_set_variable_handler(parser, add_column);
     readstat_set_value_handler(parser, add_cell);
     readstat_set_value_label_handler(parser, add_label);
@@ -245,6 +266,7 @@ precisio_status prc_package_read(prc_context *context, const prc_text *bytes, pr
     reader r = {.context = context,
                 .bytes = bytes,
                 .package = package,
+                .longest_name = 32,
                 .table = table,
                 .sets = prc_value_add_texts(lists, NULL, 0, NULL),
                 .units = prc_value_add_vector(lists, NULL, PRECISIO_NUMBERS, 0, NULL),

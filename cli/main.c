@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/blas.h"
+#include "cli/blas.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/piped.h"
@@ -14,21 +14,6 @@
 #include "io/write.h"
 
 enum { EXIT_BAD_INPUT = 2, EXIT_UNCONVERGED = 3 };
-
-/* The process is ours, so we can go further than the library does. Debian's BLIS, and Accelerate
- * before macOS 15, heed only the environment at their first call. OpenBLAS starts a thread for each
- * processor as it loads, and they would spin for longer than a small run takes: this stops them as
- * OpenBLAS itself does before a fork. */
-static void stop_blas_threads(void)
-{
-    putenv("BLIS_NUM_THREADS=1");
-    putenv("VECLIB_MAXIMUM_THREADS=1");
-    int (*stop)(void) = (int (*)(void))prc_find_function("blas_thread_shutdown_");
-    prc_blas_enter();
-    if (stop) {
-        stop();
-    }
-}
 
 /* Finds out before a long run whether its result could be written. */
 static precisio_status try_folder(prc_context *context, const cli_arguments *arguments,
@@ -137,7 +122,7 @@ int main(int argc, const char **argv)
     cli_arguments arguments;
     bool capped = false;
     cli_catch_signals();
-    stop_blas_threads();
+    cli_hold_blas();
     precisio_status status = cli_parse(&context, argc, argv, &arguments);
     if (status == PRECISIO_OK) {
         status = arguments.version || arguments.help ? inform(&context, &arguments)

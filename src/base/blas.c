@@ -2,10 +2,10 @@
  * docs/building.md has the table of them. */
 #include "base/blas.h"
 
+#include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
-
-#include "base/platform.h"
 
 enum { OPENBLAS_SERIAL, OPENBLAS_PTHREADS, OPENBLAS_OPENMP }; /* from openblas_get_parallel */
 enum { ALONE = 1 }; /* a count of threads, and also Accelerate's BLAS_THREADING_SINGLE_THREADED */
@@ -132,4 +132,23 @@ void prc_blas_after_routine(const prc_blas_settings *before)
         pthread_mutex_unlock(&caller_lock);
     }
     release(&of_thread, before);
+}
+
+/* Where there is room, one small call has the BLAS take its buffer, which it then keeps. */
+prc_allowance prc_addresses_beside_blas(void)
+{
+    static atomic_bool has_buffer;
+    prc_allowance addresses = prc_address_allowance();
+    if (has_buffer || isinf(addresses.total)) {
+        return addresses;
+    }
+    addresses.taken += PRC_BLAS_BUFFER_BYTES;
+    if (addresses.taken <= addresses.total) {
+        const int size = 1;
+        double matrix = 1;
+        int info;
+        dpotrf_("L", &size, &matrix, &size, &info, 1);
+        has_buffer = true;
+    }
+    return addresses;
 }

@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+#include "base/platform.h"
+
 void dgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
             const double *alpha, const double *a, const int *lda, const double *b, const int *ldb,
             const double *beta, double *c, const int *ldc, size_t, size_t);
@@ -30,6 +32,8 @@ void dsyevr_(const char *job, const char *range, const char *uplo, const int *n,
 /* The addresses that OpenBLAS reserves for each thread that calls it. If it cannot have them it
  * tries for ever, so they are set aside under `ulimit`. */
 #define PRC_BLAS_BUFFER_BYTES 0x1.1p27
+/* prc_address_allowance, with one such buffer counted as taken. */
+prc_allowance prc_addresses_beside_blas(void);
 
 /* A BLAS must keep to one thread, since its threads would fight ours and would make results depend
  * on their number. Some take that setting for the process, and have it between these calls, which

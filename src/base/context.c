@@ -35,8 +35,7 @@ void prc_explain(prc_context *context, const char *format, ...)
 static prc_allowance tightest_allowance(void)
 {
     const prc_allowance memory = prc_memory_allowance();
-    prc_allowance addresses = prc_address_allowance();
-    addresses.taken += PRC_BLAS_BUFFER_BYTES;
+    const prc_allowance addresses = prc_addresses_beside_blas();
     return addresses.total - addresses.taken < memory.total - memory.taken ? addresses : memory;
 }
 

@@ -7,13 +7,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/platform/files.h"
 #include "io/read/formats.h"
 
 enum { FIRST_READ = 1 << 16 };
 
 precisio_status prc_file_open(prc_context *context, const char *path, FILE **file)
 {
-    *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    *file = strcmp(path, "-") == 0 ? stdin : prc_file_stream(PRC_ANYWHERE, path, false);
     if (!*file) {
         return errno == ENOMEM ? PRC_NO_MEMORY(context)
                                : PRC_REFUSE(context, "cannot be read: %s", strerror(errno));

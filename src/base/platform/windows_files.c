@@ -114,6 +114,11 @@ FILE *prc_file_stream(int within, const char *name, bool create)
     const int descriptor = open_within(within, name, create ? GENERIC_WRITE : GENERIC_READ, SHARED,
                                        create ? CREATE_NEW : OPEN_EXISTING, 0);
     FILE *file = descriptor < 0 ? NULL : _fdopen(descriptor, create ? "wb" : "rb");
+    if (descriptor < 0 && errno == EACCES) { /* which is all that Windows says of a directory */
+        const int directory = prc_directory_open(within, name);
+        prc_directory_close(directory);
+        errno = directory < 0 ? EACCES : EISDIR;
+    }
     if (!file) {
         prc_directory_close(descriptor);
     }

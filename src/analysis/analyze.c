@@ -1,20 +1,25 @@
 /* The verb `analyze`: the network, the blocks and, with groups, the differences. */
-#include "analysis/blocks.h"
+#include "analysis/blocks_parts.h"
 #include "analysis/compare.h"
 
 precisio_status prc_verb_analyze(prc_analysis *analysis)
 {
     precisio_status status;
-    prc_graph graphs[PRECISIO_MAX_GROUPS];
+    const bool grouped = analysis->settings->table.group != NULL;
+    prc_blocks blocks = {.analysis = analysis};
     PRC_TRY(prc_analysis_prepare(analysis));
-    PRC_TRY(prc_analysis_check_blocks(analysis));
-    if (analysis->settings->table.group) {
-        PRC_TRY(prc_analysis_compare(analysis, graphs));
-    } else {
-        PRC_TRY(prc_analysis_sample(analysis));
-        PRC_TRY(prc_analysis_select(analysis, graphs));
+    PRC_TRY(prc_blocks_check(analysis));
+    if (grouped) {
+        PRC_TRY(prc_analysis_check_groups(analysis));
     }
-    status = prc_analysis_blocks(analysis, analysis->posteriors, graphs);
+    PRC_TRY(prc_analysis_fit(analysis));
+    PRC_TRY(prc_blocks_choose(&blocks));
+    PRC_TRY(grouped ? prc_analysis_compare(analysis) : prc_analysis_network(analysis));
+    PRC_TRY(prc_analysis_add_graphs(analysis));
+    PRC_TRY(prc_blocks_describe(&blocks, blocks.fit.precision));
+    if (analysis->settings->path) {
+        status = prc_blocks_add_path(&blocks, "delta_path");
+    }
 done:
     return status;
 }

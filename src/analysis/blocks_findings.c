@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "analysis/blocks_survey.h"
+#include "analysis/fiedler_prior.h"
 #include "base/phrase.h"
-#include "fiedler/fiedler.h"
 
 enum { SIZES_SHOWN = 10 };
 /* A smaller coupling would be printed as none. */
@@ -11,7 +11,7 @@ enum { SIZES_SHOWN = 10 };
 
 bool prc_survey_keeps_blocks(prc_survey *s, const int *label)
 {
-    const int p = s->blocks->problem.p, *block = s->blocks->choice.block;
+    const int p = s->blocks->problem.p, *block = s->blocks->choice->block;
     int *last = s->component;
     for (int i = 0; i < p; i++) {
         last[block[i]] = i;
@@ -79,7 +79,7 @@ static void state_forced(prc_survey *s)
 
 static void state_choice(prc_survey *s)
 {
-    const prc_choice *choice = &s->blocks->choice;
+    const prc_choice *choice = s->blocks->choice;
     const bool all_single = choice->count == choice->pairs.p;
     const char *sizes = phrase_sizes(s, choice->count, choice->block);
     const char *missed =
@@ -106,7 +106,7 @@ static void state_choice(prc_survey *s)
 static void state_modules(prc_survey *s)
 {
     const prc_modules *modules = &s->modules;
-    const prc_choice *choice = &s->blocks->choice;
+    const prc_choice *choice = s->blocks->choice;
     if (modules->count == 1) {
         prc_finding(s->context, "The variables form one module.");
     } else if (modules->count > choice->count) {
@@ -136,7 +136,7 @@ static void state_delta(prc_survey *s)
 
 void prc_survey_add_findings(prc_survey *s)
 {
-    if (s->blocks->count != s->blocks->choice.count) {
+    if (s->blocks->count != s->blocks->choice->count) {
         state_forced(s);
     }
     state_choice(s);

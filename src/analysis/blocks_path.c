@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "analysis/blocks_parts.h"
+#include "analysis/fiedler_prior.h"
 #include "base/matrix.h"
-#include "fiedler/fiedler.h"
 
 enum { STEPS_BELOW = 20, STEPS_ABOVE = 4, POINTS = STEPS_BELOW + STEPS_ABOVE + 1 };
 

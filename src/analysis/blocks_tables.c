@@ -42,7 +42,7 @@ static void add_sensitivity(prc_survey *s, int count, const int *label, const do
         prc_table_number(table, "fraction", PRECISIO_NUMBERS, FRACTIONS[f]);
         prc_table_number(table, "crossing", PRECISIO_INTEGERS, crossing);
         prc_table_number(table, "blocks", PRECISIO_INTEGERS,
-                         prc_components_finish(p, s->component, s->blocks->choice.work));
+                         prc_components_finish(p, s->component, s->blocks->choice->work));
     }
 }
 
@@ -51,7 +51,7 @@ static void add_sensitivity(prc_survey *s, int count, const int *label, const do
 static precisio_status cut(prc_survey *s, int count)
 {
     precisio_status status = PRECISIO_OK;
-    prc_choice *choice = &s->blocks->choice;
+    prc_choice *choice = s->blocks->choice;
     const int p = choice->pairs.p, largest = prc_labels_members(p, choice->block, 0, s->label);
     const bool by_modules = count > choice->count && (2 * largest > p || count == s->modules.count);
     bool found = false;
@@ -69,7 +69,7 @@ static precisio_status add_partition(prc_survey *s, int count)
 {
     precisio_status status = PRECISIO_OK;
     prc_blocks *blocks = s->blocks;
-    prc_choice *choice = &blocks->choice;
+    prc_choice *choice = blocks->choice;
     const bool selected = count == blocks->count;
     const int *label = selected ? blocks->part : s->label;
     const double *precision = selected ? blocks->fit.precision : s->fit.precision;
@@ -107,7 +107,7 @@ static precisio_status add_partitions(prc_survey *s)
     const prc_blocks *blocks = s->blocks;
     prc_stage(s->context, "comparing partitions");
     for (int count = 1; count <= blocks->problem.p && status == PRECISIO_OK; count++) {
-        if (count == 1 || count == blocks->choice.count || count == s->modules.count ||
+        if (count == 1 || count == blocks->choice->count || count == s->modules.count ||
             abs(count - blocks->count) <= NEIGHBOURS) {
             status = add_partition(s, count);
         }
@@ -144,13 +144,13 @@ static void add_figures(prc_survey *s)
         (s->independence.shown && prc_survey_keeps_blocks(s, blocks->reported));
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks->reported_count);
     precisio_value_add_number(summary, "blocks_independent", PRECISIO_FLAGS, independent);
-    if (blocks->choice.count > 1) {
+    if (blocks->choice->count > 1) {
         precisio_value_add_number(summary, "missed_correlation", PRECISIO_NUMBERS,
                                   s->independence.missed);
     }
     precisio_value_add_number(summary, "delta", PRECISIO_NUMBERS, blocks->delta);
     precisio_value_add_number(summary, "delta_star", PRECISIO_NUMBERS, blocks->delta_star);
-    prc_value_add_matrix(s->result, "comembership", blocks->problem.p, blocks->choice.together,
+    prc_value_add_matrix(s->result, "comembership", blocks->problem.p, blocks->choice->together,
                          blocks->analysis->dataset.names);
 }
 
@@ -159,7 +159,7 @@ static void add_figures(prc_survey *s)
 static double in_right_block(const prc_survey *s, int i)
 {
     const int p = s->modules.p, *module = s->modules.label;
-    const double *together = s->blocks->choice.together + i * p;
+    const double *together = s->blocks->choice->together + i * p;
     double inside = 0, others = 0, outside = 0;
     for (int j = 0; j < p; j++) {
         if (module[j] != module[i]) {
@@ -179,7 +179,6 @@ static void add_modules(prc_survey *s)
     precisio_value_add_number(prc_result_summary(s->result), "modules", PRECISIO_INTEGERS,
                               modules->count);
     for (int i = 0; i < modules->p; i++) {
-        prc_table_number(nodes, "module", PRECISIO_INTEGERS, modules->label[i] + 1);
         prc_table_number(nodes, "module_probability", PRECISIO_NUMBERS,
                          modules->probability[i] * in_right_block(s, i));
     }
@@ -188,7 +187,7 @@ static void add_modules(prc_survey *s)
 precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision)
 {
     precisio_status status = PRECISIO_OK;
-    const prc_choice *choice = &blocks->choice;
+    const prc_choice *choice = blocks->choice;
     int p = blocks->problem.p;
     prc_survey s = {
         .blocks = blocks, .context = blocks->analysis->context, .result = blocks->analysis->result};
@@ -199,7 +198,7 @@ precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision)
     s.fit.precision = PRC_NEW(&s.pool, double, prc_square(p));
     PRC_TRY(PRC_CHECK(s.context, &s.pool));
     s.independence = prc_independence_of(choice);
-    PRC_TRY(prc_modules_find(s.context, &s.pool, &choice->groups, choice->block, &s.modules));
+    s.modules = blocks->analysis->modules;
     PRC_TRY(prc_dependence_init(s.context, &s.pool, choice, &s.dependence));
     PRC_TRY(add_partitions(&s));
     PRC_TRY(add_spectrum(&s, precision));

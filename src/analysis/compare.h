@@ -4,23 +4,33 @@
 
 #include "analysis/verbs.h"
 #include "compare/comparison.h"
+#include "compare/contrasts.h"
 
-/* In the order of --method. */
-typedef enum prc_method { PRC_METHOD_JOINT, PRC_METHOD_FUSED, PRC_METHOD_TIED } prc_method;
+/* Refuses groups that cannot be compared. Call it before any long step. */
+precisio_status prc_analysis_check_groups(const prc_analysis *analysis);
 
-/* Fills `posteriors`, adds the differences to the result, and fills one graph for each group. */
-precisio_status prc_analysis_compare(prc_analysis *analysis, prc_graph *graphs);
+/* After the fit and the modules: adds the estimates, the differences and the tests, and sets each
+ * edge's status. */
+precisio_status prc_analysis_compare(prc_analysis *analysis);
 
-/* What a method has found. The last three arrays are NULL unless it is the joint one. */
-typedef struct prc_verdict {
-    prc_comparison comparison;
-    double p_value;
-    double *probabilities, *q_values; /* for each contrast */
-    double *pair_probabilities;       /* that any groups differ */
-} prc_verdict;
+/* The same for --method fused and tied. */
+precisio_status prc_analysis_search(prc_analysis *analysis);
 
-/* Adds `differences`, their counts and their findings, and fills the graphs. */
-precisio_status prc_analysis_add_verdict(prc_analysis *analysis, const prc_verdict *verdict,
-                                         prc_graph *graphs);
+/* Adds `differences` and `contrasts`, their counts and findings, and sets the statuses. `p_value`
+ * is NaN where there was no test. */
+precisio_status prc_analysis_add_contrasts(prc_analysis *analysis, prc_contrasts *contrasts,
+                                           double p_value);
+
+/* Adds `tests`, and the findings on them. `shuffling` is NULL where there was none. */
+void prc_analysis_add_tests(prc_analysis *analysis, const prc_shuffling *shuffling, int limit,
+                            bool paired);
+
+/* Adds a comparison's estimates, and marks the result if they did not converge. */
+precisio_status prc_analysis_add_comparison(prc_analysis *analysis,
+                                            const prc_comparison *comparison);
+
+/* The contrasts of the edges that any of the fit's graphs has. */
+precisio_status prc_analysis_contrast(prc_analysis *analysis, const double *precision,
+                                      prc_contrasts *contrasts);
 
 #endif

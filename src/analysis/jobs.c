@@ -3,20 +3,21 @@
 
 #include "analysis/verbs.h"
 #include "base/call.h"
-#include "compare/joint.h"
 #include "fiedler/fiedler.h"
+#include "network/centrality.h"
 #include "prior/priors.h"
 
 static const prc_model *model_of(prc_model_id id)
 {
-    switch (id) {
-    case PRC_MODEL_FIEDLER:
-        return &prc_fiedler_model;
-    case PRC_MODEL_JOINT:
-        return &prc_joint_model;
-    default:
-        return id < PRC_MODEL_FIEDLER ? prc_prior_model(id) : NULL;
-    }
+    return id < PRC_MODEL_FIEDLER    ? prc_prior_model(id)
+           : id == PRC_MODEL_FIEDLER ? &prc_fiedler_model
+                                     : NULL;
+}
+
+static precisio_status resume(prc_context *context, const prc_model *model, prc_chain *chain)
+{
+    return prc_chain_resume(context,
+                            &(prc_program){model, chain->measured ? &prc_centrality : NULL}, chain);
 }
 
 precisio_status precisio_job_run(const precisio_job *job, const precisio_host *host,
@@ -35,7 +36,7 @@ precisio_status precisio_job_run(const precisio_job *job, const precisio_host *h
     if (model) {
         prc_stage(&context, "sampling");
         prc_call call;
-        status = prc_call_begin(&call, &context) ? prc_chain_resume(&context, model, chain)
+        status = prc_call_begin(&call, &context) ? resume(&context, model, chain)
                                                  : PRC_NO_MEMORY(&context);
         prc_call_end(&call);
     } else {

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-#include "base/phrase.h"
-
-enum { TRACE_LENGTH = 250 };
-
 precisio_value *prc_result_summary(precisio_value *result)
 {
     return prc_value_branch(result, "summary", PRECISIO_RECORD);
@@ -20,21 +16,40 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
 {
     precisio_value *summary = prc_result_summary(result);
     const int labelled = dataset->labels ? dataset->group_count : 0;
-    double rows = 0, cells = 0;
-    for (int g = 0; g < dataset->group_count; g++) {
-        rows += dataset->groups[g].rows;
-        cells += (double)dataset->groups[g].latent.cells;
+    const prc_latent *first = &dataset->groups->latent;
+    double cells = 0;
+    for (const prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
+        const prc_cells *own = &g->latent.cells;
+        for (int j = 0; own->count > 0 && j < dataset->p; j++) {
+            const bool item = dataset->margins[j] == PRC_MARGIN_BINARY ||
+                              dataset->margins[j] == PRC_MARGIN_ORDINAL;
+            for (size_t c = own->first[j]; c < own->first[j + 1]; c++) {
+                cells +=
+                    own->level[c] == PRC_MISSING ||
+                    (!item && isinf(own->intervals[(size_t)j * PRC_LEVELS + own->level[c]].lower));
+            }
+        }
     }
-    precisio_value_add_number(summary, "n", PRECISIO_INTEGERS, rows > 0 ? rows : NAN);
+    precisio_value_add_number(summary, "n", PRECISIO_INTEGERS,
+                              dataset->table_rows > 0 ? dataset->table_rows : NAN);
     precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, dataset->p);
     precisio_value_add_number(summary, "missing", PRECISIO_INTEGERS, cells);
-    precisio_value_add_number(summary, "relative", PRECISIO_FLAGS,
-                              dataset->groups->latent.relative);
+    precisio_value_add_number(summary, "relative", PRECISIO_FLAGS, first->totals.count > 0);
+    precisio_value_add_number(summary, "hidden", PRECISIO_INTEGERS, first->factors.count);
+    precisio_value_add_number(summary, "row_weights", PRECISIO_FLAGS, first->tails > 0);
+    precisio_value_add_number(summary, "series", PRECISIO_FLAGS, dataset->series);
+    if (dataset->subjects > 0) {
+        precisio_value_add_number(summary, "subjects", PRECISIO_INTEGERS, dataset->subjects);
+    }
+    if (dataset->subjects > 0 && dataset->level != PRC_LEVEL_ROWS) {
+        precisio_value_add_text(summary, "level",
+                                dataset->level == PRC_LEVEL_WITHIN ? "within" : "between");
+    }
     prc_value_add_texts(summary, "groups", labelled, dataset->labels);
     precisio_value *sizes =
         prc_value_add_vector(summary, "group_sizes", PRECISIO_INTEGERS, 0, NULL);
     for (int g = 0; g < labelled; g++) {
-        prc_value_append_number(sizes, dataset->groups[g].rows);
+        prc_value_append_number(sizes, dataset->table_sizes[g]);
     }
 }
 
@@ -62,6 +77,18 @@ precisio_value *prc_result_add_matrix(precisio_value *result, const char *name,
     return matrix;
 }
 
+void prc_result_add_estimate(precisio_value *result, const prc_dataset *dataset, int group,
+                             const double *precision)
+{
+    precisio_value *scaled = prc_result_add_matrix(result, "precision", dataset, NULL);
+    precisio_value *pcor = prc_result_add_matrix(result, "pcor", dataset, NULL);
+    if (scaled && pcor) {
+        prc_matrix_rescale(dataset->p, precision, dataset->groups[group].scale, -1,
+                           scaled->numbers);
+        prc_matrix_pcor(dataset->p, precision, pcor->numbers);
+    }
+}
+
 void prc_result_group_cell(precisio_value *table, const prc_dataset *dataset, int group)
 {
     if (dataset->labels) {
@@ -78,7 +105,7 @@ double prc_result_fit_offset(const prc_group *group)
     return offset;
 }
 
-static void set_flag(precisio_value *result, const char *name, bool flag)
+void prc_result_set_flag(precisio_value *result, const char *name, bool flag)
 {
     precisio_value *summary = prc_result_summary(result),
                    *value = precisio_value_get(summary, name);
@@ -91,89 +118,6 @@ static void set_flag(precisio_value *result, const char *name, bool flag)
 
 void prc_result_mark_unconverged(precisio_value *result)
 {
-    set_flag(result, "converged", false);
-    set_flag(result, "reached_cap", true);
-}
-
-static void add_trace(precisio_value *result, const prc_dataset *dataset, int group,
-                      const prc_posterior *posterior)
-{
-    precisio_value *table = prc_value_branch(prc_result_details(result), "traces", PRECISIO_TABLE);
-    const int length = posterior->fit_length, step = (length + TRACE_LENGTH - 1) / TRACE_LENGTH;
-    const double offset = prc_result_fit_offset(&dataset->groups[group]);
-    const double interval = (double)posterior->tallies[0]->loss.interval;
-    for (int c = 0; c < posterior->chains; c++) {
-        for (int r = 0; r < length; r += step) {
-            prc_result_group_cell(table, dataset, group);
-            prc_table_number(table, "chain", PRECISIO_INTEGERS, c + 1);
-            prc_table_number(table, "draw", PRECISIO_INTEGERS, r * interval + 1);
-            prc_table_number(table, "fit", PRECISIO_NUMBERS,
-                             posterior->fit[c * length + r] + offset);
-        }
-    }
-}
-
-static double finite_or_missing(double x)
-{
-    return isfinite(x) ? x : NAN;
-}
-
-precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value *result,
-                                           const prc_dataset *dataset,
-                                           const prc_posterior *posteriors)
-{
-    prc_posterior worst = posteriors[0];
-    for (int g = 0; g < dataset->group_count; g++) {
-        const prc_posterior *own = &posteriors[g];
-        worst.fit_mixing = prc_mixing_worse(worst.fit_mixing, own->fit_mixing);
-        worst.edge_mixing = prc_mixing_worse(worst.edge_mixing, own->edge_mixing);
-        worst.agreement = fmin(worst.agreement, own->agreement);
-        worst.slow_edges = own->slow_edges > worst.slow_edges ? own->slow_edges : worst.slow_edges;
-        worst.warmup = own->warmup > worst.warmup ? own->warmup : worst.warmup;
-        worst.draws = own->draws > worst.draws ? own->draws : worst.draws;
-        worst.converged = worst.converged && own->converged;
-        worst.capped = worst.capped || own->capped;
-        if (!isnan(own->best_fit)) {
-            add_trace(result, dataset, g, own);
-        }
-    }
-    const prc_mixing all = prc_mixing_worse(worst.fit_mixing, worst.edge_mixing);
-    precisio_value *record =
-        prc_value_branch(prc_result_summary(result), "diagnostics", PRECISIO_RECORD);
-    precisio_value_add_number(record, "chains", PRECISIO_INTEGERS, worst.chains);
-    precisio_value_add_number(record, "warmup", PRECISIO_INTEGERS, (double)worst.warmup);
-    precisio_value_add_number(record, "draws", PRECISIO_INTEGERS, (double)worst.draws);
-    precisio_value_add_number(record, "rhat", PRECISIO_NUMBERS, finite_or_missing(all.rhat));
-    precisio_value_add_number(record, "ess", PRECISIO_NUMBERS, all.ess);
-    precisio_value_add_number(record, "fit_rhat", PRECISIO_NUMBERS,
-                              finite_or_missing(worst.fit_mixing.rhat));
-    precisio_value_add_number(record, "fit_ess", PRECISIO_NUMBERS, worst.fit_mixing.ess);
-    precisio_value_add_number(record, "agreement", PRECISIO_NUMBERS, worst.agreement);
-    precisio_value_add_number(record, "slow_edges", PRECISIO_INTEGERS, worst.slow_edges);
-    precisio_value_add_text(record, "vectors", prc_simd_name());
-    if (worst.capped) {
-        prc_result_mark_unconverged(result);
-    } else if (!worst.converged) {
-        set_flag(result, "converged", false);
-    }
-    const char *verdict = worst.converged ? "converged"
-                          : worst.capped ? "reached their cap before converging, so the result may "
-                                           "change with the seed; a larger --draws runs them longer"
-                                         : "did not converge in so few draws, so the result may "
-                                           "change with the seed";
-    if (isnan(all.ess)) {
-        prc_finding(context, "The chains are too short to judge their convergence.");
-    } else {
-        prc_finding(context,
-                    "The chains %s (%d of %lld draws, R-hat at most %.3f, effective sample "
-                    "size at least %.0f).",
-                    verdict, worst.chains, (long long)worst.draws, all.rhat, all.ess);
-    }
-    if (worst.converged && worst.slow_edges > 0) {
-        prc_finding(context,
-                    "The exception is %d edge%s that mixed slowly, with rougher intervals and "
-                    "probabilities; a larger --draws sharpens them.",
-                    worst.slow_edges, prc_plural(worst.slow_edges));
-    }
-    return PRC_CHECK(context, result);
+    prc_result_set_flag(result, "converged", false);
+    prc_result_set_flag(result, "reached_cap", true);
 }

@@ -3,16 +3,8 @@
 #define PRC_RESULT_H
 
 #include "base/value.h"
-#include "network/network.h"
-
-/* One group's estimate. */
-typedef struct prc_graph {
-    const double *precision;        /* standardised, with exact zeros */
-    const prc_posterior *posterior; /* for intervals and probabilities; NULL leaves them missing */
-    const char *const *status;      /* NULL, or an edge's status at its prc_pair_index */
-    /* NULL, or the edges' figures in place of a posterior's: p by p, above the diagonal. */
-    const double *lower, *upper, *probability;
-} prc_graph;
+#include "network/graph.h"
+#include "observe/dataset.h"
 
 precisio_value *prc_result_summary(precisio_value *result);
 precisio_value *prc_result_details(precisio_value *result);
@@ -34,17 +26,21 @@ void prc_result_group_cell(precisio_value *table, const prc_dataset *dataset, in
 /* What turns a fit in standardised units into one in the data's. */
 double prc_result_fit_offset(const prc_group *group);
 
-/* Adds `edges`, `nodes`, `precision` and `pcor` from one graph for each group, with the count of
- * edges and a finding. `block` is NULL, or each variable's block from 0, largest first. */
-precisio_status prc_result_add_graphs(prc_context *context, precisio_value *result,
-                                      const prc_dataset *dataset, const prc_graph *graphs,
-                                      const int *block);
+/* Adds a group's `precision` and `pcor`, from its standardised estimate. */
+void prc_result_add_estimate(precisio_value *result, const prc_dataset *dataset, int group,
+                             const double *precision);
+
+/* Adds `hidden`, and a sentence on each factor. */
+precisio_status prc_result_add_hidden(prc_context *context, precisio_value *result,
+                                      const prc_dataset *dataset, const prc_posterior *posteriors);
 
 /* Adds `diagnostics`, the traces and a finding from one posterior for each group, and clears
  * `converged` unless all have. */
 precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value *result,
                                            const prc_dataset *dataset,
                                            const prc_posterior *posteriors);
+
+void prc_result_set_flag(precisio_value *result, const char *name, bool flag);
 
 /* For a search that ran to its cap. */
 void prc_result_mark_unconverged(precisio_value *result);

@@ -1,6 +1,7 @@
 /* precisio_run: what every verb does first and last. */
 #include <string.h>
 
+#include "analysis/effects.h"
 #include "analysis/verbs.h"
 #include "base/call.h"
 
@@ -64,6 +65,7 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
     context->notes = prc_value_add_texts(summary, "notes", 0, NULL);
     PRC_TRY(PRC_CHECK(context, result));
     PRC_TRY(prc_settings_read(context, verb->id, options, record, &settings));
+    PRC_TRY(prc_settings_check_effects(context, &settings));
     context->threads = settings.threads > 0 ? (int)settings.threads : prc_processor_count();
 
     PRC_TRY(verb->run(&(prc_analysis){.context = context,

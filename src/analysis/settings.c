@@ -49,6 +49,22 @@ static bool same_name(const char *name, const char *given)
     return given && *name == *given;
 }
 
+bool prc_settings_given(const prc_settings *settings, const char *name)
+{
+    const entry *found = ENTRIES;
+    while (strcmp(found->option.name, name) != 0 || !(found->verbs & settings->verb)) {
+        if (++found == ENTRIES + ENTRY_COUNT) {
+            return false;
+        }
+    }
+    bool given = false;
+    for (size_t i = 0; settings->given && i < settings->given->count; i++) {
+        given |= same_name(name, settings->given->items[i]->name);
+    }
+    return given && (found->option.kind != PRECISIO_OPTION_FLAG ||
+                     *(const bool *)((const char *)settings + found->offset));
+}
+
 static const char *dashes(const precisio_option *option)
 {
     return option->name[1] ? "--" : "-";
@@ -233,7 +249,7 @@ precisio_status prc_settings_read(prc_context *context, prc_verb verb,
     if (!record || !others) {
         status = PRC_NO_MEMORY(context);
     }
-    *settings = (prc_settings){.verb = verb};
+    *settings = (prc_settings){.verb = verb, .given = options};
     for (size_t e = 0; e < ENTRY_COUNT && status == PRECISIO_OK; e++) {
         const precisio_option *option = &ENTRIES[e].option;
         const bool applies = ENTRIES[e].verbs & verb;

@@ -23,6 +23,7 @@ typedef enum prc_verb {
 
 typedef struct prc_settings {
     prc_verb verb;
+    const precisio_value *given; /* the options as they came; may be NULL */
     prc_table_options table;
     prc_recipe recipe;
 #define PRC_OPTION(field, name, kind, ...) PRC_FIELD_##kind field;
@@ -32,6 +33,12 @@ typedef struct prc_settings {
 
 /* The option at `index` among those of the verb, or NULL. */
 const precisio_option *prc_option_at(prc_verb verb, size_t index);
+
+/* In the order of the choices of --method. */
+typedef enum prc_method { PRC_METHOD_JOINT, PRC_METHOD_FUSED, PRC_METHOD_TIED } prc_method;
+
+/* Whether the option was given; a flag counts only if it is on. */
+bool prc_settings_given(const prc_settings *settings, const char *name);
 
 /* Fills in the defaults, then checks and applies `options`, which may be NULL. Every setting is
  * also added to `record`. Both must outlive `settings`, which points into them. */

@@ -24,7 +24,8 @@ static precisio_status add_graphs(prc_analysis *analysis, const prc_problem *pro
 {
     const int p = problem->p, count = problem->conditions;
     prc_dataset *dataset = &analysis->dataset;
-    prc_graph *graphs = PRC_NEW(analysis->pool, prc_graph, count);
+    const double *estimates[PRECISIO_MAX_GROUPS];
+    analysis->fit.graphs = PRC_NEW(analysis->pool, prc_graph, count);
     double *ones = PRC_NEW(analysis->pool, double, p);
     dataset->p = p;
     dataset->group_count = count;
@@ -38,10 +39,11 @@ static precisio_status add_graphs(prc_analysis *analysis, const prc_problem *pro
     }
     for (int c = 0; c < count; c++) {
         dataset->groups[c] = (prc_group){.p = p, .scale = ones};
-        graphs[c].precision = solution->precision + c * prc_square(p);
+        estimates[c] = solution->precision + c * prc_square(p);
     }
     prc_result_add_dataset(analysis->result, dataset);
-    return prc_result_add_graphs(analysis->context, analysis->result, dataset, graphs, NULL);
+    const precisio_status status = prc_analysis_add_estimates(analysis, estimates);
+    return status == PRECISIO_OK ? prc_analysis_add_graphs(analysis) : status;
 }
 
 static void add_figures(prc_analysis *analysis, const prc_problem *problem,

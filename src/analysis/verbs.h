@@ -3,6 +3,11 @@
 #define PRC_VERBS_H
 
 #include "analysis/result.h"
+#include "analysis/settings.h"
+#include "network/envelope.h"
+#include "network/fit.h"
+#include "partition/choice.h"
+#include "partition/modules.h"
 
 /* A verb's arguments and what it has worked out so far. Its pool lasts until the verb returns. */
 typedef struct prc_analysis {
@@ -12,7 +17,13 @@ typedef struct prc_analysis {
     const precisio_value *input;
     precisio_value *result; /* comes with a summary that has all but the verb's own figures */
     prc_dataset dataset;
-    prc_posterior *posteriors; /* one for each group, once sampled */
+    prc_fit_request request;
+    prc_fit fit;
+    double *pooled; /* the groups' scatter matrices added up */
+    prc_choice choice;
+    prc_modules modules;   /* none without a table */
+    const int *block;      /* NULL, or each variable's block from 0, largest first */
+    const char **statuses; /* NULL, or after a comparison each edge's status, at its pair */
 } prc_analysis;
 
 precisio_status prc_verb_analyze(prc_analysis *analysis);
@@ -25,20 +36,38 @@ precisio_status prc_verb_simulate(prc_analysis *analysis);
 
 /* Fills `dataset` from the input, and describes it in the summary. */
 precisio_status prc_analysis_prepare(prc_analysis *analysis);
+/* Fills `dataset` with one group that has no rows. `names` may be NULL. */
+precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const char *const *names);
 
-/* Fills `posteriors` with a separate posterior for each group under --prior, and adds their
- * diagnostics and any saved draws to the result. */
-precisio_status prc_analysis_sample(prc_analysis *analysis);
+/* What the options ask of the fit, but for its prior. */
+prc_fit_request prc_analysis_request(const prc_analysis *analysis);
+/* Fills `request` and `fit`, and adds the diagnostics, hidden factors and any saved draws. */
+precisio_status prc_analysis_fit(prc_analysis *analysis);
+/* Fills `dataset` and `fit` from --from-draws. */
+precisio_status prc_analysis_from_draws(prc_analysis *analysis);
+/* The same fit with short chains on other groups, to show what chance alone would give. */
+prc_fit_request prc_analysis_rehearsal(const prc_analysis *analysis, int count,
+                                       const prc_group *groups);
 
-/* Selects a network from each of `posteriors` under --rule, --select and --envelope, and adds the
- * envelope and the paths to the result. Fills one graph for each group. */
-precisio_status prc_analysis_select(prc_analysis *analysis, prc_graph *graphs);
+/* Each group's X'X: after a fit, its expectation. */
+prc_scatters prc_analysis_scatters(const prc_analysis *analysis);
+/* Fills `pooled`, `choice` and `modules`, and makes the fit's graphs agree with the blocks: no edge
+ * joins two of them. */
+precisio_status prc_analysis_find_structure(prc_analysis *analysis);
 
-/* Fills `dataset` with one group that has no rows. `names` and `scale` may be NULL. */
-precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const char *const *names,
-                                           double *scale);
+/* What --rule, --select and --envelope ask for. */
+prc_envelope_request prc_analysis_envelope(const prc_analysis *analysis, bool path);
+/* Writes each group's own sparse estimate, and adds its path and its predictive matrix. */
+precisio_status prc_analysis_select(prc_analysis *analysis, const double **estimates);
+/* Adds the estimates, one for each group. Where a paper's graph is wanted, they replace the fit's
+ * graphs. */
+precisio_status prc_analysis_add_estimates(prc_analysis *analysis, const double *const *estimates);
 
-/* Adds the diagnostics and any saved draws of `posteriors`, however they were sampled. */
-precisio_status prc_analysis_add_posteriors(prc_analysis *analysis);
+/* The estimates of separate networks, for `network` and `analyze`. */
+precisio_status prc_analysis_network(prc_analysis *analysis);
+
+/* Adds `edges`, `nodes` and `network` from the fit's graphs, with their counts and a finding. */
+precisio_status prc_analysis_add_graphs(prc_analysis *analysis);
+precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
 
 #endif

@@ -21,6 +21,10 @@ static inline size_t prc_pair_index(int i, int j)
     return i > j ? prc_pair_count(i) + (size_t)j : prc_pair_count(j) + (size_t)i;
 }
 
+typedef struct prc_pair {
+    int i, j; /* i < j */
+} prc_pair;
+
 /* Copies the lower triangle onto the upper. */
 void prc_matrix_mirror(int p, double *matrix);
 /* Overwrites the lower triangle with L, where matrix = L L'; the upper is left alone. Returns false

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "network/network.h"
+#include "network/envelope.h"
 
 /* The paper starts from graphs well inside the envelope, to leave room for the ties. */
 static const double START_LEVEL = 0.6;
@@ -84,7 +84,7 @@ precisio_status prc_search_start(prc_context *context, prc_pool *pool, int group
 {
     precisio_status status;
     const int p = posteriors->p;
-    const prc_network_request request = {
+    const prc_envelope_request request = {
         .rule = PRC_RULE_CREDIBLE, .selection = PRC_SELECT_SPARSEST, .level = START_LEVEL};
     prc_search_step step = {.lambda1 = NAN, .lambda2 = NAN, .separation = NAN};
     *search = (prc_search){.p = p, .groups = groups, .posteriors = posteriors};
@@ -93,8 +93,8 @@ precisio_status prc_search_start(prc_context *context, prc_pool *pool, int group
     search->trial.converged = true;
     PRC_TRY(PRC_CHECK(context, pool));
     for (int c = 0; c < groups; c++) {
-        prc_network network;
-        PRC_TRY(prc_network_select(context, pool, &posteriors[c], &request, &network));
+        prc_sparse_estimate network;
+        PRC_TRY(prc_envelope_select(context, pool, &posteriors[c], &request, &network));
         search->weights[c] = posteriors[c].n;
         search->starts[c] = network.precision;
         step.fit += posteriors[c].n * network.fit;

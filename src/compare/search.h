@@ -11,7 +11,7 @@
 /* One estimate that was tried. A setting that does not apply to it is NaN. */
 typedef struct prc_search_step {
     double lambda1, lambda2; /* the penalties on entries and on differences */
-    double separation;  /* intervals this many standard deviations wide must overlap for a tie */
+    double separation;  /* intervals of this level, as a normal score, must overlap for a tie */
     size_t differences; /* contrasts */
     size_t edges;       /* in all groups together */
     double fit;

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
+
 #include "compare/pattern.h"
 #include "compare/search.h"
 
@@ -15,26 +18,62 @@ typedef struct tier {
     uint8_t *labels;
 } tier;
 
-static void measure_separations(tier *t)
+/* One group's draws of a partial correlation, in rising order. */
+typedef struct sorted_draws {
+    int count;
+    double *values, sd;
+} sorted_draws;
+
+static double quantile_of(const sorted_draws *draws, double probability)
 {
+    return draws->values[(int)(probability * (draws->count - 1) + 0.5)];
+}
+
+/* The level at which two central credible intervals first touch, as a normal score: 1.96 for 95%.
+ * Where no draws overlap, the gap between them adds to that, in standard deviations. */
+static double separation_of(const sorted_draws *one, const sorted_draws *two)
+{
+    const sorted_draws *high = quantile_of(one, 0.5) > quantile_of(two, 0.5) ? one : two;
+    const sorted_draws *low = high == one ? two : one;
+    const int count = high->count < low->count ? high->count : low->count;
+    int outside = 0; /* draws in the tail of each */
+    while (2 * outside < count &&
+           quantile_of(high, (double)outside / count) <= quantile_of(low, 1 - (double)outside / count)) {
+        outside++;
+    }
+    const double gap = fmax(high->values[0] - low->values[low->count - 1], 0);
+    return 2 * outside >= count ? 0
+                                : gsl_cdf_ugaussian_Qinv((outside + 0.5) / (count + 1)) +
+                                      gap / fmax(high->sd + low->sd, 1e-12);
+}
+
+static precisio_status measure_separations(prc_context *context, prc_pool *pool, tier *t)
+{
+    precisio_status status;
     const prc_search *search = t->search;
-    for (int i = 1; i < search->p; i++) {
-        for (int j = 0; j < i; j++) {
-            if (prc_search_is_common_zero(search, i, j)) {
-                continue;
-            }
-            const int at = i * search->p + j;
-            for (int b = 1; b < search->groups; b++) {
-                for (int a = 0; a < b; a++) {
-                    const prc_posterior *one = &search->posteriors[a],
-                                        *two = &search->posteriors[b];
-                    t->separations[prc_contrast_index(prc_pair_index(i, j), search->groups, a, b)] =
-                        fabs(one->pcor[at] - two->pcor[at]) /
-                        fmax(one->pcor_sd[at] + two->pcor_sd[at], 1e-12);
-                }
+    sorted_draws draws[PRECISIO_MAX_GROUPS];
+    for (int c = 0; c < search->groups; c++) {
+        draws[c].count = prc_posterior_kept(&search->posteriors[c]);
+        draws[c].values = PRC_NEW(pool, double, draws[c].count);
+    }
+    PRC_TRY(PRC_CHECK(context, pool));
+    for (size_t pair = 0; pair < search->posteriors->pair_count; pair++) {
+        const prc_pair ends = search->posteriors->pairs[pair];
+        if (prc_search_is_common_zero(search, ends.i, ends.j)) {
+            continue;
+        }
+        for (int b = 0; b < search->groups; b++) {
+            prc_posterior_pair(&search->posteriors[b], pair, draws[b].values);
+            gsl_sort(draws[b].values, 1, (size_t)draws[b].count);
+            draws[b].sd = search->posteriors[b].pcor_sd[pair];
+            for (int a = 0; a < b; a++) {
+                t->separations[prc_contrast_index(pair, search->groups, a, b)] = separation_of(&draws[a], &draws[b]);
             }
         }
+        PRC_TRY(prc_progress(context, 0));
     }
+done:
+    return status;
 }
 
 static precisio_status try_separation(prc_context *context, tier *t, double separation,
@@ -87,7 +126,7 @@ precisio_status prc_search_tied(prc_context *context, prc_search *search)
     double *ranked = PRC_NEW(&pool, double, t.contrasts);
     PRC_TRY(PRC_CHECK(context, &pool));
     prc_stage(context, "searching the ties");
-    measure_separations(&t);
+    PRC_TRY(measure_separations(context, &pool, &t));
     size_t low = 0, high = 0;
     for (size_t k = 0; k < t.contrasts; k++) {
         if (t.separations[k] > 0) {

@@ -1,4 +1,6 @@
-#include "network/network.h"
+#include "network/envelope.h"
+
+#include "base/quantile.h"
 
 precisio_status prc_envelope_floor(prc_context *context, int count, const prc_posterior *posteriors,
                                    const double *weights, double level, double *floor)

@@ -2,7 +2,7 @@
 #ifndef PRC_REFIT_H
 #define PRC_REFIT_H
 
-#include "network/network.h"
+#include "network/envelope.h"
 #include "solver/solver.h"
 
 typedef struct prc_refit {

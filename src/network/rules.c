@@ -28,17 +28,21 @@ static bool conjugate_pcor(const prc_posterior *posterior, double *pcor, double 
     return definite;
 }
 
+/* Hidden factors are no part of the estimate, so with them the pairs are ranked by their partial
+ * correlations in the best dense matrix, which is then `baseline`. */
 static double score_of(const prc_patterns *patterns, prc_pair pair, const double *baseline)
 {
     const prc_posterior *posterior = patterns->posterior;
-    const int e = pair.i * posterior->p + pair.j;
+    const size_t p = (size_t)posterior->p, e = pair.i * p + pair.j, at = prc_pair_index(pair.i, pair.j);
     switch (patterns->rule) {
     case PRC_RULE_CREDIBLE:
-        return prc_posterior_evidence(posterior, pair.i, pair.j);
+        return prc_posterior_evidence(posterior, at);
     case PRC_RULE_PCOR:
-        return fabs(posterior->pcor[e]);
+        return prc_posterior_has_factors(posterior)
+                   ? fabs(baseline[e]) / sqrt(baseline[pair.i * (p + 1)] * baseline[pair.j * (p + 1)])
+                   : fabs(posterior->pcor[at]);
     case PRC_RULE_RATIO:
-        return fabs(posterior->pcor[e]) / fmax(fabs(baseline[e]), 1e-12);
+        return fabs(posterior->pcor[at]) / fmax(fabs(baseline[e]), 1e-12);
     default:
         return 1 / sqrt(fmax(fabs(baseline[e]), 1e-24));
     }
@@ -87,7 +91,7 @@ precisio_status prc_patterns_new(prc_context *context, prc_pool *pool, prc_rule 
     precisio_status status;
     const int p = posterior->p;
     prc_pool scratch = {0};
-    double *baseline = PRC_NEW(&scratch, double, rule >= PRC_RULE_RATIO ? 2 * prc_square(p) : 0);
+    double *baseline = PRC_NEW(&scratch, double, rule != PRC_RULE_CREDIBLE ? 2 * prc_square(p) : 0);
     *patterns = (prc_patterns){.rule = rule,
                                .posterior = posterior,
                                .pairs = PRC_NEW(pool, prc_pair, prc_pair_count(p)),
@@ -96,8 +100,8 @@ precisio_status prc_patterns_new(prc_context *context, prc_pool *pool, prc_rule 
     PRC_TRY(PRC_CHECK(context, &scratch));
     if ((rule == PRC_RULE_RATIO &&
          !conjugate_pcor(posterior, baseline, baseline + prc_square(p))) ||
-        (rule == PRC_RULE_LASSO && !prc_matrix_invert(p, posterior->covariance, baseline, NULL))) {
-        PRC_TRY(PRC_FAIL(context, "the covariance is too near to singular for --rule %s",
+        ((rule == PRC_RULE_LASSO || rule == PRC_RULE_PCOR) && !prc_matrix_invert(p, posterior->covariance, baseline, NULL))) {
+        PRC_TRY(PRC_FAIL(context, "the covariance is too near to singular for the %s rule",
                          prc_rule_name(rule)));
     }
     for (int i = 0; i < p; i++) {
@@ -161,8 +165,8 @@ precisio_status prc_patterns_apply(prc_context *context, prc_patterns *patterns,
     const int weakest = step > 0 ? step - 1 : 0;
     *point = (prc_path_point){.threshold = patterns->scores[weakest], .edges = step};
     if (patterns->rule == PRC_RULE_CREDIBLE) {
-        const int e = patterns->pairs[weakest].i * p + patterns->pairs[weakest].j;
-        point->threshold = fmax(2 * fmax(posterior->positive[e], posterior->negative[e]) - 1, 0);
+        const size_t pair = prc_pair_index(patterns->pairs[weakest].i, patterns->pairs[weakest].j);
+        point->threshold = fmax(2 * prc_posterior_probability(posterior, pair) - 1, 0);
     }
     return PRECISIO_OK;
 }

@@ -6,11 +6,20 @@
 #include "base/matrix.h"
 #include "network/rules.h"
 
+/* Room for a path whose steps grow by a sixth, and the ranked pairs that a report can draw. */
 enum { MOST_POINTS = 160, MOST_RANKED = 6000 };
+
+/* A path takes this many even steps to the supported edges, or to a quarter as many as there are
+ * variables; then its steps grow by this share. It goes on to this multiple of the answer. */
+static const double EVEN_STEPS = 12, LEAST_EDGES_PER_VARIABLE = 0.25, GROWTH = 1.0 / 6, OVERSHOOT = 1.5;
+/* The lasso's steps, for a path and for the answer alone. */
+static const double LASSO_PATH_STEPS = 80, LASSO_SEARCH_STEPS = 24;
+/* Until the answer is bracketed, progress is shown against this many more edges for each variable. */
+static const double LIKELY_EDGES = 4;
 
 typedef struct search {
     prc_context *context;
-    const prc_network_request *request;
+    const prc_envelope_request *request;
     prc_patterns patterns;
     prc_refit refit;
     double floor;
@@ -58,10 +67,10 @@ static void record(prc_path *path, prc_path_point point)
 static int next_step(const search *s, int step)
 {
     const int last = s->patterns.last_step;
-    const double even = fmax(s->supported, s->patterns.posterior->p / 4.0) / 12;
-    double stride = s->request->path ? fmax(even, step / 6.0) : fmax(12 * even, step);
+    const double even = fmax(s->supported, s->patterns.posterior->p * LEAST_EDGES_PER_VARIABLE) / EVEN_STEPS;
+    double stride = s->request->path ? fmax(even, step * GROWTH) : fmax(EVEN_STEPS * even, step);
     if (s->patterns.rule == PRC_RULE_LASSO) {
-        stride = last / (s->request->path ? 80.0 : 24.0);
+        stride = last / (s->request->path ? LASSO_PATH_STEPS : LASSO_SEARCH_STEPS);
     }
     return (int)fmin(step + ceil(stride), last);
 }
@@ -75,9 +84,9 @@ static precisio_status walk(search *s)
         PRC_TRY(visit(s, step, &point));
         record(s->path, point);
         const double answer = s->inside < 0 ? INFINITY : fmax(s->at_inside.edges, s->supported);
-        const double enough = s->request->path ? 1.5 * answer + 10 + p / 8.0 : answer;
+        const double enough = s->request->path ? OVERSHOOT * answer + EVEN_STEPS + p * LEAST_EDGES_PER_VARIABLE / 2 : answer;
         PRC_TRY(
-            prc_progress(s->context, fmin(point.edges / fmin(enough, 4.0 * p + point.edges), 1)));
+            prc_progress(s->context, fmin(point.edges / fmin(enough, LIKELY_EDGES * p + point.edges), 1)));
         if (step == s->patterns.last_step || point.edges >= enough ||
             (s->inside >= 0 && !s->request->path)) {
             break;
@@ -120,7 +129,7 @@ static precisio_status settle(search *s, prc_path_point *point)
     for (int k = 0; s->request->selection == PRC_SELECT_SUPPORTED && k < s->patterns.pair_count;
          k++) {
         const prc_pair pair = s->patterns.pairs[k];
-        if (prc_posterior_supports(posterior, pair.i, pair.j) &&
+        if (prc_posterior_supports(posterior, prc_pair_index(pair.i, pair.j)) &&
             s->refit.penalty[pair.i * posterior->p + pair.j] != 0) {
             prc_refit_set(&s->refit, pair, 0);
             point->edges++;
@@ -134,15 +143,15 @@ done:
 }
 
 static precisio_status try_rule(prc_context *context, prc_pool *pool,
-                                const prc_posterior *posterior, const prc_network_request *request,
-                                prc_rule rule, prc_network *network)
+                                const prc_posterior *posterior, const prc_envelope_request *request,
+                                prc_rule rule, prc_sparse_estimate *estimate)
 {
     precisio_status status;
     prc_pool scratch = {0};
-    prc_path *path = &network->paths[rule];
+    prc_path *path = &estimate->paths[rule];
     search s = {.context = context,
                 .request = request,
-                .floor = network->floor,
+                .floor = estimate->floor,
                 .path = path,
                 .outside = -1,
                 .inside = -1};
@@ -150,23 +159,21 @@ static precisio_status try_rule(prc_context *context, prc_pool *pool,
     prc_refit_new(&scratch, posterior, &s.refit);
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(prc_patterns_new(context, &scratch, rule, posterior, &s.patterns));
-    for (int k = 0; k < s.patterns.pair_count; k++) {
-        s.supported +=
-            prc_posterior_supports(posterior, s.patterns.pairs[k].i, s.patterns.pairs[k].j);
+    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+        s.supported += prc_posterior_supports(posterior, pair);
     }
     prc_stage(context, "choosing edges");
     PRC_TRY(walk(&s));
     PRC_TRY(narrow(&s));
     prc_path_point point;
     PRC_TRY(settle(&s, &point));
-    if (network->edges < 0 || point.edges < network->edges) {
-        memcpy(network->precision, s.refit.solution.precision,
+    if (estimate->edges < 0 || point.edges < estimate->edges) {
+        memcpy(estimate->precision, s.refit.solution.precision,
                prc_square(posterior->p) * sizeof(double));
-        network->edges = point.edges;
-        network->fit = point.fit;
-        network->threshold = point.threshold;
-        network->supported = s.supported;
-        network->rule = rule;
+        estimate->edges = point.edges;
+        estimate->fit = point.fit;
+        estimate->threshold = point.threshold;
+        estimate->rule = rule;
     }
     path->ranked = (int)fmin(path->points[path->length - 1].edges, MOST_RANKED);
     path->ranking = PRC_NEW(pool, prc_pair, path->ranked);
@@ -177,48 +184,25 @@ done:
     return status;
 }
 
-precisio_status prc_network_select(prc_context *context, prc_pool *pool,
+precisio_status prc_envelope_select(prc_context *context, prc_pool *pool,
                                    const prc_posterior *posterior,
-                                   const prc_network_request *request, prc_network *network)
+                                   const prc_envelope_request *request, prc_sparse_estimate *estimate)
 {
     precisio_status status;
-    *network =
-        (prc_network){.precision = PRC_NEW(pool, double, prc_square(posterior->p)), .edges = -1};
+    *estimate =
+        (prc_sparse_estimate){.precision = PRC_NEW(pool, double, prc_square(posterior->p)), .edges = -1};
     PRC_TRY(PRC_CHECK(context, pool));
     if (request->rule == PRC_RULE_RATIO && !posterior->scatter) {
-        return PRC_REFUSE(context, "--rule ratio needs the data, which --from-draws does not give");
+        return PRC_REFUSE(context, "the ratio rule needs the data, which draws alone do not give");
     }
-    PRC_TRY(prc_envelope_floor(context, 1, posterior, NULL, request->level, &network->floor));
+    PRC_TRY(prc_envelope_floor(context, 1, posterior, NULL, request->level, &estimate->floor));
     for (prc_rule rule = PRC_RULE_CREDIBLE; rule < PRC_RULE_ALL; rule++) {
         if (request->rule == PRC_RULE_ALL && rule == PRC_RULE_RATIO && !posterior->scatter) {
             prc_note(context, "The ratio rule was left out, since it needs the data.");
         } else if (request->rule == rule || request->rule == PRC_RULE_ALL) {
-            PRC_TRY(try_rule(context, pool, posterior, request, rule, network));
+            PRC_TRY(try_rule(context, pool, posterior, request, rule, estimate));
         }
     }
 done:
-    return status;
-}
-
-precisio_status prc_network_cut(prc_context *context, const prc_posterior *posterior,
-                                const prc_settings *settings, double *cut)
-{
-    const int p = posterior->p;
-    const prc_network_request request = {PRC_RULE_CREDIBLE, PRC_SELECT_SPARSEST, settings->envelope,
-                                         false};
-    prc_pool pool = {0};
-    prc_network network;
-    const precisio_status status =
-        prc_network_select(context, &pool, posterior, &request, &network);
-    *cut = INFINITY;
-    for (int i = 0; status == PRECISIO_OK && i < p; i++) {
-        for (int j = 0; j < i; j++) {
-            if (network.precision[i * p + j] != 0 && !prc_posterior_supports(posterior, i, j)) {
-                *cut = fmin(*cut,
-                            fmax(posterior->positive[i * p + j], posterior->negative[i * p + j]));
-            }
-        }
-    }
-    prc_pool_free(&pool);
     return status;
 }

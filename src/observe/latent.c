@@ -1,129 +1,154 @@
 #include "observe/latent.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "base/blas.h"
 #include "base/matrix.h"
+#include "base/vector.h"
 
-static bool is_latent(const prc_sample *sample, size_t cell)
+/* Cells come last, since their step ends by restoring the scale of the variables that have none. */
+static const prc_observer *const OBSERVERS[] = {&prc_predictors_observer, &prc_totals_observer,
+                                                &prc_factors_observer, &prc_tails_observer,
+                                                &prc_cells_observer};
+enum { OBSERVER_COUNT = sizeof OBSERVERS / sizeof(prc_observer *) };
+
+/* A draw costs about as much as a sweep when there are this many rows for each variable, and no
+ * sweep is quicker than a draw of this many cells. */
+static const double ROWS_PER_VARIABLE = 8, FREE_CELLS = 20000;
+
+bool prc_latent_needed(const prc_latent *latent)
 {
-    return isnan(sample->cells[cell]) || (sample->censored && sample->censored[cell]);
+    bool needed = false;
+    for (int k = 0; k < OBSERVER_COUNT; k++) {
+        needed |= OBSERVERS[k] != &prc_predictors_observer && OBSERVERS[k]->applies(latent);
+    }
+    return needed;
 }
 
-/* The number of latent cells in each row, or NULL. */
-static int *count_cells(prc_pool *pool, const prc_sample *sample)
+static size_t vector_length(const prc_group *group)
 {
-    int *counts = PRC_NEW(pool, int, sample->rows);
-    size_t cell = 0;
-    for (int j = 0; counts && j < sample->p; j++) {
-        for (int i = 0; i < sample->rows; i++) {
-            counts[i] += is_latent(sample, cell++);
-        }
-    }
-    return counts;
+    return (size_t)prc_padded(group->latent.rows > group->p ? group->latent.rows : group->p);
 }
 
-precisio_status prc_latent_measure(prc_context *context, const prc_sample *sample,
-                                   prc_latent *latent)
+size_t prc_latent_work_size(const prc_group *group)
 {
-    prc_pool pool = {0};
-    const int *counts = count_cells(&pool, sample);
-    *latent = (prc_latent){.terms = sample->terms, .relative = sample->direction != NULL};
-    for (int i = 0; counts && i < sample->rows; i++) {
-        latent->rows += counts[i] > 0 || latent->relative;
-        latent->cells += (size_t)counts[i];
-    }
-    prc_pool_free(&pool);
-    return counts ? PRECISIO_OK : PRC_NO_MEMORY(context);
+    const prc_latent *latent = &group->latent;
+    const size_t tables = (size_t)latent->predictors.blocks + latent->factors.count;
+    return PRC_LATENT_VECTORS * vector_length(group) + tables * group->p;
 }
 
-/* Copies `count` rows from `first` on into `block`, row by row, with 0 in the missing cells. */
-static void gather(const prc_sample *sample, int first, int count, double *block)
+double *prc_latent_vector(const prc_observation *observation, int index)
 {
-    for (int j = 0; j < sample->p; j++) {
-        const double *x = prc_sample_column(sample, j) + first;
-        for (int k = 0; k < count; k++) {
-            block[k * sample->p + j] = isnan(x[k]) ? 0 : x[k];
-        }
-    }
+    return observation->work + index * vector_length(observation->group);
 }
 
-/* Makes the sample's row i, whose cells are `x`, the latent row `at`. */
-static void keep_row(const prc_sample *sample, int i, const double *x, int at, prc_latent *latent)
+void prc_latent_draw(const prc_observation *observation)
 {
-    const size_t p = (size_t)sample->p, rows = (size_t)sample->rows;
-    size_t cell = latent->first_cell[at];
-    memcpy(latent->x + at * p, x, p * sizeof(double));
-    for (int a = 0; a < sample->terms; a++) {
-        latent->z[(size_t)at * sample->terms + a] = sample->basis[a * rows + i];
-    }
-    for (size_t j = 0; j < p; j++) {
-        if (is_latent(sample, j * rows + i)) {
-            latent->column[cell] = (int)j;
-            latent->limit[cell++] = isnan(sample->cells[j * rows + i]) ? INFINITY : x[j];
+    prc_group *group = observation->group;
+    for (int k = 0; k < OBSERVER_COUNT; k++) {
+        if (OBSERVERS[k]->applies(&group->latent)) {
+            OBSERVERS[k]->draw(observation);
         }
     }
-    latent->first_cell[at + 1] = cell;
+    prc_matrix_gram(group->p, group->latent.rows, group->latent.residuals, group->scatter);
 }
 
-/* Replaces the zeros in the latent cells by a few rounds of stochastic EM, under a ridge estimate
- * of the precision. The stream is fixed, so a table always starts from the same scatter matrix. */
-static void warm_up(prc_group *group, double *precision)
+/* The more cells are drawn, the more the chain waits on them, and the less is saved by skipping. */
+int prc_latent_interval(const prc_group *group)
 {
-    enum { ROUNDS = 8 };
-    const int p = group->p;
-    const double shrinkage = p / (p + group->n);
-    prc_random random;
-    prc_random_seed(&random, 1);
-    for (int round = 0; round < (group->latent.cells > 0 ? ROUNDS : 1); round++) {
-        /* Rows without their totals are singular, so the first round takes the diagonal alone. */
-        const double weight = round == 0 && group->latent.relative ? 0 : (1 - shrinkage) / group->n;
-        for (int i = 0; i < p; i++) {
-            for (int j = 0; j < p; j++) {
-                precision[i * p + j] = weight * group->scatter[i * p + j];
-            }
-            const double variance = group->scatter[i * p + i] / group->n;
-            precision[i * p + i] = variance > 0 ? variance : 1;
+    const double cells = (double)group->latent.rows * group->p;
+    const double cost = cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
+    const double known = cells / fmax((double)group->latent.cells.count, 1);
+    return (int)fmax(1, fmin(cost, known));
+}
+
+void prc_latent_marginalize(const prc_group *group, double rows, double *moments, double *work)
+{
+    const prc_latent *latent = &group->latent;
+    if (prc_tails_observer.applies(latent)) {
+        double spread = 0;
+        for (int i = 0; i < latent->rows; i++) {
+            spread += 1 / (latent->roots[i] * latent->roots[i] * latent->rows);
         }
-        if (prc_matrix_invert(p, precision, precision, NULL)) {
-            prc_latent_draw_rows(group, precision, 0, group->latent.rows, &random);
+        for (size_t e = 0; e < prc_square(group->p); e++) {
+            moments[e] *= spread;
         }
+    }
+    if (prc_factors_observer.applies(latent)) {
+        prc_factors_add_moments(group, rows, moments, work);
     }
 }
 
-precisio_status prc_latent_start(prc_context *context, const prc_sample *sample, prc_group *group)
+/* Variable by variable, since a joint draw would need a factor of K. */
+void prc_draw_steps(const prc_observation *observation, double squares, prc_effect_prior prior,
+                    const double *effects, double *sums, double *steps)
 {
-    enum { BLOCK = 128 };
-    precisio_status status;
-    prc_pool pool = {0};
-    prc_latent *latent = &group->latent;
-    const int p = sample->p, q = sample->terms;
-    const double one = 1;
-    const int *counts = count_cells(&pool, sample);
-    double *block = PRC_NEW(&pool, double, BLOCK *(size_t)p);
-    double *precision = PRC_NEW(&pool, double, prc_square(p));
-    PRC_TRY(PRC_CHECK(context, &pool));
-    for (int first = 0, at = 0; first < sample->rows; first += BLOCK) {
-        const int count = sample->rows - first < BLOCK ? sample->rows - first : BLOCK;
-        gather(sample, first, count, block);
-        dsyrk_("U", "N", &p, &count, &one, block, &p, &one, group->scatter, &p, 1, 1);
-        dgemm_("N", "N", &p, &q, &count, &one, block, &p, sample->basis + first, &sample->rows,
-               &one, latent->coefficients, &p, 1, 1);
-        for (int k = 0; k < count; k++) {
-            if (counts[first + k] > 0 || latent->relative) {
-                keep_row(sample, first + k, block + k * p, at++, latent);
-            }
+    const prc_sparse_matrix *k = observation->precision;
+    prc_random_normals(observation->random, (size_t)k->p, steps);
+    for (int j = 0; j < k->p; j++) {
+        const double variance = 1 / (squares * k->diagonal[j] + prior.precision);
+        const double pull = prc_sparse_matrix_dot(k, j, sums, 1) +
+                            (effects ? prior.precision * (prior.mean - effects[j]) : 0);
+        steps[j] = variance * pull + sqrt(variance) * steps[j];
+        sums[j] -= squares * steps[j];
+    }
+}
+
+void prc_draw_effects(const prc_observation *observation, const double *predictor,
+                      prc_effect_prior prior, double *effects)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    const prc_group *group = observation->group;
+    const size_t rows = (size_t)group->latent.rows;
+    double *weighted = prc_latent_vector(observation, 0), *sums = prc_latent_vector(observation, 1);
+    double *steps = prc_latent_vector(observation, 2);
+    for (size_t i = 0; i < rows; i++) {
+        weighted[i] = predictor[i] * group->latent.roots[i];
+    }
+    for (int j = 0; j < group->p; j++) {
+        sums[j] = vector->dot(rows, weighted, prc_group_residuals(group, j));
+    }
+    prc_draw_steps(observation, vector->dot(rows, weighted, weighted), prior, effects, sums, steps);
+    for (int j = 0; j < group->p; j++) {
+        vector->axpy(rows, -steps[j], weighted, prc_group_residuals(group, j));
+    }
+    if (effects) {
+        vector->axpy((size_t)group->p, 1, steps, effects);
+    }
+}
+
+void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores)
+{
+    /* The start's precision matrix is only a set of regressions, and need not be definite. */
+    const double least_share = 1e-6;
+    const prc_vector_kernels *vector = prc_vector();
+    const prc_group *group = observation->group;
+    const prc_sparse_matrix *k = observation->precision;
+    const size_t rows = (size_t)group->latent.rows;
+    double *pulls = prc_latent_vector(observation, 0), *steps = prc_latent_vector(observation, 1);
+    double stiffness = 0, diagonal = 0;
+    memset(pulls, 0, rows * sizeof *pulls);
+    for (int j = 0; j < group->p; j++) {
+        const double weight = prc_sparse_matrix_dot(k, j, direction, 1);
+        vector->axpy(rows, weight, prc_group_residuals(group, j), pulls);
+        stiffness += weight * direction[j];
+        diagonal += k->diagonal[j] * direction[j] * direction[j];
+    }
+    if (!(stiffness > least_share * diagonal)) {
+        return;
+    }
+    prc_random_normals(observation->random, rows, steps);
+    for (size_t i = 0; i < rows; i++) {
+        const double root = group->latent.roots[i];
+        const double variance = 1 / (root * root * stiffness + (scores != NULL));
+        const double step =
+            variance * (root * pulls[i] - (scores ? scores[i] : 0)) + sqrt(variance) * steps[i];
+        steps[i] = root * step;
+        if (scores) {
+            scores[i] += step;
         }
-        PRC_TRY(prc_progress(context, 0));
     }
-    dsyrk_("U", "N", &p, &q, &(double){-1}, latent->coefficients, &p, &one, group->scatter, &p, 1,
-           1);
-    prc_matrix_mirror(p, group->scatter);
-    if (sample->direction) {
-        memcpy(latent->direction, sample->direction, (size_t)p * sizeof(double));
+    for (int j = 0; j < group->p; j++) {
+        vector->axpy(rows, -direction[j], steps, prc_group_residuals(group, j));
     }
-    warm_up(group, precision);
-done:
-    prc_pool_free(&pool);
-    return status;
 }

@@ -1,17 +1,74 @@
-/* Setting up a group's missing and censored cells and unknown row totals. */
+/* The Gibbs steps between the observed table and its Gaussian residuals. */
 #ifndef PRC_LATENT_H
 #define PRC_LATENT_H
 
-#include "observe/sample.h"
+#include "base/random.h"
+#include "base/sparse_matrix.h"
+#include "observe/group.h"
 
-/* Sets the sizes that prc_group_bind needs. */
-precisio_status prc_latent_measure(prc_context *context, const prc_sample *sample,
-                                   prc_latent *latent);
-/* Fills a bound group's latent arrays and scatter matrix, with likely values in the latent cells.
- */
-precisio_status prc_latent_start(prc_context *context, const prc_sample *sample, prc_group *group);
-/* Draws the latent rows from `first` up to `end`. */
-void prc_latent_draw_rows(prc_group *group, const double *precision, int first, int end,
-                          prc_random *random);
+/* What a step works with. */
+typedef struct prc_observation {
+    prc_group *group;
+    const prc_sparse_matrix *precision;
+    prc_random *random;
+    double *work; /* of prc_latent_work_size */
+} prc_observation;
+
+/* One way in which rows are observed. Its step leaves the posterior as it is, and keeps the
+ * residuals current. It costs O(rows) for each entry of the precision matrix that is not zero. */
+typedef struct prc_observer {
+    bool (*applies)(const prc_latent *latent);
+    void (*draw)(const prc_observation *observation);
+} prc_observer;
+
+extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_totals_observer,
+    prc_factors_observer, prc_tails_observer;
+
+/* Whether any but the predictors' applies. Those alone are removed exactly, at the start. */
+bool prc_latent_needed(const prc_latent *latent);
+
+/* In doubles. */
+size_t prc_latent_work_size(const prc_group *group);
+
+/* Takes every step that applies, and brings the group's scatter up to date. */
+void prc_latent_draw(const prc_observation *observation);
+
+/* The sweeps of K for each such draw, which keeps the draws from taking nearly all the time. */
+int prc_latent_interval(const prc_group *group);
+
+/* Turns the lower triangle of a matrix of the residuals' second moments, summed over `rows` rows,
+ * into that of the observed variables. `work` is as above. */
+void prc_latent_marginalize(const prc_group *group, double rows, double *moments, double *work);
+
+/* For the observers. */
+
+/* The work array holds this many vectors, each as long as the rows or the variables. */
+enum { PRC_LATENT_VECTORS = 4 };
+double *prc_latent_vector(const prc_observation *observation, int index);
+
+/* The normal prior of an effect. A flat one has no precision. */
+typedef struct prc_effect_prior {
+    double mean, precision;
+} prc_effect_prior;
+
+/* Draws how much each variable's effect of one predictor changes. `sums` are the predictor's
+ * products with the residuals, and are spoilt; `squares` is that with itself. `effects` may be NULL
+ * under a flat prior. */
+void prc_draw_steps(const prc_observation *observation, double squares, prc_effect_prior prior,
+                    const double *effects, double *sums, double *steps);
+
+/* The same for a predictor with a value in each row, with the residuals and `effects` updated. */
+void prc_draw_effects(const prc_observation *observation, const double *predictor,
+                      prc_effect_prior prior, double *effects);
+
+/* Draws each row's place along a direction. `scores` is NULL for a flat prior on it; else they are
+ * standard normal, and are updated. */
+void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores);
+
+/* Adds the factors' part of the second moments, for prc_latent_marginalize. */
+void prc_factors_add_moments(const prc_group *group, double rows, double *moments, double *work);
+
+/* Adds each variable's covariance with each factor's anchor, through the factors, to `ties`. */
+void prc_factors_add_ties(const prc_group *group, double *ties);
 
 #endif

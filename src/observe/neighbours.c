@@ -7,24 +7,84 @@
 #include "base/vector.h"
 
 /* With this many more rows than variables, the full regression gives K_jj to within 15%. */
-enum { MOST_NEIGHBOURS = 16, SPARE_ROWS = 100 };
+enum { SPARE_ROWS = 100, ROWS_PER_NEIGHBOUR = 4 };
 
 /* A residual this small a share of its variable is rounding. */
 static const double NEGLIGIBLE = 1e-10;
 
 typedef struct regression {
-    double *left;  /* of each variable's sum of squares, after the chosen ones */
+    const prc_group *group;
+    int j;
+    double *total; /* each variable's sum of squares */
+    double *left;  /* of that, after the predictors so far */
     double *cross; /* the same, of its product with the response */
-    double *basis; /* each variable's product with the orthonormalised chosen ones */
+    double *basis; /* each variable's product with the orthonormalised predictors */
+    int predictors, chosen, neighbours[PRC_MOST_NEIGHBOURS];
 } regression;
 
-static int best_candidate(const prc_group *group, const regression *r, int j, double *gain)
+static bool new_regression(prc_pool *pool, const prc_group *group, int sums, regression *r)
+{
+    const size_t p = (size_t)group->p;
+    *r = (regression){.group = group,
+                      .total = PRC_NEW(pool, double, p),
+                      .left = PRC_NEW(pool, double, p),
+                      .cross = PRC_NEW(pool, double, p),
+                      .basis = PRC_NEW(pool, double, (PRC_MOST_NEIGHBOURS + sums) * p)};
+    for (size_t j = 0; !pool->failed && j < p; j++) {
+        r->total[j] = group->scatter[j * p + j];
+    }
+    return !pool->failed;
+}
+
+static void open_regression(regression *r, int j)
+{
+    const size_t p = (size_t)r->group->p;
+    r->j = j;
+    r->predictors = r->chosen = 0;
+    memcpy(r->left, r->total, p * sizeof(double));
+    memcpy(r->cross, r->group->scatter + j * p, p * sizeof(double));
+}
+
+/* The next row of the basis holds a new predictor's products, with the others taken out. */
+static void add_predictor(regression *r, double squares)
+{
+    const int p = r->group->p;
+    double *row = r->basis + (size_t)r->predictors++ * p;
+    const double factor = 1 / sqrt(squares), response = row[r->j] * factor;
+    for (int l = 0; l < p; l++) {
+        row[l] *= factor;
+        r->left[l] -= row[l] * row[l];
+        r->cross[l] -= row[l] * response;
+    }
+    r->left[r->j] = fmax(r->left[r->j], NEGLIGIBLE * r->total[r->j]);
+}
+
+static void add_sum(regression *r, const double *weights, const double *products)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    const size_t p = (size_t)r->group->p;
+    const int j = r->j;
+    double *row = memcpy(r->basis + r->predictors * p, products, p * sizeof *row);
+    vector->axpy(p, -weights[j], r->group->scatter + j * p, row);
+    const double whole = vector->dot(p, weights, row) - weights[j] * row[j];
+    double squares = whole;
+    for (const double *earlier = r->basis; earlier < row; earlier += p) {
+        const double overlap = vector->dot(p, weights, earlier) - weights[j] * earlier[j];
+        vector->axpy(p, -overlap, earlier, row);
+        squares -= overlap * overlap;
+    }
+    if (squares > NEGLIGIBLE * whole) {
+        add_predictor(r, squares);
+    }
+}
+
+static int best_candidate(const regression *r, double *gain)
 {
     int best = -1;
     *gain = 0;
-    for (int i = 0; i < group->p; i++) {
-        if (i != j && r->left[i] > NEGLIGIBLE * group->scatter[i * group->p + i] &&
-            r->cross[i] * r->cross[i] > *gain * r->left[i]) {
+    for (int i = 0; i < r->group->p; i++) {
+        if (r->cross[i] * r->cross[i] > *gain * r->left[i] && i != r->j &&
+            r->left[i] > NEGLIGIBLE * r->total[i] && prc_group_sees(r->group, r->j, i)) {
             *gain = r->cross[i] * r->cross[i] / r->left[i];
             best = i;
         }
@@ -32,74 +92,98 @@ static int best_candidate(const prc_group *group, const regression *r, int j, do
     return best;
 }
 
-static double regress(const prc_group *group, const regression *r, int j, signed char *signs)
+/* Among p variables of noise, one passes this about once in ten regressions. */
+static double threshold(const prc_group *group)
 {
-    const int p = group->p;
-    const double total = group->scatter[j * p + j];
-    /* Among p variables of noise, one passes this about once in ten regressions. */
-    const double threshold = 2 * log(p) + 2;
-    int chosen = 0;
-    memcpy(r->cross, group->scatter + j * p, p * sizeof(double));
-    for (; chosen < MOST_NEIGHBOURS && chosen < group->n / 4; chosen++) {
-        double gain;
-        const int i = best_candidate(group, r, j, &gain);
-        const double rest = fmax(r->left[j] - gain, NEGLIGIBLE * total);
-        if (i < 0 || (group->n - chosen - 2) * log(r->left[j] / rest) < threshold) {
-            break;
-        }
-        if (signs) {
-            signs[j * p + i] = signs[i * p + j] = (signed char)(r->cross[i] > 0 ? -1 : 1);
-        }
-        double *row = memcpy(r->basis + chosen * p, group->scatter + i * p, p * sizeof(double));
-        for (int k = 0; k < chosen; k++) {
-            prc_vector()->axpy(p, -r->basis[k * p + i], r->basis + k * p, row);
-        }
-        const double factor = 1 / sqrt(r->left[i]), response = r->cross[i] * factor;
-        for (int l = 0; l < p; l++) {
-            row[l] *= factor;
-            r->left[l] -= row[l] * row[l];
-            r->cross[l] -= row[l] * response;
-        }
-        r->left[j] = rest;
-    }
-    return total > 0 ? (group->n - chosen) / r->left[j] : 1;
+    return 2 * log(group->p) + 2;
 }
 
-static void regress_on_all(const prc_group *group, double *inverse, double *residual_precision)
+static void add_neighbours(regression *r)
 {
-    const int p = group->p;
-    if (prc_matrix_invert(p, group->scatter, inverse, NULL)) {
-        for (int j = 0; j < p; j++) {
-            const double full =
-                fmin(inverse[j * p + j], 1 / (NEGLIGIBLE * group->scatter[j * p + j]));
-            residual_precision[j] = (group->n - p + 1) * full;
+    const prc_group *group = r->group;
+    const size_t p = (size_t)group->p;
+    while (r->chosen < PRC_MOST_NEIGHBOURS && r->predictors < group->freedom / ROWS_PER_NEIGHBOUR) {
+        double gain;
+        const int i = best_candidate(r, &gain);
+        const double now = r->left[r->j], rest = fmax(now - gain, NEGLIGIBLE * r->total[r->j]);
+        if (i < 0 || !((group->freedom - r->predictors - 2) * log(now / rest) >= threshold(group))) {
+            break;
         }
+        double *row = memcpy(r->basis + r->predictors * p, group->scatter + i * p, p * sizeof *row);
+        for (const double *earlier = r->basis; earlier < row; earlier += p) {
+            prc_vector()->axpy(p, -earlier[i], earlier, row);
+        }
+        r->neighbours[r->chosen++] = i;
+        add_predictor(r, r->left[i]);
     }
+}
+
+/* The basis is triangular in the neighbours, so their slopes follow from the last one back. */
+static void write_row(const regression *r, prc_sparse_matrix *matrix)
+{
+    const size_t p = (size_t)r->group->p, first = matrix->first[r->j];
+    const double precision = r->total[r->j] > 0 ? (r->group->n - r->chosen) / r->left[r->j] : 1;
+    double *values = matrix->value + first;
+    for (int m = r->chosen - 1; m >= 0; m--) {
+        const double *row = r->basis + m * p;
+        values[m] = -precision * row[r->j];
+        for (int k = m + 1; k < r->chosen; k++) {
+            values[m] -= row[r->neighbours[k]] * values[k];
+        }
+        values[m] /= row[r->neighbours[m]];
+        matrix->column[first + m] = r->neighbours[m];
+    }
+    matrix->diagonal[r->j] = precision;
+    matrix->first[r->j + 1] = first + r->chosen;
 }
 
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
-                                      double *residual_precision, signed char *signs)
+                                      prc_sparse_matrix *regressions)
 {
-    precisio_status status;
-    const int p = group->p;
     prc_pool pool = {0};
-    const bool rows_to_spare = group->n - p >= SPARE_ROWS;
-    double *diagonal = PRC_NEW(&pool, double, p);
-    double *inverse = PRC_NEW(&pool, double, rows_to_spare ? prc_square(p) : 0);
-    const regression r = {PRC_NEW(&pool, double, p), PRC_NEW(&pool, double, p),
-                          PRC_NEW(&pool, double, MOST_NEIGHBOURS *p)};
-    PRC_TRY(PRC_CHECK(context, &pool));
-    for (int j = 0; j < p; j++) {
-        diagonal[j] = group->scatter[j * p + j];
+    regression r;
+    const bool ready = new_regression(&pool, group, 0, &r);
+    for (int j = 0; ready && j < group->p; j++) {
+        open_regression(&r, j);
+        add_neighbours(&r);
+        write_row(&r, regressions);
     }
-    for (int j = 0; j < p; j++) {
-        memcpy(r.left, diagonal, p * sizeof(double));
-        residual_precision[j] = regress(group, &r, j, signs);
-    }
-    if (rows_to_spare) {
-        regress_on_all(group, inverse, residual_precision);
-    }
-done:
     prc_pool_free(&pool);
-    return status;
+    return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);
+}
+
+precisio_status prc_neighbours_score(prc_context *context, const prc_group *group,
+                                     const prc_sums *sums, double *deviances)
+{
+    prc_pool pool = {0};
+    regression r;
+    const bool ready = new_regression(&pool, group, sums->count, &r);
+    for (int j = 0; ready && j < group->p; j++) {
+        open_regression(&r, j);
+        for (size_t k = 0; k < (size_t)sums->count; k++) {
+            add_sum(&r, sums->weights + k * group->p, sums->products + k * group->p);
+        }
+        add_neighbours(&r);
+        deviances[j] = r.total[j] > 0 ? group->freedom * log(r.left[j]) + r.chosen * threshold(group) : 0;
+    }
+    prc_pool_free(&pool);
+    return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);
+}
+
+precisio_status prc_neighbours_complete(prc_context *context, const prc_group *group,
+                                        double *diagonal)
+{
+    const int p = group->p;
+    if (group->freedom - p < SPARE_ROWS) {
+        return PRECISIO_OK;
+    }
+    prc_pool pool = {0};
+    double *inverse = PRC_NEW(&pool, double, prc_square(p));
+    const bool inverted = inverse && prc_matrix_invert(p, group->scatter, inverse, NULL);
+    for (size_t j = 0; inverted && j < (size_t)p; j++) {
+        diagonal[j] = (group->n - p + 1) *
+                      fmin(inverse[j * p + j], 1 / (NEGLIGIBLE * group->scatter[j * p + j]));
+    }
+    prc_pool_free(&pool);
+    return inverse ? PRECISIO_OK : PRC_NO_MEMORY(context);
 }

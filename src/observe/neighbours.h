@@ -1,14 +1,32 @@
-/* A first guess at the graph, by forward selection in each variable's regression on the others. */
+/* A first guess at the network, by forward selection in each variable's regression on the others.
+ * O(p^2 d^2) for d neighbours. */
 #ifndef PRC_NEIGHBOURS_H
 #define PRC_NEIGHBOURS_H
 
-#include "observe/dataset.h"
+#include "base/context.h"
+#include "base/sparse_matrix.h"
+#include "observe/group.h"
 
-/* Writes each variable's residual precision, an estimate of K_jj; with rows to spare, it is from
- * the regression on all the others. `signs` may be NULL; else it is
- * p by p and gets the sign of K_ij for the pairs that either variable selects. O(p^2 d^2) for d
- * neighbours. */
+#define PRC_MOST_NEIGHBOURS 16
+
+/* Sums of the variables that enter every regression first, each without the response's own part. */
+typedef struct prc_sums {
+    int count;
+    const double *weights;  /* p for each */
+    const double *products; /* the scatter matrix times those */
+} prc_sums;
+
+/* Row j of `regressions` estimates row j of the precision matrix, but the two rows of a pair need
+ * not agree. It must have room for PRC_MOST_NEIGHBOURS in each. */
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
-                                      double *residual_precision, signed char *signs);
+                                      prc_sparse_matrix *regressions);
+
+/* Each regression's deviance, with a penalty for each neighbour. */
+precisio_status prc_neighbours_score(prc_context *context, const prc_group *group,
+                                     const prc_sums *sums, double *deviances);
+
+/* With rows to spare, replaces the estimates of K_jj by those of the regressions on all others. */
+precisio_status prc_neighbours_complete(prc_context *context, const prc_group *group,
+                                        double *diagonal);
 
 #endif

@@ -132,16 +132,13 @@ done:
     return status;
 }
 
-precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
-                               int *label)
+precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, int *label)
 {
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     prc_modules modules;
     bool found = false;
-    if (count <= choice->count || !balanced) {
-        PRC_TRY(prc_choice_resize(context, choice, count, label, &found));
-    }
+    PRC_TRY(prc_choice_resize(context, choice, count, label, &found));
     if (!found) {
         PRC_TRY(prc_modules_find(context, &pool, &choice->groups, choice->block, &modules));
         status = prc_modules_cut(context, &modules, choice->block, count, label);

@@ -37,9 +37,8 @@ precisio_status prc_choice_resize(prc_context *context, prc_choice *choice, int 
                                   bool *found);
 
 /* The best partition into `count` parts. Those that the data allow to be independent come first;
- * failing that, or if `balanced`, connected blocks are divided into modules. */
-precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, bool balanced,
-                               int *label);
+ * failing that, connected blocks are divided into modules. */
+precisio_status prc_choice_cut(prc_context *context, prc_choice *choice, int count, int *label);
 
 /* A partition's log Bayes factor against independence. */
 double prc_choice_evidence(prc_choice *choice, const int *label);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "prior/walk.h"
+#include "base/walk.h"
 
 enum { CENTRE, REGULARITY, TAIL, PARAMETERS };
 

@@ -1,17 +1,20 @@
-/* The default prior. An entry is zero unless it is an edge of a graph whose law of degrees is
+/* The default prior, for one group or many: see docs/sampling.md. An entry is zero unless it is an edge of a graph whose law of degrees is
  * learned (degrees.h). An edge comes from a slab of three normals with learned weights: a negative
  * and a positive one, each of learned size and spread, and a wide one for the exceptions.
+ *
+ * Groups share the graph and, but for a learned share of its edges, each edge's component.
  *
  * The prior is stated for K_ij / (u_i u_j), where u_j^2 is a fixed first estimate of K_jj. So the
  * slab is on the scale of partial correlations, however well the others predict a variable. */
 #include <math.h>
+#include <string.h>
 
 #include "base/matrix.h"
 #include "observe/neighbours.h"
 #include "prior/degrees.h"
 #include "prior/priors.h"
-#include "prior/walk.h"
-#include "sampler/posterior.h"
+#include "base/walk.h"
+#include "base/quantile.h"
 #include "sampler/sparse.h"
 
 enum { NEGATIVE, POSITIVE, WIDE };
@@ -20,12 +23,19 @@ enum { SIZE, SPREAD, PARAMETERS };
 static const double WIDE_SD = 0.4;
 /* A side's size is log-uniform from this many standard errors up to 1. A smaller slab could not be
  * told from the spike, and its weight would then be free to call noise edges. */
-static const double LEAST_SIZE = 1.5;
+static const double LEAST_SIZE = 1.5, MOST_FLOOR = 0.5;
 /* Its spread, as a share of its size, is log-uniform between these. */
 static const double LEAST_SPREAD = 0.25, MOST_SPREAD = 0.8;
+/* Where the chains start. */
+static const double FIRST_SIZE = 0.3, FIRST_SPREAD = 0.5;
 /* This gives K_jj the prior mean u_j^2. */
 static const double DIAGONAL_RATE = 2;
 
+/* The share of edges that the groups draw separately is Beta(1, this): studies compare like with
+ * like. */
+static const double SHARED_EDGES = 4;
+
+/* Variables with a variance inflation up to this, or the median's, get no extra visits. */
 static const double USUAL_INFLATION = 2.5, MOST_EXTRA_VISITS = 5;
 
 typedef struct mixture {
@@ -42,14 +52,13 @@ typedef struct view {
     prc_sparse prior;
 } view;
 
-static view bind_view(int p, prc_arena *arena)
+static view bind_view(int p, int groups, prc_arena *arena)
 {
     view v = {.state = PRC_TAKE(arena, mixture, 1), .prior = {.base = 1, .per_edge = 2}};
     v.law = prc_degree_law_bind(p, arena);
-    v.prior.unit = v.unit = PRC_TAKE(arena, double, prc_padded(p));
-    v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, p);
-    v.prior.component = PRC_TAKE(arena, unsigned char, prc_square(p));
-    v.prior.degree = PRC_TAKE(arena, int, p);
+    v.prior.unit = v.unit = PRC_TAKE(arena, double, groups * prc_padded(p));
+    v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, groups * prc_padded(p));
+    v.prior.labelling = prc_labelling_bind(p, groups, arena);
     v.prior.extra_visits = v.extra_visits = PRC_TAKE(arena, int, p);
     v.prior.slab = (const prc_slab *)v.state;
     v.prior.odds = v.law.odds;
@@ -58,9 +67,8 @@ static view bind_view(int p, prc_arena *arena)
 
 static size_t state_size(int p, int groups)
 {
-    (void)groups;
     prc_arena arena = {0};
-    bind_view(p, &arena);
+    bind_view(p, groups, &arena);
     return arena.used;
 }
 
@@ -73,18 +81,13 @@ static void set_side(mixture *state, int side)
 
 /* A variable that the others predict well moves slowly, so those that stand out by their variance
  * inflation get more visits: at most twice the work in all. `scratch` holds p. */
-static void plan_visits(const prc_group *data, const double *residual_precision, double *scratch,
-                        int *extra_visits)
+static void plan_visits(int p, const double *inflation, double *scratch, int *extra_visits)
 {
-    const int p = data->p;
-    for (int j = 0; j < p; j++) {
-        scratch[j] = residual_precision[j] * data->scatter[j * p + j] / fmax(data->n, 1);
-    }
+    memcpy(scratch, inflation, (size_t)p * sizeof *scratch);
     const double usual = fmax(prc_quantile(p, scratch, 0.5), USUAL_INFLATION);
     double total = 0;
     for (int j = 0; j < p; j++) {
-        const double ratio =
-            residual_precision[j] * data->scatter[j * p + j] / fmax(data->n, 1) / usual;
+        const double ratio = inflation[j] / usual;
         scratch[j] = fmin(fmax(ratio * ratio - 1, 0), MOST_EXTRA_VISITS);
         total += scratch[j];
     }
@@ -93,30 +96,71 @@ static void plan_visits(const prc_group *data, const double *residual_precision,
     }
 }
 
+/* Gives all groups the edges of one group's regressions. */
+static void add_guesses(const prc_sparse_matrix *guess, const prc_labelling *labelling)
+{
+    uint8_t labels[PRECISIO_MAX_GROUPS];
+    for (int j = 0; j < guess->p; j++) {
+        for (size_t e = guess->first[j]; e < guess->first[j + 1]; e++) {
+            memset(labels, 1 + (guess->value[e] < 0 ? NEGATIVE : POSITIVE), sizeof labels);
+            prc_labelling_set(labelling, guess->column[e], j, labels);
+        }
+    }
+}
+
+/* Sets the units, rates and visits from each group's regressions, and if asked adds their edges. */
+static precisio_status start_scales(prc_context *context, const prc_chain *chain, const view *v,
+                                    double given_rate, bool edges)
+{
+    precisio_status status;
+    const size_t p = (size_t)chain->p, stride = (size_t)prc_padded(chain->p);
+    prc_pool pool = {0};
+    prc_sparse_matrix guess;
+    double *inflation = PRC_NEW(&pool, double, p);
+    prc_sparse_matrix_new(&pool, chain->p, p * PRC_MOST_NEIGHBOURS, &guess);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    for (size_t g = 0; g < (size_t)chain->groups; g++) {
+        const prc_group *data = &chain->lanes[g].data;
+        PRC_TRY(prc_neighbours_select(context, data, &guess));
+        if (edges) {
+            add_guesses(&guess, &v->prior.labelling);
+        }
+        PRC_TRY(prc_neighbours_complete(context, data, guess.diagonal));
+        for (size_t j = 0; j < p; j++) {
+            const double precision = guess.diagonal[j];
+            v->unit[g * stride + j] = sqrt(precision);
+            v->diagonal_rate[g * stride + j] = isnan(given_rate) ? DIAGONAL_RATE / precision : given_rate;
+            inflation[j] += precision * data->scatter[j * p + j] / fmax(data->n, 1) / chain->groups;
+        }
+    }
+    plan_visits(chain->p, inflation, guess.diagonal, v->extra_visits);
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
 /* Even chains start with no edge. Odd ones start from the complete graph, which finds dependence
  * that no single pair shows, or where there are too few rows for that, from forward selection. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
-    const int p = chain->p;
-    const prc_group *data = &chain->lanes->data;
-    const double given_rate = ((const prc_prior *)parameters)->diagonal_rate;
-    const view v = bind_view(p, &(prc_arena){chain->state, 0});
-    const bool odd = chain->index % 2, complete = odd && data->n > p;
-    signed char *signs = odd && !complete ? (signed char *)v.prior.component : NULL;
-    const precisio_status status = prc_neighbours_select(context, data, v.unit, signs);
-    plan_visits(data, v.unit, v.diagonal_rate, v.extra_visits);
-    for (size_t e = 0; signs && e < prc_square(p); e++) {
-        v.prior.component[e] = signs[e] < 0 ? NEGATIVE + 1 : signs[e] > 0 ? POSITIVE + 1 : 0;
+    const view v = bind_view(chain->p, chain->groups, &(prc_arena){chain->state, 0});
+    const bool odd = chain->index % 2;
+    bool complete = odd;
+    double n = 0;
+    for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
+        complete &= lane->data.freedom > chain->p && !lane->data.unseen;
+        n += lane->data.freedom;
     }
-    for (int j = 0; j < p; j++) {
-        v.diagonal_rate[j] = isnan(given_rate) ? DIAGONAL_RATE / v.unit[j] : given_rate;
-        v.unit[j] = sqrt(v.unit[j]);
-    }
-    *v.state = (mixture){.slab = {.count = 3, .weight = {0.4, 0.4, 0.2}, .sd[WIDE] = WIDE_SD},
-                         .least_log_size = log(fmin(0.5, LEAST_SIZE / sqrt(data->n + 1)))};
+    const precisio_status status = start_scales(
+        context, chain, &v, ((const prc_prior *)parameters)->diagonal_rate, odd && !complete);
+    *v.state = (mixture){.slab = {.count = PRC_SLAB_COMPONENTS,
+                                  .weight = {0.4, 0.4, 0.2},
+                                  .sd[WIDE] = WIDE_SD,
+                                  .separate = chain->groups > 1 ? 1 / (1 + SHARED_EDGES) : 0},
+                         .least_log_size = log(fmin(MOST_FLOOR, LEAST_SIZE / sqrt(n + 1)))};
     for (int side = NEGATIVE; side <= POSITIVE; side++) {
-        v.state->sides[side][SIZE] = fmax(v.state->least_log_size, log(0.3));
-        v.state->sides[side][SPREAD] = log(0.5);
+        v.state->sides[side][SIZE] = fmax(v.state->least_log_size, log(FIRST_SIZE));
+        v.state->sides[side][SPREAD] = log(FIRST_SPREAD);
         set_side(v.state, side);
     }
     prc_degree_law_start(&v.law);
@@ -146,7 +190,7 @@ static void update_slab(mixture *state, const prc_slab_sums *sums, prc_random *r
 {
     double total = 0;
     for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
-        state->slab.weight[c] = prc_random_gamma(random, 1 + sums[c].count);
+        state->slab.weight[c] = prc_random_gamma(random, 1 + sums[c].draws);
         total += state->slab.weight[c];
     }
     for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
@@ -165,17 +209,22 @@ static void update_slab(mixture *state, const prc_slab_sums *sums, prc_random *r
 
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
-    const view v = bind_view(chain->p, &(prc_arena){chain->state, 0});
+    const view v = bind_view(chain->p, chain->groups, &(prc_arena){chain->state, 0});
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
-    prc_slab_sums sums[PRC_SLAB_COMPONENTS];
-    prc_sparse_sums(chain, &v.prior, sums);
-    update_slab(v.state, sums, &chain->random);
-    prc_degree_law_update(&v.law, v.prior.degree, &chain->random);
+    const prc_slab_census census = prc_sparse_census(chain, &v.prior);
+    update_slab(v.state, census.components, &chain->random);
+    if (chain->groups > 1) {
+        const double separate = prc_random_gamma(&chain->random, 1 + census.separate);
+        const double shared = prc_random_gamma(&chain->random, SHARED_EDGES + census.edges - census.separate);
+        v.state->slab.separate = separate / (separate + shared);
+    }
+    prc_degree_law_update(&v.law, v.prior.labelling.degree, &chain->random);
     return status;
 }
 
 const prc_model prc_mixture_model = {.id = PRC_MODEL_MIXTURE,
-                                     .tallies_signs = true,
+                                     .sparse = true,
+.tallies_signs = true,
                                      .state_size = state_size,
                                      .work_size = prc_sparse_work_size,
                                      .start = start,

@@ -19,14 +19,7 @@ double prc_prior_diagonal_rate(const prc_prior *prior);
 extern const prc_model prc_mixture_model, prc_horseshoe_model, prc_adaptive_model, prc_lasso_model,
     prc_spike_slab_model;
 
+/* One of those. Only the mixture takes several groups. */
 const prc_model *prc_prior_model(prc_model_id id);
-
-/* Refuses the options that --prior would ignore or could not work with. */
-precisio_status prc_prior_check(prc_context *context, const prc_settings *settings);
-
-/* The target for one group under --prior, which must be one of the models above. */
-precisio_status prc_prior_target(prc_context *context, prc_pool *pool, const prc_settings *settings,
-                                 const char *const *names, const prc_group *group, uint64_t seed,
-                                 prc_target *target);
 
 #endif

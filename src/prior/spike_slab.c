@@ -24,8 +24,7 @@ static view bind_view(int p, prc_arena *arena)
     view v = {.state = PRC_TAKE(arena, spike_slab, 1)};
     v.prior.odds = v.prior.unit = v.ones = PRC_TAKE(arena, double, prc_padded(p));
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, p);
-    v.prior.component = PRC_TAKE(arena, unsigned char, prc_square(p));
-    v.prior.degree = PRC_TAKE(arena, int, p);
+    v.prior.labelling = prc_labelling_bind(p, 1, arena);
     v.prior.slab = (const prc_slab *)v.state;
     return v;
 }
@@ -48,7 +47,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         v.ones[j] = 1;
         v.diagonal_rate[j] = prc_prior_diagonal_rate(parameters);
     }
-    prc_sparse_start(chain, &v.prior, chain->index % 2);
+    prc_sparse_start(chain, &v.prior, chain->index % 2 && !chain->lanes->data.unseen);
     return PRECISIO_OK;
 }
 
@@ -59,17 +58,18 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
     view v = bind_view(p, &(prc_arena){chain->state, 0});
     v.prior.base = v.state->odds_against;
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
-    prc_slab_sums sums[PRC_SLAB_COMPONENTS];
-    prc_sparse_sums(chain, &v.prior, sums);
-    const double zeros = prc_random_gamma(random, p + (double)prc_pair_count(p) - sums->count);
-    v.state->odds_against = zeros / prc_random_gamma(random, 1 + sums->count);
+    const prc_slab_census census = prc_sparse_census(chain, &v.prior);
+    const prc_slab_sums *sums = census.components;
+    const double zeros = prc_random_gamma(random, p + (double)prc_pair_count(p) - census.edges);
+    v.state->odds_against = zeros / prc_random_gamma(random, 1 + census.edges);
     v.state->slab.sd[0] = sqrt((VARIANCE_SCALE + sums->squares / 2) /
                                prc_random_gamma(random, VARIANCE_SHAPE + sums->count / 2));
     return status;
 }
 
 const prc_model prc_spike_slab_model = {.id = PRC_MODEL_SPIKE_SLAB,
-                                        .tallies_signs = true,
+                                        .sparse = true,
+.tallies_signs = true,
                                         .state_size = state_size,
                                         .work_size = prc_sparse_work_size,
                                         .start = start,

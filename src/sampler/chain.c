@@ -6,14 +6,15 @@
 #include "base/matrix.h"
 #include "base/threads.h"
 #include "base/vector.h"
+#include "observe/latent.h"
 #include "sampler/pair.h"
 
 /* Sweeps between fresh inversions, each of which costs about as much as one sweep. */
 enum { REFRESH_INTERVAL = 64 };
 
-static void bind_lane(prc_lane *lane, bool tallied, prc_arena *arena)
+static void bind_lane(prc_lane *lane, const prc_group *source, bool tallied, prc_arena *arena)
 {
-    prc_group_bind(&lane->data, arena);
+    prc_group_bind(&lane->data, source, arena);
     lane->precision = PRC_TAKE(arena, double, prc_square(lane->data.p));
     lane->partners = PRC_TAKE(arena, prc_partner, lane->data.p * PRC_PARTNERS);
     if (tallied) {
@@ -35,15 +36,17 @@ static void bind_chain(prc_chain *chain)
     prc_arena arena = {(char *)chain, 0};
     prc_lane *lanes = bind_head(chain, &arena);
     for (int g = 0; g < chain->groups; g++) {
-        bind_lane(&lanes[g], chain->tallied, &arena);
+        bind_lane(&lanes[g], NULL, chain->tallied, &arena);
     }
 }
 
-static prc_lane unbound_lane(const prc_target *target, int g)
+static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *plan, int g)
 {
-    prc_lane lane = {.data = target->groups[g], .tally.p = target->groups[g].p};
-    if (target->plan) {
-        lane.tally.plan = *target->plan;
+    const prc_group *group = &target->groups[g];
+    prc_lane lane = {.data = *group,
+                     .tally = {.p = group->p, .factors = group->latent.factors.count}};
+    if (plan) {
+        lane.tally.plan = *plan;
     }
     return lane;
 }
@@ -65,21 +68,23 @@ static bool start_precision(const prc_group *group, bool dense, double *precisio
 }
 
 precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_target *target,
-                              int index, int64_t warmup, prc_chain **chain)
+                              const prc_tally_plan *plan, int index, int64_t warmup,
+                              prc_chain **chain)
 {
     const int p = target->groups->p, groups = target->group_count;
-    prc_chain head = {.model = target->model->id,
+    prc_chain head = {.model = target->program.model->id,
                       .p = p,
                       .groups = groups,
                       .index = index,
                       .warmup = warmup,
-                      .tallied = target->plan != NULL,
-                      .state_size = target->model->state_size(p, groups)};
+                      .tallied = plan != NULL,
+                      .measured = target->program.statistic != NULL,
+                      .state_size = target->program.model->state_size(p, groups)};
     prc_arena arena = {0};
     bind_head(&head, &arena);
     for (int g = 0; g < groups; g++) {
-        prc_lane lane = unbound_lane(target, g);
-        bind_lane(&lane, head.tallied, &arena);
+        prc_lane lane = unbound_lane(target, plan, g);
+        bind_lane(&lane, NULL, head.tallied, &arena);
     }
     head.size = arena.used;
     if (!prc_arena_allocate(&arena, pool)) {
@@ -90,9 +95,8 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
     prc_lane *lanes = bind_head(made, &arena);
     prc_random_seed(&made->random, prc_seed_branch(target->seed, (uint64_t)index));
     for (int g = 0; g < groups; g++) {
-        lanes[g] = unbound_lane(target, g);
-        bind_lane(&lanes[g], made->tallied, &arena);
-        prc_group_copy(&target->groups[g], &lanes[g].data);
+        lanes[g] = unbound_lane(target, plan, g);
+        bind_lane(&lanes[g], &target->groups[g], made->tallied, &arena);
         if (!start_precision(&lanes[g].data, index % 2, lanes[g].precision)) {
             return PRC_REFUSE(context, "the covariance matrix is not positive semidefinite");
         }
@@ -101,32 +105,44 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
             prc_tally_clear(&lanes[g].tally);
         }
     }
-    return target->model->start(context, made, target->parameters);
+    return target->program.model->start(context, made, target->parameters);
+}
+
+void prc_chain_follow(prc_chain *chain, const prc_chain *leader)
+{
+    const prc_random random = chain->random;
+    const int index = chain->index;
+    memmove(chain, leader, leader->size);
+    chain->random = random;
+    chain->index = index;
+    bind_chain(chain);
 }
 
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
     for (int g = 0; work->stale && g < chain->groups; g++) {
         if (!prc_column_load(&work->columns[g], chain->lanes[g].precision, work->scratch)) {
-            return PRC_FAIL(context,
-                            "the precision matrix became singular to machine precision, so "
-                            "the posterior may be improper: raise --diagonal-rate");
+            return PRC_FAIL(
+                context,
+                "the precision matrix became singular to machine precision, so "
+                "the posterior may be improper: raise the rate of the prior on the diagonal");
         }
     }
     return PRECISIO_OK;
 }
 
 precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                       double a, const double *positive, const double *negative)
+                                       int group, double a, const double *positive,
+                                       const double *negative)
 {
-    prc_lane *lane = chain->lanes;
-    const int p = chain->p, j = work->columns->j;
+    prc_lane *lane = &chain->lanes[group];
+    const int p = chain->p, j = work->columns[group].j;
     if (work->tallying) {
         prc_vector()->axpy(p, 1, positive, lane->tally.positive + j * p);
         prc_vector()->axpy(p, 1, negative, lane->tally.negative + j * p);
     }
     const double gamma = prc_random_gamma(&chain->random, lane->data.n / 2 + 1) * 2 / a;
-    prc_column_close(work->columns, lane->precision, gamma);
+    prc_column_close(&work->columns[group], lane->precision, gamma);
     return j % 256 == 255 ? prc_progress(context, work->fraction) : PRECISIO_OK;
 }
 
@@ -137,27 +153,55 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
     for (int g = 0; g < chain->groups; g++) {
         prc_column_bind(work->columns ? &work->columns[g] : &(prc_column){0}, chain->p, arena);
     }
+    size_t observing = 0;
+    for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
+        const size_t own =
+            prc_group_has_latent(&lane->data) ? prc_latent_work_size(&lane->data) : 0;
+        observing = own > observing ? own : observing;
+    }
     work->scratch = PRC_TAKE(arena, double, prc_square(chain->p));
+    work->sparse = prc_sparse_matrix_bind(chain->p, prc_square(chain->p), arena);
+    work->observing = PRC_TAKE(arena, double, observing);
+    work->moments = PRC_TAKE(arena, double, observing > 0 ? prc_square(chain->p) : 0);
     work->own = prc_arena_take(arena, model->work_size(chain->p, chain->groups), 1);
 }
 
-static void tally_lane(const prc_model *model, prc_chain *chain, prc_workspace *work, int g)
+static void observe_lane(prc_chain *chain, prc_workspace *work, prc_lane *lane)
+{
+    if (prc_group_has_latent(&lane->data) && chain->sweep > 0 &&
+        chain->sweep % prc_latent_interval(&lane->data) == 0) {
+        prc_sparse_matrix_load(&work->sparse, lane->precision);
+        prc_latent_draw(
+            &(prc_observation){&lane->data, &work->sparse, &chain->random, work->observing});
+    }
+}
+
+/* The statistic sees the network; the fit and the scatter are of the observed variables. */
+static void tally_lane(const prc_program *program, prc_chain *chain, prc_workspace *work, int g)
 {
     prc_lane *lane = &chain->lanes[g];
-    const prc_draw draw = {.precision = lane->precision,
-                           .covariance = chain->indefinite ? NULL : work->scratch,
-                           .scatter = prc_group_has_latent(&lane->data) ? lane->data.scatter : NULL,
-                           .count_signs = !model->tallies_signs};
-    if (draw.covariance && model->covariance) {
-        model->covariance(chain, work, g, draw.covariance);
+    const prc_group *data = &lane->data;
+    prc_draw draw = {.precision = lane->precision,
+                     .covariance = chain->indefinite ? NULL : work->scratch,
+                     .count_signs = !program->model->tallies_signs};
+    if (draw.covariance && program->model->covariance) {
+        program->model->covariance(chain, work, g, draw.covariance);
     } else if (draw.covariance) {
         prc_column_lower_covariance(&work->columns[g], draw.covariance);
+    }
+    prc_tally_measure(&lane->tally, program->statistic, &draw, &work->sparse);
+    if (prc_group_has_latent(data)) {
+        draw.scatter = memcpy(work->moments, data->scatter, prc_square(chain->p) * sizeof(double));
+        prc_latent_marginalize(data, data->n, work->moments, work->observing);
+        prc_latent_marginalize(data, 1, work->scratch, work->observing);
+        prc_factors_add_ties(data, lane->tally.ties);
     }
     prc_tally_add(&lane->tally, &draw, &chain->random);
 }
 
-precisio_status prc_chain_resume(prc_context *context, const prc_model *model, prc_chain *chain)
+precisio_status prc_chain_resume(prc_context *context, const prc_program *program, prc_chain *chain)
 {
+    const prc_model *model = program->model;
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     prc_arena arena = {0};
@@ -174,14 +218,11 @@ precisio_status prc_chain_resume(prc_context *context, const prc_model *model, p
         work.fraction = (double)(chain->sweep - first) / (double)(chain->stop - first);
         PRC_TRY(prc_progress(context, work.fraction));
         for (int g = 0; g < chain->groups; g++) {
-            prc_lane *lane = &chain->lanes[g];
-            if (prc_group_has_latent(&lane->data)) {
-                prc_group_draw_latent(&lane->data, lane->precision, chain->sweep, &chain->random);
-            }
+            observe_lane(chain, &work, &chain->lanes[g]);
         }
         PRC_TRY(model->sweep(context, chain, &work));
         for (int g = 0; work.tallying && g < chain->groups; g++) {
-            tally_lane(model, chain, &work, g);
+            tally_lane(program, chain, &work, g);
         }
     }
 done:
@@ -190,14 +231,14 @@ done:
 }
 
 typedef struct batch {
-    const prc_model *model;
+    const prc_program *program;
     prc_chain *const *chains;
 } batch;
 
 static precisio_status resume_task(prc_context *context, void *shared, int index)
 {
     const batch *all = shared;
-    return prc_chain_resume(context, all->model, all->chains[index]);
+    return prc_chain_resume(context, all->program, all->chains[index]);
 }
 
 static precisio_status send_away(prc_context *context, int count, prc_chain *const *chains)
@@ -223,7 +264,7 @@ static precisio_status send_away(prc_context *context, int count, prc_chain *con
     return status;
 }
 
-precisio_status prc_chains_run(prc_context *context, const prc_model *model, int count,
+precisio_status prc_chains_run(prc_context *context, const prc_program *program, int count,
                                prc_chain *const *chains, double from, double to)
 {
     const double start = prc_seconds();
@@ -232,7 +273,7 @@ precisio_status prc_chains_run(prc_context *context, const prc_model *model, int
         status = send_away(context, count, chains);
         status = status == PRECISIO_OK ? prc_progress(context, to) : status;
     } else {
-        status = prc_parallel(context, count, resume_task, &(batch){model, chains}, from, to);
+        status = prc_parallel(context, count, resume_task, &(batch){program, chains}, from, to);
     }
     context->sampling_seconds += prc_seconds() - start;
     return status;

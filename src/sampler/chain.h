@@ -3,21 +3,19 @@
 #ifndef PRC_CHAIN_H
 #define PRC_CHAIN_H
 
-#include "analysis/settings.h"
-#include "observe/dataset.h"
+#include "base/context.h"
+#include "observe/group.h"
 #include "sampler/column.h"
 #include "sampler/tally.h"
 
-/* In the order of --prior, then the models that are no prior. */
+/* The priors, by which a job finds its model again. */
 typedef enum prc_model_id {
     PRC_MODEL_MIXTURE,
     PRC_MODEL_HORSESHOE,
     PRC_MODEL_ADAPTIVE,
     PRC_MODEL_LASSO,
     PRC_MODEL_SPIKE_SLAB,
-    PRC_MODEL_FIEDLER,
-    PRC_MODEL_JOINT,
-    PRC_MODEL_COUNT
+    PRC_MODEL_FIEDLER
 } prc_model_id;
 
 #define PRC_PARTNERS 3
@@ -30,7 +28,7 @@ typedef struct prc_partner {
 
 /* One group's part of a chain. */
 typedef struct prc_lane {
-    prc_group data; /* its latent cells are drawn before each sweep */
+    prc_group data; /* what is latent in it is drawn between sweeps */
     double *precision;
     prc_partner *partners; /* PRC_PARTNERS for each variable */
     prc_tally tally;
@@ -45,6 +43,7 @@ typedef struct prc_chain {
     int64_t warmup;     /* a model may adapt while sweep < warmup */
     int64_t stop;       /* prc_chains_run goes on until this sweep */
     bool tallied;       /* without tallies, only the model's state remembers anything */
+    bool measured;      /* its program has a statistic */
     bool indefinite;    /* set by a model whose matrices need have no inverse */
     int64_t tally_from; /* the first sweep that is tallied */
     size_t state_size;
@@ -55,16 +54,19 @@ typedef struct prc_chain {
 
 /* Memory that lasts for one stretch of sweeps, and starts as zeros. */
 typedef struct prc_workspace {
-    prc_column *columns; /* one for each group */
-    double *scratch;     /* p by p, free for any use within a sweep */
-    void *own;           /* of the model's `work_size` */
-    bool stale;          /* the columns must be loaded: at the start, and regularly against drift */
-    bool tallying;       /* this sweep counts in the lanes' tallies */
-    double fraction;     /* of the stretch that is done, for prc_progress within a long sweep */
+    prc_column *columns;         /* one for each group */
+    double *scratch;             /* p by p, free for any use within a sweep */
+    prc_sparse_matrix sparse;    /* a lane's matrix, for its observers and its statistic */
+    double *observing, *moments; /* for latent data: the observers' workspace, and p by p */
+    void *own;                   /* of the model's `work_size` */
+    bool stale;      /* the columns must be loaded: at the start, and regularly against drift */
+    bool tallying;   /* this sweep counts in the lanes' tallies */
+    double fraction; /* of the stretch that is done, for prc_progress within a long sweep */
 } prc_workspace;
 
 typedef struct prc_model {
     prc_model_id id;
+    bool sparse;        /* most entries of a draw are zero */
     bool tallies_signs; /* it adds to `positive` and `negative`; else the signs drawn are counted */
     size_t (*state_size)(int p, int groups);
     size_t (*work_size)(int p, int groups);
@@ -77,40 +79,45 @@ typedef struct prc_model {
     void (*covariance)(prc_chain *chain, prc_workspace *work, int group, double *covariance);
 } prc_model;
 
-struct prc_posterior;
+/* The code that a chain runs. A chain that has moved is given it again. */
+typedef struct prc_program {
+    const prc_model *model;
+    const prc_statistic *statistic; /* may be NULL */
+} prc_program;
 
 /* What to sample. */
 typedef struct prc_target {
-    const prc_model *model;
-    const void *parameters; /* for the priors of this folder, a prc_prior */
-    int group_count;
+    prc_program program;
+    const void *parameters; /* of the model */
+    int group_count;        /* more than one needs a model of several groups */
     const prc_group *groups;
     uint64_t seed;
-    const prc_tally_plan *plan; /* NULL for chains without tallies */
-    /* NULL, or for prc_posterior_sample: the least sign probability that a reported edge will have,
-     * so that convergence is judged on those edges too. */
-    precisio_status (*cut)(prc_context *context, const struct prc_posterior *posterior,
-                           const prc_settings *settings, double *cut);
 } prc_target;
 
-/* A started chain. Set `stop` before running it. */
+/* A started chain, with no tallies if `plan` is NULL. Set `stop` before running it. */
 precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_target *target,
-                              int index, int64_t warmup, prc_chain **chain);
+                              const prc_tally_plan *plan, int index, int64_t warmup,
+                              prc_chain **chain);
 
 /* Runs each chain to its `stop`, on threads or through the host's `execute`, as the part of the
  * current stage between `from` and `to`. Adds its time to the context's `sampling_seconds`. */
-precisio_status prc_chains_run(prc_context *context, const prc_model *model, int count,
+precisio_status prc_chains_run(prc_context *context, const prc_program *program, int count,
                                prc_chain *const *chains, double from, double to);
 
 /* Runs a chain whose block has been moved, on this thread. */
-precisio_status prc_chain_resume(prc_context *context, const prc_model *model, prc_chain *chain);
+precisio_status prc_chain_resume(prc_context *context, const prc_program *program,
+                                 prc_chain *chain);
+
+/* Gives a chain the whole state of another of its run, but for its own random stream. */
+void prc_chain_follow(prc_chain *chain, const prc_chain *leader);
 
 /* For a sweep to call first: loads each lane's matrix into its column if the columns are stale. */
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work);
 
-/* Ends the open column of the first lane, whose conditional has a = S_jj + the diagonal's rate:
+/* Ends the open column of a lane, whose conditional has a = S_jj + the diagonal's rate:
  * tallies its entries' sign probabilities, draws gamma, and at large p checks for an interrupt. */
 precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                       double a, const double *positive, const double *negative);
+                                       int group, double a, const double *positive,
+                                       const double *negative);
 
 #endif

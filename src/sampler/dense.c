@@ -53,14 +53,14 @@ precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_work
         prior->draw_scales(chain, column, v.noise, v.weights);
         prc_random_normals(&chain->random, stride, v.noise);
         PRC_SIMD_PICK(scan)(column, a, &v, work->tallying);
-        status = prc_chain_close_column(context, chain, work, a, v.positive, v.negative);
+        status = prc_chain_close_column(context, chain, work, 0, a, v.positive, v.negative);
     }
     if (status == PRECISIO_OK) {
         for (int j = 0; j < p; j++) {
             v.weights[j] = prior->diagonal_rate;
         }
         prc_pairs_update(
-            chain, column,
+            chain, 0, column,
             &(prc_pair_prior){PAIR_SQUARE, v.weights, prior->log_density, NULL, chain});
     }
     return status;

@@ -5,15 +5,17 @@
 #include "base/matrix.h"
 #include "sampler/merge.h"
 
-static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
-/* Among hundreds of edges on real data, a few swap between rival explanations only rarely. After
- * this many draws, this share of the edges may lag; the result then says so. */
-static const double PATIENCE = 2500, SLOW_SHARE = 0.02;
+/* Two runs then give probabilities that differ by 0.04, in root mean square; and the means are as
+ * sure as those of 100 independent draws. */
+static const double PROBABILITY_LIMIT = 0.03, MEAN_LIMIT = 0.1;
+/* One chain in four that is sure of the opposite gives an edge's probability an error of 0.25.
+ * Among hundreds of edges on real data, a few swap between rival explanations that rarely. */
+static const double SLOW_ERROR = 0.2, SLOW_SHARE = 0.02;
 static const double UNSETTLED_RHAT = 1.2;
-static const double LEAST_AGREEMENT = 0.96;
-/* An edge on the threshold would fall on either side however long the chains ran, and in a small
- * graph that alone would fail the test. So a few near misses are forgiven. */
-static const double NEAR_MISS = 0.05, FORGIVEN = 2;
+/* The strict limits, of Vehtari et al. (2021) for the fit. */
+static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
+/* With fewer draws than this, agreement says little. */
+enum { FEWEST_DRAWS = 100 };
 
 static precisio_status diagnose_trace(prc_context *context, const prc_posterior *posterior,
                                       size_t field, prc_mixing *mixing)
@@ -43,49 +45,60 @@ precisio_status prc_posterior_unsettled(prc_context *context, const prc_posterio
     return status;
 }
 
-typedef struct signs {
-    double positive, negative;
-} signs;
+/* What the chains say of one pair. */
+typedef struct verdicts {
+    double probability_variance, mean_variance; /* of the pooled estimates */
+    bool halves[2];                             /* whether each half of the chains supports it */
+} verdicts;
 
-static signs signs_in_chains(const prc_posterior *posterior, int first, int end, int i, int j)
+static verdicts ask_chains(const prc_posterior *posterior, size_t pair)
 {
-    const int e = i * posterior->p + j, twin = j * posterior->p + i;
-    const double terms = 2 * (double)posterior->draws * (end - first);
-    signs sum = {0, 0};
-    for (int c = first; c < end; c++) {
-        const prc_tally *tally = posterior->tallies[c];
-        sum.positive += (tally->positive[e] + tally->positive[twin]) / terms;
-        sum.negative += (tally->negative[e] + tally->negative[twin]) / terms;
+    const int chains = posterior->chains, half = chains / 2;
+    const bool up = posterior->positive[pair] > posterior->negative[pair];
+    double positive[2] = {0}, negative[2] = {0};
+    verdicts v = {0};
+    for (int c = 0; c < chains; c++) {
+        const prc_pair_means own = prc_chain_means(posterior, c, pair);
+        const double gap =
+            (up ? own.positive : own.negative) - prc_posterior_probability(posterior, pair);
+        const double shift =
+            (own.pcor - posterior->pcor[pair]) / fmax(posterior->pcor_sd[pair], 1e-12);
+        v.probability_variance += gap * gap / chains / (chains - 1);
+        v.mean_variance += shift * shift / chains / (chains - 1);
+        positive[c >= half] += own.positive / (c >= half ? chains - half : half);
+        negative[c >= half] += own.negative / (c >= half ? chains - half : half);
     }
-    return sum;
+    for (int h = 0; h < 2; h++) {
+        v.halves[h] = prc_signs_support(positive[h], negative[h]);
+    }
+    return v;
 }
 
-static bool is_reported(signs s, double cut)
+/* The likely edges are those that either half of the chains supports, so that one which only some
+ * chains have found counts too. Returns their number. */
+static int compare_chains(prc_posterior *posterior)
 {
-    return prc_signs_support(s.positive, s.negative) || s.positive >= cut || s.negative >= cut;
-}
-
-static double agreement(const prc_posterior *posterior, double cut)
-{
-    const int p = posterior->p, half = posterior->chains / 2;
-    double listed = 0, disputed = 0, near = 0;
-    for (int i = 0; half > 0 && i < p; i++) {
-        for (int j = 0; j < i; j++) {
-            if (posterior->positive[i * p + j] + posterior->negative[i * p + j] <
-                fmin(cut, 0.5) / 3) {
-                continue; /* too little for either half to report */
-            }
-            const signs a = signs_in_chains(posterior, 0, half, i, j);
-            const signs b = signs_in_chains(posterior, half, posterior->chains, i, j);
-            const bool in_a = is_reported(a, cut);
-            const bool in_b = is_reported(b, cut);
-            const double gap = fabs(a.positive - b.positive) + fabs(a.negative - b.negative);
-            listed += in_a + in_b;
-            disputed += in_a != in_b;
-            near += in_a != in_b && gap <= NEAR_MISS;
+    prc_convergence *c = &posterior->convergence;
+    double probabilities = 0, means = 0, listed = 0, disputed = 0;
+    int edges = 0;
+    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+        if (prc_posterior_probability(posterior, pair) < 1.0 / 6) {
+            continue; /* too little for either half */
+        }
+        const verdicts v = ask_chains(posterior, pair);
+        if (v.halves[0] || v.halves[1]) {
+            edges++;
+            probabilities += v.probability_variance;
+            means += v.mean_variance;
+            listed += v.halves[0] + v.halves[1];
+            disputed += v.halves[0] != v.halves[1];
+            c->slow_edges += v.probability_variance > SLOW_ERROR * SLOW_ERROR;
         }
     }
-    return half == 0 ? NAN : 1 - (disputed - fmin(near, FORGIVEN)) / fmax(listed, 1);
+    c->probability_error = sqrt(probabilities / fmax(edges, 1));
+    c->mean_error = sqrt(means / fmax(edges, 1));
+    c->agreement = 1 - disputed / fmax(listed, 1);
+    return edges;
 }
 
 static bool fails(prc_mixing mixing, prc_mixing limit)
@@ -93,64 +106,58 @@ static bool fails(prc_mixing mixing, prc_mixing limit)
     return mixing.rhat > limit.rhat || mixing.ess < limit.ess;
 }
 
-/* Where the envelope decides the number of edges, its floor, a tail quantile, needs up to ten times
- * the draws: as many as the size of the problem affords. */
-static prc_mixing fit_limit(int p, double cut)
-{
-    const double factor = cut < INFINITY ? fmin(10, fmax(1, 1000.0 / p)) : 1;
-    return (prc_mixing){FIT_LIMIT.rhat, factor * FIT_LIMIT.ess};
-}
-
-/* Finds the worst of the reported edges, and counts the slow ones. */
-static precisio_status judge_edges(prc_context *context, prc_posterior *posterior, double cut,
-                                   bool thorough, bool *failed)
+/* Finds the worst of the supported edges, and the share of them that miss the strict limits. */
+static precisio_status diagnose_edges(prc_context *context, prc_posterior *posterior,
+                                      double *missing)
 {
     precisio_status status;
-    const int p = posterior->p;
-    const bool patient = posterior->draws < PATIENCE;
-    int edges = 0;
     prc_pool pool = {0};
     prc_diagnoser diagnoser;
-    double *draws = PRC_NEW(&pool, double, posterior->chains * posterior->kept);
+    double *draws = PRC_NEW(&pool, double, prc_posterior_kept(posterior)), edges = 0, failures = 0;
     prc_diagnoser_new(&pool, posterior->chains, posterior->kept, &diagnoser);
     PRC_TRY(PRC_CHECK(context, &pool));
-    for (int i = 0; i < p && (thorough || !patient || posterior->slow_edges == 0); i++) {
-        for (int j = 0; j < i; j++) {
-            const signs s = {posterior->positive[i * p + j], posterior->negative[i * p + j]};
-            if (is_reported(s, cut) && prc_posterior_pair(posterior, i, j, draws)) {
-                const prc_mixing mixing = prc_diagnoser_run(&diagnoser, draws);
-                posterior->edge_mixing = prc_mixing_worse(posterior->edge_mixing, mixing);
-                posterior->slow_edges += fails(mixing, EDGE_LIMIT);
-                edges++;
-            }
+    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+        if (prc_posterior_supports(posterior, pair) && prc_posterior_pair(posterior, pair, draws)) {
+            const prc_mixing mixing = prc_diagnoser_run(&diagnoser, draws);
+            posterior->convergence.edges = prc_mixing_worse(posterior->convergence.edges, mixing);
+            failures += fails(mixing, EDGE_LIMIT);
+            edges++;
+            PRC_TRY(prc_progress(context, 0));
         }
-        PRC_TRY(prc_progress(context, 0));
     }
-    *failed = *failed || posterior->slow_edges > (patient ? 0 : SLOW_SHARE * edges);
+    *missing = failures / fmax(edges, 1);
 done:
     prc_pool_free(&pool);
     return status;
 }
 
-precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, double cut,
+/* One chain has no other to be compared with, so it is held to the strict limits. */
+precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, bool strict,
                                     bool thorough)
 {
-    posterior->fit_mixing = posterior->edge_mixing = (prc_mixing){NAN, NAN};
-    posterior->slow_edges = 0;
-    posterior->agreement = agreement(posterior, cut);
-    bool failed = posterior->agreement < LEAST_AGREEMENT;
     precisio_status status = PRECISIO_OK;
-    if (thorough || !failed) { /* matrices with no inverse have no fit */
+    prc_convergence *c = &posterior->convergence;
+    *c = (prc_convergence){NAN, NAN, NAN, {NAN, NAN}, {NAN, NAN}, 0, NULL, false};
+    const int edges = posterior->chains > 1 ? compare_chains(posterior) : 0;
+    strict |= posterior->chains == 1;
+    c->failed = posterior->draws < FEWEST_DRAWS            ? "the number of draws"
+                : c->probability_error > PROBABILITY_LIMIT ? "the error of the edges' probabilities"
+                : c->mean_error > MEAN_LIMIT               ? "the error of the edges' means"
+                : c->slow_edges > SLOW_SHARE * edges       ? "the chains' agreement on the edges"
+                                                           : NULL;
+    if (thorough || (strict && !c->failed)) { /* matrices with no inverse have no fit */
         const size_t trace =
             isnan(posterior->best_fit) ? offsetof(prc_tally, strength) : offsetof(prc_tally, loss);
-        PRC_TRY(diagnose_trace(context, posterior, trace, &posterior->fit_mixing));
-        const bool too_short = isnan(posterior->fit_mixing.ess) && posterior->draws < 100;
-        failed = failed || too_short || fails(posterior->fit_mixing, fit_limit(posterior->p, cut));
+        PRC_TRY(diagnose_trace(context, posterior, trace, &c->fit));
+        c->failed =
+            !c->failed && strict && fails(c->fit, FIT_LIMIT) ? "the mixing of the fit" : c->failed;
     }
-    if (thorough || !failed) {
-        PRC_TRY(judge_edges(context, posterior, cut, thorough, &failed));
+    if (thorough || (strict && !c->failed)) {
+        double missing;
+        PRC_TRY(diagnose_edges(context, posterior, &missing));
+        c->failed =
+            !c->failed && strict && missing > SLOW_SHARE ? "the mixing of the edges" : c->failed;
     }
-    posterior->converged = !failed;
 done:
     return status;
 }

@@ -4,72 +4,109 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <gsl/gsl_statistics_double.h>
-
 #include "base/matrix.h"
 #include "base/sort.h"
 #include "base/vector.h"
 
 bool prc_posterior_new(prc_pool *pool, int p, int chains, prc_posterior *posterior)
 {
-    const size_t size = prc_square(p);
+    const size_t size = prc_square(p), pairs = prc_pair_count(p);
     *posterior = (prc_posterior){.p = p,
                                  .n = NAN,
                                  .best_fit = NAN,
                                  .chains = chains,
+                                 .pair_count = pairs,
+                                 .pairs = PRC_NEW(pool, prc_pair, pairs),
+                                 .pcor = PRC_NEW(pool, double, pairs),
+                                 .pcor_sd = PRC_NEW(pool, double, pairs),
+                                 .positive = PRC_NEW(pool, double, pairs),
+                                 .negative = PRC_NEW(pool, double, pairs),
                                  .precision = PRC_NEW(pool, double, size),
                                  .covariance = PRC_NEW(pool, double, size),
-                                 .pcor = PRC_NEW(pool, double, size),
-                                 .pcor_sd = PRC_NEW(pool, double, size),
-                                 .positive = PRC_NEW(pool, double, size),
-                                 .negative = PRC_NEW(pool, double, size),
                                  .tallies = PRC_NEW(pool, prc_tally *, chains)};
+    for (int j = 0; !pool->failed && j < p; j++) {
+        for (int i = 0; i < j; i++) {
+            posterior->pairs[prc_pair_index(i, j)] = (prc_pair){i, j};
+        }
+    }
     return !pool->failed;
 }
 
-/* The mean of the tallies' triangle at `field`, in the lower triangle of `mean`. */
-static void average(const prc_posterior *posterior, size_t field, double *mean)
+int prc_pairs_to_watch(int p, bool sparse)
+{
+    /* Room for a graph of 32 neighbours a variable; and where no entry is zero, for all pairs of
+     * 181 variables. */
+    const int per_variable = 16, least = sparse ? 2048 : 16384;
+    return per_variable * p > least ? per_variable * p : least;
+}
+
+/* The mean of the tallies' triangle at `field`, times `factor`. */
+static void average(const prc_posterior *posterior, size_t field, double factor, double *mean)
 {
     memset(mean, 0, prc_square(posterior->p) * sizeof(double));
     for (int c = 0; c < posterior->chains; c++) {
         const prc_tally *tally = posterior->tallies[c];
         const double *sum = *(double *const *)((const char *)tally + field);
-        prc_triangle_add(posterior->p, 1 / ((double)tally->count * posterior->chains), sum, mean);
+        prc_triangle_add(posterior->p, factor / ((double)tally->count * posterior->chains), sum,
+                         mean);
     }
     prc_matrix_mirror(posterior->p, mean);
 }
 
+prc_pair_means prc_chain_means(const prc_posterior *posterior, int chain, size_t pair)
+{
+    const prc_tally *tally = posterior->tallies[chain];
+    const size_t p = (size_t)posterior->p, i = posterior->pairs[pair].i,
+                 j = posterior->pairs[pair].j;
+    const double share = 1 / (double)tally->count;
+    /* An entry of K has the sign opposite to that of its partial correlation. */
+    return (prc_pair_means){tally->pcor[pair] * share, tally->pcor_square[pair] * share,
+                            (tally->negative[i * p + j] + tally->negative[j * p + i]) * share / 2,
+                            (tally->positive[i * p + j] + tally->positive[j * p + i]) * share / 2};
+}
+
+static void merge_pair(prc_posterior *posterior, size_t pair)
+{
+    prc_pair_means sum = {0};
+    for (int c = 0; c < posterior->chains; c++) {
+        const prc_pair_means own = prc_chain_means(posterior, c, pair);
+        sum = (prc_pair_means){sum.pcor + own.pcor, sum.square + own.square,
+                               sum.positive + own.positive, sum.negative + own.negative};
+    }
+    const double share = 1.0 / posterior->chains, mean = sum.pcor * share;
+    const double variance = sum.square * share - mean * mean;
+    posterior->pcor[pair] = mean;
+    posterior->pcor_sd[pair] = variance > 0 ? sqrt(variance) : 0;
+    posterior->positive[pair] = sum.positive * share < 1 ? sum.positive * share : 1;
+    posterior->negative[pair] = sum.negative * share < 1 ? sum.negative * share : 1;
+}
+
+static void merge_ties(prc_posterior *posterior)
+{
+    const size_t p = (size_t)posterior->p, size = p * posterior->tallies[0]->factors;
+    for (size_t e = 0; e < size; e++) {
+        double sum = 0;
+        for (int c = 0; c < posterior->chains; c++) {
+            sum += posterior->tallies[c]->ties[e] / (double)posterior->draws / posterior->chains;
+        }
+        posterior->ties[e] = sum / sqrt(posterior->covariance[e % p * (p + 1)]);
+    }
+}
+
 void prc_posterior_merge(prc_posterior *posterior)
 {
-    const int p = posterior->p;
-    const size_t size = prc_square(p);
-    double *positive = posterior->positive, *negative = posterior->negative;
+    const prc_group *data = posterior->data;
     posterior->draws = posterior->tallies[0]->count;
     posterior->kept = posterior->tallies[0]->pcors.length;
-    average(posterior, offsetof(prc_tally, precision), posterior->precision);
-    average(posterior, offsetof(prc_tally, covariance), posterior->covariance);
-    average(posterior, offsetof(prc_tally, pcor), posterior->pcor);
-    average(posterior, offsetof(prc_tally, pcor_square), posterior->pcor_sd);
-    if (posterior->latent) {
-        average(posterior, offsetof(prc_tally, scatter), posterior->scatter);
+    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+        merge_pair(posterior, pair);
     }
-    memset(positive, 0, size * sizeof(double));
-    memset(negative, 0, size * sizeof(double));
-    for (int c = 0; c < posterior->chains; c++) {
-        prc_vector()->axpy(size, 1, posterior->tallies[c]->positive, positive);
-        prc_vector()->axpy(size, 1, posterior->tallies[c]->negative, negative);
-    }
-    const double terms = 2 * (double)posterior->draws * posterior->chains;
-    for (int i = 0; i < p; i++) {
-        for (int j = 0; j < i; j++) {
-            const int e = i * p + j, twin = j * p + i;
-            const double variance = posterior->pcor_sd[e] - posterior->pcor[e] * posterior->pcor[e];
-            posterior->pcor_sd[e] = posterior->pcor_sd[twin] = variance > 0 ? sqrt(variance) : 0;
-            positive[e] = positive[twin] = fmin((positive[e] + positive[twin]) / terms, 1);
-            negative[e] = negative[twin] = fmin((negative[e] + negative[twin]) / terms, 1);
-        }
-        posterior->pcor[i * p + i] = positive[i * p + i] = 1;
-        negative[i * p + i] = 0;
+    average(posterior, offsetof(prc_tally, precision), 1, posterior->precision);
+    average(posterior, offsetof(prc_tally, covariance), 1, posterior->covariance);
+    if (data && prc_group_has_latent(data)) {
+        average(posterior, offsetof(prc_tally, scatter), data->freedom / data->n,
+                posterior->scatter);
+        merge_ties(posterior);
     }
 }
 
@@ -95,8 +132,9 @@ precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posteri
     const double excess = mean_loss(posterior, scratch) - p;
     double log_det;
     if (!prc_matrix_invert(p, posterior->covariance, scratch, &log_det)) {
-        return PRC_FAIL(context, "the mean covariance is singular to machine precision, so the "
-                                 "posterior may be improper: raise --diagonal-rate");
+        return PRC_FAIL(context,
+                        "the mean covariance is singular to machine precision, so the "
+                        "posterior may be improper: raise the rate of the prior on the diagonal");
     }
     posterior->best_fit = -log_det - p;
     prc_tally_refer(posterior->tallies[0], scratch);
@@ -117,29 +155,26 @@ static int compare_ints(const void *a, const void *b)
     return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
 }
 
-precisio_status prc_posterior_restart(prc_context *context, prc_posterior *posterior)
+precisio_status prc_posteriors_restart(prc_context *context, int count, prc_posterior *posteriors)
 {
-    const size_t pairs = prc_pair_count(posterior->p), watched = posterior->tallies[0]->watched;
-    for (int c = 0; c < posterior->chains; c++) {
-        prc_tally_clear(posterior->tallies[c]);
-    }
-    if (watched == pairs) {
-        return PRECISIO_OK;
-    }
+    const size_t pairs = posteriors->pair_count, watched = posteriors->tallies[0]->watched;
     prc_pool pool = {0};
     double *keys = PRC_NEW(&pool, double, pairs);
     int *order = PRC_NEW(&pool, int, 2 * pairs);
     const precisio_status status = PRC_CHECK(context, &pool);
-    if (status == PRECISIO_OK) {
-        for (int i = 0; i < posterior->p; i++) {
-            for (int j = 0; j < i; j++) {
-                keys[prc_pair_index(i, j)] = (float)-prc_posterior_evidence(posterior, i, j);
-            }
+    for (size_t pair = 0; status == PRECISIO_OK && pair < pairs; pair++) {
+        for (int g = 0; watched < pairs && g < count; g++) {
+            keys[pair] = fmin(keys[pair], (float)-prc_posterior_evidence(&posteriors[g], pair));
         }
+    }
+    if (status == PRECISIO_OK) {
         prc_sort_order(pairs, keys, order, order + pairs);
         qsort(order, watched, sizeof(int), compare_ints);
-        for (int c = 0; c < posterior->chains; c++) {
-            memcpy(posterior->tallies[c]->pairs, order, watched * sizeof(int));
+    }
+    for (int g = 0; status == PRECISIO_OK && g < count; g++) {
+        for (int c = 0; c < posteriors[g].chains; c++) {
+            prc_tally_clear(posteriors[g].tallies[c]);
+            memcpy(posteriors[g].tallies[c]->pairs, order, watched * sizeof(int));
         }
     }
     prc_pool_free(&pool);
@@ -159,64 +194,74 @@ bool prc_posterior_finish(prc_pool *pool, prc_posterior *posterior)
     return posterior->fit != NULL;
 }
 
-bool prc_posterior_pair(const prc_posterior *posterior, int i, int j, double *draws)
+bool prc_posterior_pair(const prc_posterior *posterior, size_t pair, double *draws)
 {
     const prc_tally *first = posterior->tallies[0];
-    const int pair = (int)prc_pair_index(i, j), kept = posterior->kept, e = i * posterior->p + j;
-    const int *found = bsearch(&pair, first->pairs, first->watched, sizeof(int), compare_ints);
+    const int kept = posterior->kept;
+    const int *found =
+        bsearch(&(int){(int)pair}, first->pairs, first->watched, sizeof(int), compare_ints);
+    const double mean = posterior->pcor[pair], sd = posterior->pcor_sd[pair];
     prc_random random;
     if (!found) {
-        prc_random_seed(&random, prc_seed_branch(pair, (uint64_t)(1e15 * posterior->pcor_sd[e])));
+        prc_random_seed(&random, prc_seed_branch(pair, (uint64_t)(1e15 * sd)));
     }
     for (int c = 0; c < posterior->chains; c++) {
         const float *rows = posterior->tallies[c]->pcors.rows;
         for (int r = 0; r < kept; r++) {
-            const double draw =
-                found ? rows[(size_t)r * first->watched + (found - first->pairs)]
-                      : posterior->pcor[e] + posterior->pcor_sd[e] * prc_random_normal(&random);
+            const double draw = found ? rows[(size_t)r * first->watched + (found - first->pairs)]
+                                      : mean + sd * prc_random_normal(&random);
             draws[c * kept + r] = draw < -1 ? -1 : draw > 1 ? 1 : draw;
         }
     }
     return found != NULL;
 }
 
-/* Without a spike at zero, this asks for a sign that is 90% certain. With one, it also asks that an
- * edge of that sign be likelier than not. */
+void prc_posterior_strengths(const prc_posterior *posterior, const bool *counted, double *draws)
+{
+    const size_t kept = (size_t)prc_posterior_kept(posterior);
+    memset(draws, 0, posterior->p * kept * sizeof *draws);
+    for (size_t d = 0; d < kept; d++) {
+        const prc_tally *tally = posterior->tallies[d / posterior->kept];
+        const float *row = (const float *)tally->pcors.rows + d % posterior->kept * tally->watched;
+        for (int w = 0; w < tally->watched; w++) {
+            if (row[w] != 0 && counted[tally->pairs[w]]) {
+                const prc_pair ends = posterior->pairs[tally->pairs[w]];
+                draws[ends.i * kept + d] += fabsf(row[w]);
+                draws[ends.j * kept + d] += fabsf(row[w]);
+            }
+        }
+    }
+}
+
+void prc_posterior_figure(const prc_posterior *posterior, int figure, int j, double *draws)
+{
+    const size_t p = (size_t)posterior->p, width = p * posterior->tallies[0]->plan.figures;
+    for (int c = 0; c < posterior->chains; c++) {
+        const float *rows = posterior->tallies[c]->figures.rows;
+        for (size_t r = 0; r < (size_t)posterior->kept; r++) {
+            *draws++ = rows[r * width + figure * p + j];
+        }
+    }
+}
+
 bool prc_signs_support(double positive, double negative)
 {
+    const double odds = 9; /* without a spike at zero, this asks for a sign that is 90% certain */
     const bool up = positive > negative;
     const double likelier = up ? positive : negative, other = up ? negative : positive;
-    return likelier >= 0.5 && likelier >= 9 * other;
+    return likelier >= 0.5 && likelier >= odds * other;
 }
 
-bool prc_posterior_supports(const prc_posterior *posterior, int i, int j)
+bool prc_posterior_supports(const prc_posterior *posterior, size_t pair)
 {
-    const int e = i * posterior->p + j;
-    return prc_signs_support(posterior->positive[e], posterior->negative[e]);
+    return prc_signs_support(posterior->positive[pair], posterior->negative[pair]);
 }
 
-double prc_posterior_evidence(const prc_posterior *posterior, int i, int j)
+double prc_posterior_evidence(const prc_posterior *posterior, size_t pair)
 {
     /* Past this doubt rounding would decide, so the mean's distance from zero does. */
     const double least_doubt = 1e-9;
-    const int e = i * posterior->p + j;
-    const double doubt = 1 - fmax(posterior->positive[e], posterior->negative[e]);
-    const double z = fabs(posterior->pcor[e]) / fmax(posterior->pcor_sd[e], 1e-12);
+    const double doubt = 1 - prc_posterior_probability(posterior, pair);
+    const double z = fabs(posterior->pcor[pair]) / fmax(posterior->pcor_sd[pair], 1e-12);
     return doubt > least_doubt ? -log(doubt) + 1e-6 * z / (1 + z) : -log(least_doubt) + 1 + z;
-}
-
-double prc_quantile(int count, double *draws, double probability)
-{
-    const double place = probability * (count - 1);
-    const size_t below = (size_t)place;
-    const double low = gsl_stats_select(draws, 1, count, below);
-    return place > below ? low + (place - below) *
-                                     (gsl_stats_min(draws + below + 1, 1, count - below - 1) - low)
-                         : low;
-}
-
-void prc_interval(int count, double *draws, double *lower, double *upper)
-{
-    *lower = prc_quantile(count, draws, 0.025);
-    *upper = prc_quantile(count, draws, 0.975);
 }

@@ -7,6 +7,16 @@
 /* Allocates a posterior's arrays. Its `tallies` are then to be filled in. */
 bool prc_posterior_new(prc_pool *pool, int p, int chains, prc_posterior *posterior);
 
+/* How many pairs a tally should have room to trace. */
+int prc_pairs_to_watch(int p, bool sparse);
+
+/* Of a partial correlation, in one chain. */
+typedef struct prc_pair_means {
+    double pcor, square, positive, negative;
+} prc_pair_means;
+
+prc_pair_means prc_chain_means(const prc_posterior *posterior, int chain, size_t pair);
+
 /* Fills in the means and probabilities. */
 void prc_posterior_merge(prc_posterior *posterior);
 
@@ -16,8 +26,9 @@ void prc_posterior_merge(prc_posterior *posterior);
 precisio_status prc_posterior_refer(prc_context *context, prc_posterior *posterior,
                                     double *scratch);
 
-/* Clears the tallies. At large p they then trace the pairs with the most evidence so far. */
-precisio_status prc_posterior_restart(prc_context *context, prc_posterior *posterior);
+/* Clears the tallies of a target's groups. Among many pairs, they then trace those with the most
+ * evidence so far in any group. */
+precisio_status prc_posteriors_restart(prc_context *context, int count, prc_posterior *posteriors);
 
 /* Fills in `fit`, from the losses. */
 bool prc_posterior_finish(prc_pool *pool, prc_posterior *posterior);
@@ -26,9 +37,8 @@ bool prc_posterior_finish(prc_pool *pool, prc_posterior *posterior);
 precisio_status prc_posterior_unsettled(prc_context *context, const prc_posterior *posterior,
                                         bool *unsettled);
 
-/* Fills in the diagnostics and `converged`. The edges judged are the supported ones and those whose
- * sign probability reaches `cut`. Unless `thorough`, it stops at the first failed test. */
-precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, double cut,
+/* Fills in `convergence`. Unless `thorough`, only as far as the verdict needs. */
+precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posterior, bool strict,
                                     bool thorough);
 
 bool prc_signs_support(double positive, double negative);

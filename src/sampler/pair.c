@@ -24,7 +24,7 @@ void prc_pairs_find(prc_lane *lane)
     for (int i = 0; i < p; i++) {
         prc_partner *own = lane->partners + i * PRC_PARTNERS;
         for (int j = 0; j < p && lane->data.n > 0; j++) {
-            prc_partner next = {j, j == i ? 0 : square_correlation(&lane->data, i, j)};
+            prc_partner next = {j, j == i || !prc_group_sees(&lane->data, i, j) ? 0 : square_correlation(&lane->data, i, j)};
             for (int k = 0; k < PRC_PARTNERS && next.square > own[PRC_PARTNERS - 1].square; k++) {
                 if (next.square > own[k].square) {
                     const prc_partner displaced = own[k];
@@ -65,10 +65,9 @@ static double log_weight(const step *m, double value, double t)
            log(m->spread);
 }
 
-static void update_pair(prc_chain *chain, prc_column *column, step *m)
+static void update_pair(prc_chain *chain, double *precision, prc_column *column, step *m)
 {
     prc_random *random = &chain->random;
-    double *precision = chain->lanes->precision;
     const prc_entries old = prc_column_marginal(column, m->i, m->j);
     const double value = precision[m->i * chain->p + m->j], half = m->n / 2 + 1;
     m->offset = value - old.ij;
@@ -94,9 +93,9 @@ static void update_pair(prc_chain *chain, prc_column *column, step *m)
     }
 }
 
-void prc_pairs_update(prc_chain *chain, prc_column *column, const prc_pair_prior *prior)
+void prc_pairs_update(prc_chain *chain, int group, prc_column *column, const prc_pair_prior *prior)
 {
-    const prc_lane *lane = chain->lanes;
+    const prc_lane *lane = &chain->lanes[group];
     const double *scatter = lane->data.scatter;
     const int p = chain->p;
     step m = {
@@ -109,7 +108,7 @@ void prc_pairs_update(prc_chain *chain, prc_column *column, const prc_pair_prior
             m.b = scatter[m.j * p + m.j] + prior->diagonal_rate[m.j];
             m.s = scatter[m.i * p + m.j];
             if (m.s * m.s < m.a * m.b * (1 - 1e-12)) {
-                update_pair(chain, column, &m);
+                update_pair(chain, lane->precision, column, &m);
             }
         }
     }

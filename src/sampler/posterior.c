@@ -7,12 +7,27 @@
 #include "base/matrix.h"
 #include "sampler/merge.h"
 
-enum { SAVED_BY_DEFAULT = 512, MOST_DRAWS = 65536, LEAST_CAP = 4096 };
+enum { SAVED_BY_DEFAULT = 512 };
+
+/* A chain's cap is the draws that take about a minute, within these. A sweep's work grows about as
+ * p^2 (p + SCAN_WORK) for each group. */
+enum { LEAST_CAP = 4096, MOST_DRAWS = 65536 };
+static const double CAP_WORK = 3e11, SCAN_WORK = 300;
+
+/* Where sweeps are cheap, the first round is longer than the tests would ask, for the sake of the
+ * intervals' ends: it does this much work, within these draws. */
+enum { FEWEST_DRAWS = 128, MOST_FIRST_DRAWS = 1024 };
+static const double FIRST_WORK = 1.5e8;
+
+/* Chains are stuck when their edges' probabilities have this error, three times the limit, after so
+ * many rounds in a row. */
+static const double APART = 0.09;
+enum { STUCK_ROUNDS = 2 };
 
 typedef struct run {
     prc_context *context;
     const prc_target *target;
-    const prc_settings *settings;
+    const prc_schedule *schedule;
     int count;
     prc_chain **chains;
     prc_posterior *posteriors;
@@ -20,17 +35,20 @@ typedef struct run {
     int64_t horizon; /* the sweep that the progress shown leads to */
 } run;
 
-/* Small problems can afford more: a sweep's work grows about as p^2 (p + 300) for each group. */
-static int64_t most_draws(const prc_target *target)
+static int64_t affordable_draws(const prc_target *target, double work, double least, double most)
 {
     const double p = target->groups->p;
-    return (int64_t)fmin(MOST_DRAWS,
-                         fmax(LEAST_CAP, 3e11 / (p * p * (p + 300) * target->group_count)));
+    return (int64_t)fmin(most, fmax(least, work / (p * p * (p + SCAN_WORK) * target->group_count)));
 }
 
-static int64_t first_draws(int p)
+static int64_t most_draws(const prc_target *target)
 {
-    return p <= 20 ? 1024 : p <= 50 ? 512 : 256;
+    return affordable_draws(target, CAP_WORK, LEAST_CAP, MOST_DRAWS);
+}
+
+static int64_t first_draws(const prc_target *target)
+{
+    return affordable_draws(target, FIRST_WORK, FEWEST_DRAWS, MOST_FIRST_DRAWS) / 2 * 2;
 }
 
 /* Runs to `stop`, then brings the posteriors and their references up to date. */
@@ -41,7 +59,7 @@ static precisio_status advance(run *r, int64_t stop)
         r->chains[c]->stop = stop;
     }
     precisio_status status =
-        prc_chains_run(r->context, r->target->model, r->count, r->chains,
+        prc_chains_run(r->context, &r->target->program, r->count, r->chains,
                        (double)start / (double)r->horizon, (double)stop / (double)r->horizon);
     for (int g = 0; g < r->target->group_count && status == PRECISIO_OK; g++) {
         prc_posterior_merge(&r->posteriors[g]);
@@ -55,17 +73,15 @@ static precisio_status advance(run *r, int64_t stop)
 /* Counts all the sweeps so far as warm-up. */
 static precisio_status restart(run *r)
 {
-    precisio_status status = PRECISIO_OK;
-    for (int g = 0; g < r->target->group_count && status == PRECISIO_OK; g++) {
+    for (int g = 0; g < r->target->group_count; g++) {
         r->posteriors[g].warmup = r->chains[0]->sweep;
-        status = prc_posterior_restart(r->context, &r->posteriors[g]);
     }
-    return status;
+    return prc_posteriors_restart(r->context, r->target->group_count, r->posteriors);
 }
 
 /* A clique that no single pair shows forms far more slowly than a false one decays. So chains that
- * stay apart in warm-up go on, each with its own random stream, from the one that has found the
- * most dependence (as Vrugt et al. 2009 move outlying chains). */
+ * are stuck apart go on from the one that has found the most dependence (as Vrugt et al. 2009 move
+ * outlying chains). Each then has a whole round, on its own stream, to leave that state. */
 static void regroup(run *r)
 {
     const prc_chain *leader = r->chains[0];
@@ -80,37 +96,35 @@ static void regroup(run *r)
         most = fmax(most, strength);
     }
     for (int c = 0; c < r->count; c++) {
-        prc_chain *chain = r->chains[c];
-        memmove(chain->state, leader->state, leader->state_size);
-        for (int g = 0; g < chain->groups; g++) {
-            memmove(chain->lanes[g].precision, leader->lanes[g].precision,
-                    prc_square(chain->p) * sizeof(double));
-        }
+        prc_chain_follow(r->chains[c], leader);
     }
+    prc_note(r->context, "The chains were stuck apart in warm-up, so all went on from the one that "
+                         "had found the most dependence. The posterior may have another mode with "
+                         "fewer edges.");
 }
 
-/* The cut takes refits to find, so it waits until the supported edges have passed. */
-static precisio_status judge_group(run *r, prc_posterior *posterior, bool thorough)
+/* Counts the last round as warm-up too, if the chains have yet to settle. `stuck` counts the rounds
+ * in a row after which they were far apart. */
+static precisio_status extend_warmup(run *r, int *stuck, bool *extended)
 {
     precisio_status status = PRECISIO_OK;
-    prc_pool pool = {0};
-    double cut = INFINITY;
-    if (!thorough) {
-        PRC_TRY(prc_posterior_judge(r->context, posterior, cut, false));
+    bool apart = false;
+    *extended = false;
+    for (int g = 0; g < r->target->group_count; g++) {
+        bool unsettled;
+        PRC_TRY(prc_posterior_unsettled(r->context, &r->posteriors[g], &unsettled));
+        *extended |= unsettled;
+        apart |= unsettled && r->posteriors[g].convergence.probability_error > APART;
     }
-    if (r->target->cut && (thorough || posterior->converged)) {
-        prc_posterior so_far = *posterior;
-        prc_context aside = *r->context; /* which keeps the stage's name and clock */
-        prc_posterior_finish(&pool, &so_far);
-        PRC_TRY(PRC_CHECK(r->context, &pool));
-        PRC_TRY(r->target->cut(&aside, &so_far, r->settings, &cut));
-        r->context->solving_seconds = aside.solving_seconds;
+    if (*stuck < STUCK_ROUNDS) {
+        *stuck = apart ? *stuck + 1 : 0;
+        if (*stuck == STUCK_ROUNDS) {
+            regroup(r);
+            PRC_TRY(advance(r, r->horizon += r->posteriors->draws));
+        }
     }
-    if (thorough || cut < INFINITY) {
-        status = prc_posterior_judge(r->context, posterior, cut, thorough);
-    }
+    status = *extended ? restart(r) : PRECISIO_OK;
 done:
-    prc_pool_free(&pool);
     return status;
 }
 
@@ -120,8 +134,8 @@ static precisio_status judge(run *r, bool thorough, bool *converged)
     precisio_status status = PRECISIO_OK;
     *converged = true;
     for (int g = 0; g < r->target->group_count && (thorough || *converged); g++) {
-        PRC_TRY(judge_group(r, &r->posteriors[g], thorough));
-        *converged = *converged && r->posteriors[g].converged;
+        PRC_TRY(prc_posterior_judge(r->context, &r->posteriors[g], r->schedule->strict, thorough));
+        *converged = *converged && !r->posteriors[g].convergence.failed;
     }
 done:
     return status;
@@ -141,64 +155,59 @@ done:
     return status;
 }
 
-static precisio_status run_until_converged(run *r, bool extend_warmup)
+static precisio_status run_until_converged(run *r)
 {
     precisio_status status;
-    const int p = r->posteriors->p;
     const int64_t cap = most_draws(r->target);
-    int64_t draws = first_draws(p);
-    int restarts = 0;
-    for (bool finished = false; !finished;) {
+    int64_t draws = first_draws(r->target);
+    bool converged = false;
+    int stuck = 0;
+    for (bool capped = false; !converged && !capped;) {
         r->horizon = r->posteriors->warmup + draws;
         PRC_TRY(advance(r, r->horizon));
-        bool unsettled = false;
-        for (int g = 0; extend_warmup && !unsettled && g < r->target->group_count; g++) {
-            PRC_TRY(prc_posterior_unsettled(r->context, &r->posteriors[g], &unsettled));
+        PRC_TRY(judge(r, false, &converged));
+        bool extended = false;
+        if (!converged && r->schedule->warmup < 0 && r->horizon <= cap / 2) {
+            PRC_TRY(extend_warmup(r, &stuck, &extended));
         }
-        if (unsettled && r->horizon <= cap / 2) {
-            if (++restarts == 2 && r->count > 1) {
-                regroup(r);
-                prc_note(r->context, "The chains stayed apart in warm-up, so all went on from the "
-                                     "one that had found the most dependence. The posterior may "
-                                     "have another mode with fewer edges.");
-            }
-            PRC_TRY(restart(r));
-        } else {
-            PRC_TRY(judge(r, draws == cap, &finished));
-            finished = finished || draws == cap;
-        }
+        capped = !extended && draws == cap;
         draws = draws * 3 / 2 < cap ? draws * 3 / 2 : cap;
     }
+    PRC_TRY(judge(r, true, &converged));
     for (int g = 0; g < r->target->group_count; g++) {
-        r->posteriors[g].capped = !r->posteriors[g].converged;
+        r->posteriors[g].convergence.capped = r->posteriors[g].convergence.failed != NULL;
     }
 done:
     return status;
 }
 
-static precisio_status start_chains(run *r, prc_pool *pool, int64_t warmup)
+static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan *plan,
+                                    int64_t warmup)
 {
     precisio_status status;
     const prc_target *target = r->target;
     const int p = target->groups->p;
+    const double other_matrices = 12; /* of a group, outside the chains */
     for (int c = 0; c < r->count; c++) {
-        PRC_TRY(prc_chain_new(r->context, pool, target, c, warmup, &r->chains[c]));
+        PRC_TRY(prc_chain_new(r->context, pool, target, plan, c, warmup, &r->chains[c]));
         r->chains[c]->tally_from = warmup / 2; /* for the reference and the pairs to trace */
         if (c == 0) {                          /* its pages are still mostly untouched */
-            const double bytes = (double)r->chains[0]->size * r->count +
-                                 12.0 * sizeof(double) * prc_square(p) * target->group_count;
+            const double bytes =
+                (double)r->chains[0]->size * r->count +
+                other_matrices * sizeof(double) * prc_square(p) * target->group_count;
             PRC_TRY(prc_check_memory(r->context, bytes,
-                                     "use fewer --chains or variables, or save fewer draws"));
+                                     "use fewer chains or variables, or save fewer draws"));
         }
     }
     status = PRECISIO_OK;
     for (int g = 0; g < target->group_count; g++) {
         prc_posterior *posterior = &r->posteriors[g];
-        const prc_group *group = &target->groups[g];
+        const prc_group *group = &r->chains[0]->lanes[g].data;
         prc_posterior_new(pool, p, r->count, posterior);
-        posterior->n = group->n;
-        posterior->latent = prc_group_has_latent(group);
+        posterior->n = group->freedom;
+        posterior->data = group;
         posterior->scatter = prc_pool_copy(pool, group->scatter, prc_square(p), sizeof(double));
+        posterior->ties = PRC_NEW(pool, double, group->latent.factors.count *p);
         PRC_TRY(PRC_CHECK(r->context, pool));
         for (int c = 0; c < r->count; c++) {
             posterior->tallies[c] = &r->chains[c]->lanes[g].tally;
@@ -211,45 +220,43 @@ done:
 }
 
 precisio_status prc_posterior_sample(prc_context *context, prc_pool *pool, const prc_target *target,
-                                     const prc_settings *settings, prc_posterior *posteriors,
-                                     prc_chain ***chains)
+                                     const prc_schedule *schedule, prc_posterior *posteriors)
 {
     precisio_status status;
     const int p = target->groups->p;
-    const bool fixed = settings->draws > 0;
-    const int64_t warmup = settings->warmup >= 0 ? settings->warmup : first_draws(p) / 2;
-    const prc_tally_plan plan = {.draws = fixed ? settings->draws : most_draws(target),
-                                 .saved = !settings->save_draws ? 0
-                                          : fixed               ? (int)settings->draws
+    const prc_program *program = &target->program;
+    const bool fixed = schedule->draws > 0;
+    const int64_t warmup = schedule->warmup >= 0 ? schedule->warmup : first_draws(target) / 2;
+    const prc_tally_plan plan = {.draws = fixed ? schedule->draws : most_draws(target),
+                                 .saved = !schedule->save_draws ? 0
+                                          : fixed               ? (int)schedule->draws
                                                                 : SAVED_BY_DEFAULT,
-                                 .future_n = fmax((double)settings->future_n, 0)};
-    prc_target tallied = *target;
-    tallied.plan = &plan;
+                                 .future_n = schedule->future_n,
+                                 .watched = prc_pairs_to_watch(p, program->model->sparse),
+                                 .figures = program->statistic ? program->statistic->figures : 0};
     prc_pool scratch = {0};
     run r = {.context = context,
-             .target = &tallied,
-             .settings = settings,
-             .count = (int)settings->chains,
-             .chains = PRC_NEW(pool, prc_chain *, settings->chains),
+             .target = target,
+             .schedule = schedule,
+             .count = schedule->chains,
+             .chains = PRC_NEW(pool, prc_chain *, schedule->chains),
              .posteriors = posteriors,
              .scratch = PRC_NEW(&scratch, double, 2 * prc_square(p)),
-             .horizon = warmup + (fixed ? settings->draws : first_draws(p))};
+             .horizon = warmup + (fixed ? schedule->draws : first_draws(target))};
+    /* A saved draw is a triangle in its chain and a whole matrix in the result. */
     const double saved = (double)plan.saved * r.count * target->group_count * prc_square(p);
-    PRC_TRY(prc_check_memory(context, 1.5 * sizeof(double) * saved, "save fewer --draws"));
+    PRC_TRY(prc_check_memory(context, 1.5 * sizeof(double) * saved, "save fewer draws"));
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(PRC_CHECK(context, &scratch));
     prc_stage(context, "sampling");
-    PRC_TRY(start_chains(&r, pool, warmup));
+    PRC_TRY(start_chains(&r, pool, &plan, warmup));
     if (warmup > 0) {
         PRC_TRY(advance(&r, warmup));
         PRC_TRY(restart(&r));
     }
-    PRC_TRY(fixed ? run_fixed(&r, settings->draws) : run_until_converged(&r, settings->warmup < 0));
+    PRC_TRY(fixed ? run_fixed(&r, schedule->draws) : run_until_converged(&r));
     for (int g = 0; g < target->group_count; g++) {
         prc_posterior_finish(pool, &posteriors[g]);
-    }
-    if (chains) {
-        *chains = r.chains;
     }
     status = PRC_CHECK(context, pool);
 done:

@@ -12,256 +12,323 @@
 enum { NEIGHBOURS_PER_RANGE = 12 };
 
 /* Weights stop falling here, so that their products stay clear of slow subnormal numbers. */
-static const double LEAST_EXPONENT = -200;
+static const double LEAST_EXPONENT = -200, LEAST_PRODUCT = 1e-150, MOST_PRODUCT = 1e150;
 
 /* Pairs with an r^2 above this also get steps of their own. */
 static const double PAIR_SQUARE = 0.4;
 
-typedef struct scan {
-    const prc_sparse *prior;
+/* One group's side of the open column. */
+typedef struct side {
     prc_column *column;
-    prc_random *random;
-    int stride, first, end;
-    int edges;
-    bool signs;
+    const double *unit;
     double a;
-    double odds_to_join, odds_to_stay; /* the open column's own factor of the prior odds */
-    double slab_precision[PRC_SLAB_COMPONENTS], slab_shift[PRC_SLAB_COMPONENTS];
-    double slab_factor[PRC_SLAB_COMPONENTS];
-    /* For each entry. */
-    double *scatter, *odds, *uniforms, *components, *prior_precision, *prior_shift;
-    double *pivots, *targets, *positive, *negative, *spare;
+    const bool *unseen; /* NULL, or for each entry: it has a label, but stays zero */
+    /* For each entry. The prior's precision is zero unless the entry is active. */
+    double *scatter, *seen, *prior_precision, *prior_shift;
+    double *pivots, *targets, *positive, *negative;
     /* For each active entry of the range. */
     int count, *active;
     double *rows, *swept;
     int fetched; /* the entry whose row of Q is in the first free slot, or -1 */
+    /* Of the entries last weighed: the posterior shares of the spike and each component, were the
+     * groups separate; and the part of each component that is above zero. */
+    double shares[PRC_SLAB_COMPONENTS + 1][PRC_LANES], above[PRC_SLAB_COMPONENTS][PRC_LANES];
+} side;
+
+typedef struct scan {
+    const prc_sparse *prior;
+    prc_random *random;
+    int p, groups, j;
+    int stride, first, end;
+    int edges;
+    bool signs;
+    double odds_to_join, odds_to_stay; /* the open column's own factor of the prior odds */
+    double slab_precision[PRC_SLAB_COMPONENTS], slab_shift[PRC_SLAB_COMPONENTS];
+    double slab_factor[PRC_SLAB_COMPONENTS];
+    double separate; /* the slab's probability of that, over that of any group having the edge */
+    double *odds, *uniforms, *patterns, *spare; /* for each entry */
+    side *sides;
+    int group; /* whose pairs are being stepped */
 } scan;
 
-static void bind_scan(scan *s, int p, prc_arena *arena)
+static void bind_side(side *own, int p, prc_arena *arena)
 {
-    double **vectors[] = {&s->scatter,         &s->odds,        &s->uniforms, &s->components,
-                          &s->prior_precision, &s->prior_shift, &s->pivots,   &s->targets,
-                          &s->positive,        &s->negative,    &s->spare};
-    s->stride = prc_padded(p);
+    const size_t stride = (size_t)prc_padded(p);
+    double **vectors[] = {&own->scatter, &own->seen,    &own->prior_precision, &own->prior_shift,
+                          &own->pivots,  &own->targets, &own->positive,        &own->negative};
+    for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
+        *vectors[v] = PRC_TAKE(arena, double, stride);
+    }
+    own->active = PRC_TAKE(arena, int, p);
+    own->rows = PRC_TAKE(arena, double, p * stride);
+    own->swept = PRC_TAKE(arena, double, p * stride);
+}
+
+static void bind_scan(scan *s, prc_arena *arena)
+{
+    double **vectors[] = {&s->odds, &s->uniforms, &s->patterns, &s->spare};
+    s->stride = prc_padded(s->p);
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         *vectors[v] = PRC_TAKE(arena, double, s->stride);
     }
-    s->active = PRC_TAKE(arena, int, p);
-    s->rows = PRC_TAKE(arena, double, p * s->stride);
-    s->swept = PRC_TAKE(arena, double, p * s->stride);
+    s->sides = PRC_TAKE(arena, side, s->groups);
+    for (int g = 0; g < s->groups; g++) {
+        bind_side(s->sides ? &s->sides[g] : &(side){0}, s->p, arena);
+    }
 }
 
 size_t prc_sparse_work_size(int p, int groups)
 {
-    (void)groups;
     prc_arena arena = {0};
-    bind_scan(&(scan){0}, p, &arena);
+    bind_scan(&(scan){.p = p, .groups = groups}, &arena);
     return arena.used;
 }
 
-static void set_component(scan *s, int i, int component)
+static int label_of(const scan *s, int group, int i, int j)
 {
-    s->components[i] = component;
-    if (component > 0) {
-        const double per_unit = 1 / (s->prior->unit[i] * s->prior->unit[s->column->j]);
-        s->prior_precision[i] = s->slab_precision[component - 1] * per_unit * per_unit;
-        s->prior_shift[i] = s->slab_shift[component - 1] * per_unit;
-    }
+    return s->prior->labelling.labels[((size_t)group * s->p + j) * s->p + i];
+}
+
+static bool sees(const side *own, int i)
+{
+    return !own->unseen || !own->unseen[i];
+}
+
+static void set_prior(const scan *s, side *own, int i, int label)
+{
+    const double per_unit = 1 / (own->unit[i] * own->unit[s->j]);
+    own->prior_precision[i] = s->slab_precision[label - 1] * per_unit * per_unit;
+    own->prior_shift[i] = s->slab_shift[label - 1] * per_unit;
 }
 
 static void set_own_odds(scan *s)
 {
     const prc_sparse *prior = s->prior;
-    const int degree = prior->degree[s->column->j];
+    const int degree = prior->labelling.degree[s->j];
     s->odds_to_join = prior->odds[degree] / (prior->base + prior->per_edge * s->edges);
     s->odds_to_stay =
         degree > 0 ? prior->odds[degree - 1] / (prior->base + prior->per_edge * (s->edges - 1)) : 0;
 }
 
-static void set_edge(scan *s, int i, int j, int component)
+static void set_entry(const scan *s, side *own, int slot, double value)
 {
-    const prc_sparse *prior = s->prior;
-    const int p = s->column->p;
-    const int gained = (component > 0) - (prior->component[j * p + i] > 0);
-    prior->component[j * p + i] = prior->component[i * p + j] = (unsigned char)component;
-    prior->degree[i] += gained;
-    prior->degree[j] += gained;
-    s->edges += gained;
-}
-
-static void set_entry(scan *s, int slot, double value)
-{
-    prc_column *column = s->column;
-    const int i = s->active[slot];
-    prc_vector()->axpy(s->stride, value - column->beta[i], s->rows + slot * s->stride, column->z);
+    prc_column *column = own->column;
+    const int i = own->active[slot];
+    prc_vector()->axpy(s->stride, value - column->beta[i], own->rows + slot * s->stride, column->z);
     column->beta[i] = value;
     column->z[column->j] = 0;
 }
 
 /* Sets the range's entries to zero, and lists the active ones with their rows of Q. */
-static int clear_range(scan *s, int end)
+static void clear_range(scan *s, int end)
 {
     const prc_sparse *prior = s->prior;
-    const unsigned char *component = prior->component + s->column->j * s->column->p;
-    int count = 0;
-    for (int i = s->first; i < end; i++) {
-        s->components[i] = component[i];
-        s->odds[i] = prior->odds[prior->degree[i] - (component[i] > 0)];
-        if (component[i]) {
-            s->active[count] = i;
-            prc_column_row(s->column, i, s->rows + count * s->stride);
-            set_entry(s, count++, 0);
-        }
+    const uint8_t *patterns = prior->labelling.patterns + (size_t)s->j * s->p;
+    for (side *own = s->sides; own < s->sides + s->groups; own++) {
+        own->count = 0;
+        own->fetched = -1;
+        memset(own->prior_precision + s->first, 0, (s->end - s->first) * sizeof(double));
     }
-    return count;
-}
-
-/* Draws the active entries in turn, each given those before it. */
-static void draw_active(scan *s)
-{
-    for (int k = 0; k < s->count; k++) {
-        const int i = s->active[k];
-        const double *row = s->swept + k * s->stride, variance = fmax(-row[i], 1e-300);
-        const double shift = sqrt(variance) * prc_random_normal(s->random);
-        set_entry(s, k, s->targets[i] + shift);
-        for (int m = k + 1; m < s->count; m++) {
-            double *other = s->swept + m * s->stride;
-            const double slope = -row[s->active[m]] / variance;
-            s->targets[s->active[m]] += slope * shift;
-            for (int l = m; l < s->count; l++) {
-                other[s->active[l]] -= slope * row[s->active[l]];
+    for (int i = s->first; i < end; i++) {
+        s->patterns[i] = patterns[i];
+        s->odds[i] = prior->odds[prior->labelling.degree[i] - (patterns[i] > 0)];
+        for (int g = 0; patterns[i] && g < s->groups; g++) {
+            side *own = &s->sides[g];
+            if (label_of(s, g, i, s->j) && sees(own, i)) {
+                own->active[own->count] = i;
+                prc_column_row(own->column, i, own->rows + own->count * s->stride);
+                set_entry(s, own, own->count++, 0);
             }
         }
     }
 }
 
+/* Draws the active entries in turn, each given those before it. */
+static void draw_active(scan *s, side *own)
+{
+    for (int k = 0; k < own->count; k++) {
+        const int i = own->active[k];
+        const double *row = own->swept + k * s->stride, variance = fmax(-row[i], 1e-300);
+        const double shift = sqrt(variance) * prc_random_normal(s->random);
+        set_entry(s, own, k, own->targets[i] + shift);
+        for (int m = k + 1; m < own->count; m++) {
+            double *other = own->swept + m * s->stride;
+            const double slope = -row[own->active[m]] / variance;
+            own->targets[own->active[m]] += slope * shift;
+            for (int l = m; l < own->count; l++) {
+                other[own->active[l]] -= slope * row[own->active[l]];
+            }
+        }
+    }
+}
+
+/* The labels of a pattern. For PRC_MIXED each group draws its own, by its shares in that lane of
+ * the entries last weighed, given that not all are 0. */
+static void draw_labels(const scan *s, int pattern, int lane, uint8_t *labels)
+{
+    memset(labels, pattern, (size_t)s->groups);
+    if (pattern != PRC_MIXED) {
+        return;
+    }
+    double any_later[PRECISIO_MAX_GROUPS], any = 0, weights[PRC_SLAB_COMPONENTS + 1];
+    for (int g = s->groups - 1; g >= 0; g--) {
+        any_later[g] = any;
+        any *= s->sides[g].shares[0][lane];
+        for (int c = 1; c <= PRC_SLAB_COMPONENTS; c++) {
+            any += s->sides[g].shares[c][lane];
+        }
+    }
+    bool found = false;
+    for (int g = 0; g < s->groups; g++) {
+        for (int c = 0; c <= PRC_SLAB_COMPONENTS; c++) {
+            weights[c] = s->sides[g].shares[c][lane] * (c > 0 || found ? 1 : any_later[g]);
+        }
+        labels[g] = (uint8_t)prc_random_choice(s->random, PRC_SLAB_COMPONENTS + 1, weights);
+        found |= labels[g] > 0;
+    }
+}
+
+/* One of the range's edges, each as likely; or -1. */
+static int choose_edge(scan *s, int end)
+{
+    int count = 0, i = s->first;
+    for (int l = s->first; l < end; l++) {
+        count += s->patterns[l] > 0;
+    }
+    for (int rest = count > 0 ? prc_random_index(s->random, count) : -1; rest >= 0; i++) {
+        rest -= s->patterns[i] > 0;
+    }
+    return count > 0 ? i - 1 : -1;
+}
+
 #define PRC_SIMD_SOURCE "sampler/sparse.inc"
 #include "base/simd_each.h"
 
-static void scan_column(scan *s)
+static void open_side(scan *s, prc_lane *lane, int g)
 {
-    const int p = s->column->p;
+    side *own = &s->sides[g];
+    const size_t row = (size_t)s->j * s->p;
+    memcpy(own->scatter, lane->data.scatter + row, s->p * sizeof(double));
+    own->a = own->scatter[s->j] + s->prior->diagonal_rate[g * s->stride + s->j];
+    own->unseen = lane->data.unseen ? lane->data.unseen + row : NULL;
+    for (int i = 0; own->unseen && i < s->p; i++) {
+        own->seen[i] = !own->unseen[i];
+    }
+    prc_column_open(own->column, lane->precision, s->j);
+}
+
+static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_workspace *work,
+                                    scan *s)
+{
+    precisio_status status = PRECISIO_OK;
+    const int p = s->p;
     /* The ranges may depend on the rest of the graph, which this step leaves alone. */
     const int ranges =
-        1 + 2 * (s->edges - s->prior->degree[s->column->j]) / p / NEIGHBOURS_PER_RANGE;
+        1 + 2 * (s->edges - s->prior->labelling.degree[s->j]) / p / NEIGHBOURS_PER_RANGE;
     const int length = prc_padded((p + ranges - 1) / ranges);
+    for (int g = 0; g < s->groups; g++) {
+        open_side(s, &chain->lanes[g], g);
+    }
     prc_random_uniforms(s->random, s->stride, s->uniforms);
     set_own_odds(s);
     for (s->first = 0; s->first < p; s->first = s->end) {
         s->end = s->first + length < s->stride ? s->first + length : s->stride;
         PRC_SIMD_PICK(scan_range)(s);
     }
+    for (int g = 0; g < s->groups && status == PRECISIO_OK; g++) {
+        const side *own = &s->sides[g];
+        status = prc_chain_close_column(context, chain, work, g, own->a, own->positive, own->negative);
+    }
+    return status;
 }
 
-/* Each component's share of the slab's density at K_ij = value; returns their sum. */
-static double slab_shares(const scan *s, int i, int j, double value, double *shares)
+/* Each component's share of the prior density at K_ij = value in the group being stepped, given the
+ * others' labels, which are written. Returns their sum over the prior weight of a zero there. */
+static double slab_shares(const scan *s, int i, int j, double value, uint8_t *labels, double *shares)
 {
-    const prc_slab *slab = s->prior->slab;
-    const double unit = s->prior->unit[i] * s->prior->unit[j];
-    double sum = 0;
+    const prc_sparse *prior = s->prior;
+    const prc_slab *slab = prior->slab;
+    const int *degree = prior->labelling.degree, own = prior->labelling.patterns[(size_t)j * s->p + i] > 0;
+    const double unit = s->sides[s->group].unit[i] * s->sides[s->group].unit[j];
+    bool elsewhere = false;
+    double sum = 0, unused;
+    for (int g = 0; g < s->groups; g++) {
+        labels[g] = g == s->group ? 0 : (uint8_t)label_of(s, g, i, j);
+        elsewhere |= labels[g] > 0;
+    }
+    const double zero = elsewhere ? prc_slab_weigh(slab, s->groups, labels, &unused)
+                                  : (prior->base + prior->per_edge * (s->edges - own)) /
+                                        (prior->odds[degree[i] - own] * prior->odds[degree[j] - own]);
     for (int c = 0; c < slab->count; c++) {
         const double z = (value / unit - slab->mean[c]) / slab->sd[c];
-        shares[c] = slab->weight[c] * exp(fmax(-z * z / 2, LEAST_EXPONENT)) / (slab->sd[c] * unit);
+        labels[s->group] = (uint8_t)(c + 1);
+        shares[c] = prc_slab_weigh(slab, s->groups, labels, &unused) *
+                    exp(fmax(-z * z / 2, LEAST_EXPONENT)) / (slab->sd[c] * unit);
         sum += shares[c];
     }
-    return sum / sqrt(2 * M_PI);
+    return sum / sqrt(2 * M_PI) / zero;
 }
 
 static double pair_density(void *user, int i, int j, double value)
 {
-    const scan *s = user;
-    const prc_sparse *prior = s->prior;
-    const int own = prior->component[i * s->column->p + j] > 0;
+    uint8_t labels[PRECISIO_MAX_GROUPS];
     double shares[PRC_SLAB_COMPONENTS];
-    return log(slab_shares(s, i, j, value, shares) * prior->odds[prior->degree[i] - own] *
-               prior->odds[prior->degree[j] - own] /
-               (prior->base + prior->per_edge * (s->edges - own)));
+    return log(slab_shares(user, i, j, value, labels, shares));
 }
 
 static void pair_changed(void *user, int i, int j, double value)
 {
     scan *s = user;
+    uint8_t labels[PRECISIO_MAX_GROUPS];
     double shares[PRC_SLAB_COMPONENTS];
-    slab_shares(s, i, j, value, shares);
-    set_edge(s, i, j,
-             value == 0 ? 0 : 1 + prc_random_choice(s->random, s->prior->slab->count, shares));
+    slab_shares(s, i, j, value, labels, shares);
+    labels[s->group] =
+        value == 0 ? 0 : (uint8_t)(1 + prc_random_choice(s->random, s->prior->slab->count, shares));
+    s->edges += prc_labelling_set(&s->prior->labelling, i, j, labels);
+}
+
+static void start_scan(scan *s, prc_workspace *work)
+{
+    const prc_slab *slab = s->prior->slab;
+    bind_scan(s, &(prc_arena){work->own, 0});
+    for (int c = 0; c < slab->count; c++) {
+        const double z = slab->mean[c] / slab->sd[c];
+        s->slab_precision[c] = 1 / (slab->sd[c] * slab->sd[c]);
+        s->slab_shift[c] = z / slab->sd[c];
+        s->slab_factor[c] = slab->weight[c] * exp(-z * z / 2) / slab->sd[c];
+    }
+    s->separate = slab->separate / (1 - pow(PRC_LACKING, s->groups));
+    for (int g = 0; g < s->groups; g++) {
+        s->sides[g].column = &work->columns[g];
+        s->sides[g].unit = s->prior->unit + g * s->stride;
+    }
+    for (int j = 0; j < s->p; j++) {
+        s->edges += s->prior->labelling.degree[j];
+    }
+    s->edges /= 2;
 }
 
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior)
 {
-    const int p = chain->p;
-    const prc_slab *slab = prior->slab;
-    prc_lane *lane = chain->lanes;
-    scan s = {
-        .prior = prior, .column = work->columns, .random = &chain->random, .signs = work->tallying};
-    bind_scan(&s, p, &(prc_arena){work->own, 0});
-    for (int c = 0; c < slab->count; c++) {
-        const double z = slab->mean[c] / slab->sd[c];
-        s.slab_precision[c] = 1 / (slab->sd[c] * slab->sd[c]);
-        s.slab_shift[c] = z / slab->sd[c];
-        s.slab_factor[c] = slab->weight[c] * exp(-z * z / 2) / slab->sd[c];
-    }
-    for (int j = 0; j < p; j++) {
-        s.edges += prior->degree[j];
-    }
-    s.edges /= 2;
+    scan s = {.prior = prior, .random = &chain->random, .p = chain->p, .groups = chain->groups};
+    start_scan(&s, work);
     precisio_status status = prc_chain_refresh(context, chain, work);
     for (int round = 0, visits = 1; visits > 0; round++) {
         prc_workspace pass = *work;
         s.signs = pass.tallying = work->tallying && round == 0;
         visits = 0;
-        for (int j = 0; j < p && status == PRECISIO_OK; j++) {
-            if (round <= (prior->extra_visits ? prior->extra_visits[j] : 0)) {
-                memcpy(s.scatter, lane->data.scatter + j * p, p * sizeof(double));
-                s.a = s.scatter[j] + prior->diagonal_rate[j];
-                prc_column_open(s.column, lane->precision, j);
-                scan_column(&s);
-                status = prc_chain_close_column(context, chain, &pass, s.a, s.positive, s.negative);
+        for (s.j = 0; s.j < s.p && status == PRECISIO_OK; s.j++) {
+            if (round <= (prior->extra_visits ? prior->extra_visits[s.j] : 0)) {
+                status = visit_column(context, chain, &pass, &s);
                 visits++;
             }
         }
     }
-    if (status == PRECISIO_OK) {
-        prc_pairs_update(
-            chain, s.column,
-            &(prc_pair_prior){PAIR_SQUARE, prior->diagonal_rate, pair_density, pair_changed, &s});
+    for (s.group = 0; s.group < s.groups && status == PRECISIO_OK; s.group++) {
+        prc_pairs_update(chain, s.group, s.sides[s.group].column,
+                         &(prc_pair_prior){PAIR_SQUARE, prior->diagonal_rate + s.group * s.stride,
+                                           pair_density, pair_changed, &s});
     }
     return status;
-}
-
-void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete)
-{
-    const int p = chain->p;
-    const prc_group *data = &chain->lanes->data;
-    double *precision = chain->lanes->precision;
-    for (int j = 0; j < p; j++) {
-        for (int i = 0; i < p; i++) {
-            const int e = j * p + i;
-            if (complete) {
-                prior->component[e] = i != j && precision[e] != 0 ? prior->slab->count : 0;
-            } else {
-                precision[e] =
-                    i == j ? (data->n + 2) / (data->scatter[e] + prior->diagonal_rate[j]) : 0;
-            }
-            prior->degree[j] += prior->component[e] > 0;
-        }
-    }
-}
-
-void prc_sparse_sums(const prc_chain *chain, const prc_sparse *prior,
-                     prc_slab_sums sums[PRC_SLAB_COMPONENTS])
-{
-    const int p = chain->p;
-    memset(sums, 0, PRC_SLAB_COMPONENTS * sizeof *sums);
-    for (int i = 0; i < p; i++) {
-        for (int j = 0; j < i; j++) {
-            if (prior->component[i * p + j]) {
-                prc_slab_sums *own = &sums[prior->component[i * p + j] - 1];
-                const double x =
-                    chain->lanes->precision[i * p + j] / prior->unit[i] / prior->unit[j];
-                *own = (prc_slab_sums){own->count + 1, own->sum + x, own->squares + x * x};
-            }
-        }
-    }
 }

@@ -1,8 +1,10 @@
-/* A sweep under a prior with a spike at zero and a slab of normal components.
+/* A sweep under a prior with a spike at zero and a slab of normal components, for one group or many.
+ * docs/sampling.md gives the prior and the steps.
  *
  * Within a column, each entry's component is drawn with the column's other non-zero entries
  * integrated out, and then those entries are drawn together. So one neighbour can take over from a
- * correlated one, which single values could not. With d neighbours the scan costs O(d^2 p). */
+ * correlated one, which single values could not. With d neighbours the scan costs O(d^2 p) for each
+ * group. */
 #ifndef PRC_SPARSE_H
 #define PRC_SPARSE_H
 
@@ -10,11 +12,35 @@
 
 #define PRC_SLAB_COMPONENTS 3
 
-/* Component c of K_ij is normal, with the given mean and spread times unit_i unit_j. */
+/* Component c of K_ij is normal, with the given mean and spread times unit_i unit_j. An edge has one
+ * component in all groups, and a value of its own in each. But with probability `separate`, each
+ * group draws its own component, or lacks the edge with probability PRC_LACKING. */
 typedef struct prc_slab {
     int count; /* 1 or PRC_SLAB_COMPONENTS */
     double weight[PRC_SLAB_COMPONENTS], mean[PRC_SLAB_COMPONENTS], sd[PRC_SLAB_COMPONENTS];
+    double separate;
 } prc_slab;
+
+#define PRC_LACKING 0.5
+
+/* A label is 0 for the spike, and else a component's number from 1. A pair's pattern is the label
+ * that all groups have, or this. */
+#define PRC_MIXED (PRC_SLAB_COMPONENTS + 1)
+
+/* The graph and its labels, in a chain's state. */
+typedef struct prc_labelling {
+    int p, groups;
+    uint8_t *patterns; /* p by p */
+    uint8_t *labels;   /* p by p for each group */
+    int *degree;       /* in the graph of the pairs that any group has */
+} prc_labelling;
+
+prc_labelling prc_labelling_bind(int p, int groups, prc_arena *arena);
+/* Gives a pair one label for each group. Returns the change in the number of edges. */
+int prc_labelling_set(const prc_labelling *labelling, int i, int j, const uint8_t *labels);
+
+/* The prior probability of an edge's labels, which are not all 0: in all, and by the separate way. */
+double prc_slab_weigh(const prc_slab *slab, int groups, const uint8_t *labels, double *separately);
 
 /* The prior odds of an edge are odds(d_i) odds(d_j) / (base + per_edge m), where the degrees d and
  * the number m of edges are those of the rest of the graph. */
@@ -22,10 +48,8 @@ typedef struct prc_sparse {
     const prc_slab *slab;
     const double *odds; /* by degree */
     double base, per_edge;
-    const double *unit;          /* padded */
-    const double *diagonal_rate; /* for each variable */
-    unsigned char *component;    /* p by p: 0 for the spike, else c + 1 */
-    int *degree;
+    const double *unit, *diagonal_rate; /* for each group, a padded vector */
+    prc_labelling labelling;
     const int *extra_visits; /* to each column in a sweep, or NULL */
 } prc_sparse;
 
@@ -33,16 +57,22 @@ size_t prc_sparse_work_size(int p, int groups);
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior);
 
-/* With `complete`, starts from the chain's dense matrix, all of it in the last component. Else it
- * starts from the graph in `component` and a diagonal matrix, which the first sweep fills in. */
+/* With `complete`, starts from the chain's dense matrices, all in the last component. Else it starts
+ * from the labelling as it is and diagonal matrices, which the first sweep fills in. */
 void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete);
 
-/* The count, sum and sum of squares of each component's entries, in their units. */
+/* What the slab is learned from. */
 typedef struct prc_slab_sums {
-    double count, sum, squares;
+    double draws;               /* of this component, from the weights */
+    double count, sum, squares; /* of its values, in their units */
 } prc_slab_sums;
 
-void prc_sparse_sums(const prc_chain *chain, const prc_sparse *prior,
-                     prc_slab_sums sums[PRC_SLAB_COMPONENTS]);
+typedef struct prc_slab_census {
+    prc_slab_sums components[PRC_SLAB_COMPONENTS];
+    double edges, separate;
+} prc_slab_census;
+
+/* An edge with one label in all groups may have come either way, and that is drawn here. */
+prc_slab_census prc_sparse_census(prc_chain *chain, const prc_sparse *prior);
 
 #endif

@@ -11,95 +11,99 @@ SIMD_INLINE void SIMD(add_scaled)(const scan *s, double factor, const double *x,
 }
 
 /* Sweeps on entry i, whose row is in `slot`: forward for a sign of 1, and back for -1. */
-static void SIMD(pivot)(scan *s, int slot, double sign)
+static void SIMD(pivot)(const scan *s, side *own, int slot, double sign)
 {
-    const int i = s->active[slot];
-    double *row = s->swept + slot * s->stride;
-    const double inverse = 1 / s->pivots[i], mean = s->targets[i] * inverse;
-    for (int k = 0; k < s->count; k++) {
+    const int i = own->active[slot];
+    double *row = own->swept + slot * s->stride;
+    const double inverse = 1 / own->pivots[i], mean = own->targets[i] * inverse;
+    for (int k = 0; k < own->count; k++) {
         if (k != slot) {
-            double *other = s->swept + k * s->stride;
-            const double factor = row[s->active[k]] * inverse;
+            double *other = own->swept + k * s->stride;
+            const double factor = row[own->active[k]] * inverse;
             SIMD(add_scaled)(s, -factor, row, other);
             other[i] = sign * factor;
         }
     }
     for (int l = s->first; l < s->end; l += WIDTH) {
         const vec r = vload(row + l);
-        vstore(s->pivots + l, vload(s->pivots + l) - inverse * r * r);
-        vstore(s->targets + l, vload(s->targets + l) - mean * r);
+        vstore(own->pivots + l, vload(own->pivots + l) - inverse * r * r);
+        vstore(own->targets + l, vload(own->targets + l) - mean * r);
         vstore(row + l, sign * inverse * r);
     }
-    s->pivots[i] = row[i] = -inverse;
-    s->targets[i] = sign * mean;
+    own->pivots[i] = row[i] = -inverse;
+    own->targets[i] = sign * mean;
 }
 
 /* Makes active the entry whose row of Q is in the first free slot. */
-static void SIMD(activate)(scan *s, int component)
+static void SIMD(activate)(const scan *s, side *own, int label)
 {
-    const int slot = s->count, i = s->active[slot];
-    const double *q = s->rows + slot * s->stride;
-    double *row = s->swept + slot * s->stride;
+    const int slot = own->count, i = own->active[slot];
+    const double *q = own->rows + slot * s->stride;
+    double *row = own->swept + slot * s->stride;
     for (int l = s->first; l < s->end; l += WIDTH) {
         vec sum = vload(q + l);
         for (int k = 0; k < slot; k++) {
-            sum -= q[s->active[k]] * vload(s->swept + k * s->stride + l);
+            sum -= q[own->active[k]] * vload(own->swept + k * s->stride + l);
         }
-        vstore(row + l, s->a * sum);
+        vstore(row + l, own->a * sum);
     }
     for (int k = 0; k < slot; k++) {
-        row[s->active[k]] = s->swept[k * s->stride + i];
+        row[own->active[k]] = own->swept[k * s->stride + i];
     }
-    s->count++;
-    set_component(s, i, component);
-    s->pivots[i] = fmax(s->pivots[i], 0) + s->prior_precision[i];
-    s->targets[i] += s->prior_shift[i];
-    SIMD(pivot)(s, slot, 1);
+    own->count++;
+    set_prior(s, own, i, label);
+    own->pivots[i] = fmax(own->pivots[i], 0) + own->prior_precision[i];
+    own->targets[i] += own->prior_shift[i];
+    SIMD(pivot)(s, own, slot, 1);
 }
 
 /* Leaves the entry's row of Q in the first free slot. */
-static void SIMD(deactivate)(scan *s, int i)
+static void SIMD(deactivate)(const scan *s, side *own, int i)
 {
     int slot = 0;
-    while (s->active[slot] != i) {
+    while (own->active[slot] != i) {
         slot++;
     }
-    SIMD(pivot)(s, slot, -1);
-    s->pivots[i] -= s->prior_precision[i];
-    s->targets[i] -= s->prior_shift[i];
-    set_component(s, i, 0);
-    const int last = --s->count;
+    SIMD(pivot)(s, own, slot, -1);
+    own->pivots[i] -= own->prior_precision[i];
+    own->targets[i] -= own->prior_shift[i];
+    own->prior_precision[i] = 0;
+    const int last = --own->count;
     for (int l = 0; slot != last && l < s->stride; l += WIDTH) {
-        const vec freed = vload(s->rows + slot * s->stride + l);
-        vstore(s->rows + slot * s->stride + l, vload(s->rows + last * s->stride + l));
-        vstore(s->rows + last * s->stride + l, freed);
-        vstore(s->swept + slot * s->stride + l, vload(s->swept + last * s->stride + l));
+        const vec freed = vload(own->rows + slot * s->stride + l);
+        vstore(own->rows + slot * s->stride + l, vload(own->rows + last * s->stride + l));
+        vstore(own->rows + last * s->stride + l, freed);
+        vstore(own->swept + slot * s->stride + l, vload(own->swept + last * s->stride + l));
     }
-    s->active[slot] = s->active[last];
-    s->active[last] = i;
+    own->active[slot] = own->active[last];
+    own->active[last] = i;
 }
 
-/* The posterior weights of the spike and of each component for WIDTH entries, each as if it were
- * next. All are divided by exp(top / 2). */
+/* The posterior weights of WIDTH entries, each as if it were next: of the spike, of each component
+ * in all groups, and last of the groups' drawing their own. All are divided by exp(top / 2). */
 typedef struct SIMD(weights) {
-    vec top, spike, slab[PRC_SLAB_COMPONENTS];
-    vec whole_slab, positive;
+    vec top, spike, slab[PRC_MIXED], whole_slab;
+    vec above[PRC_SLAB_COMPONENTS]; /* in one group, the part of each component above zero */
 } SIMD(weights);
 
-SIMD_INLINE SIMD(weights) SIMD(weigh_components)(const scan *s, int count, int l, bool signs)
+/* Of one group alone, at these prior odds. */
+SIMD_INLINE SIMD(weights)
+    SIMD(weigh_side)(const scan *s, const side *own, int count, int l, vec odds, bool signs)
 {
-    const mask active = vload(s->components + l) > 0;
-    const vec unit = s->prior->unit[s->column->j] * vload(s->prior->unit + l);
-    vec precision = vload(s->pivots + l), linear = vload(s->targets + l);
+    const vec prior_precision = vload(own->prior_precision + l);
+    const mask active = prior_precision > 0;
+    vec unit = own->unit[s->j] * vload(own->unit + l);
+    vec precision = vload(own->pivots + l), linear = vload(own->targets + l);
     if (vlanes(active)) {
         const vec whole = -1 / vselect(active, precision, vsplat(1));
-        precision = vselect(active, whole - vload(s->prior_precision + l), precision);
-        linear = vselect(active, linear * whole - vload(s->prior_shift + l), linear);
+        precision = vselect(active, whole - prior_precision, precision);
+        linear = vselect(active, linear * whole - vload(own->prior_shift + l), linear);
+    }
+    if (own->unseen) {
+        unit *= vload(own->seen + l);
     }
     precision = vmax(precision * unit * unit, vsplat(0));
     linear *= unit;
-    const vec odds =
-        vload(s->odds + l) * vselect(active, vsplat(s->odds_to_stay), vsplat(s->odds_to_join));
     SIMD(weights) w = {0};
     vec t[PRC_SLAB_COMPONENTS], factor[PRC_SLAB_COMPONENTS];
     UNROLL
@@ -118,61 +122,139 @@ SIMD_INLINE SIMD(weights) SIMD(weigh_components)(const scan *s, int count, int l
         w.whole_slab += w.slab[c];
         if (signs) {
             const vec tail = factor[c] * w.spike * vmills(vabs(t[c]));
-            w.positive += vselect(t[c] > 0, w.slab[c] - tail, tail);
+            w.above[c] = vselect(t[c] > 0, w.slab[c] - tail, tail);
         }
     }
     return w;
 }
 
-SIMD_INLINE SIMD(weights) SIMD(weigh)(const scan *s, int l, bool signs)
+SIMD_INLINE vec SIMD(bounded)(vec product)
 {
-    return s->prior->slab->count == 1 ? SIMD(weigh_components)(s, 1, l, signs)
-                                      : SIMD(weigh_components)(s, PRC_SLAB_COMPONENTS, l, signs);
+    return -vmax(-vmax(product, vsplat(LEAST_PRODUCT)), vsplat(-MOST_PRODUCT));
 }
 
-/* The component at `point` along the slab's weights, or 0 where that is negative. */
+/* Each group's weights are scaled so that, were it to draw its own label, they would sum to 1. Only
+ * with `tops` is `top` written. */
+SIMD_INLINE SIMD(weights) SIMD(weigh_groups)(scan *s, int l, vec odds, bool signs, bool tops)
+{
+    const prc_slab *slab = s->prior->slab;
+    SIMD(weights) all = {.spike = vsplat(1)};
+    UNROLL
+    for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+        all.slab[c] = odds * (1 - slab->separate) * slab->weight[c];
+    }
+    vec any = {0};
+    for (side *own = s->sides; own < s->sides + s->groups; own++) {
+        const SIMD(weights) w = SIMD(weigh_side)(s, own, PRC_SLAB_COMPONENTS, l, vsplat(1), signs);
+        const vec total = PRC_LACKING * w.spike + (1 - PRC_LACKING) * w.whole_slab, share = 1 / total;
+        all.spike = SIMD(bounded)(all.spike * w.spike * share);
+        any = (PRC_LACKING * w.spike * any + (1 - PRC_LACKING) * w.whole_slab) * share;
+        vstore(own->shares[0], PRC_LACKING * w.spike * share);
+        UNROLL
+        for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+            all.slab[c] = SIMD(bounded)(all.slab[c] * (w.slab[c] * share * (1 / slab->weight[c])));
+            vstore(own->shares[c + 1], (1 - PRC_LACKING) * w.slab[c] * share);
+            if (signs) {
+                vstore(own->above[c], w.above[c] / w.slab[c]);
+            }
+        }
+        if (tops) {
+            all.top += w.top + 2 * vlog(total);
+        }
+    }
+    all.slab[PRC_SLAB_COMPONENTS] = odds * s->separate * any;
+    UNROLL
+    for (int c = 0; c < PRC_MIXED; c++) {
+        all.whole_slab += all.slab[c];
+    }
+    return all;
+}
+
+SIMD_INLINE vec SIMD(prior_odds)(const scan *s, int l)
+{
+    return vload(s->odds + l) *
+           vselect(vload(s->patterns + l) > 0, vsplat(s->odds_to_stay), vsplat(s->odds_to_join));
+}
+
+SIMD_INLINE SIMD(weights) SIMD(weigh)(scan *s, int l, bool signs, bool tops)
+{
+    const vec odds = SIMD(prior_odds)(s, l);
+    return s->groups > 1                ? SIMD(weigh_groups)(s, l, odds, signs, tops)
+           : s->prior->slab->count == 1 ? SIMD(weigh_side)(s, s->sides, 1, l, odds, signs)
+                                        : SIMD(weigh_side)(s, s->sides, PRC_SLAB_COMPONENTS, l, odds, signs);
+}
+
+/* The pattern at `point` along the slab's weights, or 0 where that is negative. */
 SIMD_INLINE vec SIMD(pick)(const SIMD(weights) * w, vec point)
 {
     vec chosen = {0};
     UNROLL
-    for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+    for (int c = 0; c < PRC_MIXED; c++) {
         chosen = vselect((point >= 0) & (w->slab[c] > 0), vsplat(c + 1), chosen);
         point -= w->slab[c];
     }
     return chosen;
 }
 
-static void SIMD(change)(scan *s, int i, int component)
+/* Writes each group's probabilities of the two signs, in the lanes that are due. */
+SIMD_INLINE void SIMD(note_signs)(scan *s, const SIMD(weights) * w, int l, mask due)
 {
-    if (s->components[i] > 0) {
-        SIMD(deactivate)(s, i);
-    } else if (s->fetched != i) {
-        s->active[s->count] = i;
-        prc_column_row(s->column, i, s->rows + s->count * s->stride);
+    const vec share = 1 / (w->spike + w->whole_slab), separate = s->separate * SIMD(prior_odds)(s, l);
+    for (side *own = s->sides; own < s->sides + s->groups; own++) {
+        vec present = {0}, above = {0};
+        UNROLL
+        for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
+            const vec weight = s->groups > 1 ? w->slab[c] + separate * vload(own->shares[c + 1]) : w->slab[c];
+            present += weight;
+            above += s->groups > 1 ? weight * vload(own->above[c]) : w->above[c];
+        }
+        const vec factor = own->unseen ? share * vload(own->seen + l) : share;
+        const vec below = vmax(present - above, vsplat(0));
+        vstore(own->positive + l, vselect(due, above * factor, vload(own->positive + l)));
+        vstore(own->negative + l, vselect(due, below * factor, vload(own->negative + l)));
     }
-    s->fetched = component > 0 ? -1 : i;
-    if (component > 0) {
-        SIMD(activate)(s, component);
+}
+
+/* Gives entry i a pattern. Unless that is plain, the entry must be among those last weighed. */
+static void SIMD(change)(scan *s, int i, int pattern)
+{
+    uint8_t labels[PRECISIO_MAX_GROUPS];
+    draw_labels(s, pattern, i % WIDTH, labels);
+    for (int g = 0; g < s->groups; g++) {
+        side *own = &s->sides[g];
+        if (labels[g] == label_of(s, g, i, s->j) || !sees(own, i)) {
+            continue;
+        }
+        if (own->prior_precision[i] > 0) {
+            SIMD(deactivate)(s, own, i);
+        } else if (own->fetched != i) {
+            own->active[own->count] = i;
+            prc_column_row(own->column, i, own->rows + own->count * s->stride);
+        }
+        own->fetched = labels[g] > 0 ? -1 : i;
+        if (labels[g] > 0) {
+            SIMD(activate)(s, own, labels[g]);
+        }
     }
-    set_edge(s, i, s->column->j, component);
+    s->edges += prc_labelling_set(&s->prior->labelling, i, s->j, labels);
+    s->patterns[i] = s->prior->labelling.patterns[(size_t)s->j * s->p + i];
     set_own_odds(s);
 }
 
-/* Draws each entry's component in turn. A vector is weighed again only after a change in it. */
+/* Draws each entry's labels in turn. A vector is weighed again only after a change in it. */
 static void SIMD(draw_components)(scan *s, int end)
 {
     for (int l = s->first, next = l; next < end; l = next - next % WIDTH) {
         const vec index = vindex() + l;
-        const mask due = (index >= next) & (index < end) & (index != s->column->j);
-        const SIMD(weights) w = SIMD(weigh)(s, l, s->signs);
-        const vec total = w.spike + w.whole_slab;
+        const mask due = (index >= next) & (index < end) & (index != s->j);
+        const SIMD(weights) w = SIMD(weigh)(s, l, s->signs, false);
         if (s->signs) {
-            const vec share = 1 / total, negative = vmax(w.whole_slab - w.positive, vsplat(0));
-            vstore(s->positive + l, vselect(due, w.positive * share, vload(s->positive + l)));
-            vstore(s->negative + l, vselect(due, negative * share, vload(s->negative + l)));
+            SIMD(note_signs)(s, &w, l, due);
         }
-        const vec chosen = SIMD(pick)(&w, total * vload(s->uniforms + l) - w.spike);
-        const unsigned changed = vlanes(due & (chosen != vload(s->components + l)));
+        const vec point = (w.spike + w.whole_slab) * vload(s->uniforms + l) - w.spike;
+        const vec chosen = SIMD(pick)(&w, point);
+        const unsigned changed =
+            vlanes(due & ((chosen != vload(s->patterns + l)) | (chosen == PRC_MIXED)));
         next = l + WIDTH;
         if (changed) {
             const int lane = __builtin_ctz(changed);
@@ -187,17 +269,21 @@ static void SIMD(draw_components)(scan *s, int end)
 static void SIMD(move_edge)(scan *s, int end)
 {
     double *tops = s->spare, *weights = s->uniforms; /* the range's uniforms are used up */
-    SIMD(change)(s, s->active[prc_random_index(s->random, s->count)], 0);
-    vec highest = {0};
+    int i = choose_edge(s, end);
+    if (i < 0) {
+        return;
+    }
+    SIMD(change)(s, i, 0);
+    vec highest = vsplat(-INFINITY);
     for (int l = s->first; l < end; l += WIDTH) {
         const vec index = vindex() + l;
-        const mask open = (vload(s->components + l) == 0) & (index < end) & (index != s->column->j);
-        const SIMD(weights) w = SIMD(weigh)(s, l, false);
-        vstore(tops + l, vselect(open, w.top, vsplat(0)));
+        const mask open = (vload(s->patterns + l) == 0) & (index < end) & (index != s->j);
+        const SIMD(weights) w = SIMD(weigh)(s, l, false, true);
+        vstore(tops + l, vselect(open, w.top, vsplat(-INFINITY)));
         vstore(weights + l, vselect(open, w.whole_slab, vsplat(0)));
         highest = vmax(highest, vload(tops + l));
     }
-    double top = 0;
+    double top = -INFINITY;
     for (int lane = 0; lane < WIDTH; lane++) {
         top = highest[lane] > top ? highest[lane] : top;
     }
@@ -207,7 +293,7 @@ static void SIMD(move_edge)(scan *s, int end)
         vstore(weights + l, vload(weights + l) * vexp(exponent));
         total += vload(weights + l);
     }
-    int i = s->fetched, l = s->first;
+    int l = s->first;
     double rest = vsum(total) * prc_random_uniform(s->random);
     for (; l + WIDTH < end && rest >= vsum(vload(weights + l)); l += WIDTH) {
         rest -= vsum(vload(weights + l));
@@ -215,28 +301,30 @@ static void SIMD(move_edge)(scan *s, int end)
     for (int k = l; k < l + WIDTH && rest >= 0; rest -= weights[k++]) {
         i = weights[k] > 0 ? k : i;
     }
-    const SIMD(weights) w = SIMD(weigh)(s, i - i % WIDTH, false);
-    SIMD(change)
-    (s, i, (int)SIMD(pick)(&w, w.whole_slab * prc_random_uniform(s->random))[i % WIDTH]);
+    const SIMD(weights) w = SIMD(weigh)(s, i - i % WIDTH, false, false);
+    const vec chosen = SIMD(pick)(&w, w.whole_slab * prc_random_uniform(s->random));
+    SIMD(change)(s, i, (int)chosen[i % WIDTH]);
 }
 
 /* Updates the entries from `first` to `end`, given the rest of the column. */
 static void SIMD(scan_range)(scan *s)
 {
-    prc_column *column = s->column;
-    const int end = s->end < column->p ? s->end : column->p;
-    const int count = clear_range(s, end);
-    for (int l = s->first; l < s->end; l += WIDTH) {
-        vstore(s->pivots + l, s->a * vload(column->diagonal + l));
-        vstore(s->targets + l, -vload(s->scatter + l) - s->a * vload(column->z + l));
+    const int end = s->end < s->p ? s->end : s->p;
+    clear_range(s, end);
+    for (int g = 0; g < s->groups; g++) {
+        side *own = &s->sides[g];
+        const int count = own->count;
+        for (int l = s->first; l < s->end; l += WIDTH) {
+            vstore(own->pivots + l, own->a * vload(own->column->diagonal + l));
+            vstore(own->targets + l, -vload(own->scatter + l) - own->a * vload(own->column->z + l));
+        }
+        for (own->count = 0; own->count < count;) {
+            SIMD(activate)(s, own, label_of(s, g, own->active[own->count], s->j));
+        }
     }
-    for (s->count = 0; s->count < count;) {
-        SIMD(activate)(s, (int)s->components[s->active[s->count]]);
-    }
-    s->fetched = -1;
     SIMD(draw_components)(s, end);
-    if (s->count > 0) {
-        SIMD(move_edge)(s, end);
+    SIMD(move_edge)(s, end);
+    for (side *own = s->sides; own < s->sides + s->groups; own++) {
+        draw_active(s, own);
     }
-    draw_active(s);
 }

@@ -7,7 +7,9 @@
 #define PRC_SIMD_SOURCE "sampler/tally.inc"
 #include "base/simd_each.h"
 
-enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512, LEAST_WATCHED = 16384, WATCHED_PER_VARIABLE = 8 };
+/* The most draws that a trace keeps. The envelope needs a tail quantile of the loss; for the ends
+ * of an interval, four chains of 512 leave an error of 6% of a standard deviation. */
+enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512 };
 
 static void bind_trace(prc_trace *trace, int64_t wanted, int most, size_t row_size,
                        prc_arena *arena)
@@ -21,22 +23,25 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
 {
     const int p = tally->p;
     const size_t triangle = prc_triangle_size(p), pairs = prc_pair_count(p);
-    const size_t most = (size_t)fmax(LEAST_WATCHED, WATCHED_PER_VARIABLE * p);
+    const size_t most = (size_t)tally->plan.watched;
     const int64_t draws = tally->plan.draws;
     tally->watched = (int)(pairs < most ? pairs : most);
     tally->positive = PRC_TAKE(arena, double, prc_square(p));
     tally->negative = PRC_TAKE(arena, double, prc_square(p));
     tally->precision = PRC_TAKE(arena, double, triangle);
     tally->covariance = PRC_TAKE(arena, double, triangle);
-    tally->pcor = PRC_TAKE(arena, double, triangle);
-    tally->pcor_square = PRC_TAKE(arena, double, triangle);
+    tally->pcor = PRC_TAKE(arena, double, pairs);
+    tally->pcor_square = PRC_TAKE(arena, double, pairs);
     tally->scatter = PRC_TAKE(arena, double, triangle);
+    tally->ties = PRC_TAKE(arena, double, tally->factors *p);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
     tally->work = PRC_TAKE(arena, double, 2 * p + (tally->plan.future_n > 0 ? p * p : 0));
     bind_trace(&tally->loss, draws, SCALAR_ROWS, sizeof(double), arena);
     bind_trace(&tally->strength, draws, PCOR_ROWS, sizeof(double), arena);
     bind_trace(&tally->pcors, draws, PCOR_ROWS, tally->watched * sizeof(float), arena);
+    bind_trace(&tally->figures, draws, PCOR_ROWS, (size_t)tally->plan.figures * p * sizeof(float),
+               arena);
     bind_trace(&tally->saved, draws, tally->plan.saved, triangle * sizeof(double), arena);
 }
 
@@ -49,7 +54,8 @@ void prc_tally_clear(prc_tally *tally)
         tally->pairs[w] = w;
     }
     tally->count = 0;
-    prc_trace *traces[] = {&tally->loss, &tally->strength, &tally->pcors, &tally->saved};
+    prc_trace *traces[] = {&tally->loss, &tally->strength, &tally->pcors, &tally->figures,
+                           &tally->saved};
     for (size_t t = 0; t < sizeof traces / sizeof(prc_trace *); t++) {
         traces[t]->length = 0;
         traces[t]->interval = 1;
@@ -119,6 +125,20 @@ static void count_signs(prc_tally *tally, int i, const double *row)
     }
 }
 
+void prc_tally_measure(prc_tally *tally, const prc_statistic *statistic, const prc_draw *draw,
+                       prc_sparse_matrix *sparse)
+{
+    float *values = statistic ? next_row(&tally->figures, tally->count) : NULL;
+    if (values) {
+        for (size_t j = 0; j < (size_t)tally->p; j++) {
+            tally->work[j] = draw->covariance ? draw->covariance[j * tally->p + j] : NAN;
+        }
+        prc_sparse_matrix_load(sparse, draw->precision);
+        statistic->measure(&(prc_network_draw){sparse, tally->work},
+                           memset(values, 0, tally->figures.row_size));
+    }
+}
+
 void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
 {
     const int p = tally->p;
@@ -130,8 +150,8 @@ void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
         const size_t start = prc_triangle_size(i), first_pair = prc_pair_count(i);
         const double *row = draw->precision + i * p;
         roots[i] = 1 / sqrt(row[i]);
-        strength += PRC_SIMD_PICK(add_pcors)(i, row, roots, pcor, tally->pcor + start,
-                                             tally->pcor_square + start);
+        strength += PRC_SIMD_PICK(add_pcors)(i, row, roots, pcor, tally->pcor + first_pair,
+                                             tally->pcor_square + first_pair);
         vector->axpy(i + 1, 1, row, tally->precision + start);
         if (draw->covariance) {
             const double *sigma = draw->covariance + i * p, *g = tally->reference + start;

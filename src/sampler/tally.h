@@ -4,8 +4,7 @@
 #define PRC_TALLY_H
 
 #include "base/random.h"
-
-#include "base/memory.h"
+#include "base/sparse_matrix.h"
 
 /* Rows kept at even intervals. When it is full, every second row goes and the interval doubles. */
 typedef struct prc_trace {
@@ -15,22 +14,40 @@ typedef struct prc_trace {
     void *rows;
 } prc_trace;
 
+/* What a statistic is shown of one draw. */
+typedef struct prc_network_draw {
+    const prc_sparse_matrix *precision;
+    const double *variances; /* the diagonal of its inverse */
+} prc_network_draw;
+
+/* The hook for any figures of a draw whose posterior is wanted: so many for each variable. It is
+ * called for the draws that the traces keep. */
+typedef struct prc_statistic {
+    int figures;
+    void (*measure)(const prc_network_draw *draw,
+                    float *values); /* p for each figure; zeros at first */
+} prc_statistic;
+
 /* The sizes of a tally. */
 typedef struct prc_tally_plan {
     int64_t draws;   /* at most so many will come */
     int saved;       /* whole precision matrices to keep */
     double future_n; /* rows of the future sample in the actual fit; 0 for infinitely many */
+    int watched;     /* the most pairs to trace */
+    int figures;     /* of the statistic */
 } prc_tally_plan;
 
 typedef struct prc_tally {
-    int p;
+    int p, factors;
     prc_tally_plan plan;
     int64_t count;
     /* Sums of the probabilities that K_ij is above and below zero, p by p. A model that knows them
      * adds to entry (j, i) as it visits i in column j, so each pair gets two terms a sweep. */
     double *positive, *negative;
     /* Sums, as lower triangles with their diagonals. */
-    double *precision, *covariance, *scatter, *pcor, *pcor_square;
+    double *precision, *covariance, *scatter;
+    double *pcor, *pcor_square; /* sums, for each pair */
+    double *ties;               /* sums of each variable's covariance with each hidden factor */
     /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
      */
     double *reference;
@@ -39,11 +56,12 @@ typedef struct prc_tally {
     prc_trace loss;     /* doubles */
     prc_trace strength; /* doubles: the sum of the sizes of the partial correlations */
     prc_trace pcors;    /* rows of `watched` floats */
+    prc_trace figures;  /* rows of the statistic's floats */
     prc_trace saved;    /* triangles */
     double *work;
 } prc_tally;
 
-/* One draw. Only lower triangles are read. */
+/* One draw. Of the last two matrices only the lower triangles are read. */
 typedef struct prc_draw {
     const double *precision;
     double *covariance;    /* overwritten when there is a future sample; NULL if there is none */
@@ -62,6 +80,10 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena);
 void prc_tally_clear(prc_tally *tally);
 /* Sets the G of the loss, p by p, which must be positive definite. It is overwritten. */
 void prc_tally_refer(prc_tally *tally, double *reference);
+/* Traces the statistic, which may be NULL, of the draw that is about to be added. `sparse` is room
+ * for its matrix. */
+void prc_tally_measure(prc_tally *tally, const prc_statistic *statistic, const prc_draw *draw,
+                       prc_sparse_matrix *sparse);
 void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random);
 
 /* Adds `factor` times a triangle to the lower triangle of a p by p matrix. */

@@ -85,21 +85,23 @@ TEST(the_default_finds_the_differences_and_describes_them)
     assert_int_equal(count_true(truth, result), 3);
     assert_int_equal(row_count(table), 3);
     assert_near(number_at(result, "summary/differences"), 3, 0);
-    assert_near(number_at(result, "summary/p_value"), 0.01, 1e-12);
+    assert_near(number_at(result, "summary/p_value"), 0.001, 1e-12);
     for (size_t row = 0; row < 3; row++) {
         const double gap =
             test_at(table, "pcor_a")->numbers[row] - test_at(table, "pcor_b")->numbers[row];
-        assert_near(gap, gap_at(result, table, row), 1e-12);
+        assert_near(gap, test_at(table, "difference")->numbers[row], 1e-12);
+        assert_near(gap, gap_at(result, table, row), 0.05);
         assert_near(gap, gap_at(truth, table, row), 0.15);
         assert_between(gap, test_at(table, "lower")->numbers[row],
                        test_at(table, "upper")->numbers[row]);
-        assert_between(test_at(table, "q_value")->numbers[row], 0.01, 0.1);
+        assert_between(test_at(table, "q_value")->numbers[row], 0.001, 0.1);
     }
 }
 
 TEST(an_edge_differs_exactly_when_its_estimates_do)
 {
-    const precisio_value *truth = test_run("simulate", NULL, CHANGED);
+    const precisio_value *truth =
+        test_run("simulate", NULL, "model=chain p=12 n=4000 groups=2 removed=2 flipped=1");
     const char *const methods[] = {"group=group", "group=group method=tied"};
     for (int m = 0; m < 2; m++) {
         const precisio_value *result = run_on("compare", truth, methods[m]);

@@ -30,25 +30,14 @@ static void prepare(const precisio_value *table, const precisio_value *options)
     prc_pool pool = {0};
     prc_settings settings;
     prc_dataset dataset;
-    prc_group pooled, shuffled[PRECISIO_MAX_GROUPS];
-    prc_random random;
     precisio_value *record = precisio_value_new(PRECISIO_RECORD);
-    prc_random_seed(&random, 1);
     REQUIRE(!prc_settings_read(&context, PRC_NETWORK, options, record, &settings));
     const precisio_status status =
-        prc_dataset_prepare(&context, &pool, table, &settings.table, &dataset);
+        prc_dataset_prepare(&context, &pool, table, &settings.table, &(prc_observing){PRC_HIDDEN_AUTO}, &dataset);
     REQUIRE(status == PRECISIO_OK || status == PRECISIO_BAD_INPUT);
-    if (status == PRECISIO_OK) {
-        REQUIRE(!prc_dataset_pool(&context, &pool, &dataset, &pooled));
-        check_group(&pooled);
-    }
-    if (status == PRECISIO_OK && dataset.labels) {
-        REQUIRE(!prc_dataset_shuffle(&context, &pool, &dataset, &random, shuffled));
-        for (int g = 0; g < dataset.group_count; g++) {
-            check_group(&dataset.groups[g]);
-            check_group(&shuffled[g]);
-        }
-    }
+    for (int g = 0; status == PRECISIO_OK && g < dataset.group_count; g++) {
+ check_group(&dataset.groups[g]);
+ }
     prc_pool_free(&pool);
     precisio_value_free(record);
 }

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/quantile.h"
 #include "base/matrix.h"
 #include "base/random.h"
 #include "base/value.h"

@@ -1,9 +1,10 @@
 /* Given the precision K, the latent cells are jointly normal, with density exp(-tr(K X'MX) / 2) for
- * the residual projection M. That gives the mean of the scatter matrix X'MX in closed form. */
+ * the residual projection M. That gives the mean of the scatter matrix X'MX in closed form. Each mean and slope that is drawn adds the inverse of K to it. */
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
 #include "base/matrix.h"
+#include "observe/latent.h"
 #include "support/tables.h"
 
 enum { ROWS = 9, P = 3, CELLS = ROWS * P, MOST = 16, SWEEPS = 200000 };
@@ -77,17 +78,6 @@ static void find_moments(const problem *q, double *mean, double *covariance)
     }
 }
 
-static prc_group copy_of(const prc_group *source)
-{
-    prc_group group = *source;
-    prc_arena arena = {0};
-    prc_group_bind(&group, &arena);
-    assert_true(prc_arena_allocate(&arena, &pool));
-    prc_group_bind(&group, &arena);
-    prc_group_copy(source, &group);
-    return group;
-}
-
 static void check_mean_scatter(problem *q, const char *options, const double *mean,
                                const double *covariance)
 {
@@ -103,15 +93,20 @@ static void check_mean_scatter(problem *q, const char *options, const double *me
     prc_random random;
     prc_random_seed(&random, 1);
     assert_ok(table_prepare(q->table, options, &dataset));
-    prc_group group = copy_of(dataset.groups);
-    prc_matrix_rescale(P, K, group.scale, 1, precision);
+    prc_group *group = dataset.groups;
+    prc_sparse_matrix sparse;
+    assert_true(prc_sparse_matrix_new(&pool, P, prc_square(P), &sparse));
+    prc_matrix_rescale(P, K, group->scale, 1, precision);
+    prc_sparse_matrix_load(&sparse, precision);
+    assert_true(prc_matrix_invert(P, precision, precision, NULL));
+    const prc_observation observation = {group, &sparse, &random, NEW(double, prc_latent_work_size(group))};
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        prc_group_draw_latent(&group, precision, sweep, &random);
+        prc_latent_draw(&observation);
         for (int k = 0; k < P * P; k++) {
-            found[k] += group.scatter[k] / SWEEPS;
+            found[k] += (group->scatter[k] - (group->n - group->freedom) * precision[k]) / SWEEPS;
         }
     }
-    prc_matrix_rescale(P, found, group.scale, 1, found);
+    prc_matrix_rescale(P, found, group->scale, 1, found);
     for (int k = 0; k < P * P; k++) {
         assert_near(found[k], exact[k],
                     0.005 * sqrt(exact[k / P * (P + 1)] * exact[k % P * (P + 1)]));
@@ -182,30 +177,19 @@ TEST(a_zero_is_a_truncated_normal)
     }
 }
 
-TEST(a_long_table_starts_near_its_complete_form_and_is_visited_in_parts)
+TEST(a_long_table_starts_near_its_complete_form)
 {
     enum { LONG = 12000 };
     precisio_value *table = table_of_chains(LONG, P, 1);
     prc_dataset complete, dataset;
-    prc_random random;
-    prc_random_seed(&random, 1);
     assert_ok(table_prepare(table, "", &complete));
     for (int i = 0; i < LONG; i++) {
         table_column(table, i % P)[i] = NAN;
     }
     assert_ok(table_prepare(table, "", &dataset));
     assert_near(table_distance(dataset.groups, complete.groups), 0, 0.05); /* means give 0.33 */
-    prc_group group = copy_of(dataset.groups);
-    for (int sweep = 0; sweep < 4; sweep++) {
-        int moved = 0;
-        prc_group_draw_latent(&group, K, sweep, &random);
-        for (int k = 0; k < LONG * P; k++) {
-            moved += group.latent.x[k] != dataset.groups->latent.x[k];
-        }
-        assert_int_equal(moved, (sweep + 1) * LONG / 4);
-    }
 }
 
 RUN_TESTS(CASE(missing_cells_have_their_exact_posterior),
           CASE(row_totals_have_their_exact_posterior), CASE(a_zero_is_a_truncated_normal),
-          CASE(a_long_table_starts_near_its_complete_form_and_is_visited_in_parts))
+          CASE(a_long_table_starts_near_its_complete_form))

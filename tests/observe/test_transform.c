@@ -2,7 +2,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 
-#include "observe/sample.h"
+#include "observe/steps.h"
 #include "support/tables.h"
 
 enum { ROWS = 100 };
@@ -62,8 +62,9 @@ TEST(normal_scores_follow_the_ranks_and_share_ties)
                  next = gsl_cdf_ugaussian_Pinv(1.625 / 5.25);
     const double scores[] = {-low, next / 2, low, NAN, next / 2, -next};
     double x[] = {1e9, -0.0, -2.5, NAN, 0.0, 1e-300};
-    assert_ok(
-        prc_take_scores(&context, &(prc_sample){.rows = 6, .p = 1, .cells = x}, &(bool){true}));
+    prc_ranker ranker;
+    assert_true(prc_ranker_new(&pool, 6, &ranker));
+    prc_ranker_score(&ranker, prc_ranker_sort(&ranker, 6, x), x);
     for (int i = 0; i < 6; i++) {
         assert_true(i == 3 ? isnan(x[i]) : fabs(x[i] - scores[i]) < 1e-14);
     }
@@ -124,7 +125,7 @@ TEST(categories_cost_their_rank_and_their_effects_vanish)
     table_add_cycle(table, "half", "a|b");
     table_column(table, 1)[3] = NAN;
     assert_ok(table_prepare(table, "adjust=batch,half", &expected));
-    assert_true(expected.groups->n == ROWS - 4);
+    assert_true(expected.groups->freedom == ROWS - 4);
     for (int k = 0; k < 4 * ROWS; k++) {
         table_column(table, k % 4)[k / 4] += k / 4 % 4 == 1 ? 50 : 0;
     }
@@ -132,7 +133,7 @@ TEST(categories_cost_their_rank_and_their_effects_vanish)
     assert_false(table_noted("Transformed"));
     assert_near(table_distance(dataset.groups, expected.groups), 0, 1e-7);
     assert_ok(table_prepare(table, "adjust=batch group=half", &dataset));
-    assert_true(dataset.groups[1].n == 48);
+    assert_true(dataset.groups[1].freedom == 48);
 }
 
 TEST(covariates_may_not_use_up_a_variable_or_the_rows)

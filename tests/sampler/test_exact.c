@@ -8,21 +8,18 @@
 #include "sampler/posterior.h"
 #include "support/reference_priors.h"
 
-static prc_posterior sample(const reference_prior *prior, const prc_group *group, const char *words)
+static prc_posterior sample(const reference_prior *prior, const prc_group *group,
+                            prc_schedule schedule)
 {
-    prc_settings settings;
     prc_posterior posterior;
-    assert_ok(
-        prc_settings_read(&context, PRC_SAMPLE, test_options(words), test_options(""), &settings));
-    const prc_target target = {
-        prc_prior_model(prior->id), &prior->parameters, 1, group, 5, NULL, NULL};
-    assert_ok(prc_posterior_sample(&context, &pool, &target, &settings, &posterior, NULL));
+    const prc_target target = {{prc_prior_model(prior->id), NULL}, &prior->parameters, 1, group, 5};
+    assert_ok(prc_posterior_sample(&context, &pool, &target, &schedule, &posterior));
     return posterior;
 }
 
 static prc_group group_of(int p, double n, double *scatter)
 {
-    return (prc_group){.p = p, .n = n, .scatter = scatter, .scale = NEW(double, p)};
+    return (prc_group){.p = p, .freedom = n, .n = n, .scatter = scatter, .scale = NEW(double, p)};
 }
 
 /* Rows with a strong common factor, so that the steps on pairs run too. */
@@ -48,7 +45,7 @@ TEST(one_over_each_variance_is_gamma_under_every_prior)
         const prc_group group = factor_group(P, trial % 2 ? 40 : 6);
         const reference_prior prior = {trial / 2, {NAN, 1.5, NULL}, 0, NULL};
         const prc_posterior posterior =
-            sample(&prior, &group, "chains=1 warmup=100 draws=3000 save-draws");
+            sample(&prior, &group, (prc_schedule){1, 100, DRAWS, .save_draws = true});
         const double *saved = posterior.tallies[0]->saved.rows;
         double shares[BINS] = {0};
         for (int d = 0; d < DRAWS; d++) {
@@ -107,22 +104,28 @@ static void assert_matches_importance_sampling(reference_prior prior, prc_group 
 {
     const int p = group.p;
     double unit[4];
-    assert_ok(prc_neighbours_select(&context, &group, unit, NULL));
+    prc_sparse_matrix guess;
+    assert_true(prc_sparse_matrix_new(&pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &guess));
+    assert_ok(prc_neighbours_select(&context, &group, &guess));
     for (int j = 0; j < p; j++) {
-        unit[j] = sqrt(unit[j]);
+        unit[j] = sqrt(guess.diagonal[j]);
     }
     prior.unit = unit;
     prior.n = group.n;
-    const exact truth = weigh_prior_draws(&prior, &group, 500000);
-    const prc_posterior posterior = sample(&prior, &group, "chains=2 warmup=200 draws=40000");
+    const exact truth = weigh_prior_draws(&prior, &group, 1500000);
+    const prc_posterior posterior =
+        sample(&prior, &group, (prc_schedule){.chains = 2, .warmup = 200, .draws = 40000});
     for (int i = 0; i < p; i++) {
         for (int j = 0; j <= i; j++) {
             const int e = i * p + j;
             const double size = sqrt(truth.precision[i * p + i] * truth.precision[j * p + j]);
             assert_near(posterior.precision[e], truth.precision[e], 0.025 * size);
-            assert_near(posterior.pcor[e], truth.pcor[e], 0.015);
-            assert_near(posterior.negative[e], truth.negative[e], 0.02);
-            assert_near(posterior.positive[e], truth.positive[e], 0.02);
+            if (j < i) { /* a partial correlation has the sign opposite to its entry's */
+                const size_t pair = prc_pair_index(i, j);
+                assert_near(posterior.pcor[pair], truth.pcor[e], 0.015);
+                assert_near(posterior.positive[pair], truth.negative[e], 0.02);
+                assert_near(posterior.negative[pair], truth.positive[e], 0.02);
+            }
         }
     }
 }

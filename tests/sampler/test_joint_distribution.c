@@ -63,17 +63,17 @@ static moments run_chain(const reference_prior *prior, int rows, int draws)
 {
     const prc_group empty = {.p = P, .scatter = NEW(double, P *P), .scale = NEW(double, P)};
     const prc_target target = {
-        prc_prior_model(prior->id), &prior->parameters, 1, &empty, 7 + rows, NULL, NULL};
+        {prc_prior_model(prior->id), NULL}, &prior->parameters, 1, &empty, 7 + rows};
     prc_chain *chain;
     moments m = {0};
-    assert_ok(prc_chain_new(&context, &pool, &target, 0, 0, &chain));
+    assert_ok(prc_chain_new(&context, &pool, &target, NULL, 0, 0, &chain));
     chain->lanes->data.n = rows;
     for (int d = -500; d < draws; d++) {
         if (rows > 0) {
             draw_data(chain->lanes, &chain->random);
         }
         chain->stop++;
-        assert_ok(prc_chain_resume(&context, target.model, chain));
+        assert_ok(prc_chain_resume(&context, &target.program, chain));
         if (d >= 0) {
             add_draw(&m, chain->lanes->precision, d, draws);
         }

@@ -2,6 +2,7 @@
 #ifndef TEST_TABLES_H
 #define TEST_TABLES_H
 
+#include "base/random.h"
 #include "check.h"
 #include "observe/dataset.h"
 
@@ -23,6 +24,7 @@ static inline double *table_column(const precisio_value *table, int j)
 /* The path of a temporary file with these bytes. The next call replaces it. */
 const char *table_file(const void *bytes, size_t size);
 precisio_status table_read(const char *text, const char *options, precisio_value **table);
+/* With no hidden factor or row weight. */
 precisio_status table_prepare(const precisio_value *table, const char *options,
                               prc_dataset *dataset);
 

@@ -24,7 +24,7 @@ TEST(a_code_for_missing_is_refused_until_it_is_declared)
             CODES[k];
         assert_refused(table_prepare(table, "", &dataset), "row 5, column 'v3': give --na=");
         assert_ok(table_prepare(table, "na=-99,999,-9999,9998,-999.9,-7654321", &dataset));
-        assert_int_equal(dataset.groups->latent.cells, 3);
+        assert_int_equal(dataset.groups->latent.cells.count, 3);
         assert_ok(table_prepare(table, "no-checks", &dataset));
     }
 }
@@ -57,7 +57,7 @@ TEST(honest_tables_of_any_shape_are_accepted)
         assert_ok(table_prepare(table, "", &dataset));
         assert_int_equal(dataset.p, p);
         assert_int_equal(dataset.groups->rows, rows);
-        assert_false(prc_group_has_latent(dataset.groups));
+        assert_int_equal(dataset.groups->latent.totals.count, 0);
     }
 }
 
@@ -144,7 +144,7 @@ TEST(rounded_percentages_are_relative_data)
     }
     assert_ok(table_prepare(table, "", &dataset));
     assert_true(table_noted("Every row sums to 100,"));
-    assert_true(dataset.groups->latent.relative);
+    assert_true(dataset.groups->latent.totals.count);
 
     table_column(table, 0)[0] *= 10; /* a mistyped cell, and a group with another total */
     table_add_cycle(table, "g", "a|b");

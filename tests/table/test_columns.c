@@ -74,7 +74,7 @@ TEST(numbers_that_come_as_text_are_read_or_quoted)
     precisio_value_set_text(column, 9, "lost");
     assert_refused(table_prepare(table, "", &dataset), "row 10, column 't': 'lost'");
     assert_string_equal(variables(table, "na=lost"), "v1,v2,t");
-    assert_int_equal(dataset.groups->latent.cells, 1);
+    assert_int_equal(dataset.groups->latent.cells.count, 1);
     assert_string_equal(variables(table, "drop=t"), "v1,v2");
     for (int i = 2; i < ROWS; i++) {
         precisio_value_set_text(column, i, ">500");

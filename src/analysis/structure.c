@@ -1,0 +1,93 @@
+/* The blocks and modules that go with a fit. Every verb finds them, so that all give one network.
+ */
+#include "analysis/effects.h"
+#include "analysis/verbs.h"
+#include "base/phrase.h"
+#include "base/vector.h"
+
+/* The network's prior knows nothing of blocks, so among the edges that the rest of the evidence
+ * puts between two blocks, false ones are far commoner than their probability says. An edge this
+ * likely joins its blocks, as does any edge of a variable that is alone; the others are left out.
+ */
+static const double JOINING = 0.99;
+
+prc_scatters prc_analysis_scatters(const prc_analysis *analysis)
+{
+    const prc_dataset *dataset = &analysis->dataset;
+    const prc_posterior *posteriors = analysis->fit.posteriors;
+    prc_scatters scatters = {.p = dataset->p, .count = dataset->group_count};
+    for (int g = 0; g < dataset->group_count; g++) {
+        scatters.n[g] = dataset->groups[g].freedom;
+        scatters.scatter[g] = posteriors ? posteriors[g].scatter : dataset->groups[g].scatter;
+    }
+    return scatters;
+}
+
+static bool is_single(const prc_choice *choice, int j)
+{
+    return choice->partition.parts[choice->partition.label[j]].size == 1;
+}
+
+static precisio_status reconcile(prc_analysis *analysis, prc_choice *choice)
+{
+    prc_graph *graphs = analysis->fit.graphs, *end = graphs + analysis->dataset.group_count;
+    int total = 0, sure = 0, dropped = 0;
+    for (const prc_graph *graph = graphs; graph < end; graph++) {
+        total += graph->count;
+    }
+    int *ends = PRC_NEW(analysis->pool, int, 2 * (size_t)total);
+    if (!ends) {
+        return PRC_NO_MEMORY(analysis->context);
+    }
+    for (const prc_graph *graph = graphs; graph < end; graph++) {
+        for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+            if (edge->probability >= JOINING || is_single(choice, edge->ends.i) ||
+                is_single(choice, edge->ends.j)) {
+                ends[sure++] = edge->ends.i;
+                ends[sure++] = edge->ends.j;
+            }
+        }
+    }
+    prc_choice_join(choice, sure / 2, ends);
+    for (prc_graph *graph = graphs; graph < end; graph++) {
+        int kept = 0;
+        for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+            if (choice->block[edge->ends.i] == choice->block[edge->ends.j]) {
+                graph->edges[kept++] = *edge;
+            }
+        }
+        dropped += graph->count - kept;
+        graph->count = kept;
+    }
+    if (dropped > 0 && !prc_settings_want_estimate(analysis->settings)) {
+        prc_note(analysis->context,
+                 "Left out %d doubtful edge%s between blocks, which the evidence on the blocks "
+                 "outweighs.",
+                 dropped, prc_plural(dropped));
+    }
+    return PRECISIO_OK;
+}
+
+precisio_status prc_analysis_find_structure(prc_analysis *analysis)
+{
+    precisio_status status;
+    prc_context *context = analysis->context;
+    prc_choice *choice = &analysis->choice;
+    const prc_scatters groups = prc_analysis_scatters(analysis);
+    double *pooled = analysis->pooled = PRC_NEW(analysis->pool, double, prc_square(groups.p));
+    PRC_TRY(PRC_CHECK(context, analysis->pool));
+    for (int g = 0; g < groups.count; g++) {
+        prc_vector()->axpy(prc_square(groups.p), 1, groups.scatter[g], pooled);
+    }
+    PRC_TRY(prc_choice_make(context, analysis->pool, groups.p, prc_scatters_total(&groups), pooled,
+                            choice));
+    for (int g = 0; groups.count > 1 && g < groups.count; g++) {
+        PRC_TRY(prc_choice_respect(context, choice, groups.n[g], groups.scatter[g]));
+    }
+    if (!prc_settings_want_mode(analysis->settings)) {
+        PRC_TRY(reconcile(analysis, choice));
+    }
+    status = prc_modules_find(context, analysis->pool, &groups, choice->block, &analysis->modules);
+done:
+    return status;
+}

@@ -1,0 +1,52 @@
+#include "base/sparse_matrix.h"
+
+#include <string.h>
+
+#include "base/vector.h"
+
+prc_sparse_matrix prc_sparse_matrix_bind(int p, size_t entries, prc_arena *arena)
+{
+    prc_sparse_matrix matrix = {.p = p};
+    matrix.first = PRC_TAKE(arena, size_t, p + 1);
+    matrix.diagonal = PRC_TAKE(arena, double, p);
+    matrix.column = PRC_TAKE(arena, int, entries);
+    matrix.value = PRC_TAKE(arena, double, entries);
+    return matrix;
+}
+
+bool prc_sparse_matrix_new(prc_pool *pool, int p, size_t entries, prc_sparse_matrix *matrix)
+{
+    prc_arena arena = {0};
+    prc_sparse_matrix_bind(p, entries, &arena);
+    const bool allocated = prc_arena_allocate(&arena, pool);
+    *matrix = prc_sparse_matrix_bind(p, entries, &arena);
+    return allocated;
+}
+
+void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const double *dense)
+{
+    const int p = matrix->p;
+    size_t count = 0;
+    for (int j = 0; j < p; j++) {
+        const double *row = dense + (size_t)j * p;
+        for (int i = 0; i < p; i++) {
+            if (row[i] != 0 && i != j) {
+                matrix->column[count] = i;
+                matrix->value[count++] = row[i];
+            }
+        }
+        matrix->diagonal[j] = row[j];
+        matrix->first[j + 1] = count;
+    }
+}
+
+void prc_sparse_matrix_combine(const prc_sparse_matrix *matrix, int j, int rows,
+                               const double *columns, double *sum)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    memset(sum, 0, (size_t)rows * sizeof *sum);
+    vector->axpy(rows, matrix->diagonal[j], columns + (size_t)j * rows, sum);
+    for (size_t e = matrix->first[j]; e < matrix->first[j + 1]; e++) {
+        vector->axpy(rows, matrix->value[e], columns + (size_t)matrix->column[e] * rows, sum);
+    }
+}

@@ -1,0 +1,105 @@
+#include "compare/contrasts.h"
+
+#include <math.h>
+
+/* Equivalence takes this probability. The margin over 0.9 allows for the prior's shrinkage. */
+static const double EQUIVALENT = 0.95;
+/* However closely a subject's rows agree, pairing is credited with no less variance than this. */
+static const double LEAST_INFLATION = 0.1;
+
+typedef struct describer {
+    const prc_posterior *posteriors;
+    const double *precision;
+    double equivalence;
+    double *draws, *other_draws;
+} describer;
+
+static double estimated_pcor(const describer *d, int group, const prc_contrast *c)
+{
+    if (!d->precision) {
+        return d->posteriors[group].pcor[c->pair];
+    }
+    const size_t p = (size_t)d->posteriors->p, i = c->ends.i, j = c->ends.j;
+    const double *k = d->precision + group * p * p;
+    return k[i * p + j] == 0 ? 0 : -k[i * p + j] / sqrt(k[i * p + i] * k[j * p + j]);
+}
+
+/* Separate posteriors may have kept unequal numbers of draws, but then any pairing will do. */
+static void describe(const describer *d, prc_contrast *c)
+{
+    const prc_posterior *one = &d->posteriors[c->a], *two = &d->posteriors[c->b];
+    const int count = prc_posterior_kept(one), other_count = prc_posterior_kept(two);
+    const double mean = one->pcor[c->pair] - two->pcor[c->pair];
+    double agreeing = 0, within = 0, squares = 0;
+    c->pcor_a = estimated_pcor(d, c->a, c);
+    c->pcor_b = estimated_pcor(d, c->b, c);
+    prc_posterior_pair(one, c->pair, d->draws);
+    prc_posterior_pair(two, c->pair, d->other_draws);
+    for (int k = 0; k < count; k++) {
+        const double draw = d->draws[k] -= d->other_draws[k % other_count];
+        agreeing += draw * (c->pcor_a - c->pcor_b) > 0;
+        within += fabs(draw) <= d->equivalence;
+        squares += (draw - mean) * (draw - mean);
+    }
+    c->difference = prc_estimate_of(mean, count, d->draws);
+    c->difference.value = c->pcor_a - c->pcor_b;
+    c->probability = agreeing / count;
+    c->errors = squares > 0 && count > 1 ? mean / sqrt(squares / count) : 0;
+    c->equivalent = within >= EQUIVALENT * count;
+}
+
+precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int groups,
+                                   const prc_posterior *posteriors, const prc_graph *graph,
+                                   const double *precision, double equivalence,
+                                   prc_contrasts *contrasts)
+{
+    precisio_status status;
+    int most = 0;
+    for (int g = 0; g < groups; g++) {
+        most = (int)fmax(most, prc_posterior_kept(&posteriors[g]));
+    }
+    const describer d = {posteriors, precision, equivalence, PRC_NEW(pool, double, most),
+                         PRC_NEW(pool, double, most)};
+    *contrasts = (prc_contrasts){0, PRC_NEW(pool, prc_contrast, graph->count * prc_pair_count(groups))};
+    PRC_TRY(PRC_CHECK(context, pool));
+    for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+        for (int b = 1; b < groups; b++) {
+            for (int a = 0; a < b; a++) {
+                if (prc_group_sees(posteriors[a].data, edge->ends.i, edge->ends.j) &&
+                    prc_group_sees(posteriors[b].data, edge->ends.i, edge->ends.j)) {
+                    prc_contrast *c = &contrasts->items[contrasts->count++];
+                    *c = (prc_contrast){.ends = edge->ends, .pair = edge->pair, .a = a, .b = b, .q_value = NAN};
+                    describe(&d, c);
+                }
+            }
+        }
+        PRC_TRY(prc_progress(context, 0));
+    }
+done:
+    return status;
+}
+
+/* A difference in posterior standard deviations is a z-score that the prior has shrunk, if the rows
+ * are independent and normal. The shuffles say how much more it varies, or in pairs less. */
+precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling *shuffling,
+                                      bool paired, double fdr, prc_contrasts *contrasts)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    prc_test *tests = PRC_NEW(&pool, prc_test, contrasts->count);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    for (int k = 0; k < contrasts->count; k++) {
+        const prc_contrast *c = &contrasts->items[k];
+        const double inflation = shuffling ? prc_shuffling_inflation(shuffling, c->ends) : 1;
+        tests[k].p_value = erfc(fabs(c->errors) / sqrt(2 * fmax(inflation, paired ? LEAST_INFLATION : 1)));
+    }
+    const double whole = shuffling ? shuffling->tests[PRC_TEST_STRUCTURE].p_value : 0;
+    PRC_TRY(prc_q_values(context, contrasts->count, whole, tests));
+    for (int k = 0; k < contrasts->count; k++) {
+        contrasts->items[k].q_value = tests[k].q_value;
+        contrasts->items[k].declared = tests[k].q_value <= fdr && tests[k].q_value < 1;
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* What the posteriors say of the differences in some pairs of variables. */
+#ifndef PRC_CONTRASTS_H
+#define PRC_CONTRASTS_H
+
+#include "compare/shuffles.h"
+#include "network/graph.h"
+
+/* One pair of variables in two groups, a before b. */
+typedef struct prc_contrast {
+    prc_pair ends;
+    size_t pair;
+    int a, b;
+    double pcor_a, pcor_b;
+    prc_estimate difference;
+    double probability; /* of the difference's sign */
+    double errors;      /* its posterior mean over its standard deviation */
+    bool equivalent;    /* it is very likely within the limit */
+    double q_value;
+    bool declared;
+} prc_contrast;
+
+/* In the order of their pairs. A group that does not see a pair has no contrast in it. */
+typedef struct prc_contrasts {
+    int count;
+    prc_contrast *items;
+} prc_contrasts;
+
+/* Describes each contrast of the graph's edges, which are in the order of their pairs. `precision`
+ * is NULL, or one estimate for each group whose values stand in place of the posterior means. */
+precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int groups,
+                                   const prc_posterior *posteriors, const prc_graph *graph,
+                                   const double *precision, double equivalence,
+                                   prc_contrasts *contrasts);
+
+/* Sets the q-values, and declares the contrasts within `fdr`. `shuffling` may be NULL. */
+precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling *shuffling,
+                                      bool paired, double fdr, prc_contrasts *contrasts);
+
+#endif

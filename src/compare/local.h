@@ -1,0 +1,39 @@
+/* Quick partial correlations, for the statistics of a shuffle. Each variable is regressed on the
+ * neighbours that it has in all rows together, which no labels change. A pair of neighbours gets its
+ * partial correlation in those regressions, and any other pair the correlation of their errors. */
+#ifndef PRC_LOCAL_H
+#define PRC_LOCAL_H
+
+#include "compare/dealer.h"
+
+#define PRC_MOST_LOCAL 12
+
+typedef struct prc_neighbourhood {
+    int count, members[PRC_MOST_LOCAL];
+    int edges[PRC_MOST_LOCAL]; /* each one's place in the list of edges */
+} prc_neighbourhood;
+
+typedef struct prc_local_edge {
+    prc_pair ends;
+    int regressions; /* that hold it: 1 or 2 */
+    double sign;     /* in all rows together */
+} prc_local_edge;
+
+typedef struct prc_local {
+    int p, edge_count;
+    prc_neighbourhood *neighbourhoods;
+    prc_local_edge *edges;
+} prc_local;
+
+precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
+                              prc_local *local);
+
+/* A pair's place in the list of edges, or -1. */
+int prc_local_find(const prc_local *local, prc_pair ends);
+
+/* For a table of a deal: writes the Fisher transform of each edge's partial correlation, and each
+ * variable's errors, of length 1. */
+void prc_local_regress(const prc_local *local, int rows, const double *table, double *z,
+                       double *errors);
+
+#endif

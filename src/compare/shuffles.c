@@ -1,0 +1,302 @@
+#include "compare/shuffles.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/blas.h"
+#include "base/sort.h"
+#include "base/threads.h"
+
+/* The first shuffles only measure each edge's mean and spread, and count in no test. Besag and
+ * Clifford (1991) stop once ENOUGH of the others have reached the real statistic. */
+enum { MEASURING = 48, ENOUGH = 20, FIRST_BATCH = 32, MOST_BATCH = 256 };
+
+/* The default limit is what this many multiply-adds buy, within these; and the most below so many
+ * variables. A cell's dealing counts for as much as DEALING of them. */
+enum { LEAST_LIMIT = 199, USUAL_LIMIT = 999, FEW_VARIABLES = 50, DEALING = 100 };
+static const double AFFORDABLE = 1e10;
+
+/* A statistic is the log Bayes factor of "a few pairs differ". An edge does so at these odds, and
+ * all other pairs together as often as half as many edges as there are variables; a difference has
+ * this many times the variance of its estimate. Pairs that add less than the last are passed over. */
+static const double EDGE_ODDS = 0.1, SIGNAL = 6, NEGLIGIBLE = 1e-3;
+
+/* Keeps the shuffles' streams apart from those of the posterior's chains. */
+static const uint64_t SHUFFLE_BRANCH = UINT64_C(1) << 32;
+
+typedef struct shuffler {
+    const prc_dealer *dealer;
+    const prc_shuffle_request *request;
+    prc_shuffling *out;
+    int p, groups, edges;
+    double weights[PRECISIO_MAX_GROUPS], total_weight;
+    double *means;    /* of each group's z of each edge, under shuffling */
+    double shrinkage; /* of a chi-squared, in the exponent of its Bayes factor */
+    double edge_odds, other_odds; /* as logs, with the Bayes factor's constant */
+    /* The batch that is running. Run 0 has the real labels. */
+    int first, count, tasks;
+    size_t width;
+    double *results;
+    bool measuring;
+} shuffler;
+
+typedef struct workspace {
+    prc_deal deal;
+    double *z, *errors, *products; /* `z` and the last for each group */
+} workspace;
+
+int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
+{
+    const double p = dataset->p;
+    const double work = dataset->table_rows * p * (p / 2 + DEALING) + DEALING * p * p * dataset->group_count / 2;
+    const double affordable = p < FEW_VARIABLES ? USUAL_LIMIT : 100 * floor(AFFORDABLE / work / 100) - 1;
+    return (int)fmax(fmin(affordable, USUAL_LIMIT), fmax(LEAST_LIMIT, ceil(2 / fdr) - 1));
+}
+
+/* The groups' values, `stride` apart and less `means` (which may be NULL), as a sum of squares about
+ * their mean: chi-squared, were they Fisher's z of independent normal rows. */
+static double spread(const shuffler *s, const double *values, const double *means, size_t stride)
+{
+    double sum = 0, squares = 0;
+    for (int g = 0; g < s->groups; g++) {
+        const double x = values[g * stride] - (means ? means[g * stride] : 0);
+        sum += s->weights[g] * x;
+        squares += s->weights[g] * x * x;
+    }
+    return squares - sum * sum / s->total_weight;
+}
+
+static void add_pair(const shuffler *s, prc_pair ends, double log_odds, double *statistics)
+{
+    const double term = log_odds > 30 ? log_odds : log1p(exp(log_odds));
+    const int *modules = s->request->modules;
+    double *variables = statistics + PRC_NETWORK_TESTS + s->request->module_count;
+    statistics[PRC_TEST_STRUCTURE] += term;
+    variables[ends.i] += term;
+    variables[ends.j] += term;
+    if (s->request->module_count > 0 && modules[ends.i] == modules[ends.j]) {
+        statistics[PRC_NETWORK_TESTS + modules[ends.i]] += term;
+    }
+}
+
+/* Adds the pairs that are no edges to the statistics, which may be NULL; returns their mean spread. */
+static double survey_others(const shuffler *s, const workspace *w, double *statistics)
+{
+    const size_t p = (size_t)s->p, others = prc_pair_count(s->p) - s->edges;
+    const double gain = s->shrinkage / s->out->other_inflation;
+    const double least = statistics ? (log(NEGLIGIBLE) - s->other_odds) / gain : INFINITY;
+    double sum = 0;
+    for (int e = 0; e < s->edges; e++) {
+        const prc_pair ends = s->out->local.edges[e].ends;
+        for (size_t g = 0; g < (size_t)s->groups; g++) {
+            w->products[(g * p + ends.j) * p + ends.i] = 0;
+        }
+    }
+    for (int j = 0; j < s->p; j++) {
+        for (int i = 0; i < j; i++) {
+            const double squares = spread(s, w->products + j * p + i, NULL, p * p);
+            sum += squares;
+            if (squares > least && squares > 0) {
+                add_pair(s, (prc_pair){i, j}, s->other_odds + gain * squares, statistics);
+            }
+        }
+    }
+    return others > 0 ? sum / (double)others : s->groups - 1;
+}
+
+static void add_edges(const shuffler *s, const double *z, double *statistics)
+{
+    const prc_local_edge *edges = s->out->local.edges;
+    double strengths[PRECISIO_MAX_GROUPS] = {0};
+    for (int e = 0; e < s->edges; e++) {
+        const double squares = spread(s, z + e, s->means + e, (size_t)s->edges) / s->out->inflations[e];
+        add_pair(s, edges[e].ends, s->edge_odds + s->shrinkage * squares, statistics);
+        for (size_t g = 0; g < (size_t)s->groups; g++) {
+            strengths[g] += edges[e].sign * (z[g * s->edges + e] - s->means[g * s->edges + e]);
+        }
+    }
+    statistics[PRC_TEST_STRENGTH] = spread(s, strengths, NULL, 1) / fmax(s->edges, 1);
+}
+
+/* A measuring run gives every z and the other pairs' mean spread; any other, its statistics. */
+static void run_once(const shuffler *s, int run, workspace *w, double *result)
+{
+    prc_random random;
+    prc_random_seed(&random, prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
+    prc_dealer_deal(s->dealer, run > 0 || s->measuring ? &random : NULL, &w->deal);
+    for (size_t g = 0; g < (size_t)s->groups; g++) {
+        const int rows = w->deal.rows[g];
+        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors);
+        dsyrk_("U", "T", &s->p, &rows, &(double){1}, w->errors, &rows, &(double){0},
+               w->products + g * prc_square(s->p), &s->p, 1, 1);
+    }
+    memset(result, 0, s->width * sizeof *result);
+    if (s->measuring) {
+        memcpy(result + 1, w->z, (s->width - 1) * sizeof *result);
+        *result = survey_others(s, w, NULL);
+    } else {
+        survey_others(s, w, result);
+        add_edges(s, w->z, result);
+    }
+}
+
+static precisio_status run_task(prc_context *context, void *shared, int task)
+{
+    precisio_status status;
+    const shuffler *s = shared;
+    prc_pool pool = {0};
+    workspace w = {.z = PRC_NEW(&pool, double, (size_t)s->groups * s->edges),
+                   .errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p),
+                   .products = PRC_NEW(&pool, double, s->groups * prc_square(s->p))};
+    prc_deal_new(&pool, s->dealer, &w.deal);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    for (int k = task; k < s->count; k += s->tasks) {
+        run_once(s, s->first + k, &w, s->results + k * s->width);
+        PRC_TRY(prc_progress(context, (double)k / s->count));
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+/* Each run has its own stream, so the number of tasks never shows in the result. */
+static precisio_status run_batch(prc_context *context, shuffler *s, int first, int count)
+{
+    const double total = MEASURING + s->request->limit + 1, done = s->measuring ? 0 : MEASURING + first;
+    s->first = first;
+    s->count = count;
+    s->tasks = context->threads < 1 ? 1 : context->threads < count ? context->threads : count;
+    return prc_parallel(context, s->tasks, run_task, s, done / total, (done + count) / total);
+}
+
+/* An edge's own spread is measured roughly, so it counts equally with the mean of all. */
+static precisio_status measure(prc_context *context, prc_pool *scratch, shuffler *s)
+{
+    precisio_status status;
+    prc_shuffling *out = s->out;
+    const double least = 1e-6, freedom = s->groups - 1;
+    double usual = 0, others = 0;
+    s->measuring = true;
+    s->width = 1 + (size_t)s->groups * s->edges;
+    s->results = PRC_NEW(scratch, double, MEASURING * s->width);
+    s->means = PRC_NEW(scratch, double, s->width);
+    PRC_TRY(PRC_CHECK(context, scratch));
+    PRC_TRY(run_batch(context, s, 0, MEASURING));
+    for (const double *run = s->results; run < s->results + MEASURING * s->width; run += s->width) {
+        others += *run / MEASURING / freedom;
+        for (size_t k = 1; k < s->width; k++) {
+            s->means[k - 1] += run[k] / MEASURING;
+        }
+    }
+    for (int e = 0; e < s->edges; e++) {
+        for (size_t k = 0; k < MEASURING; k++) {
+            out->inflations[e] += spread(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges) /
+                                  (MEASURING - 1) / freedom;
+        }
+        usual += out->inflations[e] / s->edges;
+    }
+    for (int e = 0; e < s->edges; e++) {
+        out->inflations[e] = fmax((out->inflations[e] + usual) / 2, least);
+    }
+    out->other_inflation = fmax(others, least);
+    s->measuring = false;
+done:
+    return status;
+}
+
+static precisio_status test(prc_context *context, prc_pool *scratch, shuffler *s)
+{
+    precisio_status status;
+    prc_shuffling *out = s->out;
+    const int limit = s->request->limit;
+    const double rounding = 1e-9; /* a deal that equals the real one must count as reaching it */
+    int *reached = PRC_NEW(scratch, int, out->test_count), runs = 0;
+    s->width = (size_t)out->test_count;
+    s->results = PRC_NEW(scratch, double, MOST_BATCH * s->width);
+    PRC_TRY(PRC_CHECK(context, scratch));
+    while (runs <= limit && reached[PRC_TEST_STRUCTURE] < ENOUGH) {
+        PRC_TRY(run_batch(context, s, runs, (int)fmin(fmin(runs + FIRST_BATCH, MOST_BATCH), limit + 1 - runs)));
+        for (int k = 0; k < s->count && reached[PRC_TEST_STRUCTURE] < ENOUGH; k++, runs++) {
+            for (int t = 0; t < out->test_count; t++) {
+                const double value = s->results[k * s->width + t];
+                out->tests[t].value = runs == 0 ? value : out->tests[t].value;
+                reached[t] += runs > 0 && value >= out->tests[t].value * (1 - rounding);
+            }
+        }
+    }
+    out->shuffles = runs - 1;
+    for (int t = 0; t < out->test_count; t++) {
+        out->tests[t].p_value = t == PRC_TEST_STRUCTURE && reached[t] == ENOUGH
+                                    ? (double)ENOUGH / out->shuffles
+                                    : (reached[t] + 1.0) / runs;
+    }
+done:
+    return status;
+}
+
+static void set_priors(shuffler *s)
+{
+    const prc_dataset *dataset = s->dealer->dataset;
+    const double neighbours = 2.0 * s->edges / s->p, freedom = s->groups - 1;
+    const double signal = 1 + (SIGNAL - 1) / freedom; /* among many groups, most are alike */
+    const double constant = -freedom / 2 * log1p(signal);
+    for (int g = 0; g < s->groups; g++) {
+        s->total_weight += s->weights[g] = fmax(dataset->groups[g].freedom - neighbours - 1, 1);
+    }
+    s->shrinkage = signal / (1 + signal) / 2;
+    s->edge_odds = constant + log(EDGE_ODDS);
+    s->other_odds = constant + log(EDGE_ODDS / s->p);
+}
+
+/* No part is said to differ unless the whole does, which bounds the chance of any such claim when
+ * the groups are alike. */
+precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
+                            const prc_shuffle_request *request, prc_shuffling *shuffling)
+{
+    precisio_status status;
+    prc_pool scratch = {0};
+    const int p = dealer->dataset->p, modules = request->module_count;
+    *shuffling = (prc_shuffling){.test_count = PRC_NETWORK_TESTS + modules + p, .other_inflation = 1};
+    prc_stage(context, "shuffling the groups");
+    PRC_TRY(prc_local_new(context, pool, dealer, &shuffling->local));
+    shuffler s = {dealer, request, shuffling, p, dealer->dataset->group_count, .edges = shuffling->local.edge_count};
+    prc_test *tests = shuffling->tests = PRC_NEW(pool, prc_test, shuffling->test_count);
+    shuffling->inflations = PRC_NEW(pool, double, s.edges);
+    PRC_TRY(PRC_CHECK(context, pool));
+    set_priors(&s);
+    PRC_TRY(measure(context, &scratch, &s));
+    PRC_TRY(test(context, &scratch, &s));
+    const double whole = tests[PRC_TEST_STRUCTURE].p_value;
+    PRC_TRY(prc_q_values(context, PRC_NETWORK_TESTS, 0, tests));
+    PRC_TRY(prc_q_values(context, modules, whole, tests + PRC_NETWORK_TESTS));
+    status = prc_q_values(context, p, whole, tests + PRC_NETWORK_TESTS + modules);
+done:
+    prc_pool_free(&scratch);
+    return status;
+}
+
+double prc_shuffling_inflation(const prc_shuffling *shuffling, prc_pair ends)
+{
+    const int edge = prc_local_find(&shuffling->local, ends);
+    return edge >= 0 ? shuffling->inflations[edge] : shuffling->other_inflation;
+}
+
+precisio_status prc_q_values(prc_context *context, int count, double least, prc_test *tests)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    double *keys = PRC_NEW(&pool, double, count), rate = 1;
+    int *order = PRC_NEW(&pool, int, 2 * (size_t)count);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    for (int k = 0; k < count; k++) {
+        keys[k] = tests[k].p_value;
+    }
+    prc_sort_order((size_t)count, keys, order, order + count);
+    for (int k = count - 1; k >= 0; k--) {
+        rate = fmin(rate, keys[order[k]] * count / (k + 1));
+        tests[order[k]].q_value = fmax(rate, least);
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}

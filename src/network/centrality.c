@@ -1,0 +1,24 @@
+#include "network/centrality.h"
+
+#include <math.h>
+
+static void measure(const prc_network_draw *draw, float *values)
+{
+    const prc_sparse_matrix *k = draw->precision;
+    const size_t p = (size_t)k->p;
+    for (size_t j = 0; j < p; j++) {
+        double strength = 0, influence = 0;
+        for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
+            const int i = k->column[e];
+            const double pcor = -k->value[e] / sqrt(k->diagonal[i] * k->diagonal[j]);
+            strength += fabs(pcor);
+            influence += pcor;
+        }
+        values[PRC_STRENGTH * p + j] = (float)strength;
+        values[PRC_EXPECTED_INFLUENCE * p + j] = (float)influence;
+        values[PRC_PREDICTABILITY * p + j] =
+            strength > 0 ? (float)(1 - 1 / (k->diagonal[j] * draw->variances[j])) : 0;
+    }
+}
+
+const prc_statistic prc_centrality = {PRC_CENTRALITIES, measure};

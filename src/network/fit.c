@@ -1,0 +1,59 @@
+#include "network/fit.h"
+
+#include <math.h>
+
+#include "network/centrality.h"
+
+static prc_target target_of(const prc_fit_request *request, int group)
+{
+    return (prc_target){.program = {request->model, isnan(request->fdr) ? NULL : &prc_centrality},
+                        .parameters = request->parameters[group],
+                        .group_count = request->joint ? request->group_count : 1,
+                        .groups = request->groups ? request->groups + group : NULL,
+                        .seed = prc_seed_branch(request->seed, (uint64_t)group)};
+}
+
+static precisio_status new_fit(prc_context *context, prc_pool *pool, int groups, prc_fit *fit)
+{
+    *fit = (prc_fit){PRC_NEW(pool, prc_posterior, groups), PRC_NEW(pool, prc_graph, groups)};
+    return PRC_CHECK(context, pool);
+}
+
+static precisio_status select_graphs(prc_context *context, prc_pool *pool, int groups, double fdr,
+                                     prc_fit *fit)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int g = 0; !isnan(fdr) && g < groups && status == PRECISIO_OK; g++) {
+        status = prc_graph_select(context, pool, &fit->posteriors[g], fdr, &fit->graphs[g]);
+    }
+    return status;
+}
+
+precisio_status prc_fit_run(prc_context *context, prc_pool *pool, const prc_fit_request *request,
+                            prc_fit *fit)
+{
+    precisio_status status;
+    PRC_TRY(new_fit(context, pool, request->group_count, fit));
+    for (int g = 0; g < (request->joint ? 1 : request->group_count); g++) {
+        const prc_target target = target_of(request, g);
+        PRC_TRY(
+            prc_posterior_sample(context, pool, &target, &request->schedule, &fit->posteriors[g]));
+    }
+    status = select_graphs(context, pool, request->group_count, request->fdr, fit);
+done:
+    return status;
+}
+
+precisio_status prc_fit_from_draws(prc_context *context, prc_pool *pool,
+                                   const prc_fit_request *request, const prc_given_draws *draws,
+                                   double *scale, prc_fit *fit)
+{
+    precisio_status status;
+    const prc_target target = target_of(request, 0);
+    PRC_TRY(new_fit(context, pool, 1, fit));
+    PRC_TRY(prc_posterior_from_draws(context, pool, draws, &target, request->schedule.future_n,
+                                     fit->posteriors, scale));
+    status = select_graphs(context, pool, 1, request->fdr, fit);
+done:
+    return status;
+}

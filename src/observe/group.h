@@ -1,0 +1,95 @@
+/* One condition's data, as a sampler sees them. docs/models.md gives the model.
+ *
+ * Under every table lies one of Gaussian residuals, whose precision matrix K is the network. What
+ * stands between the two (means, covariates, row totals, hidden factors, row weights, and cells
+ * known only to lie in an interval) is drawn in turn with K. A kernel sees only the scatter. */
+#ifndef PRC_GROUP_H
+#define PRC_GROUP_H
+
+#include <stdint.h>
+
+#include "base/memory.h"
+
+/* Each variable has a table of the intervals in which its cells may lie. A cell's level is its
+ * place in that table. */
+enum { PRC_KNOWN, PRC_MISSING, PRC_LEVELS = 32 };
+
+typedef struct prc_interval {
+    double lower, upper;
+} prc_interval;
+
+/* The cells that are not known, variable by variable. */
+typedef struct prc_cells {
+    size_t count;
+    size_t *first; /* variable j has the cells from first[j] to first[j + 1] */
+    int *row;
+    uint8_t *level;
+    double *value;           /* as last drawn: the residual with all effects added */
+    prc_interval *intervals; /* PRC_LEVELS for each variable */
+    bool *unitless;          /* for each variable: nothing observed gives it a scale */
+} prc_cells;
+
+/* What the rows' means depend on. */
+typedef struct prc_predictors {
+    int blocks; /* sets of rows with a mean of their own: one, one for each subject, or none */
+    int *block; /* of each row */
+    int terms;
+    double *basis; /* orthonormal columns that span the covariates, with the blocks' means out */
+} prc_predictors;
+
+/* Each row is known only up to a shift along each direction: the total of a composition. */
+typedef struct prc_totals {
+    int count;
+    double *directions; /* p for each */
+} prc_totals;
+
+typedef struct prc_factors {
+    int count;
+    double *scores, *loadings; /* rows, and p, for each factor */
+    double *means, *variances; /* of each factor's loadings */
+    double *anchors;           /* the starting scores, of unit length, which name the factors */
+} prc_factors;
+
+typedef struct prc_latent {
+    int rows;          /* 0 if there is nothing to draw */
+    double *residuals; /* column by column, each times its row's root */
+    double *roots;     /* of the rows' weights */
+    double tails;      /* the degrees of freedom of those weights; 0 if all are 1 */
+    prc_cells cells;
+    prc_predictors predictors;
+    prc_totals totals;
+    prc_factors factors;
+} prc_latent;
+
+/* In standardised units. */
+typedef struct prc_group {
+    int p;
+    int rows;
+    double freedom;  /* the rows that remain after means and covariates */
+    double n;        /* the rows behind `scatter`: all of them where the means are drawn */
+    double *scatter; /* X'X of the residuals as they are now, p by p */
+    double *scale;   /* for each variable, the data's units in one standardised unit */
+    bool *unseen;    /* NULL, or p by p: the pairs that too few rows observe together */
+    prc_latent latent;
+} prc_group;
+
+/* Points the group's arrays into an arena, by its sizes alone, and fills them from `source` unless
+ * that is NULL. */
+void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena);
+
+static inline bool prc_group_has_latent(const prc_group *group)
+{
+    return group->latent.rows > 0;
+}
+
+static inline bool prc_group_sees(const prc_group *group, int i, int j)
+{
+    return !group->unseen || !group->unseen[(size_t)i * group->p + j];
+}
+
+static inline double *prc_group_residuals(const prc_group *group, int j)
+{
+    return group->latent.residuals + (size_t)j * (size_t)group->rows;
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* From transformed rows to a group: residuals, scales, and the list of cells to draw. */
+#include <math.h>
+#include <string.h>
+
+#include "base/matrix.h"
+#include "base/vector.h"
+#include "observe/rows.h"
+
+/* Fewer rows in common leave a correlation anywhere between -1 and 1. */
+enum { FEWEST_TOGETHER = 3, WORD_BITS = 64 };
+
+static void list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells)
+{
+    const size_t count = (size_t)rows->count, p = (size_t)rows->p;
+    for (size_t cell = 0; cell < count * p; cell++) {
+        cells->count += prc_rows_level(rows, cell) != PRC_KNOWN;
+    }
+    cells->first = PRC_NEW(pool, size_t, p + 1);
+    cells->unitless = PRC_NEW(pool, bool, p);
+    cells->row = PRC_NEW(pool, int, cells->count);
+    cells->level = PRC_NEW(pool, uint8_t, cells->count);
+    cells->value = PRC_NEW(pool, double, cells->count);
+    cells->intervals = rows->intervals;
+    for (size_t j = 0, next = 0; j < p && !pool->failed; j++) {
+        bool shifted = false;
+        for (size_t i = 0; next < cells->count && i < count; i++) {
+            const int level = prc_rows_level(rows, j * count + i);
+            if (level != PRC_KNOWN) {
+                cells->row[next] = (int)i;
+                cells->level[next++] = (uint8_t)level;
+            }
+        }
+        for (size_t t = 0; t < (size_t)rows->totals.count; t++) {
+            shifted |= rows->totals.directions[t * p + j] != 0;
+        }
+        cells->first[j + 1] = next;
+        cells->unitless[j] = next - cells->first[j] == count && !shifted;
+    }
+}
+
+/* Leaves `unseen` NULL where every pair is seen. */
+static void find_unseen(prc_pool *pool, prc_pool *scratch, const prc_rows *rows, prc_group *group)
+{
+    const size_t count = (size_t)rows->count, p = (size_t)rows->p;
+    const size_t words = (count + WORD_BITS - 1) / WORD_BITS;
+    const int fewest = rows->count < FEWEST_TOGETHER ? rows->count : FEWEST_TOGETHER;
+    uint64_t *observed = PRC_NEW(scratch, uint64_t, p * words);
+    for (size_t j = 0; observed && j < p; j++) {
+        for (size_t i = 0; i < count; i++) {
+            observed[j * words + i / WORD_BITS] |= (uint64_t)!isnan(rows->cells[j * count + i])
+                                                   << i % WORD_BITS;
+        }
+        for (size_t k = 0; k < j; k++) {
+            int together = 0;
+            for (size_t w = 0; w < words && together < fewest; w++) {
+                together += __builtin_popcountll(observed[j * words + w] & observed[k * words + w]);
+            }
+            if (together < fewest && !group->unseen) {
+                group->unseen = PRC_NEW(pool, bool, p * p);
+            }
+            if (together < fewest && group->unseen) {
+                group->unseen[j * p + k] = group->unseen[k * p + j] = true;
+            }
+        }
+    }
+}
+
+/* Removing a composition's totals took one part in its size of each variable's variance. */
+static double share_kept(const prc_totals *totals, int p, int j)
+{
+    for (size_t t = 0; t < (size_t)totals->count; t++) {
+        const double *direction = totals->directions + t * p;
+        int size = 0;
+        for (int k = 0; direction[j] != 0 && k < p; k++) {
+            size += direction[k] != 0;
+        }
+        if (size > 1) {
+            return 1 - 1.0 / size;
+        }
+    }
+    return 1;
+}
+
+static void rescale(prc_rows *rows, prc_group *group, int j)
+{
+    const double factor = 1 / group->scale[j];
+    const prc_cells *cells = &group->latent.cells;
+    double *x = prc_rows_column(rows, j), *residuals = prc_group_residuals(group, j);
+    for (int i = 0; i < rows->count; i++) {
+        x[i] *= factor;
+        residuals[i] = isnan(x[i]) ? 0 : residuals[i] * factor;
+    }
+    for (size_t c = cells->first[j]; c < cells->first[j + 1]; c++) {
+        cells->value[c] = cells->level[c] == PRC_MISSING ? 0 : x[cells->row[c]];
+    }
+    for (size_t t = 0; t < (size_t)rows->totals.count; t++) {
+        rows->totals.directions[t * rows->p + j] *= factor;
+    }
+    prc_interval *intervals = rows->intervals + (size_t)j * PRC_LEVELS;
+    for (prc_interval *own = intervals; own < intervals + PRC_LEVELS; own++) {
+        *own = (prc_interval){own->lower * factor, own->upper * factor};
+    }
+    intervals[PRC_MISSING] = (prc_interval){-INFINITY, INFINITY};
+}
+
+precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *rows, bool scaled,
+                                prc_group *group, int *explained)
+{
+    precisio_status status;
+    prc_pool scratch = {0};
+    const int count = rows->count, p = rows->p;
+    prc_latent *latent = &group->latent;
+    *group = (prc_group){.p = p,
+                         .rows = count,
+                         .freedom = prc_rows_freedom(rows),
+                         .n = prc_rows_freedom(rows),
+                         .scatter = PRC_NEW(pool, double, prc_square(p)),
+                         .scale = PRC_NEW(pool, double, p),
+                         .latent = {.rows = count,
+                                    .residuals = PRC_NEW(pool, double, (size_t)count * p),
+                                    .roots = PRC_NEW(pool, double, count),
+                                    .predictors = rows->predictors,
+                                    .totals = rows->totals}};
+    double *work = PRC_NEW(&scratch, double, prc_rows_work_size(rows));
+    list_cells(pool, rows, &latent->cells);
+    if (latent->cells.count > 0) {
+        find_unseen(pool, &scratch, rows, group);
+    }
+    PRC_TRY(PRC_CHECK(context, pool));
+    PRC_TRY(PRC_CHECK(context, &scratch));
+    if (rows->totals.count > 0) {
+        PRC_TRY(prc_rows_find_totals(context, rows, latent->residuals));
+    }
+    *explained = -1;
+    for (int j = 0; j < p; j++) {
+        const double *x = prc_rows_column(rows, j);
+        double *residuals = prc_group_residuals(group, j);
+        for (int i = 0; i < count; i++) {
+            residuals[i] = x[i] - residuals[i];
+            latent->roots[i] = 1;
+        }
+        const prc_residual residual = prc_rows_regress(rows, residuals, work);
+        const bool unitless = latent->cells.unitless[j];
+        const double freedom = fmax(residual.freedom, 1) * share_kept(&rows->totals, p, j);
+        *explained = residual.varies || residual.freedom <= 0 ? *explained : j;
+        group->scale[j] = scaled && residual.varies && !unitless ? residual.norm / sqrt(freedom) : 1;
+        rescale(rows, group, j);
+        PRC_TRY(prc_progress(context, 0));
+    }
+    prc_matrix_gram(p, count, latent->residuals, group->scatter);
+done:
+    prc_pool_free(&scratch);
+    return status;
+}

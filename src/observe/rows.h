@@ -1,0 +1,63 @@
+/* One group's rows, on their way from the table to a prc_group. */
+#ifndef PRC_ROWS_H
+#define PRC_ROWS_H
+
+#include "base/context.h"
+#include "observe/group.h"
+
+typedef struct prc_rows {
+    int count, p;
+    int *origin;   /* each row's number in the table */
+    int *subject;  /* NULL, or each row's subject, numbered over all groups */
+    double *cells; /* column by column: NaN where missing, and a typical value in an interval */
+    uint8_t *level;          /* NULL, or each cell's level, unless it is missing */
+    prc_interval *intervals; /* PRC_LEVELS for each variable */
+    prc_predictors predictors;
+    prc_totals totals;
+} prc_rows;
+
+static inline double *prc_rows_column(const prc_rows *rows, int j)
+{
+    return rows->cells + (size_t)j * (size_t)rows->count;
+}
+
+static inline int prc_rows_level(const prc_rows *rows, size_t cell)
+{
+    return __builtin_isnan(rows->cells[cell]) ? PRC_MISSING
+           : rows->level                      ? rows->level[cell]
+                                              : PRC_KNOWN;
+}
+
+static inline int prc_rows_freedom(const prc_rows *rows)
+{
+    return rows->count - rows->predictors.blocks - rows->predictors.terms;
+}
+
+/* Replaces the rows by `count` new ones: each is the mean of those that `target` sends to it, and
+ * -1 sends a row nowhere. Cells in intervals become known. Call prc_rows_orthonormalize next. */
+precisio_status prc_rows_collapse(prc_context *context, prc_rows *rows, const int *target,
+                                  int count);
+
+/* Makes the covariates' columns a basis, and drops those that add nothing. */
+precisio_status prc_rows_orthonormalize(prc_context *context, prc_rows *rows);
+
+typedef struct prc_residual {
+    int freedom;
+    double norm;
+    bool varies; /* by more than rounding */
+} prc_residual;
+
+/* Replaces a column by its residuals from the predictors. */
+prc_residual prc_rows_regress(const prc_rows *rows, double *x, double *work);
+/* The doubles that `work` must hold. */
+size_t prc_rows_work_size(const prc_rows *rows);
+
+/* Writes what the row totals add to each cell, as far as the cells show them. */
+precisio_status prc_rows_find_totals(prc_context *context, const prc_rows *rows, double *shifts);
+
+/* Scales each variable by its residuals' spread, if asked, and makes the group, with its residuals
+ * whether or not they are latent. `*explained` is a variable that has none, or -1. */
+precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *rows, bool scaled,
+                                prc_group *group, int *explained);
+
+#endif

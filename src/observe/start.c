@@ -1,0 +1,179 @@
+/* A likely state for the chains to start from, by stochastic EM with sparse regressions in place of
+ * the precision matrix. Its stream is fixed, so the choices made here belong to the table. */
+#include <string.h>
+
+#include "base/matrix.h"
+#include "observe/latent.h"
+#include "observe/neighbours.h"
+#include "observe/steps.h"
+
+/* Rounds go on while the residual precisions rise by more than this share, on average. */
+enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 40 };
+static const double SETTLED = 0.01;
+
+/* Rows get weights when their scales vary this much, as a squared coefficient of variation, and by
+ * so many standard errors. The first is that of Student's law on 44 degrees of freedom. */
+static const double HARMLESS_SPREAD = 0.05, CLEAR = 4;
+
+/* In a smaller table, and in one of items, shared variance is the network. */
+enum { FEWEST_FOR_HIDDEN = 30 };
+
+typedef struct pilot {
+    prc_context *context;
+    prc_pool pool;
+    prc_sparse_matrix regressions;
+    prc_random random;
+} pilot;
+
+/* The first round takes the diagonal alone: totals and factors that were fitted, and not yet drawn,
+ * leave residuals that are singular. */
+static precisio_status settle(pilot *s, prc_group *group)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_sparse_matrix *k = &s->regressions;
+    double *work = PRC_NEW(&s->pool, double, prc_latent_work_size(group));
+    PRC_TRY(PRC_CHECK(s->context, &s->pool));
+    if (!prc_latent_needed(&group->latent)) {
+        return status;
+    }
+    group->n = group->rows;
+    memset(k->first, 0, (group->p + 1) * sizeof *k->first);
+    for (size_t j = 0; j < (size_t)group->p; j++) {
+        const double squares = group->scatter[j * group->p + j];
+        k->diagonal[j] = squares > 0 ? group->freedom / squares : 1;
+    }
+    double level = -INFINITY, before = -INFINITY;
+    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && level - before > SETTLED);
+         round++) {
+        const bool diagonal = round == 0 && group->latent.totals.count > 0;
+        if (!diagonal) {
+            PRC_TRY(prc_neighbours_select(s->context, group, k));
+        }
+        prc_latent_draw(&(prc_observation){group, k, &s->random, work});
+        before = level;
+        level = 0;
+        for (int j = 0; j < group->p; j++) {
+            level += log(k->diagonal[j]) / group->p;
+        }
+    }
+done:
+    return status;
+}
+
+/* Writes each row's mean squared error in the regressions. Returns the variance that normal rows
+ * would give it, which is larger where the errors are correlated. */
+static double measure_rows(const prc_sparse_matrix *k, const prc_group *group, double *errors,
+                           double *squares)
+{
+    double correlations = k->p;
+    for (int j = 0; j < k->p; j++) {
+        prc_sparse_matrix_combine(k, j, group->rows, group->latent.residuals, errors);
+        for (int i = 0; i < group->rows; i++) {
+            squares[i] += errors[i] * errors[i] / k->diagonal[j] / k->p;
+        }
+        for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
+            correlations += fmin(k->value[e] / k->diagonal[j] * k->value[e] / k->diagonal[k->column[e]], 1);
+        }
+    }
+    return 2 * correlations / k->p / k->p;
+}
+
+/* Starts each row's weight at its posterior mean. */
+static void weigh_rows(prc_group *group, double freedom, const double *squares)
+{
+    prc_latent *latent = &group->latent;
+    latent->tails = freedom;
+    for (int i = 0; i < group->rows; i++) {
+        latent->roots[i] = sqrt((freedom + group->p) / (freedom + group->p * squares[i]));
+    }
+    for (int j = 0; j < group->p; j++) {
+        for (int i = 0; i < group->rows; i++) {
+            prc_group_residuals(group, j)[i] *= latent->roots[i];
+        }
+    }
+    prc_matrix_gram(group->p, group->rows, latent->residuals, group->scatter);
+}
+
+static precisio_status choose_tails(pilot *s, bool forced, prc_dataset *dataset)
+{
+    precisio_status status = PRECISIO_OK;
+    double *squares[PRECISIO_MAX_GROUPS], excess = 0, expected = 0, rows = 0;
+    for (int g = 0; g < dataset->group_count; g++) {
+        const prc_group *group = &dataset->groups[g];
+        double *errors = PRC_NEW(&s->pool, double, group->rows), sum = 0, sum_of_squares = 0;
+        squares[g] = PRC_NEW(&s->pool, double, group->rows);
+        PRC_TRY(PRC_CHECK(s->context, &s->pool));
+        PRC_TRY(prc_neighbours_select(s->context, group, &s->regressions));
+        const double normal = measure_rows(&s->regressions, group, errors, squares[g]);
+        for (int i = 0; i < group->rows; i++) {
+            sum += squares[g][i];
+            sum_of_squares += squares[g][i] * squares[g][i];
+        }
+        excess += group->rows * (sum_of_squares * group->rows / (sum * sum) - 1 - normal);
+        expected += group->rows * normal;
+        rows += group->rows;
+    }
+    excess /= rows;
+    expected /= rows;
+    /* The error is that of a chi-squared variable's sample variance. */
+    const double error = expected * sqrt((2 + 6 * expected) / rows);
+    const double spread = fmax(excess / (1 + expected), HARMLESS_SPREAD);
+    const bool heavy = forced || (spread > HARMLESS_SPREAD && excess > CLEAR * error);
+    for (int g = 0; heavy && g < dataset->group_count; g++) {
+        weigh_rows(&dataset->groups[g], 4 + 2 / spread, squares[g]);
+    }
+done:
+    return status;
+}
+
+static precisio_status settle_all(pilot *s, prc_dataset *dataset)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int g = 0; g < dataset->group_count && status == PRECISIO_OK; g++) {
+        status = settle(s, &dataset->groups[g]);
+    }
+    return status;
+}
+
+static bool mostly_items(const prc_dataset *dataset)
+{
+    int items = 0;
+    for (int j = 0; j < dataset->p; j++) {
+        items += dataset->margins[j] == PRC_MARGIN_BINARY || dataset->margins[j] == PRC_MARGIN_ORDINAL;
+    }
+    return 2 * items > dataset->p;
+}
+
+/* Weights come before factors, since one far row would pass for a factor. */
+precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
+                                 const prc_observing *observing, prc_dataset *dataset)
+{
+    precisio_status status;
+    const int p = dataset->p;
+    const bool items = mostly_items(dataset), forced = observing->tails == PRC_TAILS_HEAVY;
+    pilot s = {.context = sheet->context};
+    prc_random_seed(&s.random, 1);
+    prc_sparse_matrix_new(&s.pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &s.regressions);
+    PRC_TRY(settle_all(&s, dataset));
+    if (forced || (observing->tails == PRC_TAILS_AUTO && !items)) {
+        PRC_TRY(choose_tails(&s, forced, dataset));
+    }
+    if (observing->hidden > 0 ||
+        (observing->hidden == PRC_HIDDEN_AUTO && p >= FEWEST_FOR_HIDDEN && !items)) {
+        PRC_TRY(prc_hidden_start(s.context, pool, observing->hidden, dataset));
+        PRC_TRY(prc_hidden_name(sheet, pool, dataset));
+    }
+    if (dataset->groups->latent.tails > 0) {
+        prc_note(s.context, "Gave each row a weight%s, so that far rows count for less.",
+                 forced ? "" : ", since the rows have heavy tails");
+    }
+    if (dataset->groups->latent.tails > 0 || prc_dataset_hidden(dataset) > 0) {
+        PRC_TRY(settle_all(&s, dataset));
+    }
+    for (prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
+        g->latent.rows = prc_latent_needed(&g->latent) ? g->rows : 0;
+    }
+done:
+    prc_pool_free(&s.pool);
+    return status;
+}

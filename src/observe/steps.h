@@ -1,0 +1,79 @@
+/* The steps from a checked sheet to a dataset, for the files of this folder. Each takes the rows of
+ * all groups, and notes what it does. */
+#ifndef PRC_OBSERVE_STEPS_H
+#define PRC_OBSERVE_STEPS_H
+
+#include "observe/dataset.h"
+#include "table/sheet.h"
+
+/* Finds how the rows depend on each other, and gathers them with their predictors: a subject's rows
+ * together, and in the order of time. */
+precisio_status prc_rows_gather(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+/* Sets the covariates' basis. */
+precisio_status prc_covariates_make(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+/* Takes logarithms and normal scores, and turns censored cells and ties into intervals. */
+precisio_status prc_margins_transform(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+typedef struct prc_cell_counts {
+    size_t missing, censored;
+    const bool *absent; /* for each variable: it does not vary in some group */
+} prc_cell_counts;
+
+/* Says how each variable was modelled. */
+precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *dataset,
+                                     const prc_cell_counts *counts);
+
+/* Marks the variables that are plainly not normal, by the residuals of all groups. */
+precisio_status prc_find_non_normal(prc_context *context, const prc_rows *rows, int groups,
+                                    bool *found);
+
+/* Ranks one column after another. */
+typedef struct prc_ranker {
+    int *order;
+    double *keys, *scores;
+    int scored;
+} prc_ranker;
+
+bool prc_ranker_new(prc_pool *pool, int rows, prc_ranker *ranker);
+/* Fills `order` with the rows from the least value up, and returns how many have a value. */
+int prc_ranker_sort(prc_ranker *ranker, int rows, const double *x);
+/* The place in that order after the last value that ties with the one at `first`. */
+static inline int prc_ranker_tie_end(const prc_ranker *ranker, int count, int first)
+{
+    int end = first + 1;
+    while (end < count && ranker->keys[ranker->order[end]] == ranker->keys[ranker->order[first]]) {
+        end++;
+    }
+    return end;
+}
+/* Then replaces those values by Blom's (1958) normal scores. Ties share the mean of theirs. */
+void prc_ranker_score(prc_ranker *ranker, int count, double *x);
+
+/* How alike a subject's neighbouring rows are, or without subjects any. */
+typedef struct prc_serial {
+    double correlation; /* the median over the table's leading directions */
+    double local;       /* the part of that which sorting cannot explain */
+    int pairs;          /* of such rows */
+} prc_serial;
+
+precisio_status prc_serial_measure(prc_context *context, const prc_dataset *dataset, prc_serial *serial);
+
+/* A variable's regression on its value in the row before. */
+double prc_own_lag(const prc_rows *rows, int j);
+
+/* Leaves independent rows: what is new in each row of a series, or the subjects' means. */
+precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+/* Chooses row weights and hidden factors, and brings the groups to a likely state. */
+precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
+                                 const prc_observing *observing, prc_dataset *dataset);
+
+/* Gives the groups their hidden factors: so many, or for a negative `count` those that they need. */
+precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count,
+                                 prc_dataset *dataset);
+/* Finds the label column that each factor follows. */
+precisio_status prc_hidden_name(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+#endif

@@ -19,6 +19,9 @@ POSITIVE, NEGATIVE = "#0072B2", "#D55E00"
 PARTS = ["#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#999933", "#CC6677", "#117733"]
 PLAIN, ALONE = "#C3C9D2", "#FFFFFF"
 
+# Of a wide table, about as many variables are drawn as a page can name.
+MOST_DRAWN = 100
+
 
 @dataclass
 class Scene:
@@ -43,6 +46,27 @@ def make_axes(count: int) -> list[Any]:
     rows = math.ceil(count / columns)
     figure = pyplot.figure(figsize=(5.5 * columns, 6 * rows), layout="constrained")
     return [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
+
+
+def nodes_to_draw(
+    nodes: pd.DataFrame, edges: pd.DataFrame, variables: Any, wide: bool | None
+) -> pd.DataFrame:
+    if variables is None:
+        if not wide:
+            return nodes
+        strongest = edges.sort_values("weight", ascending=False, kind="stable")
+        ends = pd.unique(strongest[["source", "target"]].to_numpy().ravel())
+        variables = (ends if len(ends) else nodes["name"])[:MOST_DRAWN]
+    names = {variables} if isinstance(variables, str) else set(map(str, variables))
+    if unknown := sorted(names - set(nodes["name"])):
+        raise InputError(f"`variables` has no variable called {', '.join(unknown)}")
+    if len(names) < 2:
+        raise InputError("`variables` must name at least two")
+    return nodes[nodes["name"].isin(names)]
+
+
+def edges_among(nodes: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
+    return edges[edges["source"].isin(nodes["name"]) & edges["target"].isin(nodes["name"])]
 
 
 def _ends(names: list[str], edges: pd.DataFrame) -> list[Any]:

@@ -1,7 +1,7 @@
 """What every verb returns."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _core, _options, _values
+from . import _core, _networks, _options, _values
 from ._values import Node
 
 Matrix = pd.DataFrame | NDArray[np.float64]
@@ -27,9 +27,13 @@ class Result:
     summary: dict[str, Any]
     edges: pd.DataFrame
     nodes: pd.DataFrame
+    hidden: pd.DataFrame
     differences: pd.DataFrame
+    contrasts: pd.DataFrame
+    tests: pd.DataFrame
     path: pd.DataFrame
     data: pd.DataFrame
+    network: Matrix | list[Matrix]
     precision: Matrix | list[Matrix]
     pcor: Matrix | list[Matrix]
     draws: NDArray[np.float64] | list[NDArray[np.float64]]
@@ -96,6 +100,23 @@ class Result:
         """The report, as one self-contained HTML page."""
         return _core.report(self._node)
 
+    def coef(self, group: object = None) -> Any:
+        """The network's partial correlations as a matrix; with groups and no `group`, a list.
+
+        A wide table's result has no square matrices, and gives a SciPy sparse array in the order
+        of `nodes`.
+        """
+        groups = self.summary.get("groups", [])
+        if group is None and groups:
+            return [self.coef(label) for label in groups]
+        edges = self._edges_of(group)
+        for name in ("network", "pcor"):  # in a result of 0.1.0 the network is the estimate
+            if name in self._items:
+                return self[name] if group is None else self[name][groups.index(str(group))]
+        names = pd.Index(self.nodes["name"])
+        source, target = (names.get_indexer(pd.Index(edges[end])) for end in ("source", "target"))
+        return _networks.sparse(source, target, edges["pcor"].to_numpy(), len(names))
+
     def to_networkx(self, group: object = None) -> Any:
         """A networkx Graph with the columns of `nodes` and `edges` as attributes.
 
@@ -146,6 +167,7 @@ class Result:
         labels: Any = True,
         edge_labels: bool = False,
         legend: bool = True,
+        variables: Iterable[str] | None = None,
     ) -> Any:
         """Draws the network or the matrix of partial correlations with matplotlib.
 
@@ -154,6 +176,8 @@ class Result:
         or a mapping from each label to its variables. `labels` replaces their names, and False
         hides them. All three take a sequence in the order of `nodes`, or a mapping from names.
         `edge_labels` prints the partial correlations. The `legend` goes with the last panel.
+        `variables` names those to draw: by default all, but of a wide table the 100 with the
+        strongest edges.
 
         Returns the Axes, or with several groups of rows and no `group` a list with one for each.
         """
@@ -164,9 +188,11 @@ class Result:
             raise _core.InputError(f"kind must be 'network' or 'matrix', not {kind!r}")
         shown = [group] if group is not None else self.summary.get("groups") or [None]
         panels = [self._edges_of(label) for label in shown]
+        nodes = _plot.nodes_to_draw(self.nodes, self.edges, variables, self.summary.get("wide"))
+        panels = [_plot.edges_among(nodes, edges) for edges in panels]
         scene = _plot.set_scene(
-            self.nodes,
-            self.edges,
+            nodes,
+            _plot.edges_among(nodes, self.edges),
             layout=layout,
             groups=groups,
             labels=labels,
@@ -179,6 +205,9 @@ class Result:
             draw(panel, scene, edges, legend and panel is axes[-1])
             if label is not None:
                 panel.set_title(str(label), parse_math=False)
+        if variables is None and len(nodes) < len(self.nodes):
+            note = f"{len(nodes)} of the {len(self.nodes)} variables, with the strongest edges"
+            axes[0].text(0, 1, note, transform=axes[0].transAxes, fontsize=8, va="bottom")
         return axes if len(axes) > 1 else axes[0]
 
     def _edges_of(self, group: object) -> pd.DataFrame:

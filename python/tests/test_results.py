@@ -44,6 +44,7 @@ def test_a_result_of_0_1_0_prints_plots_and_writes(verb, tmp_path):
         assert_allclose(written, result.posterior_pcor)
         return
     assert_allclose(pd.read_csv(tmp_path / "edges.csv")["pcor"], result.edges["pcor"])
+    assert_array_equal(result.coef(), result.pcor)
     assert len(nx.read_graphml(tmp_path / "network.graphml")) == len(result.nodes)
     for ax in np.ravel(result.plot()):
         assert set(result.nodes["name"]) <= {text.get_text() for text in ax.texts}
@@ -73,11 +74,36 @@ def test_a_notebook_shows_the_report_where_there_is_one(fit):
     assert precisio.sample(prior_only=True, p=2, draws=10)._repr_html_() is None
 
 
+def as_wide(result):
+    kind, shape, items, labels = result._node
+    kept = [(name, item) for name, item in items if name not in {"network", "precision", "pcor"}]
+    wide = precisio.Result((kind, shape, kept, labels), labelled=True)
+    wide.summary["wide"] = True
+    return wide
+
+
+def test_coef_is_the_network_and_sparse_where_there_is_no_square(fit, comparison):
+    assert fit.coef() is fit.network
+    assert comparison.coef("control") is comparison.network[1]
+    assert_array_equal(as_wide(fit).coef().toarray(), fit.network)
+    assert_array_equal([m.toarray() for m in as_wide(comparison).coef()], comparison.network)
+
+
+def test_some_variables_can_be_drawn_and_of_a_wide_table_the_strongest_are():
+    circle = precisio.simulate(model="circle", p=120, n=5)
+    ax = circle.plot(variables=["V1", "V2", "V3"])
+    assert {text.get_text() for text in ax.texts} == {"V1", "V2", "V3"}
+    assert len(ax.collections[0].get_segments()) == 2
+    assert as_wide(circle).plot("matrix").images[0].get_array().shape == (100, 100)
+    with pytest.raises(precisio.InputError, match="no variable called nobody"):
+        circle.plot(variables=["V1", "nobody"])
+
+
 def test_networkx(fit, comparison):
     graph = fit.to_networkx()
     assert list(graph) == list(fit.nodes["name"])
     apart = ~np.eye(len(graph), dtype=bool)
-    assert_allclose(nx.to_numpy_array(graph, weight="pcor")[apart], fit.pcor.to_numpy()[apart])
+    assert_allclose(nx.to_numpy_array(graph, weight="pcor")[apart], fit.network.to_numpy()[apart])
     assert comparison.to_networkx().number_of_edges() == len(comparison.edges)
     cases = comparison.to_networkx("case")
     assert cases.number_of_edges() == (comparison.edges["group"] == "case").sum()
@@ -100,7 +126,7 @@ def test_plots(fit, comparison):
     assert [text.get_text() for text in ax.texts] == list(fit.nodes["name"])  # the chain's order
     ax.figure.canvas.draw()
     ax = fit.plot("matrix")
-    assert_allclose(np.triu(ax.images[0].get_array(), 1), np.triu(fit.pcor, 1))
+    assert_allclose(np.triu(ax.images[0].get_array(), 1), np.triu(fit.network, 1))
     ax.figure.canvas.draw()
     assert [ax.get_title() for ax in comparison.plot()] == ["case", "control"]
 

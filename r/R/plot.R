@@ -6,10 +6,15 @@ part_colours <- c("#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#99993
                   "#117733")
 plain_colour <- "#C3C9D2"
 
+# Of a wide table, about as many variables are drawn as a page can name.
+most_drawn <- 100
+
 plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL, main = NULL,
                                  layout = "circle", groups = NULL, labels = TRUE,
-                                 edge_labels = FALSE, legend = TRUE, ...) {
+                                 edge_labels = FALSE, legend = TRUE, variables = NULL, ...) {
   chkDots(...)
+  whole <- x
+  x <- part_to_draw(x, variables)
   draw <- switch(match.arg(type), network = draw_network, matrix = draw_matrix)
   shown <- if (is.null(group)) x$summary[["groups"]] else group
   panels <- if (length(shown)) lapply(shown, edges_of, x = x) else list(edges_of(x, NULL))
@@ -24,7 +29,27 @@ plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL,
   for (k in seq_along(panels)) {
     draw(scene, number_ends(panels[[k]], scene$names), titles[k], keyed = k == length(panels))
   }
-  invisible(x)
+  invisible(whole)
+}
+
+# The result with only these variables and the edges among them.
+part_to_draw <- function(x, variables) {
+  nodes <- field_of(x, "nodes")
+  edges <- field_of(x, "edges")
+  if (is.null(variables)) {
+    if (!isTRUE(x$summary[["wide"]])) return(x)
+    strongest <- edges[order(-edges$weight), ]
+    ends <- unique(c(rbind(strongest$source, strongest$target)))
+    variables <- utils::head(if (length(ends)) ends else nodes$name, most_drawn)
+    message("Drawing ", length(variables), " of the ", nrow(nodes), " variables, those with the ",
+            "strongest edges; `variables` chooses others.")
+  }
+  unknown <- setdiff(variables, nodes$name)
+  if (length(unknown)) refuse("`variables` has no variable called ", toString(unknown))
+  if (length(unique(variables)) < 2) refuse("`variables` must name at least two")
+  x$nodes <- nodes[nodes$name %in% variables, ]
+  x$edges <- edges[edges$source %in% variables & edges$target %in% variables, ]
+  x
 }
 
 # The rows and columns that give the largest square panels on this device.
@@ -75,12 +100,14 @@ found_parts <- function(nodes) {
   finer <- length(unique(nodes[["module"]])) > length(unique(nodes[["block"]]))
   noun <- if (finer) "module" else "block"
   rank <- if (is.null(nodes[[noun]])) rep(1L, nrow(nodes)) else nodes[[noun]]
+  numbers <- sort(unique(rank))
+  rank <- match(rank, numbers)
   sizes <- tabulate(rank)
   if (length(sizes) == 1) {
     return(list(rank = rank, colours = rep(plain_colour, length(rank)), key = character()))
   }
   colours <- ifelse(sizes == 1, "white", part_colours[cumsum(sizes > 1)])
-  titles <- ifelse(sizes == 1, paste(noun, "of one"), paste(noun, seq_along(sizes)))
+  titles <- ifelse(sizes == 1, paste(noun, "of one"), paste(noun, numbers))
   titles[is.na(colours)] <- paste0("other ", noun, "s")
   colours[is.na(colours)] <- plain_colour
   key <- stats::setNames(colours, titles)[!duplicated(titles)]

@@ -75,7 +75,8 @@ print.precisio_result <- function(x, ...) {
 summary.precisio_result <- function(object, rows = 10, ...) {
   nodes <- object[["nodes"]]
   if (!is.null(nodes)) {
-    nodes <- nodes[order(-nodes$strength), !grepl("_[0-9]+$", names(nodes))]
+    nodes <- nodes[order(-nodes$strength), !grepl("_([0-9]+|lower|upper)$", names(nodes)) |
+                     names(nodes) %in% c("strength_lower", "strength_upper")]
     nodes <- Filter(function(column) !all(is.na(column)), nodes)
   }
   tables <- list(`The most connected variables` = utils::head(nodes, rows),
@@ -111,10 +112,33 @@ check_group <- function(x, group) {
 
 coef.precisio_result <- function(object, type = NULL, group = NULL, ...) {
   if (is.null(type)) {
-    type <- intersect(c("pcor", "posterior_pcor"), names(object))[1]
+    type <- if (is.null(object[["edges"]])) "posterior_pcor" else "network"
   }
-  matrices <- field_of(object, type)
+  matrices <- if (identical(type, "network")) networks_of(object) else field_of(object, type)
   if (is.null(group)) matrices else matrices[[check_group(object, group)]]
+}
+
+# In a result of 0.1.0 the network is the estimate. That of a wide table has neither as a square.
+networks_of <- function(x) {
+  square <- intersect(c("network", "pcor"), names(x))
+  if (length(square)) {
+    return(x[[square[1]]])
+  }
+  names <- field_of(x, "nodes")$name
+  build <- function(group) {
+    edges <- number_ends(edges_of(x, group), names)
+    sparse_network(edges$source, edges$target, edges$pcor, names)
+  }
+  groups <- x$summary[["groups"]]
+  if (length(groups)) sapply(groups, build, simplify = FALSE) else build(NULL)
+}
+
+sparse_network <- function(source, target, pcor, names) {
+  need_package("Matrix")
+  own <- seq_along(names)
+  Matrix::sparseMatrix(c(pmin(source, target), own), c(pmax(source, target), own),
+                       x = c(pcor, rep(1, length(own))), dimnames = list(names, names),
+                       symmetric = TRUE)
 }
 
 as.data.frame.precisio_result <- function(x, row.names = NULL, optional = FALSE, # nolint

@@ -18,8 +18,8 @@ blocks(data, ...)
 }
 \value{
 A \link{precisio_result} with each variable's \code{block} in \code{nodes}, the evidence for each
-number of blocks in \code{partitions}, \code{comembership}, and the estimate in \code{edges},
-\code{precision} and \code{pcor}.
+number of blocks in \code{partitions}, \code{comembership}, the network in \code{edges} and
+\code{network}, and the Fiedler prior's estimate in \code{precision} and \code{pcor}.
 }
 \seealso{\code{\link{analyze}}}
 \examples{

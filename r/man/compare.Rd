@@ -18,8 +18,9 @@ compare(data, group, ...)
 \Sexpr[stage=render,results=rd]{precisio:::options_rd("compare")}
 }
 \value{
-A \link{precisio_result} with \code{differences}, a global \code{p_value} in \code{summary}, each
-edge's \code{status} in \code{edges}, and one \code{precision} and \code{pcor} for each group.
+A \link{precisio_result} with \code{differences}, \code{contrasts} and \code{tests}, a global
+\code{p_value} in \code{summary}, each edge's \code{status} in \code{edges}, and one \code{network},
+\code{precision} and \code{pcor} for each group.
 }
 \seealso{\code{vignette("case-control", package = "precisio")}}
 \examples{

@@ -2,8 +2,8 @@
 \alias{network}
 \title{Which Variables Depend on Each Other Directly}
 \description{
-Samples the posterior of the precision matrix, then selects a sparse network that fits about as
-well as the posterior does. The posterior may also come from another sampler.
+Samples the posterior of the precision matrix, then selects the edges that it supports at a stated
+false discovery rate, given any hidden factors. The posterior may also come from another sampler.
 }
 \usage{
 network(data = NULL, ...)
@@ -21,8 +21,9 @@ network(data = NULL, ...)
 \Sexpr[stage=render,results=rd]{precisio:::options_rd("network")}
 }
 \value{
-A \link{precisio_result} with \code{edges}, \code{nodes}, \code{precision}, \code{pcor} and
-\code{path}. With \code{group}, each group has a separate network.
+A \link{precisio_result} with the network in \code{edges}, \code{nodes} and \code{network}, any
+\code{hidden} factors, and the sparse estimate in \code{precision}, \code{pcor} and \code{path}.
+With \code{group}, each group has a separate network.
 }
 \seealso{\code{\link{analyze}}, \code{\link{compare}}}
 \examples{

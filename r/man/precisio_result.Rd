@@ -19,13 +19,14 @@ matrix is a list with one for each group.
 \method{coef}{precisio_result}(object, type = NULL, group = NULL, ...)
 \method{as.data.frame}{precisio_result}(x, row.names = NULL, optional = FALSE, what = NULL, ...)
 \method{plot}{precisio_result}(x, type = c("network", "matrix"), group = NULL, main = NULL,
-     layout = "circle", groups = NULL, labels = TRUE, edge_labels = FALSE, legend = TRUE, ...)
+     layout = "circle", groups = NULL, labels = TRUE, edge_labels = FALSE, legend = TRUE,
+     variables = NULL, ...)
 }
 \arguments{
   \item{x, object}{a result.}
   \item{rows}{how many of the most connected variables to list.}
-  \item{type}{for \code{coef}, the name of a matrix in the result: by default the partial
-    correlations, \code{"pcor"} or \code{"posterior_pcor"}. For \code{plot}, the picture.}
+  \item{type}{for \code{coef}, the name of a matrix in the result: by default
+    \code{"network"}, or where there is none \code{"posterior_pcor"}. For \code{plot}, the picture.}
   \item{group}{the label of one group; by default all.}
   \item{what}{the name of a table in the result: by default \code{"edges"}, or a simulation's
     \code{"data"}.}
@@ -37,26 +38,38 @@ matrix is a list with one for each group.
   \item{labels}{texts in place of the variables' names, or \code{FALSE} for none.}
   \item{edge_labels}{whether to print the partial correlations on the edges.}
   \item{legend}{whether to draw a legend, which goes below the last panel.}
+  \item{variables}{the names of the variables to draw: by default all, but of a wide table the 100
+    with the strongest edges.}
   \item{row.names, optional}{as in \code{\link{as.data.frame}}.}
   \item{\dots}{ignored; \code{plot} warns of it.}
 }
 \section{Fields}{
 \describe{
   \item{\code{summary}}{the findings, notes, settings, counts and diagnostics.}
-  \item{\code{edges}}{one row for each edge: its partial correlation \code{pcor}, the 95\% credible
-    interval, the \code{probability} of its sign, and \code{weight}, the absolute \code{pcor}.}
-  \item{\code{nodes}}{one row for each variable: \code{degree}, \code{strength} and any
-    \code{block}.}
-  \item{\code{precision}, \code{pcor}}{the estimate, with exact zeros. \code{qgraph::qgraph} plots
-    \code{pcor} as it is.}
+  \item{\code{edges}}{the network: one row for each edge that the data support at the false
+    discovery rate \code{fdr}, with the posterior mean \code{pcor} of its partial correlation, the
+    95\% credible interval, the \code{probability} of its sign, its \code{q_value}, and
+    \code{weight}, the absolute \code{pcor}.}
+  \item{\code{network}}{the same as a square matrix, which \code{qgraph::qgraph} plots as it is.}
+  \item{\code{nodes}}{one row for each variable: its \code{kind}, \code{degree}, \code{module} and
+    any \code{block}, and with intervals its \code{strength}, \code{expected_influence},
+    \code{bridge_strength} and \code{predictability}.}
+  \item{\code{hidden}}{each variable's \code{tie} to each hidden factor, if there are any. The
+    network is given these factors.}
+  \item{\code{precision}, \code{pcor}}{the estimate: a sparse matrix for the observed variables that
+    fits about as well as the posterior. It may need entries that are not edges.}
   \item{\code{differences}}{one row for each declared difference and pair of groups.}
+  \item{\code{contrasts}}{the same for every pair that is an edge in any group, declared or not.}
+  \item{\code{tests}}{the tests of no difference, for the network, each module and each variable.}
 }
+Where \code{summary$wide} is true the result has no square matrices, and \code{coef} builds a sparse
+one of the package \pkg{Matrix} from \code{edges}.
 }
 \section{Pictures}{
 Positive partial correlations are blue and negative ones orange. Variables of one colour stay
 together. Where some edges differ between groups, the others are faint. \code{layout},
 \code{groups} and \code{labels} go by their names if they have any, and otherwise by the order of
-\code{nodes}.
+the variables that are drawn, which is that of \code{nodes}.
 }
 \section{Conversions}{
 \code{igraph::as.igraph(x, group = NULL)} gives a graph with the columns of \code{nodes} and

@@ -23,3 +23,9 @@ quick_mean <- function(data, ..., seed = 1) {
 endless <- function(...) {
   precisio::sample_posterior(datasets::swiss, warmup = 1e9, draws = 10, chains = 2, ...)
 }
+
+as_wide <- function(result) {
+  result[c("network", "precision", "pcor")] <- NULL
+  result$summary$wide <- TRUE
+  result
+}

@@ -60,6 +60,15 @@ test_that("a layout places each variable", {
   expect_lt(mean(apart[same & apart > 0]), mean(apart[!same]))
 })
 
+test_that("some of the variables can be drawn, and of a wide table the strongest are", {
+  expect_setequal(texts(variables = variables[5:6], legend = FALSE), variables[5:6])
+  wide <- as_wide(simulate_data(model = "circle", p = 120, n = 5, seed = 1))
+  expect_message(shown <- texts(x = wide, legend = FALSE), "100 of the 120")
+  expect_length(shown, 100)
+  expect_true(wide$edges$source[which.max(wide$edges$weight)] %in% shown)
+  expect_error(texts(variables = c("V1", "nobody")), "no variable called nobody")
+})
+
 test_that("arguments that cannot be used are not ignored in silence", {
   expect_error(texts(layout = "tree"), "`layout` must be", class = "precisio_input_error")
   expect_error(texts(layout = cbind(V1 = 1:2, 1:2)), "each of the 6")

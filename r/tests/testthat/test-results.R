@@ -31,11 +31,19 @@ test_that("methods show and extract the fields", {
   expect_identical(fit$summary$version, as.character(packageVersion("precisio")))
   expect_output(print(fit), substr(fit$summary$findings[1], 1, 30), fixed = TRUE)
   expect_output(print(summary(comparison, rows = 2)), "most connected.*strength.*rhat")
-  expect_identical(coef(fit), fit$pcor)
+  expect_identical(coef(fit), fit$network)
   expect_identical(coef(comparison, "precision", "control"), comparison$precision[[2]])
   expect_identical(as.data.frame(fit), fit$edges)
   expect_error(coef(comparison, group = "placebo"), "case, control")
   expect_error(as.data.frame(fit, what = "differences"), "no `differences`")
+})
+
+test_that("a result with no square matrices gives sparse ones", {
+  skip_if_not_installed("Matrix")
+  expect_s4_class(coef(as_wide(fit)), "sparseMatrix")
+  expect_equal(as.matrix(coef(as_wide(fit))), fit$network)
+  expect_equal(lapply(coef(as_wide(comparison)), as.matrix), comparison$network)
+  expect_equal(as.matrix(coef(as_wide(comparison), group = "case")), comparison$network$case)
 })
 
 test_that("plots draw each edge and restore the layout", {
@@ -59,7 +67,7 @@ test_that("igraph gets the nodes and signed edges", {
   skip_if_not_installed("igraph")
   graph <- igraph::as.igraph(fit)
   expect_equal(igraph::as_adjacency_matrix(graph, attr = "pcor", sparse = FALSE),
-               fit$pcor - diag(diag(fit$pcor)))
+               fit$network - diag(ncol(chain)))
   expect_equal(igraph::ecount(igraph::as.igraph(comparison, group = "case")),
                sum(comparison$edges$group == "case"))
 })

@@ -8,13 +8,14 @@
 #include "sampler/posterior.h"
 #include "support/reference_priors.h"
 
-static prc_posterior sample(const reference_prior *prior, const prc_group *group,
-                            prc_schedule schedule)
+static prc_posterior *sample(const reference_prior *prior, int count, const prc_group *groups,
+                             prc_schedule schedule)
 {
-    prc_posterior posterior;
-    const prc_target target = {{prc_prior_model(prior->id), NULL}, &prior->parameters, 1, group, 5};
-    assert_ok(prc_posterior_sample(&context, &pool, &target, &schedule, &posterior));
-    return posterior;
+    prc_posterior *posteriors = NEW(prc_posterior, count);
+    const prc_target target = {
+        {prc_prior_model(prior->id), NULL}, &prior->parameters, count, groups, 5};
+    assert_ok(prc_posterior_sample(&context, &pool, &target, &schedule, posteriors));
+    return posteriors;
 }
 
 static prc_group group_of(int p, double n, double *scatter)
@@ -45,7 +46,7 @@ TEST(one_over_each_variance_is_gamma_under_every_prior)
         const prc_group group = factor_group(P, trial % 2 ? 40 : 6);
         const reference_prior prior = {trial / 2, {NAN, 1.5, NULL}, 0, NULL};
         const prc_posterior posterior =
-            sample(&prior, &group, (prc_schedule){1, 100, DRAWS, .save_draws = true});
+            *sample(&prior, 1, &group, (prc_schedule){1, 100, DRAWS, .save_draws = true});
         const double *saved = posterior.tallies[0]->saved.rows;
         double shares[BINS] = {0};
         for (int d = 0; d < DRAWS; d++) {
@@ -64,70 +65,103 @@ TEST(one_over_each_variance_is_gamma_under_every_prior)
     }
 }
 
-/* Self-normalised importance sampling from the prior. */
+/* Self-normalised importance sampling from the prior, for the matrices of all groups in turn. */
+enum { ENTRIES = 27 };
+
 typedef struct exact {
-    double precision[16], pcor[16], negative[16], positive[16];
+    double precision[ENTRIES], pcor[ENTRIES], negative[ENTRIES], positive[ENTRIES];
 } exact;
 
-static exact weigh_prior_draws(const reference_prior *prior, const prc_group *group, int count)
+/* Clears the entries that the group does not see. Returns 0 if the matrix is not definite. */
+static double likelihood(const prc_group *group, double *k)
 {
     const int p = group->p;
+    double factor[ENTRIES], log_det;
+    for (int e = 0; e < p * p; e++) {
+        factor[e] = k[e] *= prc_group_sees(group, e / p, e % p);
+    }
+    return prc_matrix_cholesky(p, factor, &log_det)
+               ? exp((group->n * log_det - prc_matrix_trace_product(p, group->scatter, k)) / 2)
+               : 0;
+}
+
+static exact weigh_prior_draws(const reference_prior *prior, int count, const prc_group *groups)
+{
+    enum { PROPOSALS = 1500000 };
+    const int p = groups->p;
     prc_random random;
     prc_random_seed(&random, 9);
     const gsl_rng rng = prc_random_gsl(&random);
     exact sums = {0};
     double total = 0;
-    for (int d = 0; d < count; d++) {
-        double k[16], factor[16], pcor[16], log_det;
-        double weight = reference_draw(prior, p, &rng, k);
-        if (!prc_matrix_cholesky(p, memcpy(factor, k, sizeof k), &log_det)) {
-            continue;
+    for (int d = 0; d < PROPOSALS; d++) {
+        double k[ENTRIES], pcor[ENTRIES];
+        double weight = count > 1 ? reference_draw_groups(prior, p, count, &rng, k)
+                                  : reference_draw(prior, p, &rng, k);
+        for (int g = 0; g < count && weight > 0; g++) {
+            weight *= likelihood(&groups[g], k + g * p * p);
+            prc_matrix_pcor(p, k + g * p * p, pcor + g * p * p);
         }
-        weight *= exp((group->n * log_det - prc_matrix_trace_product(p, group->scatter, k)) / 2);
-        prc_matrix_pcor(p, k, pcor);
         total += weight;
-        for (int e = 0; e < p * p; e++) {
+        for (int e = 0; weight > 0 && e < count * p * p; e++) {
             sums.precision[e] += weight * k[e];
             sums.pcor[e] += weight * pcor[e];
             sums.negative[e] += weight * (k[e] < 0);
             sums.positive[e] += weight * (k[e] > 0);
         }
     }
-    for (int e = 0; e < p * p; e++) {
+    for (int e = 0; e < count * p * p; e++) {
         sums.precision[e] /= total, sums.pcor[e] /= total;
         sums.negative[e] /= total, sums.positive[e] /= total;
     }
     return sums;
 }
 
-static void assert_matches_importance_sampling(reference_prior prior, prc_group group)
+/* The group's entries of `truth` begin at `first`. */
+static void assert_matches(const prc_posterior *posterior, const exact *truth, int first)
 {
-    const int p = group.p;
-    double unit[4];
-    prc_sparse_matrix guess;
-    assert_true(prc_sparse_matrix_new(&pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &guess));
-    assert_ok(prc_neighbours_select(&context, &group, &guess));
-    for (int j = 0; j < p; j++) {
-        unit[j] = sqrt(guess.diagonal[j]);
-    }
-    prior.unit = unit;
-    prior.n = group.n;
-    const exact truth = weigh_prior_draws(&prior, &group, 1500000);
-    const prc_posterior posterior =
-        sample(&prior, &group, (prc_schedule){.chains = 2, .warmup = 200, .draws = 40000});
+    const int p = posterior->p;
+    const double *precision = truth->precision + first;
     for (int i = 0; i < p; i++) {
         for (int j = 0; j <= i; j++) {
             const int e = i * p + j;
-            const double size = sqrt(truth.precision[i * p + i] * truth.precision[j * p + j]);
-            assert_near(posterior.precision[e], truth.precision[e], 0.025 * size);
+            const double size = sqrt(precision[i * p + i] * precision[j * p + j]);
+            assert_near(posterior->precision[e], precision[e], 0.025 * size);
             if (j < i) { /* a partial correlation has the sign opposite to its entry's */
                 const size_t pair = prc_pair_index(i, j);
-                assert_near(posterior.pcor[pair], truth.pcor[e], 0.015);
-                assert_near(posterior.positive[pair], truth.negative[e], 0.02);
-                assert_near(posterior.negative[pair], truth.positive[e], 0.02);
+                assert_near(posterior->pcor[pair], truth->pcor[first + e], 0.015);
+                assert_near(posterior->positive[pair], truth->negative[first + e], 0.02);
+                assert_near(posterior->negative[pair], truth->positive[first + e], 0.02);
             }
         }
     }
+}
+
+static void assert_groups_match(reference_prior prior, int count, const prc_group *groups)
+{
+    const int p = groups->p;
+    double *unit = NEW(double, count *p);
+    prc_sparse_matrix guess;
+    assert_true(prc_sparse_matrix_new(&pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &guess));
+    for (int g = 0; g < count; g++) {
+        assert_ok(prc_neighbours_select(&context, &groups[g], &guess));
+        for (int j = 0; j < p; j++) {
+            unit[g * p + j] = sqrt(guess.diagonal[j]);
+        }
+        prior.n += groups[g].n;
+    }
+    prior.unit = unit;
+    const exact truth = weigh_prior_draws(&prior, count, groups);
+    const prc_posterior *posteriors =
+        sample(&prior, count, groups, (prc_schedule){.chains = 2, .warmup = 200, .draws = 40000});
+    for (int g = 0; g < count; g++) {
+        assert_matches(&posteriors[g], &truth, g * p * p);
+    }
+}
+
+static void assert_matches_importance_sampling(reference_prior prior, prc_group group)
+{
+    assert_groups_match(prior, 1, &group);
 }
 
 /* The first two variables have r = 0.92, so they get steps as a pair under every prior. */
@@ -161,7 +195,30 @@ TEST(four_variables_match_importance_sampling_under_the_spikes)
         (reference_prior){PRC_MODEL_SPIKE_SLAB, {NAN, NAN, NULL}, 0, NULL}, group);
 }
 
-RUN_TESTS(CASE(one_over_each_variance_is_gamma_under_every_prior),
+static const reference_prior DEFAULT = {PRC_MODEL_MIXTURE, {NAN, NAN, NULL}, 0, NULL};
+static double OTHER[] = {3, -1.2, 0.5, -1.2, 2, 1.5, 0.5, 1.5, 3};
+
+TEST(the_default_prior_matches_importance_sampling_in_two_and_three_groups)
+{
+    double alike[] = {4, 3.6, 3.6, 4}, weaker[] = {3, 1.5, 1.5, 3}, opposed[] = {3, -2.4, -2.4, 3};
+    assert_groups_match(DEFAULT, 2, (prc_group[]){group_of(3, 4, THREE), group_of(3, 3, OTHER)});
+    assert_groups_match(
+        DEFAULT, 3,
+        (prc_group[]){group_of(2, 4, alike), group_of(2, 3, weaker), group_of(2, 3, opposed)});
+}
+
+/* It is zero there, however the drawn cells correlate, and says nothing of the other groups. */
+TEST(a_pair_that_a_group_does_not_see_matches_importance_sampling)
+{
+    prc_group groups[] = {group_of(3, 4, THREE), group_of(3, 3, OTHER)};
+    groups->unseen = (bool[9]){[1] = true, [3] = true};
+    assert_groups_match(DEFAULT, 1, groups);
+    assert_groups_match(DEFAULT, 2, groups);
+}
+
+RUN_TESTS(CASE(the_default_prior_matches_importance_sampling_in_two_and_three_groups),
+          CASE(a_pair_that_a_group_does_not_see_matches_importance_sampling),
+          CASE(one_over_each_variance_is_gamma_under_every_prior),
           CASE(three_variables_match_importance_sampling_under_every_prior),
           CASE(a_fixed_lambda_and_informative_rates_match_importance_sampling),
           CASE(four_variables_match_importance_sampling_under_the_spikes))

@@ -33,23 +33,53 @@ static double graph_weight(int p, const int *degree, const gsl_rng *rng)
     return weight;
 }
 
-static double draw_mixture(const reference_prior *prior, int p, const gsl_rng *rng, double *k)
+static int draw_component(const gsl_rng *rng, const double *weights)
+{
+    const double u = gsl_rng_uniform(rng);
+    return (u > weights[0]) + (u > weights[0] + weights[1]);
+}
+
+/* An edge's component in each group, or -1 in those that lack it. */
+static void draw_components(const gsl_rng *rng, const double *weights, double separate, int groups,
+                            int *components)
+{
+    const bool apart = groups > 1 && gsl_ran_bernoulli(rng, separate);
+    const int shared = draw_component(rng, weights);
+    for (bool any = false; !any;) {
+        for (int g = 0; g < groups; g++) {
+            components[g] = !apart                        ? shared
+                            : gsl_ran_bernoulli(rng, 0.5) ? draw_component(rng, weights)
+                                                          : -1;
+            any |= components[g] >= 0;
+        }
+    }
+}
+
+double reference_draw_groups(const reference_prior *prior, int p, int groups, const gsl_rng *rng,
+                             double *k)
 {
     double weights[3], mean[3] = {0}, sd[3] = {0, 0, 0.4};
-    int degree[MOST] = {0};
+    int degree[MOST] = {0}, components[MOST];
+    const double separate = groups > 1 ? gsl_ran_beta(rng, 1, 4) : 0;
     gsl_ran_dirichlet(rng, 3, (const double[]){1, 1, 1}, weights);
     for (int side = 0; side < 2; side++) {
         mean[side] = (2 * side - 1) * log_uniform(rng, fmin(0.5, 1.5 / sqrt(prior->n + 1)), 1);
         sd[side] = fabs(mean[side]) * log_uniform(rng, 0.25, 0.8);
     }
     for (int i = 0; i < p; i++) {
-        k[i * p + i] = gsl_ran_exponential(rng, prior->unit[i] * prior->unit[i]);
-        for (int j = 0; j < i; j++) {
-            const double u = gsl_rng_uniform(rng);
-            const int c = (u > weights[0]) + (u > weights[0] + weights[1]);
-            const int edge = (int)gsl_ran_bernoulli(rng, 0.5);
-            const double value = mean[c] + gsl_ran_gaussian_ziggurat(rng, sd[c]);
-            k[i * p + j] = k[j * p + i] = edge * value * prior->unit[i] * prior->unit[j];
+        for (int j = 0; j <= i; j++) {
+            const bool edge = j < i && gsl_ran_bernoulli(rng, 0.5);
+            if (edge) {
+                draw_components(rng, weights, separate, groups, components);
+            }
+            for (int g = 0; g < groups; g++) {
+                const int c = edge ? components[g] : -1;
+                const double value = i == j   ? gsl_ran_exponential(rng, 1)
+                                     : c >= 0 ? mean[c] + gsl_ran_gaussian_ziggurat(rng, sd[c])
+                                              : 0;
+                k[(g * p + i) * p + j] = k[(g * p + j) * p + i] =
+                    value * prior->unit[g * p + i] * prior->unit[g * p + j];
+            }
             degree[i] += edge;
             degree[j] += edge;
         }
@@ -68,7 +98,7 @@ static double draw_adaptive(const gsl_rng *rng, double s)
 double reference_draw(const reference_prior *prior, int p, const gsl_rng *rng, double *k)
 {
     if (prior->id == PRC_MODEL_MIXTURE) {
-        return draw_mixture(prior, p, rng, k);
+        return reference_draw_groups(prior, p, 1, rng, k);
     }
     double lambda = prior->parameters.lambda, weight = 1;
     if (prior->id == PRC_MODEL_LASSO && isnan(lambda)) { /* proposed with mean 3, not 100 */

@@ -8,10 +8,14 @@ typedef struct reference_prior {
     prc_model_id id;
     prc_prior parameters;
     double n;           /* for the mixture's least size */
-    const double *unit; /* for the mixture */
+    const double *unit; /* for the mixture: p for each group */
 } reference_prior;
 
 /* Fills a symmetric matrix that need not be definite, and returns its importance weight. */
 double reference_draw(const reference_prior *prior, int p, const gsl_rng *rng, double *precision);
+
+/* The same for the mixture in several groups, whose matrices follow each other. */
+double reference_draw_groups(const reference_prior *prior, int p, int groups, const gsl_rng *rng,
+                             double *precision);
 
 #endif

@@ -184,6 +184,22 @@ static void add_modules(prc_survey *s)
     }
 }
 
+/* Whether some pair between two blocks is seen in no group, and so may have any correlation. */
+static bool hides_link(const prc_dataset *dataset, const int *block)
+{
+    bool hidden = false;
+    for (int i = 0; dataset->groups->unseen && i < dataset->p; i++) {
+        for (int j = 0; j < i; j++) {
+            bool seen = block[i] == block[j];
+            for (int g = 0; g < dataset->group_count; g++) {
+                seen |= prc_group_sees(&dataset->groups[g], i, j);
+            }
+            hidden |= !seen;
+        }
+    }
+    return hidden;
+}
+
 precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision)
 {
     precisio_status status = PRECISIO_OK;
@@ -197,7 +213,9 @@ precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision)
     s.numbers = PRC_NEW(&s.pool, double, p);
     s.fit.precision = PRC_NEW(&s.pool, double, prc_square(p));
     PRC_TRY(PRC_CHECK(s.context, &s.pool));
-    s.independence = prc_independence_of(choice);
+    s.independence = hides_link(&blocks->analysis->dataset, choice->block)
+                         ? (prc_independence){.missed = 1}
+                         : prc_independence_of(choice);
     s.modules = blocks->analysis->modules;
     PRC_TRY(prc_dependence_init(s.context, &s.pool, choice, &s.dependence));
     PRC_TRY(add_partitions(&s));

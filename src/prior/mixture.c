@@ -140,7 +140,8 @@ done:
 }
 
 /* Even chains start with no edge. Odd ones start from the complete graph, which finds dependence
- * that no single pair shows, or where there are too few rows for that, from forward selection. */
+ * that no single pair shows, or from forward selection where there are too few rows for that, or
+ * where a clique of it would take a hidden factor's place. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
     const view v = bind_view(chain->p, chain->groups, &(prc_arena){chain->state, 0});
@@ -148,7 +149,8 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     bool complete = odd;
     double n = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
-        complete &= lane->data.freedom > chain->p && !lane->data.unseen;
+        complete &= lane->data.freedom > chain->p && !lane->data.unseen &&
+                    lane->data.latent.factors.count == 0;
         n += lane->data.freedom;
     }
     const precisio_status status = start_scales(

@@ -45,7 +45,8 @@ static precisio_status settle(pilot *s, prc_group *group)
     double level = -INFINITY, before = -INFINITY;
     for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && level - before > SETTLED);
          round++) {
-        const bool diagonal = round == 0 && group->latent.totals.count > 0;
+        const bool diagonal =
+            round == 0 && group->latent.totals.count + group->latent.factors.count > 0;
         if (!diagonal) {
             PRC_TRY(prc_neighbours_select(s->context, group, k));
         }

@@ -1,7 +1,8 @@
 /* How many hidden factors a table needs, where they start, and which label each follows.
  *
  * A principal component is a factor if many variables are predicted better by it than by their own
- * neighbours. A hub or a chain fails that test: there the neighbours say all. */
+ * neighbours, and better than by any one variable. A chain fails the first test, and a hub the
+ * second. */
 #include <string.h>
 
 #include "base/eigen.h"
@@ -23,6 +24,10 @@ static const double MOST_GAIN = 5;
 /* What the weak edges that regressions miss can add to a component's mean gain, and what chance can
  * add times the root of p. Sparse graphs with no factor stay below both. */
 static const double MARGIN = 0.7, SMALL_TABLE_MARGIN = 9;
+
+/* By this share of that cost it must beat the variable that is most like it. The component of a hub
+ * gains nothing on the hub, and that of the weakest factor to be found gains about twice this. */
+static const double LEAST_LEAD = 0.25;
 
 /* Its eigenvalue must also be this many times the largest that noise would have. */
 static const double ABOVE_NOISE = 1.25;
@@ -83,6 +88,37 @@ static double loading_cost(int p, double n)
     return noise * noise + MARGIN + SMALL_TABLE_MARGIN / sqrt(p);
 }
 
+static double mean_gain(size_t p, const double *without, const double *with, double cost)
+{
+    double gain = 0;
+    for (size_t j = 0; j < p; j++) {
+        gain += fmax(fmin(without[j] - with[j], MOST_GAIN * cost), -MOST_GAIN * cost) / p;
+    }
+    return gain;
+}
+
+/* The deviances with the last of the sums replaced by the variable that is most like it. */
+static precisio_status score_rival(prc_context *context, prc_pool *pool, const components *c,
+                                   int count, double *deviances)
+{
+    const size_t p = (size_t)c->pooled.p, last = (count - 1) * p;
+    double *weights = prc_pool_copy(pool, c->vectors, count * p, sizeof(double));
+    double *products = prc_pool_copy(pool, c->products, count * p, sizeof(double));
+    if (pool->failed) {
+        return PRC_NO_MEMORY(context);
+    }
+    double *weight = weights + last, *product = products + last;
+    size_t rival = 0;
+    for (size_t j = 0; j < p; j++) {
+        rival = weight[j] * product[j] > weight[rival] * product[rival] ? j : rival;
+    }
+    memset(weight, 0, p * sizeof *weight);
+    weight[rival] = 1;
+    memcpy(product, c->pooled.scatter + rival * p, p * sizeof *product);
+    return prc_neighbours_score(context, &c->pooled, &(prc_sums){count, weights, products},
+                                deviances);
+}
+
 /* Moves the components that pass to the front, and counts them. */
 static precisio_status keep_needed(prc_context *context, prc_pool *pool, components *c)
 {
@@ -90,6 +126,7 @@ static precisio_status keep_needed(prc_context *context, prc_pool *pool, compone
     const size_t p = (size_t)c->pooled.p;
     const double cost = loading_cost(c->pooled.p, c->pooled.freedom);
     double *without = PRC_NEW(pool, double, p), *with = PRC_NEW(pool, double, p);
+    double *rival = PRC_NEW(pool, double, p);
     prc_sums sums = {0, c->vectors, c->products};
     const double edge = pow(1 + sqrt((double)p / c->pooled.freedom), 2);
     double rest = c->pooled.n * (double)p; /* of the variance */
@@ -97,17 +134,19 @@ static precisio_status keep_needed(prc_context *context, prc_pool *pool, compone
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(prc_neighbours_score(context, &c->pooled, &sums, without));
     for (int k = 0, failures = 0; k < c->count && failures < MOST_FAILURES; k++) {
-        double gain = 0;
         c->values[kept] = c->values[k];
         memmove(c->vectors + kept * p, c->vectors + k * p, p * sizeof(double));
         memmove(c->products + kept * p, c->products + k * p, p * sizeof(double));
         sums.count = kept + 1;
-        PRC_TRY(prc_neighbours_score(context, &c->pooled, &sums, with));
-        for (size_t j = 0; j < p; j++) {
-            gain += fmax(fmin(without[j] - with[j], MOST_GAIN * cost), -MOST_GAIN * cost) / p;
+        bool passes = c->values[kept] > ABOVE_NOISE * edge * rest / (double)(p - kept);
+        if (passes) {
+            PRC_TRY(prc_neighbours_score(context, &c->pooled, &sums, with));
+            passes = mean_gain(p, without, with, cost) > cost;
         }
-        const bool passes =
-            gain > cost && c->values[kept] > ABOVE_NOISE * edge * rest / (double)(p - kept);
+        if (passes) {
+            PRC_TRY(score_rival(context, pool, c, sums.count, rival));
+            passes = mean_gain(p, rival, with, cost) > LEAST_LEAD * cost;
+        }
         failures = passes ? 0 : failures + 1;
         if (passes) {
             rest -= c->values[kept];

@@ -77,8 +77,10 @@ precisio_status prc_sheet_find_kinds(prc_sheet *sheet)
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     for (int j = 0; j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
-        const bool ordinal = (column->uses & PRC_AS_ORDINAL) ||
-                             (!(column->uses & PRC_AS_CONTINUOUS) && is_ordinal(sheet, column));
+        const bool as_is =
+            (column->uses & PRC_AS_CONTINUOUS) || sheet->options->transform == PRC_TRANSFORM_NONE;
+        const bool ordinal =
+            (column->uses & PRC_AS_ORDINAL) || (!as_is && is_ordinal(sheet, column));
         column->kind = ordinal ? PRC_ORDINAL : PRC_CONTINUOUS;
     }
     if (!sheet->options->no_checks) {

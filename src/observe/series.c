@@ -10,7 +10,7 @@
 #include "observe/steps.h"
 
 /* A part of the table this large shows what the whole would. */
-enum { MOST_ROWS = 2000, MOST_VARIABLES = 100, ROWS_PER_DIRECTION = 4 };
+enum { MOST_ROWS = 2000, MOST_VARIABLES = 100, MOST_KEYS = 100, ROWS_PER_DIRECTION = 4 };
 /* Sorting seldom moves half of this many directions; and rows this far apart are far. */
 enum { MANY_DIRECTIONS = 10, FAR = 8 };
 /* With this many rows for each variable, each is regressed on the whole row before it. */
@@ -30,6 +30,40 @@ typedef struct excerpt {
     int *earlier; /* for each row, how many of its subject's come before it */
 } excerpt;
 
+/* Whether a column only rises, or only falls, between the rows that are `tied` with the one before.
+ * If so it is the next key of a sort, and unties the rows that it tells apart. */
+static bool is_sort_key(int count, const double *x, bool *tied)
+{
+    bool rises = false, falls = false;
+    for (int i = 1; i < count && !(rises && falls); i++) {
+        rises |= tied[i] && x[i] > x[i - 1];
+        falls |= tied[i] && x[i] < x[i - 1];
+    }
+    for (int i = 1; rises != falls && i < count; i++) {
+        tied[i] &= x[i] == x[i - 1];
+    }
+    return rises != falls;
+}
+
+/* Marks the variables by which the rows are sorted. Items in the order of their patterns would
+ * otherwise move in every direction, as a series does. */
+static const bool *find_sort_keys(prc_pool *pool, const prc_rows *rows)
+{
+    bool *keys = PRC_NEW(pool, bool, rows->p), *tied = PRC_NEW(pool, bool, rows->count);
+    int found = 0;
+    for (int i = 0; !pool->failed && i < rows->count; i++) {
+        tied[i] = true;
+    }
+    for (int j = 0; !pool->failed && j < rows->p && found < MOST_KEYS; j++) {
+        if (!keys[j] && is_sort_key(rows->count, prc_rows_column(rows, j), tied)) {
+            keys[j] = true;
+            found++;
+            j = -1;
+        }
+    }
+    return keys;
+}
+
 static void take_excerpt(prc_pool *pool, const prc_dataset *dataset, excerpt *e)
 {
     const int most = MOST_ROWS / dataset->group_count;
@@ -45,13 +79,14 @@ static void take_excerpt(prc_pool *pool, const prc_dataset *dataset, excerpt *e)
         const prc_rows *rows = &dataset->rows[g];
         const int count = rows->count < most ? rows->count : most;
         double *x = PRC_NEW(pool, double, rows->count + prc_rows_work_size(rows));
+        const bool *keys = find_sort_keys(pool, rows);
         for (int k = 0; k < e->p && !pool->failed; k++) {
-            memcpy(x, prc_rows_column(rows, (int)((int64_t)k * dataset->p / e->p)),
-                   (size_t)rows->count * sizeof *x);
+            const int j = (int)((int64_t)k * dataset->p / e->p);
+            memcpy(x, prc_rows_column(rows, j), (size_t)rows->count * sizeof *x);
             prc_rows_regress(rows, x, x + rows->count);
             prc_ranker_score(&ranker, prc_ranker_sort(&ranker, count, x), x);
             for (int i = 0; i < count; i++) {
-                e->scores[k * e->rows + first + i] = isnan(x[i]) ? 0 : x[i];
+                e->scores[k * e->rows + first + i] = isnan(x[i]) || keys[j] ? 0 : x[i];
                 e->earlier[first + i] = follows(rows, i) ? e->earlier[first + i - 1] + 1 : 0;
             }
         }
@@ -66,7 +101,7 @@ static precisio_status whiten(prc_context *context, prc_pool *pool, excerpt *e, 
     precisio_status status;
     int count = e->rows / ROWS_PER_DIRECTION < e->p ? e->rows / ROWS_PER_DIRECTION : e->p;
     double *vectors = work + prc_square(e->p), *values = vectors + prc_square(e->p);
-    double *white = PRC_NEW(pool, double, e->rows * count);
+    double *white = PRC_NEW(pool, double, e->rows *count);
     PRC_TRY(PRC_CHECK(context, pool));
     prc_matrix_gram(e->p, e->rows, e->scores, work);
     PRC_TRY(prc_eigen_leading(context, e->p, work, count, values, vectors));
@@ -104,7 +139,9 @@ static precisio_status median_correlation(prc_context *context, const excerpt *e
             before[i] = e->earlier[i] >= lag ? e->scores[a * e->rows + i - lag] : 0;
         }
         for (int b = 0; b < p; b++) {
-            const double half = prc_vector()->dot((size_t)e->rows, before, e->scores + b * e->rows) * e->rows / *pairs / 2;
+            const double half =
+                prc_vector()->dot((size_t)e->rows, before, e->scores + b * e->rows) * e->rows /
+                *pairs / 2;
             work[a * p + b] += half;
             work[b * p + a] += half;
         }
@@ -114,9 +151,11 @@ static precisio_status median_correlation(prc_context *context, const excerpt *e
     return status;
 }
 
-/* Sorting moves a few directions of the whitened table, and a series moves them all. But a few may be
- * all that there are; then what tells a series is that far rows are less alike than near ones. */
-precisio_status prc_serial_measure(prc_context *context, const prc_dataset *dataset, prc_serial *serial)
+/* Sorting moves a few directions of the whitened table, and a series moves them all. But a few may
+ * be all that there are; then what tells a series is that far rows are less alike than near ones.
+ */
+precisio_status prc_serial_measure(prc_context *context, const prc_dataset *dataset,
+                                   prc_serial *serial)
 {
     precisio_status status;
     prc_pool pool = {0};
@@ -134,7 +173,8 @@ precisio_status prc_serial_measure(prc_context *context, const prc_dataset *data
             PRC_TRY(median_correlation(context, &e, FAR, work, &far, &far_pairs));
         }
     }
-    serial->local = far > 0 && far < 1 ? (serial->correlation - far) / (1 - far) : serial->correlation;
+    serial->local =
+        far > 0 && far < 1 ? (serial->correlation - far) / (1 - far) : serial->correlation;
 done:
     prc_pool_free(&pool);
     return status;
@@ -229,20 +269,23 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_da
             PRC_TRY(prc_rows_collapse(sheet->context, rows, target, count));
             PRC_TRY(prc_rows_orthonormalize(sheet->context, rows));
         }
-        if (prc_rows_freedom(rows) < FEWEST_DEGREES && (series || dataset->level != PRC_LEVEL_ROWS)) {
-            return PRC_REFUSE(sheet->context,
-                              "too few rows: %s leaves %d degrees of freedom%s, and at least %d are "
-                              "needed%s",
-                              between  ? "taking the subjects' means"
-                              : series ? "conditioning each row on the one before it"
-                                       : "removing the subjects' means",
-                              prc_rows_freedom(rows), prc_sheet_in_group(sheet, g), FEWEST_DEGREES,
-                              series ? "" : "; try the other --level");
+        if (prc_rows_freedom(rows) < FEWEST_DEGREES &&
+            (series || dataset->level != PRC_LEVEL_ROWS)) {
+            return PRC_REFUSE(
+                sheet->context,
+                "too few rows: %s leaves %d degrees of freedom%s, and at least %d are "
+                "needed%s",
+                between  ? "taking the subjects' means"
+                : series ? "conditioning each row on the one before it"
+                         : "removing the subjects' means",
+                prc_rows_freedom(rows), prc_sheet_in_group(sheet, g), FEWEST_DEGREES,
+                series ? "" : "; try the other --level");
         }
     }
     if (series) {
         prc_note(sheet->context, "The network is of what is new in each row, given %s.",
-                 all_lags ? "the whole row before it" : "each variable's own value in the row before");
+                 all_lags ? "the whole row before it"
+                          : "each variable's own value in the row before");
     }
 done:
     return status;

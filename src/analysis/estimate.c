@@ -5,6 +5,7 @@
 #include "analysis/effects.h"
 #include "analysis/verbs.h"
 #include "base/matrix.h"
+#include "network/predictive.h"
 
 typedef struct path_writer {
     precisio_value *table;
@@ -77,9 +78,10 @@ static void add_predictive(prc_analysis *analysis, int group)
     const prc_dataset *dataset = &analysis->dataset;
     precisio_value *matrix =
         prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
-    if (matrix) { /* the posterior has already been through this inversion */
-        prc_matrix_invert(dataset->p, analysis->fit.posteriors[group].covariance, matrix->numbers,
-                          NULL);
+    if (matrix) {
+        const prc_posterior *posterior = &analysis->fit.posteriors[group];
+        const bool hedged = posterior->scatter && analysis->settings->prior == PRC_MODEL_MIXTURE;
+        prc_predictive_precision(posterior, hedged, matrix->numbers);
         prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[group].scale, -1,
                            matrix->numbers);
     }

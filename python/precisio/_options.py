@@ -88,7 +88,21 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if pd.api.types.is_list_like(value) else [value]
 
 
+def _table_of_communities(value: Any) -> Any:
+    """From each variable's label, or from a mapping of each label to its variables."""
+    if isinstance(value, pd.DataFrame):
+        return value.iloc[:, 0].pipe(_table_of_communities) if value.shape[1] == 1 else value
+    if not isinstance(value, Mapping | pd.Series):
+        raise _core.InputError("expected a mapping from the variables' names, or a DataFrame")
+    rows = list(value.items())
+    if all(pd.api.types.is_list_like(members) for _, members in rows):
+        rows = [(name, label) for label, members in rows for name in members]
+    return pd.DataFrame(rows, columns=["variable", "community"], dtype=object)
+
+
 def _encode(option: Option, value: Any) -> Node:
+    if option.name == "communities":
+        return _values.table(_table_of_communities(value))
     if option.kind == "table":
         if isinstance(value, pd.DataFrame) and value.index.equals(value.columns):
             return _values.matrix(value)

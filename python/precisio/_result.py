@@ -1,7 +1,7 @@
 """What every verb returns."""
 
 import html
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -27,6 +27,9 @@ class Result:
     summary: dict[str, Any]
     edges: pd.DataFrame
     nodes: pd.DataFrame
+    pairs: pd.DataFrame
+    more_central: pd.DataFrame
+    larger_edges: pd.DataFrame
     hidden: pd.DataFrame
     differences: pd.DataFrame
     contrasts: pd.DataFrame
@@ -116,6 +119,39 @@ class Result:
         names = pd.Index(self.nodes["name"])
         source, target = (names.get_indexer(pd.Index(edges[end])) for end in ("source", "target"))
         return _networks.sparse(source, target, edges["pcor"].to_numpy(), len(names))
+
+    def posterior_of(self, function: Callable[[Any], Any], group: object = None) -> Any:
+        """The values of a function in the draws of the network that the result keeps.
+
+        The function gets a matrix of partial correlations of the type that `coef` gives; with
+        several groups and no `group`, a dict of them. There are 400 draws, and down to 100 for a
+        large network. Returns an array with a row for each, or a DataFrame if the function gives
+        a Series or a dict.
+        """
+        details = dict(self._items["details"][2]) if "details" in self._items else {}
+        if "draw_sizes" not in details:
+            raise _core.InputError(
+                "this result keeps no draws of its network: fit it with this version's analyze, "
+                "network, blocks or compare"
+            )
+        self._edges_of(group)  # refuses an unknown group
+        names = _values.to_python(self._items["nodes"], True)["name"].tolist()
+        groups, wide = self.summary.get("groups", []), bool(self.summary.get("wide"))
+        total, read = _networks.draw_reader(details, len(names), wide)
+        count = total // max(1, len(groups))
+
+        def network(label: object, draw: int) -> Any:
+            matrix = read(draw if label is None else groups.index(str(label)) * count + draw)
+            return pd.DataFrame(matrix, names, names) if self._labelled and not wide else matrix
+
+        together = group is None and len(groups) > 1
+        values = [
+            function({g: network(g, draw) for g in groups} if together else network(group, draw))
+            for draw in range(count)
+        ]
+        if isinstance(values[0], pd.Series | dict):
+            return pd.DataFrame(values).reset_index(drop=True)
+        return np.array(values)
 
     def to_networkx(self, group: object = None) -> Any:
         """A networkx Graph with the columns of `nodes` and `edges` as attributes.

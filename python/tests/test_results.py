@@ -136,3 +136,36 @@ def test_a_network_with_no_edges():
     assert nx.number_of_isolates(empty.to_networkx()) == 3
     assert len(empty.plot().texts) == 3
     assert not empty.plot("matrix").images[0].get_array().any()
+
+
+def test_a_function_s_posterior_agrees_with_the_saved_draws_and_the_tables(fit):
+    saved = -fit.draws[..., 1, 2] / np.sqrt(fit.draws[..., 1, 1] * fit.draws[..., 2, 2])
+    kept = fit.posterior_of(lambda pcor: pcor.loc["=d", "b, c"])
+    assert kept.shape == (400,)
+    assert abs(kept.mean() - saved.mean()) < 0.2 * saved.std()
+    assert_allclose(kept.std(), saved.std(), rtol=0.15)
+    drawn = fit.posterior_of(lambda pcor: pcor.abs().sum())
+    one, other = (drawn[fit.more_central[end]].to_numpy() for end in ("variable", "other"))
+    assert_allclose(fit.more_central["strength"], (one > other).mean(axis=0), atol=0.08)
+    assert_allclose(as_wide(fit).posterior_of(lambda pcor: abs(pcor).sum(axis=0)), drawn)
+    with pytest.raises(precisio.InputError, match="keeps no draws"):
+        precisio.simulate(p=3, n=5).posterior_of(np.sum)
+
+
+def test_with_groups_a_function_gets_all_of_their_networks_or_one(comparison):
+    both = comparison.posterior_of(lambda pcor: {g: pcor[g].iloc[0, 1] for g in pcor})
+    assert both["case"].max() < 0 < both["control"].min()
+    one = comparison.posterior_of(lambda pcor: pcor.iloc[0, 1], group="control")
+    assert_array_equal(one, both["control"])
+
+
+def test_communities_are_a_mapping_a_series_or_a_frame(table):
+    labels = pd.Series(["low"] * 3 + ["high"] * 3, table.columns, name="scale")
+    first = precisio.network(table, communities=labels[::-1].to_dict()).nodes
+    assert list(first["community"]) == list(labels)
+    assert list(first["bridge_strength"] > 0.2) == [False, False, True, True, False, False]
+    members = {"low": table.columns[:3], "high": table.columns[3:]}
+    for given in (labels, members, labels.to_frame(), labels.reset_index()):
+        pd.testing.assert_frame_equal(precisio.network(table, communities=given).nodes, first)
+    with pytest.raises(precisio.InputError, match="mapping"):
+        precisio.network(table, communities=list(labels))

@@ -44,6 +44,9 @@ as_core_option <- function(value, kind, name) {
   if (is.null(value)) {
     return(NULL)
   }
+  if (name == "communities" && is.null(dim(value))) {
+    value <- table_of_communities(value)
+  }
   switch(kind,
     draws = value,
     flag = if (is.logical(value)) value else as_core_column(value, name),
@@ -52,6 +55,18 @@ as_core_option <- function(value, kind, name) {
     texts = as_core_column(if (is.list(value)) spell_filters(value) else value, name),
     as_core_column(value, name)
   )
+}
+
+# From each variable's label, or from a list of each label's variables.
+table_of_communities <- function(x) {
+  if (is.null(names(x))) {
+    refuse("`communities` must be a data frame, a named list or a vector with variables' names")
+  }
+  if (is.list(x)) {
+    list2DF(list(variable = unlist(x, use.names = FALSE), community = rep(names(x), lengths(x))))
+  } else {
+    list2DF(list(variable = names(x), community = as.character(x)))
+  }
 }
 
 is_named_square <- function(x) {

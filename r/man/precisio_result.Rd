@@ -53,7 +53,15 @@ matrix is a list with one for each group.
   \item{\code{network}}{the same as a square matrix, which \code{qgraph::qgraph} plots as it is.}
   \item{\code{nodes}}{one row for each variable: its \code{kind}, \code{degree}, \code{module} and
     any \code{block}, and with intervals its \code{strength}, \code{expected_influence},
-    \code{bridge_strength} and \code{predictability}.}
+    \code{bridge_strength} and \code{predictability}. Bridges join modules, or the
+    \code{communities} of the run: a vector of labels with the variables' names, a named list of each
+    label's variables, or a data frame of variables and labels.}
+  \item{\code{pairs}}{every pair, with a \code{bayes_factor} for an edge, and \code{evidence} that
+    is \code{"present"}, \code{"absent"} or \code{"undecided"}. Past 500 variables, the candidates.}
+  \item{\code{more_central}}{for each centrality, the probability that \code{variable} has more of it
+    than \code{other}. It covers the 100 strongest variables, and any named in \code{rank}.}
+  \item{\code{larger_edges}}{the \code{probability} that one edge is larger than another, for 100
+    edges. \code{\link{posterior_of}} answers any other question.}
   \item{\code{hidden}}{each variable's \code{tie} to each hidden factor, if there are any. The
     network is given these factors.}
   \item{\code{precision}, \code{pcor}}{the estimate: a sparse matrix for the observed variables that

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/verbs.h"
+#include "analysis/statistics.h"
 #include "base/phrase.h"
 
 static precisio_value *edge_table(const prc_analysis *analysis)
@@ -140,6 +140,7 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis)
     precisio_value *edges = edge_table(analysis), *summary = prc_result_summary(analysis->result);
     prc_graph all;
     double rows = 0;
+    const double start = prc_seconds();
     PRC_TRY(prc_graph_union(context, analysis->pool, groups, analysis->fit.graphs, &all));
     for (int g = 0; g < groups; g++) {
         add_edges(analysis, g, edges);
@@ -157,6 +158,10 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis)
     explain_refits(analysis);
     prc_findings_lead_with(context, earlier);
     note_unseen(analysis);
+    PRC_TRY(prc_analysis_add_pairs(analysis));
+    PRC_TRY(prc_analysis_add_network_draws(analysis));
+    precisio_value_add_number(prc_value_branch(summary, "seconds", PRECISIO_RECORD), "statistics",
+                              PRECISIO_NUMBERS, prc_seconds() - start);
 done:
     return status;
 }

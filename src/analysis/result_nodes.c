@@ -2,13 +2,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/effects.h"
-#include "analysis/verbs.h"
+#include "analysis/statistics.h"
 #include "base/phrase.h"
 #include "base/quantile.h"
 #include "network/centrality.h"
 
-/* The figures of the statistic, and then one that needs the modules, which are found later. */
+/* The figures of the statistic, and then one that needs the communities, which are found later. */
 enum { BRIDGE_STRENGTH = PRC_CENTRALITIES, FIGURES };
 
 static const char *const FIGURE_NAMES[FIGURES] = {[PRC_STRENGTH] = "strength",
@@ -23,6 +22,8 @@ typedef struct writer {
     int p;
     const prc_posterior *posteriors; /* NULL where the graphs have none */
     prc_estimate *estimates;         /* p for each figure of each group */
+    prc_communities communities;     /* the user's, with labels; or the modules, with none */
+    prc_standings standings;
 } writer;
 
 static prc_estimate *estimates_of(const writer *w, int group, int figure)
@@ -30,64 +31,85 @@ static prc_estimate *estimates_of(const writer *w, int group, int figure)
     return w->estimates + ((size_t)group * FIGURES + figure) * w->p;
 }
 
-/* Writes p rows of draws, and returns false if there are none. A paper's graph has the strength of
- * its own edges. */
-static bool draw_figure(const writer *w, int group, int figure, bool *counted, double *draws)
+/* Writes p rows of draws, which are NaN for bridges with no communities. A paper's graph has the
+ * strength of its own edges. */
+static void draw_figure(const writer *w, int group, int figure, bool *counted, double *draws)
 {
     const prc_posterior *posterior = &w->posteriors[group];
     const prc_graph *graph = &w->analysis->fit.graphs[group];
-    const int *community = w->analysis->modules.label;
-    if (figure == BRIDGE_STRENGTH) {
-        for (size_t pair = 0; community && pair < posterior->pair_count; pair++) {
+    const int *community = w->communities.numbers;
+    if (figure == BRIDGE_STRENGTH && !community) {
+        for (size_t d = 0; d < (size_t)w->p * prc_posterior_kept(posterior); d++) {
+            draws[d] = NAN;
+        }
+    } else if (figure == BRIDGE_STRENGTH) {
+        for (size_t pair = 0; pair < posterior->pair_count; pair++) {
             counted[pair] =
                 community[posterior->pairs[pair].i] != community[posterior->pairs[pair].j];
         }
         prc_posterior_strengths(posterior, counted, draws);
-        return community != NULL;
-    }
-    if (figure == PRC_STRENGTH && graph->refitted) {
+    } else if (figure == PRC_STRENGTH && graph->refitted) {
         memset(counted, 0, posterior->pair_count * sizeof *counted);
         for (int k = 0; k < graph->count; k++) {
             counted[graph->edges[k].pair] = true;
         }
         prc_posterior_strengths(posterior, counted, draws);
-        return true;
+    } else {
+        for (int j = 0; j < w->p; j++) {
+            prc_posterior_figure(posterior, figure, j,
+                                 draws + (size_t)j * prc_posterior_kept(posterior));
+        }
     }
-    for (int j = 0; j < w->p; j++) {
-        prc_posterior_figure(posterior, figure, j,
-                             draws + (size_t)j * prc_posterior_kept(posterior));
-    }
-    return true;
 }
 
-/* A figure's value is its posterior median. */
+/* A figure's value is its posterior median. `row` is room for one variable's draws. */
+static void summarise(int p, int kept, const double *draws, double *row, prc_estimate *estimates)
+{
+    for (size_t j = 0; j < (size_t)p; j++) {
+        memcpy(row, draws + j * kept, (size_t)kept * sizeof *row);
+        estimates[j] = kept == 0 || isnan(*row)
+                           ? (prc_estimate){NAN, NAN, NAN}
+                           : prc_estimate_of(prc_quantile(kept, row, 0.5), kept, row);
+    }
+}
+
+static void sum_edges(const prc_graph *graph, prc_estimate *strengths)
+{
+    for (int j = 0; j < graph->p; j++) {
+        strengths[j].value = 0;
+    }
+    for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+        strengths[edge->ends.i].value += fabs(edge->pcor.value);
+        strengths[edge->ends.j].value += fabs(edge->pcor.value);
+    }
+}
+
 static precisio_status estimate_group(writer *w, int group)
 {
     precisio_status status;
     prc_pool pool = {0};
     const prc_graph *graph = &w->analysis->fit.graphs[group];
     const int kept = w->posteriors ? prc_posterior_kept(&w->posteriors[group]) : 0;
-    double *draws = PRC_NEW(&pool, double, (size_t)w->p *kept);
-    bool *counted = PRC_NEW(&pool, bool, w->posteriors ? w->posteriors->pair_count : 0);
+    double *draws = PRC_NEW(&pool, double, (size_t)w->p *kept), *row = PRC_NEW(&pool, double, kept);
+    bool *counted = PRC_NEW(&pool, bool, w->posteriors ? w->posteriors[group].pair_count : 0);
     PRC_TRY(PRC_CHECK(w->analysis->context, &pool));
     for (int figure = 0; figure < FIGURES; figure++) {
-        const bool drawn = w->posteriors && draw_figure(w, group, figure, counted, draws);
-        for (int j = 0; j < w->p; j++) {
-            double *own = draws + (size_t)j * kept;
-            estimates_of(w, group, figure)[j] =
-                drawn ? prc_estimate_of(prc_quantile(kept, own, 0.5), kept, own)
-                      : (prc_estimate){NAN, NAN, NAN};
+        prc_estimate *estimates = estimates_of(w, group, figure);
+        if (w->posteriors) {
+            draw_figure(w, group, figure, counted, draws);
+        }
+        summarise(w->p, kept, draws, row, estimates);
+        if (figure == PRC_STRENGTH && graph->refitted) {
+            sum_edges(graph, estimates);
+        }
+        if (w->posteriors && figure == PRC_STRENGTH) {
+            prc_standings_start(&w->standings, group, estimates);
+            prc_standings_add_edges(&w->standings, row);
+        }
+        if (w->posteriors) {
+            prc_standings_add_figure(&w->standings, FIGURE_NAMES[figure], draws);
         }
         PRC_TRY(prc_progress(w->analysis->context, 0));
-    }
-    prc_estimate *strengths = estimates_of(w, group, PRC_STRENGTH);
-    for (int j = 0; graph->refitted && j < w->p; j++) {
-        strengths[j].value = 0;
-    }
-    for (const prc_edge *edge = graph->edges; graph->refitted && edge < graph->edges + graph->count;
-         edge++) {
-        strengths[edge->ends.i].value += fabs(edge->pcor.value);
-        strengths[edge->ends.j].value += fabs(edge->pcor.value);
     }
 done:
     prc_pool_free(&pool);
@@ -169,6 +191,24 @@ static void add_columns(writer *w, const prc_graph *all)
     }
 }
 
+static precisio_status read_options(writer *w)
+{
+    const prc_analysis *analysis = w->analysis;
+    const prc_settings *settings = analysis->settings;
+    if (!w->posteriors) {
+        return settings->communities || settings->rank
+                   ? PRC_REFUSE(analysis->context,
+                                "--%s would have no effect on the Fiedler prior's mode, which has "
+                                "no posterior",
+                                settings->rank ? "rank" : "communities")
+                   : PRECISIO_OK;
+    }
+    const precisio_status status = prc_standings_new(analysis, &w->pool, &w->standings);
+    return status == PRECISIO_OK && settings->communities
+               ? prc_communities_read(analysis, &w->pool, &w->communities)
+               : status;
+}
+
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all)
 {
     precisio_status status;
@@ -176,14 +216,18 @@ precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *
     writer w = {.analysis = analysis,
                 .table = prc_value_branch(analysis->result, "nodes", PRECISIO_TABLE),
                 .p = p,
-                .posteriors =
-                    prc_settings_want_mode(analysis->settings) ? NULL : analysis->fit.posteriors};
+                .posteriors = prc_analysis_posteriors(analysis),
+                .communities.numbers = analysis->modules.label};
     w.estimates = PRC_NEW(&w.pool, prc_estimate, (size_t)groups * FIGURES * p);
     PRC_TRY(PRC_CHECK(analysis->context, &w.pool));
+    PRC_TRY(read_options(&w));
     for (int g = 0; g < groups; g++) {
         PRC_TRY(estimate_group(&w, g));
     }
     add_columns(&w, all);
+    if (w.communities.labels) {
+        prc_value_add_texts(w.table, "community", (size_t)p, w.communities.labels);
+    }
     status = PRC_CHECK(analysis->context, &w.pool);
 done:
     prc_pool_free(&w.pool);

@@ -42,8 +42,8 @@ read_result <- function(folder) {
 
 # Runs a verb and reads its files, as in run_precisio("network", table, prior = "lasso").
 # `input` is a path, a data frame, a matrix or a list of those. An option that is TRUE is a flag.
-# `wall_seconds` in the result is the time of the whole command.
-run_precisio <- function(verb, input = NULL, ...) {
+# `wall_seconds` and `cpu_seconds` in the result are the times of the whole command.
+run_precisio <- function(verb, input = NULL, ..., command = precisio_command()) {
   folder <- tempfile("precisio")
   scratch <- folder
   on.exit(unlink(scratch, recursive = TRUE))
@@ -61,12 +61,12 @@ run_precisio <- function(verb, input = NULL, ...) {
     flag <- paste0(if (nchar(name) == 1) "-" else "--", gsub("_", "-", name))
     words <- c(words, flag, if (!isTRUE(options[[name]])) as_word(options[[name]]))
   }
-  run <- timed(system2(precisio_command(), shQuote(c(verb, words, "--quiet", "-o", folder)),
+  run <- timed(system2(command, shQuote(c(verb, words, "--quiet", "-o", folder)),
                        stdout = FALSE))
   if (!run$value %in% c(0, 3)) {
     stop("precisio ", verb, " failed with status ", run$value)
   }
-  c(read_result(folder), wall_seconds = run$seconds)
+  c(read_result(folder), wall_seconds = run$seconds, cpu_seconds = run$cpu)
 }
 
 # A table (`data`) with its truth (`precision`, `pcor`, `edges`, `nodes`).
@@ -87,6 +87,30 @@ timed <- function(expression, repeats = 1) {
     cpu <- min(cpu, sum((proc.time() - before)[-3], na.rm = TRUE))
   }
   list(value = value, seconds = seconds, cpu = cpu)
+}
+
+# Some columns of a file as a matrix, in the rows that a filter such as "Class=A,B" keeps.
+read_variables <- function(path, variables, where = NULL) {
+  table <- read.csv(path, check.names = FALSE)
+  if (!is.null(where)) {
+    parts <- strsplit(where, "[=,]")[[1]]
+    table <- table[table[[parts[1]]] %in% parts[-1], ]
+  }
+  as.matrix(table[variables])
+}
+
+# Each column's normal scores, with missing cells at zero.
+normal_scores <- function(x) {
+  scores <- apply(x, 2, function(v) qnorm(rank(v, na.last = "keep") / (sum(!is.na(v)) + 1)))
+  replace(scores, is.na(scores), 0)
+}
+
+# The edges of BDgraph's pseudo-likelihood sampler, in its default 5,000 iterations.
+bdgraph_edges <- function(x) {
+  capture.output(fit <- BDgraph::bdgraph.mpl(
+    scale(x), g.prior = min(0.2, 4 / ncol(x)), cores = 1, verbose = FALSE
+  ))
+  fit$p_links + t(fit$p_links) > 0.5
 }
 
 # The Matthews correlation between the zero patterns of two square matrices.

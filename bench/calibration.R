@@ -1,58 +1,92 @@
 # How often `compare` finds differences where there are none.
 #   Rscript bench/calibration.R [RUNS] [TABLE GROUP_COLUMN]...
-# With tables, their group labels are shuffled. Without, the data are Gaussian.
+# With tables, their group labels are shuffled. Without, the groups have one latent network and differ
+# in all else.
 source("bench/common.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)
-runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 40
+runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 100
 
 # `make` gives a table with no differences for each seed.
-calibrate <- function(name, group, make, ...) {
-  summaries <- lapply(seq_len(runs), function(seed) {
+calibrate <- function(name, make, ...) {
+  results <- lapply(seq_len(runs), function(seed) {
     set.seed(seed)
-    run_precisio("compare", make(seed), group = group, seed = seed, ...)$summary
+    run_precisio("compare", make(), seed = seed, threads = 1, shuffles = 199, chains = 2,
+                 warmup = 60, draws = 100, ...)
   })
-  field <- function(key) vapply(summaries, function(summary) as.numeric(summary[[key]]), 0)
+  field <- function(key) vapply(results, function(r) as.numeric(r$summary[[key]]), 0)
   p <- field("p_value")
-  data.frame(
-    Data = name, Runs = runs, `Any difference` = mean(field("differences") > 0),
-    `p <= 0.05` = mean(p <= 0.05), `p <= 0.1` = mean(p <= 0.1), `p <= 0.25` = mean(p <= 0.25),
-    `p <= 0.5` = mean(p <= 0.5), check.names = FALSE
+  strength <- vapply(results, function(r) r$tests$p_value[r$tests$statistic == "strength"], 0)
+  row <- data.frame(
+    Groups = name, `Any difference` = mean(field("differences") > 0), `p <= 0.05` = mean(p <= 0.05),
+    `p <= 0.5` = mean(p <= 0.5), `Strength, p <= 0.05` = mean(strength <= 0.05), check.names = FALSE
   )
+  message(paste(row, collapse = " "))
+  row
 }
 
-# To save time there are 19 shuffles, and short main chains. Those have no part in the p-value, and
-# no difference is declared unless that is at most 0.1.
-shuffled <- function(path, group) {
+shuffled <- function(path, column) {
   table <- read.csv(path, check.names = FALSE)
-  table <- table[!is.na(table[[group]]), ]
-  calibrate(paste(basename(path), "shuffled"), group, function(seed) {
-    table[[group]] <- sample(table[[group]])
+  table <- table[!is.na(table[[column]]), ]
+  calibrate(paste(basename(path), "shuffled"), function() {
+    table[[column]] <- sample(table[[column]])
     table
-  }, chains = 1, warmup = 100, draws = 300, shuffles = 19)
+  }, group = column)
 }
 
-# Every group has the same network, and means and scales of its own.
-gaussian <- function(model, p, sizes) {
-  name <- sprintf("%s, p = %d, %s rows", model, p, paste(sizes, collapse = " + "))
-  calibrate(name, "group", function(seed) {
-    values <- as.matrix(simulate_table(model, p = p, n = sum(sizes), seed = seed)$data)
-    group <- rep(seq_along(sizes), sizes)
-    by_group <- function(sd) matrix(rnorm(length(sizes) * p, sd = sd), ncol = p)[group, ]
-    data.frame(values * exp(by_group(1)) + by_group(3), group = paste0("g", group))
-  })
+chain <- function(n, p = 12, r = 0.5) matrix(rnorm(n * p), n) %*% chol(r^abs(outer(1:p, 1:p, "-")))
+two <- function(a, b, ...) {
+  data.frame(rbind(a, b), group = rep(c("a", "b"), c(nrow(a), nrow(b))), ...)
+}
+items <- function(x, shift) matrix(findInterval(x + shift, c(0.3, 1, 1.6)), nrow(x))
+blank <- function(x, share) replace(x, runif(length(x)) < share, NA)
+counts <- function(x, depth) {
+  shares <- exp(x + rep(seq(-2, 2, length.out = ncol(x)), each = nrow(x)))
+  matrix(rpois(length(x), depth * rlnorm(nrow(x), 0, 0.7) * shares / rowSums(shares)), nrow(x))
+}
+with_factor <- function(n, size) chain(n, 40) + size * outer(rnorm(n), 1 + sin(1:40) / 2)
+heavy <- function(n) chain(n) / sqrt(rchisq(n, 4) / 4)
+visits <- function() chain(100) + chain(20)[rep(1:20, each = 5), ]
+
+simulated <- function() {
+  design <- function(name, make, ...) calibrate(name, make, group = "group", ...)
+  list(
+    design("Means and spreads, 6 + 6 rows", function() two(chain(6), 3 * chain(6) + 5)),
+    design("500 and 30 rows", function() two(chain(500), chain(30))),
+    design("Skewed, r = 0.9, shifted", function() {
+      two(exp(chain(40, r = 0.9)), exp(1.5 * chain(30, r = 0.9) + 1))
+    }),
+    design("Items with other means, 1,000 each", function() {
+      two(items(chain(1000), 0), items(chain(1000), 1))
+    }),
+    design("Floors at 50% and 10%", function() {
+      two(exp(pmax(chain(200), 0)), exp(pmax(chain(200) + 1.3, 0)))
+    }),
+    design("30% and 2% missing", function() two(blank(chain(150), 0.3), blank(chain(150), 0.02))),
+    design("Counts at depths 200 and 5,000", function() {
+      two(counts(chain(100), 200), counts(chain(100), 5000))
+    }),
+    design("A covariate with other slopes", function() {
+      age <- rnorm(80)
+      two(chain(40) + age[1:40], chain(40) + 2 * age[41:80], age = age)
+    }, adjust = "age"),
+    design("A hidden factor of other size", function() two(with_factor(60, 1), with_factor(60, 2))),
+    design("Heavy and normal tails", function() two(heavy(100), chain(100))),
+    design("Twenty subjects, five visits", function() {
+      x <- visits()
+      two(x[1:50, ], x[51:100, ], subject = paste0("s", rep(1:20, each = 5)))
+    }),
+    design("Paired items with other means", function() {
+      x <- chain(300)
+      two(items(x, 0), items(0.7 * x + sqrt(0.51) * chain(300), 0.5), who = rep(1:300, 2))
+    }, subject = "who")
+  )
 }
 
 rows <- if (length(arguments) > 1) {
   tables <- matrix(arguments[-1], nrow = 2)
   Map(shuffled, tables[1, ], tables[2, ])
 } else {
-  list(
-    gaussian("ar1", 10, c(6, 6)),
-    gaussian("noise", 30, c(6, 6)),
-    gaussian("ar1", 30, c(10, 60)),
-    gaussian("chain", 30, c(100, 100)),
-    gaussian("ar2", 10, c(30, 30, 30, 30, 30))
-  )
+  simulated()
 }
 print_markdown(do.call(rbind, rows), digits = 2)

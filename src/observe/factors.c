@@ -1,5 +1,9 @@
 /* Hidden factors. A row is its residual plus each factor's score times its loadings. Scores are
- * standard normal, and a factor's loadings are normal with a learned mean and variance. */
+ * standard normal, and a factor's loadings are normal with a learned mean and variance.
+ *
+ * On real tables a weak factor and hundreds of weak edges explain the same correlations, and chains
+ * would wander between the two for thousands of sweeps. So the loadings are free only at the start,
+ * beside the plain edges alone, and are then pinned. */
 #include <math.h>
 #include <string.h>
 
@@ -36,16 +40,33 @@ static void draw(const prc_observation *observation)
     for (size_t f = 0; f < (size_t)factors->count; f++) {
         double *scores = factors->scores + f * group->latent.rows;
         double *loadings = factors->loadings + f * group->p;
-        draw_law(group->p, loadings, observation->random, &factors->means[f],
-                 &factors->variances[f]);
+        const double *centres = factors->pinned ? factors->centres + f * group->p : NULL;
+        if (!centres) {
+            draw_law(group->p, loadings, observation->random, &factors->means[f],
+                     &factors->variances[f]);
+        }
         prc_draw_scores(observation, loadings, scores);
         prc_draw_effects(observation, scores,
-                         (prc_effect_prior){factors->means[f], 1 / factors->variances[f]},
+                         (prc_effect_prior){factors->means[f], 1 / factors->variances[f], centres},
                          loadings);
     }
 }
 
 const prc_observer prc_factors_observer = {applies, draw};
+
+void prc_factors_pin(prc_group *group)
+{
+    prc_factors *factors = &group->latent.factors;
+    const size_t cells = (size_t)group->rows * group->p;
+    const double variance =
+        prc_vector()->dot(cells, group->latent.residuals, group->latent.residuals) / (double)cells;
+    for (int f = 0; f < factors->count; f++) {
+        memcpy(factors->centres + (size_t)f * group->p, factors->loadings + (size_t)f * group->p,
+               (size_t)group->p * sizeof(double));
+        factors->variances[f] = variance / group->rows;
+    }
+    factors->pinned = true;
+}
 
 static double mean_of(int count, const double *x)
 {
@@ -68,7 +89,8 @@ void prc_factors_add_moments(const prc_group *group, double rows, double *moment
         const double *own = factors->scores + f * n, mean = centred ? mean_of(n, own) : 0;
         for (size_t g = 0; g < (size_t)count; g++) {
             const double *other = factors->scores + g * n;
-            const double covariance = prc_vector()->dot(n, own, other) / n - mean * mean_of(n, other);
+            const double covariance =
+                prc_vector()->dot(n, own, other) / n - mean * mean_of(n, other);
             prc_vector()->axpy(p, covariance, factors->loadings + g * p, mixed + f * p);
         }
     }

@@ -37,6 +37,7 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         BIND(latent.factors.scores, rows * factors);
         BIND(latent.factors.anchors, rows * factors);
         BIND(latent.factors.loadings, p * factors);
+        BIND(latent.factors.centres, p * factors);
         BIND(latent.factors.means, factors);
         BIND(latent.factors.variances, factors);
     }

@@ -47,7 +47,10 @@ typedef struct prc_factors {
     int count;
     double *scores, *loadings; /* rows, and p, for each factor */
     double *means, *variances; /* of each factor's loadings */
-    double *anchors;           /* the starting scores, of unit length, which name the factors */
+    /* Once the factors are pinned, each loading has a prior mean of its own. */
+    bool pinned;
+    double *centres;
+    double *anchors; /* the starting scores, of unit length, which name the factors */
 } prc_factors;
 
 typedef struct prc_latent {

@@ -169,6 +169,7 @@ static void start_factors(prc_pool *pool, const components *c, prc_group *group)
                              .scores = PRC_NEW(pool, double, count *rows),
                              .anchors = PRC_NEW(pool, double, count *rows),
                              .loadings = PRC_NEW(pool, double, count *p),
+                             .centres = PRC_NEW(pool, double, count *p),
                              .means = PRC_NEW(pool, double, count),
                              .variances = PRC_NEW(pool, double, count)};
     for (size_t f = 0; f < count && !pool->failed; f++) {

@@ -87,8 +87,11 @@ void prc_draw_steps(const prc_observation *observation, double squares, prc_effe
     prc_random_normals(observation->random, (size_t)k->p, steps);
     for (int j = 0; j < k->p; j++) {
         const double variance = 1 / (squares * k->diagonal[j] + prior.precision);
-        const double pull = prc_sparse_matrix_dot(k, j, sums, 1) +
-                            (effects ? prior.precision * (prior.mean - effects[j]) : 0);
+        const double pull =
+            prc_sparse_matrix_dot(k, j, sums, 1) +
+            (effects
+                 ? prior.precision * ((prior.centres ? prior.centres[j] : prior.mean) - effects[j])
+                 : 0);
         steps[j] = variance * pull + sqrt(variance) * steps[j];
         sums[j] -= squares * steps[j];
     }

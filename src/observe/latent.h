@@ -49,6 +49,7 @@ double *prc_latent_vector(const prc_observation *observation, int index);
 /* The normal prior of an effect. A flat one has no precision. */
 typedef struct prc_effect_prior {
     double mean, precision;
+    const double *centres; /* NULL, or each variable's own mean */
 } prc_effect_prior;
 
 /* Draws how much each variable's effect of one predictor changes. `sums` are the predictor's
@@ -64,6 +65,9 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
 /* Draws each row's place along a direction. `scores` is NULL for a flat prior on it; else they are
  * standard normal, and are updated. */
 void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores);
+
+/* Centres the prior of each loading on its present value, with that value's own standard error. */
+void prc_factors_pin(prc_group *group);
 
 /* Adds the factors' part of the second moments, for prc_latent_marginalize. */
 void prc_factors_add_moments(const prc_group *group, double rows, double *moments, double *work);

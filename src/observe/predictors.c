@@ -3,7 +3,7 @@
 
 #include "observe/latent.h"
 
-static const prc_effect_prior FLAT = {0, 0};
+static const prc_effect_prior FLAT = {0, 0, NULL};
 
 static bool applies(const prc_latent *latent)
 {

@@ -7,8 +7,9 @@
 #include "observe/neighbours.h"
 #include "observe/steps.h"
 
-/* Rounds go on while the residual precisions rise by more than this share, on average. */
-enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 40 };
+/* Rounds go on while the residual precisions rise by more than this share, on average. Loadings
+ * need more, to shed what principal components take from the edges. */
+enum { FEWEST_ROUNDS = 3, FACTOR_ROUNDS = 12, MOST_ROUNDS = 40 };
 static const double SETTLED = 0.01;
 
 /* Rows get weights when their scales vary this much, as a squared coefficient of variation, and by
@@ -42,8 +43,9 @@ static precisio_status settle(pilot *s, prc_group *group)
         const double squares = group->scatter[j * group->p + j];
         k->diagonal[j] = squares > 0 ? group->freedom / squares : 1;
     }
+    const int fewest = group->latent.factors.count > 0 ? FACTOR_ROUNDS : FEWEST_ROUNDS;
     double level = -INFINITY, before = -INFINITY;
-    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && level - before > SETTLED);
+    for (int round = 0; round < fewest || (round < MOST_ROUNDS && level - before > SETTLED);
          round++) {
         const bool diagonal =
             round == 0 && group->latent.totals.count + group->latent.factors.count > 0;
@@ -73,7 +75,8 @@ static double measure_rows(const prc_sparse_matrix *k, const prc_group *group, d
             squares[i] += errors[i] * errors[i] / k->diagonal[j] / k->p;
         }
         for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
-            correlations += fmin(k->value[e] / k->diagonal[j] * k->value[e] / k->diagonal[k->column[e]], 1);
+            correlations +=
+                fmin(k->value[e] / k->diagonal[j] * k->value[e] / k->diagonal[k->column[e]], 1);
         }
     }
     return 2 * correlations / k->p / k->p;
@@ -140,7 +143,8 @@ static bool mostly_items(const prc_dataset *dataset)
 {
     int items = 0;
     for (int j = 0; j < dataset->p; j++) {
-        items += dataset->margins[j] == PRC_MARGIN_BINARY || dataset->margins[j] == PRC_MARGIN_ORDINAL;
+        items +=
+            dataset->margins[j] == PRC_MARGIN_BINARY || dataset->margins[j] == PRC_MARGIN_ORDINAL;
     }
     return 2 * items > dataset->p;
 }
@@ -172,6 +176,7 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
         PRC_TRY(settle_all(&s, dataset));
     }
     for (prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
+        prc_factors_pin(g);
         g->latent.rows = prc_latent_needed(&g->latent) ? g->rows : 0;
     }
 done:

@@ -8,8 +8,8 @@
 #include "sampler/pair.h"
 
 /* In a dense graph a column is cut into ranges with about this many neighbours each, which keeps
- * the sweep at O(p^3). */
-enum { NEIGHBOURS_PER_RANGE = 12 };
+ * the sweep at O(p^3). A short column is cheap whole. */
+enum { NEIGHBOURS_PER_RANGE = 5, SHORTEST_RANGE = 48 };
 
 /* Weights stop falling here, so that their products stay clear of slow subnormal numbers. */
 static const double LEAST_EXPONENT = -200, LEAST_PRODUCT = 1e-150, MOST_PRODUCT = 1e150;
@@ -60,8 +60,8 @@ static void bind_side(side *own, int p, prc_arena *arena)
         *vectors[v] = PRC_TAKE(arena, double, stride);
     }
     own->active = PRC_TAKE(arena, int, p);
-    own->rows = PRC_TAKE(arena, double, p * stride);
-    own->swept = PRC_TAKE(arena, double, p * stride);
+    own->rows = PRC_TAKE(arena, double, p *stride);
+    own->swept = PRC_TAKE(arena, double, p *stride);
 }
 
 static void bind_scan(scan *s, prc_arena *arena)
@@ -225,7 +225,7 @@ static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_
     /* The ranges may depend on the rest of the graph, which this step leaves alone. */
     const int ranges =
         1 + 2 * (s->edges - s->prior->labelling.degree[s->j]) / p / NEIGHBOURS_PER_RANGE;
-    const int length = prc_padded((p + ranges - 1) / ranges);
+    const int length = prc_padded((int)fmax(ceil((double)p / ranges), SHORTEST_RANGE));
     for (int g = 0; g < s->groups; g++) {
         open_side(s, &chain->lanes[g], g);
     }
@@ -237,18 +237,21 @@ static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_
     }
     for (int g = 0; g < s->groups && status == PRECISIO_OK; g++) {
         const side *own = &s->sides[g];
-        status = prc_chain_close_column(context, chain, work, g, own->a, own->positive, own->negative);
+        status =
+            prc_chain_close_column(context, chain, work, g, own->a, own->positive, own->negative);
     }
     return status;
 }
 
 /* Each component's share of the prior density at K_ij = value in the group being stepped, given the
  * others' labels, which are written. Returns their sum over the prior weight of a zero there. */
-static double slab_shares(const scan *s, int i, int j, double value, uint8_t *labels, double *shares)
+static double slab_shares(const scan *s, int i, int j, double value, uint8_t *labels,
+                          double *shares)
 {
     const prc_sparse *prior = s->prior;
     const prc_slab *slab = prior->slab;
-    const int *degree = prior->labelling.degree, own = prior->labelling.patterns[(size_t)j * s->p + i] > 0;
+    const int *degree = prior->labelling.degree,
+              own = prior->labelling.patterns[(size_t)j * s->p + i] > 0;
     const double unit = s->sides[s->group].unit[i] * s->sides[s->group].unit[j];
     bool elsewhere = false;
     double sum = 0, unused;
@@ -256,9 +259,10 @@ static double slab_shares(const scan *s, int i, int j, double value, uint8_t *la
         labels[g] = g == s->group ? 0 : (uint8_t)label_of(s, g, i, j);
         elsewhere |= labels[g] > 0;
     }
-    const double zero = elsewhere ? prc_slab_weigh(slab, s->groups, labels, &unused)
-                                  : (prior->base + prior->per_edge * (s->edges - own)) /
-                                        (prior->odds[degree[i] - own] * prior->odds[degree[j] - own]);
+    const double zero = elsewhere
+                            ? prc_slab_weigh(slab, s->groups, labels, &unused)
+                            : (prior->base + prior->per_edge * (s->edges - own)) /
+                                  (prior->odds[degree[i] - own] * prior->odds[degree[j] - own]);
     for (int c = 0; c < slab->count; c++) {
         const double z = (value / unit - slab->mean[c]) / slab->sd[c];
         labels[s->group] = (uint8_t)(c + 1);

@@ -57,9 +57,10 @@ class Safety(CommandTest):
         self.assertEqual(process.wait(), 1)
         self.assert_untouched()
 
-    def test_a_run_keeps_the_processors_that_it_was_granted(self) -> None:
+    def test_a_run_has_all_its_processors_and_no_idle_threads(self) -> None:
         process = self.start_writing()
         self.assertEqual(os.sched_getaffinity(process.pid), os.sched_getaffinity(0))
+        self.assertEqual(len(os.listdir(f"/proc/{process.pid}/task")), 1)
 
     def test_a_signal_while_writing(self) -> None:
         process = self.start_writing()
@@ -164,10 +165,10 @@ class Safety(CommandTest):
     def test_ulimit_is_heeded(self) -> None:
         for flag, limit in {"-v": resource.RLIMIT_AS, "-d": resource.RLIMIT_DATA}.items():
             options: dict[str, Any] = {
-                "preexec_fn": functools.partial(resource.setrlimit, limit, (3 * 10**8,) * 2),
+                "preexec_fn": functools.partial(resource.setrlimit, limit, (5 * 10**8,) * 2),
                 "env": {**os.environ, "OPENBLAS_NUM_THREADS": "64"},
             }
             done = self.run_command("simulate -p 4000 -n 20000 -o out", 2, **options)
-            self.assertRegex(done.stderr, rf"about [\d.]+ GB .* ulimit {flag} allows 0.30 GB.* -n")
+            self.assertRegex(done.stderr, rf"about [\d.]+ GB .* ulimit {flag} allows 0.50 GB.* -n")
             self.assert_untouched()
             self.run_command("network examples/wine.csv --chains 8 --threads 8 -o wine", **options)

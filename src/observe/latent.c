@@ -5,6 +5,7 @@
 
 #include "base/matrix.h"
 #include "base/vector.h"
+#include "observe/subjects.h"
 
 /* Cells come last, since their step ends by restoring the scale of the variables that have none. */
 static const prc_observer *const OBSERVERS[] = {&prc_predictors_observer, &prc_totals_observer,
@@ -32,9 +33,8 @@ static size_t vector_length(const prc_group *group)
 
 size_t prc_latent_work_size(const prc_group *group)
 {
-    const prc_latent *latent = &group->latent;
-    const size_t tables = (size_t)latent->predictors.blocks + latent->factors.count;
-    return PRC_LATENT_VECTORS * vector_length(group) + tables * group->p;
+    return PRC_LATENT_VECTORS * vector_length(group) + prc_subjects_work_size(group) +
+           (size_t)group->latent.factors.count * group->p;
 }
 
 double *prc_latent_vector(const prc_observation *observation, int index)

@@ -141,6 +141,46 @@ TEST(subjects_means_match_importance_sampling)
     assert_matches_importance_sampling(group, subjects_likelihood);
 }
 
+/* Two items in two subjects. With the law integrated out, the gap d between the subjects' means has
+ * the density (1 + d'd / 3)^-3.5. The cells are held, so that this step alone is tested. */
+TEST(the_means_of_items_match_quadrature)
+{
+    enum { SIDE = 200 };
+    const double seen[] = {(X[0] + X[1]) / 2 - (X[2] + X[3] + X[4]) / 3,
+                           (X[5] + X[6]) / 2 - (X[7] + X[8] + X[9]) / 3};
+    double exact[P * P] = {0}, found[P * P] = {0}, total = 0;
+    for (int k = 0; k < SIDE * SIDE; k++) {
+        const int first = k / SIDE - SIDE / 2, second = k % SIDE - SIDE / 2;
+        const double d[] = {first * 0.06, second * 0.06},
+                     error[] = {seen[0] - d[0], seen[1] - d[1]};
+        const double density = pow(1 + (d[0] * d[0] + d[1] * d[1]) / 3, -3.5) *
+                               exp(-product(error, error) / (1 / 2.0 + 1 / 3.0) / 2);
+        total += density;
+        for (int e = 0; e < P * P; e++) {
+            exact[e] += density * error[e / P] * error[e % P];
+        }
+    }
+    prc_group *group = group_of_x(0);
+    prc_latent *latent = &group->latent;
+    latent_list_cells(group, memset(NEW(uint8_t, CELLS), PRC_MISSING, CELLS), X);
+    latent->cells.unitless[0] = latent->cells.unitless[1] = true;
+    latent->predictors.blocks = 2;
+    memcpy(latent->predictors.block, (const int[ROWS]){0, 0, 1, 1, 1}, ROWS * sizeof(int));
+    const prc_observation observation = latent_observation(group, K, 3);
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+        prc_predictors_observer.draw(&observation);
+        const double *r = latent->residuals;
+        const double error[] = {(r[0] + r[1]) / 2 - (r[2] + r[3] + r[4]) / 3,
+                                (r[5] + r[6]) / 2 - (r[7] + r[8] + r[9]) / 3};
+        for (int e = 0; e < P * P; e++) {
+            found[e] += error[e / P] * error[e % P] / SWEEPS;
+        }
+    }
+    for (int e = 0; e < P * P; e++) {
+        assert_near(found[e] * total / exact[e], 1, 0.02);
+    }
+}
+
 /* Sheppard's chance that two normals have one sign, in four of the five rows. */
 static double signs_likelihood(const double *k)
 {
@@ -212,5 +252,6 @@ TEST(two_items_match_quadrature_over_their_correlation)
 
 RUN_TESTS(CASE(a_factors_loadings_match_importance_sampling),
           CASE(row_weights_and_their_law_match_quadrature),
-          CASE(subjects_means_match_importance_sampling), CASE(two_signs_match_importance_sampling),
+          CASE(subjects_means_match_importance_sampling), CASE(the_means_of_items_match_quadrature),
+          CASE(two_signs_match_importance_sampling),
           CASE(two_items_match_quadrature_over_their_correlation))

@@ -217,6 +217,15 @@ TEST(subjects_are_found_and_their_means_removed)
     assert_int_equal(number(network(table, "subject=subject level=between"), "summary/edges"), 0);
 }
 
+/* Many subjects give the lowest answer both times. A long run shows whether their means drift. */
+TEST(items_asked_twice_give_the_network_within_subjects)
+{
+    precisio_value *table = chains(800, 4);
+    add_clusters(table, 4, "subject", 2);
+    cut(table, 4, 3, (const double[]){0, 1, 2});
+    assert_chains(test_run("network", table, "chains=2 warmup=1500 draws=300"), 4);
+}
+
 static precisio_value *series_of_chains(double lag)
 {
     precisio_value *table = chains(500, 12);
@@ -345,6 +354,7 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(batches_become_factors_that_follow_their_label), CASE(a_hub_is_no_hidden_factor),
           CASE(noise_with_heavy_tails_has_no_edge),
           CASE(subjects_are_found_and_their_means_removed),
+          CASE(items_asked_twice_give_the_network_within_subjects),
           CASE(a_series_is_handled_or_refused_with_its_flag), CASE(sorted_rows_are_no_series),
           CASE(a_skewed_covariate_and_cluster_codes_leave_no_edge),
           CASE(sets_that_share_no_row_are_neither_joined_nor_called_independent),

@@ -157,11 +157,12 @@ static precisio_status check_operands(prc_context *context, const cli_arguments 
 {
     const size_t most = cli_find_topic(arguments->verb)->most_paths;
     if (arguments->paths->count > most) {
-        return PRC_REFUSE(context, "%s reads %s, so '%s' is one word too many%s", arguments->verb,
-                          most ? "one table" : "no table", arguments->paths->texts[most],
-                          most ? ": join an option's values with commas, quote a name that has "
-                                 "spaces, and put groups in one table with --group"
-                               : "");
+        return PRC_REFUSE(
+            context,
+            "%s reads %s, so '%s' is one word too many: join an option's values with commas, quote "
+            "a name that has spaces, and put groups in one table with --group",
+            arguments->verb, most == 1 ? "one table" : "a result and a table",
+            arguments->paths->texts[most]);
     }
     if (!arguments->folder || !arguments->folder[0]) {
         return PRC_REFUSE(context, "%s needs a folder for its result: add -o DIR", arguments->verb);

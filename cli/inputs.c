@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/phrase.h"
 #include "base/value.h"
 #include "cli/topics.h"
+#include "io/folder.h"
 
 void cli_name_files(prc_context *context, size_t count, const char *const *paths)
 {
@@ -56,12 +58,50 @@ static precisio_status read_file(prc_context *context, cli_inputs *inputs,
     return status;
 }
 
+/* A result's summary counts as an input, so that the new result does not replace the old. */
+static precisio_status read_result(prc_context *context, cli_inputs *inputs, const char *path,
+                                   precisio_value *parent)
+{
+    prc_pool pool = {0};
+    precisio_value *result = NULL;
+    const precisio_status status = precisio_read_result(path, &result, context->error);
+    if (status == PRECISIO_OK) {
+        precisio_value_adopt(parent, "input", result);
+        prc_value_append_text(inputs->paths, prc_phrase(&pool, "%s/" PRC_SUMMARY_FILE, path));
+    } else {
+        cli_name_files(context, 1, &path);
+    }
+    const bool starved = pool.failed;
+    prc_pool_free(&pool);
+    return starved ? PRC_NO_MEMORY(context) : status;
+}
+
+static bool is_folder(const char *path)
+{
+    const int directory = prc_directory_open(PRC_ANYWHERE, path);
+    prc_directory_close(directory);
+    return directory >= 0;
+}
+
 static precisio_status read_input(prc_context *context, const cli_arguments *arguments,
                                   cli_inputs *inputs)
 {
     precisio_status status = PRECISIO_OK;
     const precisio_value *paths = arguments->paths;
-    if (cli_find_topic(arguments->verb)->most_paths > 1) {
+    const cli_topic *topic = cli_find_topic(arguments->verb);
+    if (topic->after_fit && paths->count == 2) {
+        precisio_value *list = prc_value_branch(inputs->all, "input", PRECISIO_LIST);
+        status = read_result(context, inputs, paths->texts[0], list);
+        if (status == PRECISIO_OK) {
+            status = read_file(context, inputs, PRECISIO_OPTION_TABLE, paths->texts[1],
+                               arguments->options, list, NULL);
+        }
+    } else if (topic->after_fit && paths->count == 1) {
+        status = topic->most_paths == 2 || is_folder(paths->texts[0])
+                     ? read_result(context, inputs, paths->texts[0], inputs->all)
+                     : read_file(context, inputs, PRECISIO_OPTION_TABLE, paths->texts[0], NULL,
+                                 inputs->all, "input");
+    } else if (!topic->after_fit && topic->most_paths > 1) {
         precisio_value *list = prc_value_branch(inputs->all, "input", PRECISIO_LIST);
         for (size_t i = 0; i < paths->count && status == PRECISIO_OK; i++) {
             status = read_file(context, inputs, PRECISIO_OPTION_MATRIX, paths->texts[i], NULL, list,

@@ -27,8 +27,9 @@ static const cli_topic TOPICS[] = {
      1,
      "Finds the network and its independent blocks and, with --group, the differences between "
      "groups. It needs no tuning: start here, then open report.html.",
-     "precisio analyze examples/wine.csv --group cultivar -o out",
-     {NETWORK_FILES, "report.html"}},
+     "precisio analyze examples/wine.csv --group cultivar -o fit",
+     {NETWORK_FILES, "report.html"},
+     false},
     {"network",
      "TABLE",
      1,
@@ -36,41 +37,64 @@ static const cli_topic TOPICS[] = {
      "well. With --group, each group gets a separate network. --from-draws takes another "
      "sampler's draws in place of a table.",
      "precisio network examples/wine.csv --adjust cultivar -o out",
-     {NETWORK_FILES, "report.html", "path.csv"}},
+     {NETWORK_FILES, "report.html", "path.csv"},
+     false},
     {"blocks",
      "TABLE",
      1,
      "Splits the variables into blocks that are independent of each other, by the Fiedler prior, "
      "and says how firmly the data support each split.",
      "precisio blocks examples/wine.csv --where cultivar=Barolo -o out",
-     {NETWORK_FILES, "report.html", "partitions.csv", "spectrum.csv"}},
+     {NETWORK_FILES, "report.html", "partitions.csv", "spectrum.csv"},
+     false},
     {"compare",
      "TABLE --group COL",
      1,
      "Finds the network that two or more groups share, and the edges in which they differ, at a "
      "stated false discovery rate.",
      "precisio compare examples/wine.csv --group cultivar --fdr 0.05 -o out",
-     {NETWORK_FILES, "report.html", "differences.csv"}},
+     {NETWORK_FILES, "report.html", "differences.csv"},
+     false},
     {"sample",
      "TABLE",
      1,
      "Samples the posterior of the precision matrix, and writes its mean and, with --save-draws, "
      "the draws. --prior-only -p P samples the prior, with no table.",
      "precisio sample examples/wine.csv --prior horseshoe --draws 500 --save-draws -o out",
-     {"posterior-precision", "posterior-covariance", "posterior-pcor"}},
+     {"posterior-precision", "posterior-covariance", "posterior-pcor"},
+     false},
     {"solve",
      "COV.csv...",
      SIZE_MAX,
      "Finds the precision matrices that best fit the given covariance matrices, unscaled, under a "
      "lasso penalty, a penalty on their differences, or a pattern of zeros.",
      "precisio solve examples/wine-correlation.csv --lambda 0.2 -o out",
-     {NETWORK_FILES}},
+     {NETWORK_FILES},
+     false},
     {"simulate",
-     "",
-     0,
-     "Draws a table from a known precision matrix, and writes the truth beside it.",
+     "[RESULT]",
+     1,
+     "Draws a table from a known precision matrix, and writes the truth beside it. That is a "
+     "--model, or RESULT: a result's folder, or a file with a matrix or a list of edges.",
      "precisio simulate --model ar2 -p 30 -n 200 -o out",
-     {"data.csv"}},
+     {"data.csv", "summary.json"},
+     true},
+    {"predict",
+     "RESULT TABLE",
+     2,
+     "Applies the model in a result's folder to new rows: how unusual each is, which group it is "
+     "likely from, and what its missing cells may hold. Columns are matched by name.",
+     "precisio predict fit examples/wine.csv -o out",
+     {"scores.csv", "imputed.csv", "intervals.csv", "summary.json"},
+     true},
+    {"plan",
+     "RESULT -n N1,N2,...",
+     1,
+     "Says what studies of several sizes would find if RESULT were the truth. That is a pilot's "
+     "folder, or a file with a matrix or a list of edges.",
+     "precisio plan fit -n 50,200 --repeats 10 -o out",
+     {"plan.csv", "summary.json"},
+     true},
 };
 
 const cli_topic *cli_find_topic(const char *verb)
@@ -92,10 +116,15 @@ const precisio_option *cli_find_option(const char *verb, const char *name)
     return option;
 }
 
+bool cli_fits(const cli_topic *topic)
+{
+    return topic->most_paths == 1 && !topic->after_fit;
+}
+
 bool cli_is_shared(const precisio_option *option)
 {
     for (size_t t = 0; t < sizeof TOPICS / sizeof *TOPICS; t++) {
-        if (TOPICS[t].most_paths == 1 && cli_find_option(TOPICS[t].verb, option->name) != option) {
+        if (cli_fits(&TOPICS[t]) && cli_find_option(TOPICS[t].verb, option->name) != option) {
             return false;
         }
     }

@@ -14,6 +14,7 @@ typedef struct cli_topic {
     const char *about, *example;
     /* Files that it always writes, to check before a long run. A matrix has no extension here. */
     const char *files[CLI_MOST_FILES];
+    bool after_fit; /* its first operand is a result's folder */
 } cli_topic;
 
 extern const char CLI_TAGLINE[], CLI_TABLES[], CLI_EXIT_STATUSES[];
@@ -23,7 +24,8 @@ extern const precisio_option CLI_OUTPUT_OPTION;
 const cli_topic *cli_find_topic(const char *verb);
 /* The verb's option of that name, or NULL. */
 const precisio_option *cli_find_option(const char *verb, const char *name);
-/* Whether every command that takes a table has this option. */
+/* Whether the command fits a table, and whether all that do have this option. */
+bool cli_fits(const cli_topic *topic);
 bool cli_is_shared(const precisio_option *option);
 
 /* What comes before an option's name. */

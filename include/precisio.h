@@ -171,8 +171,9 @@ typedef struct precisio_host {
 } precisio_host;
 
 /* Runs a verb. `input` is a table or a matrix with samples in rows, a list of matrices for `solve`,
- * or NULL. `options` is a record or NULL; names may have `_` for `-`, and any scalar may come as
- * text. `host` may be NULL. On success the caller frees `*result`. */
+ * a list of a result and a table for `predict`, a result or a network for `plan` and `simulate`, or
+ * NULL. `options` is a record or NULL; names may have `_` for `-`, and any scalar may come as text.
+ * `host` may be NULL. On success the caller frees `*result`. */
 PRECISIO_API precisio_status precisio_run(const char *verb, const precisio_value *input,
                                           const precisio_value *options, const precisio_host *host,
                                           precisio_value **result, precisio_error *error);
@@ -205,6 +206,9 @@ PRECISIO_API precisio_status precisio_read_matrix(const char *path, precisio_val
 /* A NumPy array of precision draws. */
 PRECISIO_API precisio_status precisio_read_draws(const char *path, precisio_value **draws,
                                                  precisio_error *error);
+/* What `predict`, `plan` and `simulate` need of a result's folder. */
+PRECISIO_API precisio_status precisio_read_result(const char *folder, precisio_value **result,
+                                                  precisio_error *error);
 /* A list of names. */
 PRECISIO_API precisio_status precisio_read_names(const char *path, precisio_value **names,
                                                  precisio_error *error);

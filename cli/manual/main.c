@@ -83,7 +83,7 @@ static void put_command(const format *as, const cli_topic *topic)
     put_option(as, &CLI_OUTPUT_OPTION);
     const precisio_option *option;
     for (size_t i = 0; (option = precisio_option_at(topic->verb, i)); i++) {
-        if (topic->most_paths != 1 || !cli_is_shared(option)) {
+        if (!cli_fits(topic) || !cli_is_shared(option)) {
             put_option(as, option);
         }
     }

@@ -8,7 +8,18 @@
 from ._core import VERSION, InputError, PrecisioError
 from ._options import list_options
 from ._result import Result
-from ._verbs import ConvergenceWarning, analyze, blocks, compare, network, sample, simulate, solve
+from ._verbs import (
+    ConvergenceWarning,
+    analyze,
+    blocks,
+    compare,
+    network,
+    plan,
+    predict,
+    sample,
+    simulate,
+    solve,
+)
 
 __version__ = VERSION
 __all__ = [
@@ -21,6 +32,8 @@ __all__ = [
     "compare",
     "list_options",
     "network",
+    "plan",
+    "predict",
     "sample",
     "simulate",
     "solve",

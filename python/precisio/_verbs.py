@@ -17,10 +17,13 @@ from ._values import Node
 
 Table = pd.DataFrame | Mapping[str, Any] | ArrayLike
 Matrix = pd.DataFrame | ArrayLike
+Truth = Result | Matrix | Sequence[Matrix] | Mapping[Any, Matrix]
 _Verb = TypeVar("_Verb", bound=Callable[..., Result])
 
 _SHARED_HELP = {
     "data": "a DataFrame or an array, with samples in rows",
+    "result": "what analyze, network or compare returned",
+    "truth": "a result, a DataFrame of edges, or a matrix; for groups, a list or dict of matrices",
     "executor": "a concurrent.futures executor to run the chains and shuffles on",
     "progress": "called with the stage, the fraction done and the seconds left; raise to stop",
 }
@@ -87,6 +90,14 @@ def _append_group(data: Any, node: Node, options: dict[str, Any]) -> Node:
     return _values.branch(_core.TABLE, [*columns, (name, _values.column(pd.Series(group)))])
 
 
+def _prepare_truth(truth: Any) -> Node:
+    if isinstance(truth, Result):
+        return truth._node
+    if isinstance(truth, pd.DataFrame) and not truth.index.equals(truth.columns):
+        return _values.table(truth)
+    return _values.matrices(truth)
+
+
 def _has_names(data: Node) -> bool:
     if data[0] == _core.LIST:
         return any(_has_names(item) for _, item in data[2])
@@ -103,12 +114,15 @@ def _run(
     if verb == "solve":
         node: Node | None = _values.matrices(data)
         labelled = node is not None and _has_names(node)
+    elif verb in ("simulate", "plan"):
+        node, labelled = None if data is None else _prepare_truth(data), True
+    elif verb == "predict":
+        parts = data[0]._node, _prepare_table(data[1], options)
+        node, labelled = _values.branch(_core.LIST, [(None, x) for x in parts if x]), True
     else:
         node = _prepare_table(data, options)
-        labelled = (
-            verb == "simulate"
-            or options.get("names") is not None
-            or (data is not None and _values.as_frame(data) is not None)
+        labelled = options.get("names") is not None or (
+            data is not None and _values.as_frame(data) is not None
         )
     line = ProgressLine()
     quiet = options.get("quiet")
@@ -212,6 +226,27 @@ def solve(
 
 
 @_documented
-def simulate(*, progress: Progress | None = None, **options: Any) -> Result:
+def simulate(
+    truth: Truth | None = None, *, progress: Progress | None = None, **options: Any
+) -> Result:
     """The result has the table in `data` and the true `precision`."""
-    return _run("simulate", None, None, progress, options)
+    return _run("simulate", truth, None, progress, options)
+
+
+@_documented
+def predict(
+    result: Result, data: Table, *, progress: Progress | None = None, **options: Any
+) -> Result:
+    """The result has `scores`, `imputed` and `intervals`. Columns are matched by name."""
+    if not isinstance(result, Result):
+        raise _core.InputError(f"expected a result of precisio, not {type(result).__name__}")
+    made = _run("predict", (result, data), None, progress, options)
+    if isinstance(data, pd.DataFrame) and len(data) == len(made.scores):
+        made.scores.index = made.imputed.index = data.index
+    return made
+
+
+@_documented
+def plan(truth: Truth, *, progress: Progress | None = None, **options: Any) -> Result:
+    """The result has the table `plan`, with a row for each of the sizes `n`."""
+    return _run("plan", truth, None, progress, options)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs  # type: ignore[import-untyped]
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.covariance import EmpiricalCovariance, empirical_covariance
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._core import InputError
 from ._verbs import network
@@ -20,7 +20,7 @@ class BayesianGraphicalModel(EmpiricalCovariance):
     """A sparse inverse covariance from `precisio.network`, in place of `GraphicalLassoCV`.
 
     The data are modelled as they are: no column is transformed or left out, and the matrices are
-    in the data's units.
+    in the data's units. NaN is a missing cell.
 
     Parameters
     ----------
@@ -29,7 +29,8 @@ class BayesianGraphicalModel(EmpiricalCovariance):
     assume_centered : bool, default False
         Take the means to be zero.
     n_jobs : int, optional
-        The number of threads, with -1 for all processors. It does not change the result.
+        The number of threads, with -1 for all processors. None is one, unless joblib is
+        configured otherwise. It does not change the result.
     random_state : int or RandomState, optional
         The seed. None gives the default of `precisio.network`, so fits repeat.
     options : dict, optional
@@ -67,11 +68,35 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         self.random_state = random_state
         self.options = options
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _validated(self, X: ArrayLike, **checks: Any) -> NDArray[np.float64]:
+        data: NDArray[np.float64] = validate_data(
+            self, X, dtype=np.float64, ensure_all_finite="allow-nan", **checks
+        )
+        return data
+
+    def _as_it_is(self, data: NDArray[np.float64]) -> tuple[pd.DataFrame, dict[str, Any]]:
+        """A table and the options under which no feature is transformed or taken for a label."""
+        numbered = [f"V{j + 1}" for j in range(data.shape[1])]
+        names = list(getattr(self, "feature_names_in_", numbered))
+        if np.isnan(data).any():
+            plain = {"transform": "none", "hidden": "0", "tails": "normal", "no_checks": True}
+            uses = {"keep": names, "continuous": names, "no_transpose": True}
+            return pd.DataFrame(data, columns=names), plain | uses
+        covariance = empirical_covariance(data, assume_centered=self.assume_centered)
+        if not self.assume_centered:
+            covariance *= len(data) / (len(data) - 1)
+        return pd.DataFrame(covariance, columns=names), {"covariance": True, "n": len(data)}
+
     def fit(self, X: ArrayLike, y: object = None) -> "BayesianGraphicalModel":
         """Fits the model to X, of shape (n_samples, n_features), and ignores y."""
-        data = validate_data(self, X, dtype=np.float64, ensure_min_samples=2, ensure_min_features=2)
+        data = self._validated(X, ensure_min_samples=2, ensure_min_features=2)
         names = getattr(self, "feature_names_in_", np.arange(data.shape[1]))
-        constant = names[np.ptp(data, axis=0) == 0]
+        constant = names[~(np.fmax.reduce(data) > np.fmin.reduce(data))]
         if len(constant):
             raise InputError(f"features {constant.tolist()} are constant: leave them out")
         seed = self.random_state
@@ -82,27 +107,38 @@ class BayesianGraphicalModel(EmpiricalCovariance):
             "rule": self.rule,
             "select": self.select,
             "envelope": self.envelope,
-            "threads": None if self.n_jobs is None else effective_n_jobs(self.n_jobs),
+            "threads": effective_n_jobs(self.n_jobs),
             "seed": seed,
             "quiet": True,
+            "no_center": self.assume_centered,
         }
-        # A covariance matrix has no column that could be taken for a label or transformed.
-        covariance = empirical_covariance(data, assume_centered=self.assume_centered)
-        if not self.assume_centered:
-            covariance *= len(data) / (len(data) - 1)
-        if hasattr(self, "feature_names_in_"):
-            covariance = pd.DataFrame(covariance, columns=names)
-        result = network(
-            covariance,
-            covariance=True,
-            n=len(data),
-            no_center=self.assume_centered,
-            **{**options, **(self.options or {})},
-        )
+        table, reading = self._as_it_is(data)
+        result = network(table, **{**options, **reading, **(self.options or {})})
         if result.summary["p"] != data.shape[1]:
             raise InputError("every feature must be used, so `options` cannot leave one out")
         self.result_ = result
-        self.location_ = np.zeros(data.shape[1]) if self.assume_centered else data.mean(axis=0)
+        self.location_ = (
+            np.zeros(data.shape[1]) if self.assume_centered else np.nanmean(data, axis=0)
+        )
         self.precision_ = np.array(result.precision)
         self.covariance_ = np.linalg.inv(self.precision_)
         return self
+
+    def score_samples(self, X: ArrayLike) -> NDArray[np.float64]:
+        """The log density of each row's observed cells, under `location_` and `covariance_`."""
+        check_is_fitted(self)
+        residuals = self._validated(X, reset=False) - self.location_
+        scores = np.zeros(len(residuals))
+        patterns, which = np.unique(~np.isnan(residuals), axis=0, return_inverse=True)
+        order = np.argsort(which.ravel(), kind="stable")
+        alike = np.split(order, np.cumsum(np.bincount(which.ravel()))[:-1])
+        for seen, rows in zip(patterns, alike, strict=True):
+            factor = np.linalg.cholesky(self.covariance_[np.ix_(seen, seen)])
+            white = np.linalg.solve(factor, residuals[np.ix_(rows, seen)].T)
+            scale = np.log(np.sqrt(2 * np.pi) * np.diag(factor)).sum()
+            scores[rows] = -np.square(white).sum(axis=0) / 2 - scale
+        return scores
+
+    def score(self, X_test: ArrayLike, y: object = None) -> float:
+        """The mean of `score_samples`."""
+        return float(self.score_samples(X_test).mean())

@@ -46,3 +46,21 @@ def test_more_features_than_samples():
 def test_a_constant_feature_is_refused_by_name(table):
     with pytest.raises(ValueError, match="flat"):
         BayesianGraphicalModel().fit(table.assign(flat=0.1))
+
+
+def test_missing_cells_are_fitted_and_scored(table):
+    rows = (table / table.std()).to_numpy() + 5
+    holed = np.where(np.random.default_rng(1).random(rows.shape) < 0.1, np.nan, rows)
+    model = BayesianGraphicalModel().fit(holed)
+    assert_allclose(model.covariance_, BayesianGraphicalModel().fit(rows).covariance_, atol=0.2)
+    expected = [
+        multivariate_normal(model.location_[seen], model.covariance_[np.ix_(seen, seen)]).logpdf(
+            row[seen]
+        )
+        for row, seen in zip(holed[:30], ~np.isnan(holed[:30]), strict=True)
+    ]
+    assert_allclose(model.score_samples(holed[:30]), expected)
+
+
+def test_no_n_jobs_is_one_thread(table):
+    assert BayesianGraphicalModel().fit(table).result_.summary["settings"]["threads"] == 1

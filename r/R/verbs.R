@@ -33,16 +33,43 @@ solve_precision <- function(covariance, ...) {
   run_verb("solve", as_core_matrices(covariance), list(...))
 }
 
-simulate_data <- function(...) {
-  run_verb("simulate", NULL, list(...))
+simulate_data <- function(truth = NULL, ...) {
+  run_verb("simulate", if (!is.null(truth)) as_core_truth(truth), list(...))
+}
+
+predict.precisio_result <- function(object, newdata, ...) {
+  if (missing(newdata)) {
+    refuse("give the rows to predict as `newdata`: a result keeps none")
+  }
+  options <- list(...)
+  run_verb("predict", list(as_core_result(object), with_row_names(newdata, options)), options)
+}
+
+plan <- function(truth, n, ...) {
+  run_verb("plan", as_core_truth(truth), list(n = if (!missing(n)) n, ...))
+}
+
+as_core_truth <- function(x) {
+  if (inherits(x, "precisio_result")) {
+    as_core_result(x)
+  } else if (is.data.frame(x) && !is_named_square(x)) {
+    as_core_table(x)
+  } else {
+    as_core_matrices(x)
+  }
+}
+
+with_row_names <- function(data, options) {
+  input <- as_core_table(data)
+  if (isTRUE(options[["transpose"]]) && has_row_names(data)) {
+    input <- list2DF(c(list(name = rownames(data)), as.data.frame(input)))
+  }
+  input
 }
 
 # Moves into columns what R keeps beside a table: its row names and its rows' groups.
 run_on_table <- function(verb, data, options) {
-  input <- if (!is.null(data)) as_core_table(data)
-  if (isTRUE(options[["transpose"]]) && has_row_names(data)) {
-    input <- list2DF(c(list(name = rownames(data)), as.data.frame(input)))
-  }
+  input <- if (!is.null(data)) with_row_names(data, options)
   group <- options[["group"]]
   if (length(group) > 1 && !is.null(input)) {
     if (length(group) != nrow(input)) {

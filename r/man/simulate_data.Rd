@@ -2,12 +2,14 @@
 \alias{simulate_data}
 \title{A Table with a Known Answer}
 \description{
-Draws normal rows from a known precision matrix. This is the command's \code{simulate}.
+Draws rows from a known precision matrix. This is the command's \code{simulate}.
 }
 \usage{
-simulate_data(...)
+simulate_data(truth = NULL, ...)
 }
 \arguments{
+  \item{truth}{\code{NULL} for one of the built-in models, or a result or a network, as in
+    \code{\link{plan}}. Rows from a result are in the units of its table.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

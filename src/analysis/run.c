@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "analysis/effects.h"
-#include "analysis/verbs.h"
+#include "analysis/model.h"
 #include "base/call.h"
 
 /* The version of the files that a result is written to. */
@@ -22,6 +22,8 @@ static const struct verb {
      PRC_SOLVE,
      prc_verb_solve},
     {{"simulate", "A table with a known answer"}, PRC_SIMULATE, prc_verb_simulate},
+    {{"predict", "Score, classify and fill in new rows"}, PRC_PREDICT, prc_verb_predict},
+    {{"plan", "How many rows a study needs"}, PRC_PLAN, prc_verb_plan},
 };
 
 enum { VERB_COUNT = sizeof VERBS / sizeof *VERBS };
@@ -68,11 +70,10 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
     PRC_TRY(prc_settings_check_effects(context, &settings));
     context->threads = settings.threads > 0 ? (int)settings.threads : prc_processor_count();
 
-    PRC_TRY(verb->run(&(prc_analysis){.context = context,
-                                      .pool = &pool,
-                                      .settings = &settings,
-                                      .input = input,
-                                      .result = result}));
+    prc_analysis analysis = {
+        .context = context, .pool = &pool, .settings = &settings, .input = input, .result = result};
+    PRC_TRY(verb->run(&analysis));
+    PRC_TRY(prc_analysis_keep_model(&analysis));
 
     precisio_value *seconds = prc_value_branch(summary, "seconds", PRECISIO_RECORD);
     precisio_value_add_number(seconds, "total", PRECISIO_NUMBERS, prc_seconds() - start);

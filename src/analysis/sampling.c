@@ -5,6 +5,7 @@
 
 #include "analysis/effects.h"
 #include "analysis/fiedler_prior.h"
+#include "analysis/model.h"
 #include "analysis/reference.h"
 #include "analysis/verbs.h"
 #include "base/phrase.h"
@@ -40,7 +41,7 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
 {
     precisio_status status;
-    prc_observing observing;
+    prc_observing observing = {.inspect = prc_analysis_measure_model, .user = analysis};
     if (!analysis->input) {
         return PRC_REFUSE(analysis->context, "no table was given");
     }

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/value.h"
+#include "table/cell.h"
 
 typedef struct entry {
     precisio_option option;
@@ -31,10 +32,20 @@ static const entry ENTRIES[] = {
 
 enum { ENTRY_COUNT = sizeof ENTRIES / sizeof *ENTRIES, WORD_SIZE = 32 };
 
+/* `predict` reads its table as a fit does, and `plan` rehearses fits. */
+static unsigned verbs_of(const entry *e)
+{
+    const char *name = e->option.name;
+    const bool reads =
+        prc_cell_is_one_of(name, "na|transpose|no-transpose|samples|sheet|encoding|header|decimal");
+    return e->verbs | (reads ? PRC_PREDICT : 0) |
+           (prc_cell_is_one_of(name, "seed|fdr") ? PRC_PLAN : 0);
+}
+
 const precisio_option *prc_option_at(prc_verb verb, size_t index)
 {
     for (size_t e = 0; e < ENTRY_COUNT; e++) {
-        if ((ENTRIES[e].verbs & verb) && index-- == 0) {
+        if ((verbs_of(&ENTRIES[e]) & verb) && index-- == 0) {
             return &ENTRIES[e].option;
         }
     }
@@ -52,7 +63,7 @@ static bool same_name(const char *name, const char *given)
 bool prc_settings_given(const prc_settings *settings, const char *name)
 {
     const entry *found = ENTRIES;
-    while (strcmp(found->option.name, name) != 0 || !(found->verbs & settings->verb)) {
+    while (strcmp(found->option.name, name) != 0 || !(verbs_of(found) & settings->verb)) {
         if (++found == ENTRIES + ENTRY_COUNT) {
             return false;
         }
@@ -230,7 +241,7 @@ static precisio_status check_names(prc_context *context, prc_verb verb,
         const char *name = options->items[i]->name;
         unsigned verbs = 0;
         for (size_t e = 0; e < ENTRY_COUNT; e++) {
-            verbs |= same_name(ENTRIES[e].option.name, name) ? ENTRIES[e].verbs : 0;
+            verbs |= same_name(ENTRIES[e].option.name, name) ? verbs_of(&ENTRIES[e]) : 0;
         }
         if (!(verbs & verb)) {
             return PRC_REFUSE(context, "'%s' is not an option%s", name ? name : "",
@@ -252,7 +263,7 @@ precisio_status prc_settings_read(prc_context *context, prc_verb verb,
     *settings = (prc_settings){.verb = verb, .given = options};
     for (size_t e = 0; e < ENTRY_COUNT && status == PRECISIO_OK; e++) {
         const precisio_option *option = &ENTRIES[e].option;
-        const bool applies = ENTRIES[e].verbs & verb;
+        const bool applies = verbs_of(&ENTRIES[e]) & verb;
         void *field = (char *)settings + ENTRIES[e].offset;
         char *spelled = (char *)option->fallback;
         const precisio_value fallback = {.kind = PRECISIO_TEXTS, .count = 1, .texts = &spelled};

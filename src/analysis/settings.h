@@ -17,8 +17,10 @@ typedef enum prc_verb {
     PRC_SAMPLE = 1 << 4,
     PRC_SOLVE = 1 << 5,
     PRC_SIMULATE = 1 << 6,
+    PRC_PREDICT = 1 << 7,
+    PRC_PLAN = 1 << 8,
     PRC_TABLE_VERBS = PRC_ANALYZE | PRC_NETWORK | PRC_BLOCKS | PRC_COMPARE | PRC_SAMPLE,
-    PRC_ALL_VERBS = PRC_TABLE_VERBS | PRC_SOLVE | PRC_SIMULATE
+    PRC_ALL_VERBS = PRC_TABLE_VERBS | PRC_SOLVE | PRC_SIMULATE | PRC_PREDICT | PRC_PLAN
 } prc_verb;
 
 typedef struct prc_settings {

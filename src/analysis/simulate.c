@@ -5,14 +5,17 @@
 #include "analysis/verbs.h"
 #include "base/matrix.h"
 #include "base/phrase.h"
-#include "simulate/simulate.h"
+#include "predict/truth.h"
 #include "solver/components.h"
 
 enum { STREAM_DESIGN, STREAM_ROWS, STREAM_GAPS };
 
+/* Equal partial correlations may differ by this much in matrices of other units. */
+static const double ROUNDING = 1e-12;
+
 typedef struct truth {
     prc_design design;
-    const char **names, **labels;
+    const char *const *names, *const *labels;
     const double **pcor; /* of each group */
 } truth;
 
@@ -25,38 +28,22 @@ static prc_random stream(const prc_analysis *analysis, int branch)
     return random;
 }
 
-static precisio_status add_data(prc_analysis *analysis, const truth *t)
+static precisio_status add_data(prc_analysis *analysis, const prc_truth *source)
 {
-    precisio_status status;
-    const int p = t->design.p, n = (int)analysis->settings->recipe.n;
-    const size_t rows = (size_t)n * t->design.groups;
-    double **columns = PRC_NEW(analysis->pool, double *, p);
-    PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
+    const prc_recipe *recipe = &analysis->settings->recipe;
     precisio_value *data = prc_value_branch(analysis->result, "data", PRECISIO_TABLE);
-    for (int j = 0; j < p; j++) {
-        precisio_value *column =
-            prc_value_add_vector(data, t->names[j], PRECISIO_NUMBERS, rows, NULL);
-        if (!column) {
-            return PRC_NO_MEMORY(analysis->context);
-        }
-        columns[j] = column->numbers;
-    }
-    precisio_value *group = t->labels ? prc_table_column(data, "group", PRECISIO_TEXTS) : NULL;
-    for (size_t r = 0; group && r < rows; r++) {
-        prc_value_append_text(group, t->labels[r / n]);
-    }
     prc_random random = stream(analysis, STREAM_ROWS);
     prc_stage(analysis->context, "simulating");
-    PRC_TRY(prc_design_draw(analysis->context, &t->design, n, &random, columns));
+    const precisio_status status =
+        prc_truth_draw(analysis->context, source, (int)recipe->n, &random, data);
     random = stream(analysis, STREAM_GAPS);
-    for (int j = 0; analysis->settings->recipe.missing > 0 && j < p; j++) {
-        for (size_t r = 0; r < rows; r++) {
-            if (prc_random_uniform(&random) < analysis->settings->recipe.missing) {
-                columns[j][r] = NAN;
+    for (int j = 0; status == PRECISIO_OK && recipe->missing > 0 && j < source->design.p; j++) {
+        for (size_t r = 0; r < data->items[j]->count; r++) {
+            if (prc_random_uniform(&random) < recipe->missing) {
+                data->items[j]->numbers[r] = NAN;
             }
         }
     }
-done:
     return status;
 }
 
@@ -96,7 +83,15 @@ static void add_edges(precisio_value *result, const truth *t)
     }
 }
 
-/* Later groups only lose edges, so the first group's graph is the union of them all. */
+static bool is_edge(const truth *t, int i, int j)
+{
+    bool any = false;
+    for (int g = 0; i != j && g < t->design.groups; g++) {
+        any |= t->pcor[g][i * t->design.p + j] != 0;
+    }
+    return any;
+}
+
 static precisio_status add_nodes(prc_analysis *analysis, const truth *t)
 {
     const int p = t->design.p;
@@ -110,7 +105,7 @@ static precisio_status add_nodes(prc_analysis *analysis, const truth *t)
         int degree = 0;
         double strength = 0;
         for (int j = 0; j < p; j++) {
-            if (j != i && t->pcor[0][i * p + j] != 0) {
+            if (is_edge(t, i, j)) {
                 prc_components_join(block, i, j);
                 degree++;
                 for (int g = 0; g < t->design.groups; g++) {
@@ -143,7 +138,7 @@ static bool add_difference(precisio_value *table, const truth *t, int i, int j)
     bool differs = false;
     for (int a = 0; a < t->design.groups; a++) {
         for (int b = a + 1; b < t->design.groups; b++) {
-            if (t->pcor[a][at] != t->pcor[b][at]) {
+            if (fabs(t->pcor[a][at] - t->pcor[b][at]) > ROUNDING) {
                 prc_table_text(table, "source", t->names[i]);
                 prc_table_text(table, "target", t->names[j]);
                 prc_table_text(table, "group_a", t->labels[a]);
@@ -167,7 +162,7 @@ static void add_differences(prc_analysis *analysis, const truth *t)
     int count = 0;
     for (int i = 0; i < t->design.p; i++) {
         for (int j = i + 1; j < t->design.p; j++) {
-            count += t->pcor[0][i * t->design.p + j] != 0 && add_difference(table, t, i, j);
+            count += add_difference(table, t, i, j);
         }
     }
     precisio_value_add_number(prc_result_summary(analysis->result), "differences",
@@ -191,23 +186,48 @@ static void add_sizes(prc_analysis *analysis, const truth *t)
     }
 }
 
+static precisio_status follow_recipe(prc_analysis *analysis, prc_truth *source)
+{
+    precisio_status status;
+    prc_random random = stream(analysis, STREAM_DESIGN);
+    if (analysis->settings->matrix >= 0) {
+        return PRC_REFUSE(analysis->context, "--matrix would have no effect without a network");
+    }
+    PRC_TRY(prc_design_make(analysis->context, analysis->pool, &analysis->settings->recipe, &random,
+                            &source->design));
+    const int groups = source->design.groups;
+    source->names = prc_numbered_names(analysis->pool, "V", source->design.p);
+    source->labels = groups > 1 ? prc_numbered_names(analysis->pool, "g", groups) : NULL;
+done:
+    return status;
+}
+
+static precisio_status follow_input(prc_analysis *analysis, prc_truth *source)
+{
+    static const char *const OF_RECIPES[] = {"model", "p",       "strength", "degree",  "blocks",
+                                             "sizes", "singles", "groups",   "removed", "flipped"};
+    for (size_t k = 0; k < sizeof OF_RECIPES / sizeof *OF_RECIPES; k++) {
+        if (prc_settings_given(analysis->settings, OF_RECIPES[k])) {
+            return PRC_REFUSE(analysis->context,
+                              "%s%s would have no effect on a network that is given",
+                              OF_RECIPES[k][1] ? "--" : "-", OF_RECIPES[k]);
+        }
+    }
+    return prc_truth_read(analysis->context, analysis->pool, analysis->input,
+                          analysis->settings->matrix, source);
+}
+
 precisio_status prc_verb_simulate(prc_analysis *analysis)
 {
     precisio_status status;
     prc_context *context = analysis->context;
-    prc_random random = stream(analysis, STREAM_DESIGN);
-    truth t = {0};
-    if (analysis->input) {
-        return PRC_REFUSE(context, "simulate takes no table: describe one with --model, -p and -n");
-    }
-    PRC_TRY(
-        prc_design_make(context, analysis->pool, &analysis->settings->recipe, &random, &t.design));
-    const int p = t.design.p, groups = t.design.groups;
-    t.names = prc_numbered_names(analysis->pool, "V", p);
-    t.labels = groups > 1 ? prc_numbered_names(analysis->pool, "g", groups) : NULL;
-    t.pcor = PRC_NEW(analysis->pool, const double *, groups);
+    prc_truth source = {0};
+    PRC_TRY((analysis->input ? follow_input : follow_recipe)(analysis, &source));
+    const int p = source.design.p, groups = source.design.groups;
+    const truth t = {source.design, source.names, source.labels,
+                     PRC_NEW(analysis->pool, const double *, groups)};
     PRC_TRY(PRC_CHECK(context, analysis->pool));
-    PRC_TRY(add_data(analysis, &t));
+    PRC_TRY(add_data(analysis, &source));
     for (int g = 0; g < groups; g++) {
         const double *precision = t.design.precision + g * prc_square(p);
         add_matrix(analysis->result, "precision", &t, precision);

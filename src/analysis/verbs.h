@@ -24,6 +24,7 @@ typedef struct prc_analysis {
     prc_modules modules;   /* none without a table */
     const int *block;      /* NULL, or each variable's block from 0, largest first */
     const char **statuses; /* NULL, or after a comparison each edge's status, at its pair */
+    struct prc_kept_model *model; /* NULL, or what the table gave for `predict` */
 } prc_analysis;
 
 precisio_status prc_verb_analyze(prc_analysis *analysis);

@@ -1,14 +1,12 @@
 /* The covariates, as an orthonormal basis for each group. */
+#include "observe/covariates.h"
+
 #include <string.h>
 
 #include "base/phrase.h"
 #include "observe/steps.h"
 
-enum { MOST_TERMS = 1000, FEWEST_DEGREES = 3 };
-
-/* A skewed covariate may add to the variables or scale them, and they may get logarithms or normal
- * scores in turn. So it enters in all three forms. */
-enum { AS_GIVEN, AS_SCORES, AS_LOGARITHMS, FORMS };
+enum { FEWEST_DEGREES = 3 };
 
 typedef struct covariate {
     const prc_sheet_column *column;
@@ -16,21 +14,22 @@ typedef struct covariate {
     int terms;
 } covariate;
 
-static precisio_status count_forms(const prc_sheet *sheet, covariate *c)
+precisio_status prc_covariate_count_forms(const prc_sheet *sheet, const prc_sheet_column *column,
+                                          int *forms)
 {
     prc_rows rows = {.p = 1, .cells = PRC_NEW(sheet->pool, double, sheet->rows)};
     bool positive = true, skewed = false;
     for (int i = 0; rows.cells && i < sheet->rows; i++) {
         if (sheet->member[i] >= 0) {
-            positive &= c->column->numbers[i] > 0;
-            rows.cells[rows.count++] = c->column->numbers[i];
+            positive &= column->numbers[i] > 0;
+            rows.cells[rows.count++] = column->numbers[i];
         }
     }
     precisio_status status = PRC_CHECK(sheet->context, sheet->pool);
     if (status == PRECISIO_OK && sheet->options->transform != PRC_TRANSFORM_NONE) {
         status = prc_find_non_normal(sheet->context, &rows, 1, &skewed);
     }
-    c->terms = !skewed ? 1 : positive ? FORMS : AS_LOGARITHMS;
+    *forms = !skewed ? 1 : positive ? PRC_FORMS : PRC_AS_LOGARITHMS;
     return status;
 }
 
@@ -47,11 +46,12 @@ static precisio_status list_covariates(const prc_sheet *sheet, covariate *covari
         covariate *c = &covariates[(*count)++];
         c->column = column;
         if (prc_sheet_is_numeric_covariate(sheet, column)) {
-            PRC_TRY(count_forms(sheet, c));
+            PRC_TRY(prc_covariate_count_forms(sheet, column, &c->terms));
             prc_note(sheet->context, "Adjusted for %s, as a number%s.", name,
-                     c->terms == 1       ? ""
-                     : c->terms == FORMS ? ", its normal score and its logarithm, since it is skewed"
-                                         : " and its normal score, since it is skewed");
+                     c->terms == 1 ? ""
+                     : c->terms == PRC_FORMS
+                         ? ", its normal score and its logarithm, since it is skewed"
+                         : " and its normal score, since it is skewed");
         } else {
             PRC_TRY(prc_sheet_levels(sheet, column, &c->levels));
             c->terms = c->levels.count;
@@ -59,10 +59,10 @@ static precisio_status list_covariates(const prc_sheet *sheet, covariate *covari
                      c->terms == 1 ? "y" : "ies");
         }
         *terms += c->terms;
-        if (*terms > MOST_TERMS) {
+        if (*terms > PRC_MOST_TERMS) {
             return PRC_REFUSE(sheet->context,
                               "with %s, --adjust has %d categories and numbers; the limit is %d",
-                              name, *terms, MOST_TERMS);
+                              name, *terms, PRC_MOST_TERMS);
         }
     }
 done:
@@ -75,11 +75,11 @@ static void add_covariate(const covariate *c, prc_ranker *ranker, prc_rows *rows
         double *x = rows->predictors.basis + (size_t)rows->predictors.terms++ * rows->count;
         for (int i = 0; i < rows->count; i++) {
             const double number = c->column->numbers[rows->origin[i]];
-            x[i] = c->levels.count         ? c->levels.of_row[rows->origin[i]] == term
-                   : term == AS_LOGARITHMS ? log(number)
-                                           : number;
+            x[i] = c->levels.count             ? c->levels.of_row[rows->origin[i]] == term
+                   : term == PRC_AS_LOGARITHMS ? log(number)
+                                               : number;
         }
-        if (!c->levels.count && term == AS_SCORES) {
+        if (!c->levels.count && term == PRC_AS_SCORES) {
             prc_ranker_score(ranker, prc_ranker_sort(ranker, rows->count, x), x);
         }
     }

@@ -52,7 +52,10 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(prc_margins_transform(sheet, pool, dataset));
     PRC_TRY(prc_rows_decouple(sheet, pool, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
-    status = prc_groups_start(sheet, pool, observing, dataset);
+    PRC_TRY(prc_groups_start(sheet, pool, observing, dataset));
+    if (observing->inspect) {
+        status = observing->inspect(observing->user, sheet, dataset);
+    }
 done:
     return status;
 }

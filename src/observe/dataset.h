@@ -40,10 +40,15 @@ typedef enum prc_tails { PRC_TAILS_AUTO, PRC_TAILS_NORMAL, PRC_TAILS_HEAVY } prc
 
 enum { PRC_HIDDEN_AUTO = -1, PRC_MOST_HIDDEN = 50 };
 
+struct prc_sheet;
+
 /* What may stand between the table and the network, beyond what its cells say. */
 typedef struct prc_observing {
     int hidden; /* factors */
     prc_tails tails;
+    /* NULL, or called once the dataset is ready, while the table's own cells are still there. */
+    precisio_status (*inspect)(void *user, const struct prc_sheet *sheet, const prc_dataset *dataset);
+    void *user;
 } prc_observing;
 
 /* Applies the options to a table or matrix, refuses what would mislead, and notes all that it leaves

@@ -14,7 +14,7 @@ WINE = "examples/wine.csv"
 class Help(CommandTest):
     def verbs(self) -> list[str]:
         verbs = re.findall(r"^  (\w+)  +[A-Z]", self.run_command("--help").stdout, re.MULTILINE)
-        self.assertEqual(len(verbs), 7)
+        self.assertEqual(len(verbs), 9)
         return verbs
 
     def test_version(self) -> None:
@@ -65,7 +65,7 @@ class Mistakes(CommandTest):
             f"network {WINE} -o out --chains 0": "precisio: --chains must be at least 1",
             f"network {WINE} -o out --prior flat": "horseshoe",
             "network -o out": "table",
-            "simulate data.csv -o out": "reads no table",
+            "simulate data.csv -o out": "data.csv",
         }.items():
             with self.subTest(words):
                 self.assert_refused(words, cause)

@@ -1,0 +1,199 @@
+/* A result's folder, as far as `predict`, `plan` and `simulate` need it. Its files are Precisio's
+ * own, so they are read as they were written, with none of a user's table's guesses. */
+#include <csv.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/value.h"
+#include "io/folder.h"
+#include "table/cell.h"
+
+static const char TABLES[] = "model|model_knots|model_effects|edges",
+                  MATRICES[] = "precision|predictive_precision",
+                  TEXT_COLUMNS[] = "group|name|label|covariate|level|source|target";
+
+typedef struct reader {
+    precisio_value *table;
+    bool square, headed, ragged;
+    size_t column;
+} reader;
+
+static void take_cell(void *bytes, size_t size, void *user)
+{
+    reader *r = user;
+    const char *text = size ? bytes : "";
+    const char guarded = text[strspn(text, "'")];
+    text += text[0] == '\'' && guarded && strchr("=+-@\t\r", guarded);
+    if (!r->headed) {
+        const bool words = r->square ? r->column == 0 : prc_cell_is_one_of(text, TEXT_COLUMNS);
+        precisio_value_add(r->table, text, words ? PRECISIO_TEXTS : PRECISIO_NUMBERS, 1,
+                           &(size_t){0});
+    } else if (r->column < r->table->count) {
+        precisio_value *column = r->table->items[r->column];
+        char *end;
+        const double number = strtod(text, &end);
+        if (column->kind == PRECISIO_TEXTS) {
+            prc_value_append_text(column, text);
+        } else {
+            prc_value_append_number(column, end == text || *end ? NAN : number);
+        }
+    }
+    r->column++;
+}
+
+static void end_row(int ending, void *user)
+{
+    (void)ending;
+    reader *r = user;
+    r->ragged |= r->column != r->table->count;
+    r->headed = true;
+    r->column = 0;
+}
+
+static int is_no_space(unsigned char byte)
+{
+    (void)byte;
+    return 0;
+}
+
+static precisio_status read_csv(prc_context *context, int folder, const char *name, reader *r)
+{
+    struct csv_parser parser;
+    char bytes[1 << 14];
+    FILE *file = prc_file_look(folder, name).regular ? prc_file_stream(folder, name, false) : NULL;
+    if (!file) {
+        return PRC_REFUSE(context, "the result's %s is missing or cannot be read", name);
+    }
+    csv_init(&parser, CSV_APPEND_NULL);
+    csv_set_space_func(&parser, is_no_space);
+    bool whole = true;
+    for (size_t size; whole && (size = fread(bytes, 1, sizeof bytes, file)) > 0;) {
+        whole = csv_parse(&parser, bytes, size, take_cell, end_row, r) == size;
+    }
+    csv_fini(&parser, take_cell, end_row, r);
+    csv_free(&parser);
+    r->ragged |= ferror(file) || !r->headed;
+    fclose(file);
+    if (!whole || r->table->failed) {
+        return PRC_NO_MEMORY(context);
+    }
+    r->ragged |=
+        r->square && r->table->count > 0 && r->table->items[0]->count + 1 != r->table->count;
+    return r->ragged ? PRC_REFUSE(context, "the result's %s is cut short or has been changed", name)
+                     : PRECISIO_OK;
+}
+
+static void add_matrix(precisio_value *parent, const char *name, const precisio_value *table)
+{
+    const size_t p = table->count - 1;
+    precisio_value *matrix = prc_value_add_matrix(parent, name, (int)p, NULL,
+                                                  (const char *const *)table->items[0]->texts);
+    for (size_t j = 0; matrix && j < p; j++) {
+        memcpy(matrix->numbers + j * p, table->items[j + 1]->numbers, p * sizeof(double));
+    }
+}
+
+/* Reads a listed file if it is wanted. Those of the groups are listed in their order. */
+static precisio_status read_listed(prc_context *context, int folder, const char *name,
+                                   precisio_value *result)
+{
+    char field[64];
+    snprintf(field, sizeof field, "%.*s", (int)strcspn(name, ".0123456789"), name);
+    for (char *dash = strchr(field, '-'); dash; dash = strchr(dash, '-')) {
+        *dash = dash[1] ? '_' : '\0';
+    }
+    const bool square = prc_cell_is_one_of(field, MATRICES);
+    if (strpbrk(name, PRC_SEPARATORS) || (!square && !prc_cell_is_one_of(field, TABLES))) {
+        return PRECISIO_OK;
+    }
+    reader r = {precisio_value_new(PRECISIO_TABLE), .square = square};
+    const precisio_status status =
+        r.table ? read_csv(context, folder, name, &r) : PRC_NO_MEMORY(context);
+    if (status == PRECISIO_OK && !square) {
+        precisio_value_adopt(result, field, r.table);
+        return status;
+    }
+    if (status == PRECISIO_OK) {
+        const bool numbered = name[strlen(field)] == '-';
+        add_matrix(numbered ? prc_value_branch(result, field, PRECISIO_LIST) : result,
+                   numbered ? NULL : field, r.table);
+    }
+    precisio_value_free(r.table);
+    return status;
+}
+
+/* Of arrays it keeps only those of texts. */
+static void add_json(precisio_value *parent, const char *name, json_t *json)
+{
+    const char *key;
+    json_t *item;
+    if (json_is_object(json)) {
+        precisio_value *record = precisio_value_add(parent, name, PRECISIO_RECORD, 0, NULL);
+        json_object_foreach(json, key, item)
+        {
+            add_json(record, key, item);
+        }
+    } else if (json_is_string(json_array_get(json, 0))) {
+        precisio_value *texts = prc_value_add_texts(parent, name, 0, NULL);
+        for (size_t k = 0; k < json_array_size(json); k++) {
+            const char *text = json_string_value(json_array_get(json, k));
+            prc_value_append_text(texts, text ? text : "");
+        }
+    } else if (json_is_string(json)) {
+        precisio_value_add_text(parent, name, json_string_value(json));
+    } else if (json_is_number(json)) {
+        precisio_value_add_number(parent, name, PRECISIO_NUMBERS, json_number_value(json));
+    } else if (json_is_boolean(json)) {
+        precisio_value_add_number(parent, name, PRECISIO_FLAGS, json_is_true(json));
+    }
+}
+
+static precisio_status read_folder(prc_context *context, int folder, precisio_value *result)
+{
+    FILE *file = folder >= 0 && prc_file_look(folder, PRC_SUMMARY_FILE).regular
+                     ? prc_file_stream(folder, PRC_SUMMARY_FILE, false)
+                     : NULL;
+    json_t *json = file ? json_loadf(file, 0, NULL) : NULL;
+    add_json(result, "summary", json);
+    json_decref(json);
+    if (file) {
+        fclose(file);
+    }
+    size_t count;
+    const char *const *names = precisio_get_texts(result, "summary/files", &count);
+    const char *program = precisio_get_text(result, "summary/program");
+    precisio_status status = PRC_CHECK(context, result);
+    if (status == PRECISIO_OK && (!program || strcmp(program, "precisio") != 0)) {
+        return PRC_REFUSE(context, "this is not the folder of a result: it has no " PRC_SUMMARY_FILE
+                                   " of Precisio's");
+    }
+    for (size_t k = 0; k < count && status == PRECISIO_OK; k++) {
+        status = read_listed(context, folder, names[k], result);
+    }
+    return status == PRECISIO_OK ? PRC_CHECK(context, result) : status;
+}
+
+precisio_status precisio_read_result(const char *folder, precisio_value **result,
+                                     precisio_error *error)
+{
+    prc_context context = {.error = error};
+    prc_locale locale;
+    *result = NULL;
+    if (!prc_locale_enter(&locale)) {
+        return PRC_NO_MEMORY(&context);
+    }
+    precisio_value *made = precisio_value_new(PRECISIO_RECORD);
+    const int directory = prc_directory_open(PRC_ANYWHERE, folder);
+    const precisio_status status =
+        made ? read_folder(&context, directory, made) : PRC_NO_MEMORY(&context);
+    prc_directory_close(directory);
+    prc_locale_leave(&locale);
+    if (status == PRECISIO_OK) {
+        *result = made;
+    } else {
+        precisio_value_free(made);
+    }
+    return status;
+}

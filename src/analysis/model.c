@@ -1,0 +1,99 @@
+#include "analysis/model.h"
+
+#include "base/matrix.h"
+
+enum { KEEPING_VERBS = PRC_ANALYZE | PRC_NETWORK | PRC_COMPARE };
+
+/* The fewest degrees of freedom that leave a law a variance to speak of. */
+static const double FEWEST_DEGREES = 3;
+
+static bool has_single_rows(const prc_dataset *dataset)
+{
+    return dataset->rows && dataset->level == PRC_LEVEL_ROWS && !dataset->series;
+}
+
+precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
+                                           const prc_dataset *dataset)
+{
+    prc_analysis *analysis = user;
+    if (!(analysis->settings->verb & KEEPING_VERBS) || !has_single_rows(dataset)) {
+        return PRECISIO_OK;
+    }
+    analysis->model = PRC_NEW(analysis->pool, prc_kept_model, 1);
+    return analysis->model
+               ? prc_model_measure(sheet, analysis->input, dataset, analysis->pool, analysis->model)
+               : PRC_NO_MEMORY(analysis->context);
+}
+
+/* Student's law stands for the row weights and for what is unknown of the covariance. The latter
+ * gives the rows' own degrees of freedom to a full graph, and more to a sparse one. */
+static void finish_group(const prc_analysis *analysis, int g)
+{
+    const prc_group *data = &analysis->dataset.groups[g];
+    const prc_posterior *posterior = &analysis->fit.posteriors[g];
+    prc_population *group = &analysis->model->groups[g];
+    const size_t p = (size_t)data->p;
+    const double ties =
+        2.0 * analysis->fit.graphs[g].count / data->p + 2 * prc_dataset_hidden(&analysis->dataset);
+    const double known = fmax(data->freedom * data->p / (2 + ties), FEWEST_DEGREES);
+    const double tails = posterior->data ? posterior->data->latent.tails : 0;
+    const double inflation = data->rows / fmax(data->freedom, 1); /* the means are estimates too */
+    group->degrees = 1 / (1 / known + (tails > 0 ? 1 / tails : 0));
+    for (size_t j = 0; j < p; j++) {
+        const double degrees = fmax(group->degrees, FEWEST_DEGREES);
+        group->spreads[j] = isnan(group->spreads[j])
+                                ? data->scale[j] * sqrt(posterior->covariance[j * p + j] *
+                                                        inflation * (1 - 2 / known))
+                                : group->spreads[j] * sqrt(inflation * (1 - 2 / degrees));
+    }
+}
+
+static void add_predictive(prc_analysis *analysis, int g)
+{
+    const prc_dataset *dataset = &analysis->dataset;
+    precisio_value *matrix =
+        prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
+    if (matrix) {
+        prc_matrix_invert(dataset->p, analysis->fit.posteriors[g].covariance, matrix->numbers,
+                          NULL);
+        prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[g].scale, -1,
+                           matrix->numbers);
+    }
+}
+
+static const char *reason_for_none(const prc_analysis *analysis)
+{
+    const prc_dataset *dataset = &analysis->dataset;
+    if (!dataset->rows) {
+        return "it was not fitted to rows, and so has no means: fit the table itself";
+    }
+    if (!has_single_rows(dataset)) {
+        return "its network is of subjects or of a series: fit again with --no-checks, and without "
+               "--subject, --series and --time, to take the rows as independent";
+    }
+    return analysis->fit.posteriors->covariance
+               ? NULL
+               : "it has too many variables for a full covariance matrix: fit fewer, with --top or "
+                 "--keep";
+}
+
+precisio_status prc_analysis_keep_model(prc_analysis *analysis)
+{
+    if (!(analysis->settings->verb & KEEPING_VERBS)) {
+        return PRECISIO_OK;
+    }
+    const char *reason = reason_for_none(analysis);
+    const bool has_matrices = precisio_value_get(analysis->result, "predictive_precision") != NULL;
+    if (reason) {
+        precisio_value_add_text(prc_result_summary(analysis->result), "no_model", reason);
+        return PRECISIO_OK;
+    }
+    for (int g = 0; g < analysis->dataset.group_count; g++) {
+        finish_group(analysis, g);
+        if (!has_matrices) {
+            add_predictive(analysis, g);
+        }
+    }
+    prc_model_store(analysis->model, analysis->result);
+    return PRC_CHECK(analysis->context, analysis->result);
+}

@@ -1,0 +1,48 @@
+/* A model's verdict on rows: their density, how far out they are, their group, and their missing
+ * cells. O(p^2 + m^3) for each row and group, where m cells are missing. */
+#ifndef PRC_LAW_H
+#define PRC_LAW_H
+
+#include "predict/model.h"
+
+/* A table in the model's terms. */
+typedef struct prc_new_rows {
+    int count;
+    const int *member;          /* negative for a row that is no sample */
+    const double **values;      /* of each variable; NaN where missing */
+    const double **numbers;     /* of each term's covariate */
+    const char *const **labels; /* the same for categories; NULL where missing or unknown */
+} prc_new_rows;
+
+/* The caller lends the arrays. Missing cells are counted row by row, in the model's order. */
+typedef struct prc_verdicts {
+    double *log_density, *p_value; /* NaN for a row with nothing to judge */
+    int *group;
+    double *probabilities[PRECISIO_MAX_GROUPS]; /* NULL without groups */
+    const size_t *first_missing;                /* of each row, and past the last */
+    double *median, *lower, *upper;
+} prc_verdicts;
+
+precisio_status prc_model_judge(prc_context *context, const prc_kept_model *model,
+                                const prc_new_rows *rows, const prc_verdicts *verdicts);
+
+/* The correlations of a precision matrix, times these spreads, which may be NULL. False unless it
+ * is definite. */
+bool prc_covariance_with_spreads(int p, const double *precision, const double *spreads,
+                                 double *covariance);
+
+/* Finds the model's columns in a table by name, and refuses cells that it cannot read. The sheet
+ * starts with its context, pool and options. `columns` (p) gets each variable's. */
+precisio_status prc_new_rows_read(prc_sheet *sheet, const precisio_value *input,
+                                  const prc_kept_model *model, int *columns, prc_new_rows *rows);
+
+/* One group's forecast of a missing cell, as a normal law on its scale. */
+typedef struct prc_forecast {
+    const prc_scale *scale;
+    double weight, mean, spread;
+} prc_forecast;
+
+/* The value below which the forecasts put the probability of the normal score `z`. */
+double prc_forecasts_quantile(int count, const prc_forecast *forecasts, double z);
+
+#endif

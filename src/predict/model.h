@@ -1,0 +1,66 @@
+/* What a result keeps in order to judge new rows. Its size does not grow with the rows that were
+ * fitted. docs/predict.md gives the method, and docs/files.md the tables. */
+#ifndef PRC_PREDICT_MODEL_H
+#define PRC_PREDICT_MODEL_H
+
+#include "observe/dataset.h"
+#include "predict/scale.h"
+#include "table/sheet.h"
+
+/* One form in which a covariate enters. */
+typedef struct prc_term {
+    const char *covariate;
+    const char *level; /* the category that it marks; NULL for a number */
+    prc_scale scale;
+    double centre;
+    double *slopes; /* for each variable */
+} prc_term;
+
+/* The variables' normal scores follow Student's law around means that the terms move. */
+typedef struct prc_population {
+    double rows, degrees;
+    prc_scale *scales;
+    double *means, *spreads;
+    prc_term *terms;
+    const double *precision; /* gives the correlations */
+} prc_population;
+
+typedef struct prc_kept_model {
+    int p, group_count, term_count;
+    const char *const *names, *const *labels; /* the second is NULL without groups */
+    int *composition;                         /* of each variable, from 1; or 0 */
+    int compositions;
+    prc_population *groups;
+} prc_kept_model;
+
+/* All that the table says: everything but `degrees`, `precision`, and those `spreads` that are left
+ * as NaN for the posterior to give. The rows must be independent. */
+precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *input,
+                                  const prc_dataset *dataset, prc_pool *pool,
+                                  prc_kept_model *model);
+
+/* The steps of that. `scales` gets one for each group; `variable` is -1 for a covariate. */
+precisio_status prc_scales_measure(const prc_sheet *sheet, const prc_sheet_column *column,
+                                   const prc_dataset *dataset, int variable, prc_pool *pool,
+                                   prc_scale *scales);
+/* A little below the least positive number of the rows in use. */
+double prc_log_floor(const prc_sheet *sheet, const prc_sheet_column *column);
+precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dataset, int group,
+                                  prc_kept_model *model);
+
+/* A term's value in a row, less its centre; NaN where the covariate is missing. `label` is the
+ * row's, and matters only to a category. */
+double prc_term_value(const prc_term *term, double number, const char *label);
+
+/* Adds the model's tables to a result. */
+void prc_model_store(const prc_kept_model *model, precisio_value *result);
+/* Reads them back, or says why the result has none. The model points into `result`. */
+precisio_status prc_model_load(prc_context *context, prc_pool *pool, const precisio_value *result,
+                               prc_kept_model *model);
+
+/* A result's matrix of that name for one group, or NULL unless it is p by p. A negative p is any
+ * size. */
+const precisio_value *prc_stored_matrix(const precisio_value *result, const char *name, int group,
+                                        int p);
+
+#endif

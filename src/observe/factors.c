@@ -46,9 +46,10 @@ static void draw(const prc_observation *observation)
                      &factors->variances[f]);
         }
         prc_draw_scores(observation, loadings, scores);
-        prc_draw_effects(observation, scores,
-                         (prc_effect_prior){factors->means[f], 1 / factors->variances[f], centres},
-                         loadings);
+        prc_draw_effects(
+            observation, scores,
+            (prc_effect_prior){factors->means[f], 1 / factors->variances[f], centres, NULL},
+            loadings);
     }
 }
 

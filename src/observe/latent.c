@@ -34,7 +34,7 @@ static size_t vector_length(const prc_group *group)
 size_t prc_latent_work_size(const prc_group *group)
 {
     return PRC_LATENT_VECTORS * vector_length(group) + prc_subjects_work_size(group) +
-           (size_t)group->latent.factors.count * group->p;
+           (size_t)(group->latent.factors.count + group->latent.predictors.terms) * group->p;
 }
 
 double *prc_latent_vector(const prc_observation *observation, int index)
@@ -79,6 +79,21 @@ void prc_latent_marginalize(const prc_group *group, double rows, double *moments
     }
 }
 
+void prc_item_predicted(const prc_group *group, int j, double *predicted)
+{
+    const prc_latent *latent = &group->latent;
+    const size_t rows = (size_t)latent->rows;
+    const double *values = latent->cells.value + latent->cells.first[j];
+    const double *residuals = prc_group_residuals(group, j);
+    for (size_t i = 0; i < rows; i++) {
+        predicted[i] = values[i] - residuals[i] / latent->roots[i];
+    }
+    for (size_t f = 0; f < (size_t)latent->factors.count; f++) {
+        prc_vector()->axpy(rows, -latent->factors.loadings[f * group->p + j],
+                           latent->factors.scores + f * rows, predicted);
+    }
+}
+
 /* Variable by variable, since a joint draw would need a factor of K. */
 void prc_draw_steps(const prc_observation *observation, double squares, prc_effect_prior prior,
                     const double *effects, double *sums, double *steps)
@@ -86,12 +101,11 @@ void prc_draw_steps(const prc_observation *observation, double squares, prc_effe
     const prc_sparse_matrix *k = observation->precision;
     prc_random_normals(observation->random, (size_t)k->p, steps);
     for (int j = 0; j < k->p; j++) {
-        const double variance = 1 / (squares * k->diagonal[j] + prior.precision);
+        const double precision = !prior.applies || prior.applies[j] ? prior.precision : 0;
+        const double mean = prior.centres ? prior.centres[j] : prior.mean;
+        const double variance = 1 / (squares * k->diagonal[j] + precision);
         const double pull =
-            prc_sparse_matrix_dot(k, j, sums, 1) +
-            (effects
-                 ? prior.precision * ((prior.centres ? prior.centres[j] : prior.mean) - effects[j])
-                 : 0);
+            prc_sparse_matrix_dot(k, j, sums, 1) + (effects ? precision * (mean - effects[j]) : 0);
         steps[j] = variance * pull + sqrt(variance) * steps[j];
         sums[j] -= squares * steps[j];
     }

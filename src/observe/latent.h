@@ -50,6 +50,7 @@ double *prc_latent_vector(const prc_observation *observation, int index);
 typedef struct prc_effect_prior {
     double mean, precision;
     const double *centres; /* NULL, or each variable's own mean */
+    const bool *applies;   /* NULL, or for each variable: if false, its prior is flat */
 } prc_effect_prior;
 
 /* Draws how much each variable's effect of one predictor changes. `sums` are the predictor's
@@ -65,6 +66,15 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
 /* Draws each row's place along a direction. `scores` is NULL for a flat prior on it; else they are
  * standard normal, and are updated. */
 void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores);
+
+/* An item is a variable with no known cell. */
+static inline bool prc_is_item(const prc_group *group, int j)
+{
+    return group->latent.cells.count > 0 && group->latent.cells.unitless[j];
+}
+
+/* Writes what the means and covariates add to each of an item's cells. */
+void prc_item_predicted(const prc_group *group, int j, double *predicted);
 
 /* Centres the prior of each loading on its present value, with that value's own standard error. */
 void prc_factors_pin(prc_group *group);

@@ -21,16 +21,11 @@ typedef struct law {
     double *centre, *precision, *factor;
 } law;
 
-static bool is_item(const prc_group *group, int j)
-{
-    return group->latent.cells.count > 0 && group->latent.cells.unitless[j];
-}
-
 static int count_items(const prc_group *group)
 {
     int items = 0;
     for (int j = 0; j < group->p; j++) {
-        items += is_item(group, j);
+        items += prc_is_item(group, j);
     }
     return items;
 }
@@ -42,23 +37,17 @@ size_t prc_subjects_work_size(const prc_group *group)
     return blocks * group->p + items * (blocks + 1 + 2 * items);
 }
 
-/* What the residuals and factors leave of an item's cells, about its centre. The covariates have no
- * part in a subject's mean. */
-static void find_means(const prc_group *group, int j, double *means)
+/* An item's means, about their centre. The covariates have no part in a subject's mean. */
+static void find_means(const prc_observation *observation, int j, double *means)
 {
-    const prc_latent *latent = &group->latent;
-    const prc_factors *factors = &latent->factors;
+    const prc_latent *latent = &observation->group->latent;
     const int blocks = latent->predictors.blocks, *block = latent->predictors.block;
-    const double *values = latent->cells.value + latent->cells.first[j];
-    const double *residuals = prc_group_residuals(group, j);
-    double centre = 0;
+    double *predicted = prc_latent_vector(observation, 1), centre = 0;
+    prc_item_predicted(observation->group, j, predicted);
     for (int b = 0, i = 0; b < blocks; b++) {
         double sum = 0, size = 0;
         for (; i < latent->rows && block[i] == b; i++, size++) {
-            sum += values[i] - residuals[i] / latent->roots[i];
-            for (size_t f = 0; f < (size_t)factors->count; f++) {
-                sum -= factors->scores[f * latent->rows + i] * factors->loadings[f * group->p + j];
-            }
+            sum += predicted[i];
         }
         centre += (means[b] = sum / fmax(size, 1)) / blocks;
     }
@@ -77,8 +66,8 @@ static law draw_law(const prc_observation *observation, double *work)
         return l;
     }
     for (int j = 0, item = 0; j < group->p; j++) {
-        if (is_item(group, j)) {
-            find_means(group, j, l.means + (size_t)item++ * blocks);
+        if (prc_is_item(group, j)) {
+            find_means(observation, j, l.means + (size_t)item++ * blocks);
         }
     }
     prc_matrix_gram(q, blocks, l.means, l.precision);
@@ -108,7 +97,7 @@ static void draw_steps(const prc_observation *observation, const law *l, size_t 
     }
     prc_random_normals(observation->random, (size_t)k->p, steps);
     for (int j = 0, item = 0; j < k->p; j++) {
-        const double *row = is_item(observation->group, j) ? l->precision + item * q : NULL;
+        const double *row = prc_is_item(observation->group, j) ? l->precision + item * q : NULL;
         const double variance = 1 / (squares * k->diagonal[j] + (row ? own_share * row[item] : 0));
         const double pull =
             prc_sparse_matrix_dot(k, j, sums, 1) - (row ? prc_vector()->dot(q, row, gaps) : 0);

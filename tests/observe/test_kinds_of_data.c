@@ -297,6 +297,17 @@ TEST(a_skewed_covariate_and_cluster_codes_leave_no_edge)
     assert_int_equal(number(network(table, "adjust=ward"), "summary/edges"), 0);
 }
 
+/* In some wards every answer is the lowest. A long run shows whether their effects drift. */
+TEST(items_in_clusters_keep_their_network)
+{
+    precisio_value *table = chains(1200, 8);
+    add_clusters(table, 8, "ward", 20);
+    cut(table, 8, 2, (const double[]){1, 2});
+    assert_chains(
+        test_run("network", table, "adjust=ward categorical=ward chains=1 warmup=1500 draws=300"),
+        8);
+}
+
 TEST(sets_that_share_no_row_are_neither_joined_nor_called_independent)
 {
     precisio_value *table = chains(800, 8);
@@ -357,6 +368,7 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(items_asked_twice_give_the_network_within_subjects),
           CASE(a_series_is_handled_or_refused_with_its_flag), CASE(sorted_rows_are_no_series),
           CASE(a_skewed_covariate_and_cluster_codes_leave_no_edge),
+          CASE(items_in_clusters_keep_their_network),
           CASE(sets_that_share_no_row_are_neither_joined_nor_called_independent),
           CASE(missing_cells_among_near_copies_leave_their_chain),
           CASE(the_predictive_matrix_keeps_a_share_of_what_the_network_leaves_out))

@@ -9,7 +9,7 @@
 
 /* Rounds go on while the residual precisions rise by more than this share, on average. Loadings
  * need more, to shed what principal components take from the edges. */
-enum { FEWEST_ROUNDS = 3, FACTOR_ROUNDS = 12, MOST_ROUNDS = 40 };
+enum { FEWEST_ROUNDS = 4, FACTOR_ROUNDS = 12, MOST_ROUNDS = 40 };
 static const double SETTLED = 0.01;
 
 /* Rows get weights when their scales vary this much, as a squared coefficient of variation, and by
@@ -27,7 +27,7 @@ typedef struct pilot {
 } pilot;
 
 /* The first round takes the diagonal alone: totals and factors that were fitted, and not yet drawn,
- * leave residuals that are singular. */
+ * leave residuals that are singular, and so do rare items whose answers happen to agree. */
 static precisio_status settle(pilot *s, prc_group *group)
 {
     precisio_status status = PRECISIO_OK;
@@ -47,9 +47,7 @@ static precisio_status settle(pilot *s, prc_group *group)
     double level = -INFINITY, before = -INFINITY;
     for (int round = 0; round < fewest || (round < MOST_ROUNDS && level - before > SETTLED);
          round++) {
-        const bool diagonal =
-            round == 0 && group->latent.totals.count + group->latent.factors.count > 0;
-        if (!diagonal) {
+        if (round > 0) {
             PRC_TRY(prc_neighbours_select(s->context, group, k));
         }
         prc_latent_draw(&(prc_observation){group, k, &s->random, work});

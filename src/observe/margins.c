@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_randist.h>
 
 #include "base/moments.h"
 #include "base/phrase.h"
@@ -198,17 +199,27 @@ static void restore_spread(const prc_ranker *ranker, int count, double *x)
     }
 }
 
-/* On its own scale, a censored cell starts half a standard deviation below its limit; where all
- * that was measured lies at the limit, by one unit. */
-static void lower_censored(prc_rows *rows, int j, double *work)
+/* On its own scale, a censored cell starts at its mean under the normal law that has the same share
+ * below the limit and the same mean above it. Chains would take long to find that spread. */
+static void lower_censored(prc_rows *rows, int j)
 {
-    double *x = prc_rows_column(rows, j);
-    const double size = prc_norm(rows->count, x);
-    prc_center(rows->count, memcpy(work, x, (size_t)rows->count * sizeof *x));
-    const double spread = prc_norm(rows->count, work);
-    const double drop = spread > 1e-12 * size ? spread / sqrt(rows->count) / 2 : 1;
+    const uint8_t *levels = rows->level + (size_t)j * rows->count;
+    const prc_interval *intervals = rows->intervals + (size_t)j * PRC_LEVELS;
+    double *x = prc_rows_column(rows, j), sums[2] = {0};
+    int counts[2] = {0}; /* above and below */
     for (int i = 0; i < rows->count; i++) {
-        x[i] -= rows->level[(size_t)j * rows->count + i] != PRC_KNOWN ? drop : 0;
+        const bool below = isinf(intervals[levels[i]].lower);
+        sums[below] += isnan(x[i]) ? 0 : below ? intervals[levels[i]].upper : x[i];
+        counts[below] += !isnan(x[i]);
+    }
+    const int all = counts[0] + counts[1];
+    const double cut = cut_at(counts[1], all), density = all * gsl_ran_ugaussian_pdf(cut);
+    const double excess = sums[0] / counts[0] - sums[1] / counts[1];
+    const bool spread = excess > 1e-12 * fabs(sums[0] / counts[0]);
+    const double drop =
+        spread ? excess * (density / counts[1] + cut) / (density / counts[0] - cut) : 1;
+    for (int i = 0; i < rows->count; i++) {
+        x[i] = isinf(intervals[levels[i]].lower) ? intervals[levels[i]].upper - drop : x[i];
     }
 }
 
@@ -228,7 +239,7 @@ static void take_scores(shaper *s, prc_rows *rows, int j)
 {
     const bool ranked = s->dataset->ranked[j];
     const prc_sheet_column *column = s->sheet->variables[j];
-    if (!ranked && (column->kind == PRC_COUNTS || !has_intervals(s->dataset, j))) {
+    if (!ranked && !has_intervals(s->dataset, j)) {
         return;
     }
     double *x = prc_rows_column(rows, j);
@@ -237,7 +248,7 @@ static void take_scores(shaper *s, prc_rows *rows, int j)
     if (ranked) {
         prc_ranker_score(&s->ranker, count, x);
     } else if (rows->level) {
-        lower_censored(rows, j, s->ranker.keys);
+        lower_censored(rows, j);
     }
     if (ranked && column->composition > 0) {
         restore_spread(&s->ranker, count, x);

@@ -49,13 +49,14 @@ one_fold <- function(fold, x) {
   glasso <- glasso_cv(train)
   estimates <- list(predictive = ours$predictive_precision, sparse = ours$precision,
                     glasso = glasso, `Ledoit-Wolf` = ledoit_wolf(train))
-  c(sapply(estimates, log_likelihood, test), edges = nrow(ours$edges),
+  c(sapply(estimates, log_likelihood, test), factors = ours$summary$hidden,
+    edges = (sum(ours$precision != 0) - ncol(x)) / 2,
     `glasso's edges` = (sum(glasso != 0) - ncol(x)) / 2)
 }
 
 print_markdown(do.call(rbind, lapply(commandArgs(TRUE), function(path) {
   x <- normal_scores(path)
-  scores <- do.call(rbind, parallel::mclapply(seq_len(folds) - 1, one_fold, x, mc.cores = 2))
+  scores <- do.call(rbind, lapply(seq_len(folds) - 1, one_fold, x))
   data.frame(table = basename(path), n = nrow(x), p = ncol(x), t(round(colMeans(scores), 2)),
              check.names = FALSE)
 })), digits = 5)

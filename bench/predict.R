@@ -57,7 +57,12 @@ one_fold <- function(table, group, held) {
   holed <- replace(rows, hidden, NA)
   whole <- predicted(folder, rows)$scores
   made <- predicted(folder, holed)
+  # Both are held to the range of the fitted rows, and to whole numbers where those are ratings.
+  ratings <- apply(train, 2, function(v) all(v %in% c(0:10, NA)))
   error <- function(filled) {
+    limits <- apply(train, 2, range, na.rm = TRUE)
+    filled <- t(pmin(pmax(t(filled), limits[1, ]), limits[2, ]))
+    filled[, ratings] <- round(filled[, ratings])
     gaps <- t(t(filled - with_logs(rows, logs)) / apply(train, 2, sd, na.rm = TRUE))
     sqrt(mean(gaps[hidden]^2))
   }
@@ -100,8 +105,8 @@ speed <- function(missing) {
 
 words <- commandArgs(trailingOnly = TRUE)
 for (word in words) {
-  writeLines(basename(word))
-  print(round(held_out(word), 3))
+  figures <- round(held_out(word), 3)
+  writeLines(paste(basename(word), toString(paste(names(figures), figures))))
 }
 if (length(words) == 0) {
   print(round(rbind(

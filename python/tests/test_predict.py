@@ -10,6 +10,7 @@ import precisio
 
 
 def test_scores_are_student_s_density_under_the_documented_fields(table):
+    table = 3 * table / table.std()
     fit = precisio.network(table, transform="none")
     covariance = np.linalg.inv(fit.predictive_precision)
     units = fit.model["spread"].to_numpy() / np.sqrt(np.diag(covariance))

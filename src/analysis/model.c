@@ -1,6 +1,7 @@
 #include "analysis/model.h"
 
 #include "base/matrix.h"
+#include "predict/law.h"
 
 enum { KEEPING_VERBS = PRC_ANALYZE | PRC_NETWORK | PRC_COMPARE };
 
@@ -25,6 +26,15 @@ precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
                : PRC_NO_MEMORY(analysis->context);
 }
 
+/* The relative error of a variable's regression on its neighbours and the factors. */
+static double unknown_share(const prc_analysis *analysis, int g)
+{
+    const prc_group *data = &analysis->dataset.groups[g];
+    const double ties =
+        2.0 * analysis->fit.graphs[g].count / data->p + 2 * prc_dataset_hidden(&analysis->dataset);
+    return (2 + ties) / fmax(data->freedom, 1);
+}
+
 /* Student's law stands for the row weights and for what is unknown of the covariance. The latter
  * gives the rows' own degrees of freedom to a full graph, and more to a sparse one. */
 static void finish_group(const prc_analysis *analysis, int g)
@@ -33,12 +43,10 @@ static void finish_group(const prc_analysis *analysis, int g)
     const prc_posterior *posterior = &analysis->fit.posteriors[g];
     prc_population *group = &analysis->model->groups[g];
     const size_t p = (size_t)data->p;
-    const double ties =
-        2.0 * analysis->fit.graphs[g].count / data->p + 2 * prc_dataset_hidden(&analysis->dataset);
-    const double known = fmax(data->freedom * data->p / (2 + ties), FEWEST_DEGREES);
+    const double known = fmax(data->p / unknown_share(analysis, g), FEWEST_DEGREES);
     const double tails = posterior->data ? posterior->data->latent.tails : 0;
     const double inflation = data->rows / fmax(data->freedom, 1); /* the means are estimates too */
-    group->degrees = 1 / (1 / known + (tails > 0 ? 1 / tails : 0));
+    group->degrees = fmin(fmax(1 / (1 / known + (tails > 0 ? 1 / tails : 0)), 1), PRC_MOST_DEGREES);
     for (size_t j = 0; j < p; j++) {
         const double degrees = fmax(group->degrees, FEWEST_DEGREES);
         group->spreads[j] = isnan(group->spreads[j])
@@ -71,7 +79,7 @@ static const char *reason_for_none(const prc_analysis *analysis)
         return "its network is of subjects or of a series: fit again with --no-checks, and without "
                "--subject, --series and --time, to take the rows as independent";
     }
-    return analysis->fit.posteriors->covariance
+    return analysis->model && analysis->fit.posteriors->covariance
                ? NULL
                : "it has too many variables for a full covariance matrix: fit fewer, with --top or "
                  "--keep";
@@ -79,6 +87,7 @@ static const char *reason_for_none(const prc_analysis *analysis)
 
 precisio_status prc_analysis_keep_model(prc_analysis *analysis)
 {
+    precisio_status status;
     if (!(analysis->settings->verb & KEEPING_VERBS)) {
         return PRECISIO_OK;
     }
@@ -93,7 +102,14 @@ precisio_status prc_analysis_keep_model(prc_analysis *analysis)
         if (!has_matrices) {
             add_predictive(analysis, g);
         }
+        PRC_TRY(PRC_CHECK(analysis->context, analysis->result));
+        analysis->model->groups[g].precision =
+            prc_stored_matrix(analysis->result, "predictive_precision", g, -1)->numbers;
+        PRC_TRY(
+            prc_model_calibrate(analysis->context, analysis->model, g, unknown_share(analysis, g)));
     }
     prc_model_store(analysis->model, analysis->result);
-    return PRC_CHECK(analysis->context, analysis->result);
+    status = PRC_CHECK(analysis->context, analysis->result);
+done:
+    return status;
 }

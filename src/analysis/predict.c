@@ -26,25 +26,6 @@ static double *add_numbers(precisio_value *table, const char *name, precisio_kin
     return column ? column->numbers : NULL;
 }
 
-static precisio_status count_missing(prediction *s)
-{
-    size_t *first = PRC_NEW(s->analysis->pool, size_t, s->rows.count + 1);
-    if (!first) {
-        return PRC_NO_MEMORY(s->analysis->context);
-    }
-    for (int j = 0; j < s->model.p; j++) {
-        for (int i = 0; i < s->rows.count; i++) {
-            first[i + 1] += isnan(s->rows.values[j][i]) && s->rows.member[i] >= 0;
-        }
-    }
-    for (int i = 0; i < s->rows.count; i++) {
-        first[i + 1] += first[i];
-    }
-    s->verdicts.first_missing = first;
-    s->missing = first[s->rows.count];
-    return PRECISIO_OK;
-}
-
 /* The verdicts are written straight into the result's columns. */
 static precisio_status start_tables(prediction *s)
 {
@@ -78,15 +59,19 @@ static precisio_status start_tables(prediction *s)
                           : PRC_CHECK(s->analysis->context, s->analysis->pool);
 }
 
-/* Whether numbers alone would lose any of the column's cells. */
-static bool needs_texts(const prc_sheet *sheet, const prc_sheet_column *column)
+/* Whether numbers alone would lose a cell of a sample. A column that is only carried along keeps
+ * its spelling too, unless it is text only for a row of remarks. */
+static bool needs_texts(const prc_sheet *sheet, const prc_sheet_column *column, bool carried)
 {
-    for (int i = 0; column->texts && i < sheet->rows; i++) {
-        if (prc_sheet_word(column, i) || prc_sheet_is_below(column, i)) {
+    bool remarked = false;
+    for (int i = 0; i < sheet->rows; i++) {
+        const bool word = prc_sheet_word(column, i) || prc_sheet_is_below(column, i);
+        if (word && sheet->member[i] >= 0) {
             return true;
         }
+        remarked |= word;
     }
-    return false;
+    return carried && !(remarked && column->numeric);
 }
 
 /* `variable` is -1 for a column that is only carried along. */
@@ -97,7 +82,7 @@ static precisio_value *copy_column(const prediction *s, const prc_sheet_column *
     const size_t rows = (size_t)s->rows.count;
     const prc_scale *scale = variable < 0 ? NULL : &s->model.groups->scales[variable];
     const bool worded = scale && scale->discrete && scale->knots->label && !column->numeric;
-    if (column->texts && (!scale || worded || needs_texts(&s->sheet, column))) {
+    if (column->texts && (worded || needs_texts(&s->sheet, column, !scale))) {
         precisio_value *copy = prc_value_add_texts(imputed, column->name, rows, column->texts);
         for (size_t i = 0; copy && i < rows; i++) {
             if (!column->texts[i] && !isnan(column->numbers[i])) {
@@ -228,7 +213,9 @@ precisio_status prc_verb_predict(prc_analysis *analysis)
     PRC_TRY(PRC_CHECK(context, analysis->pool));
     prc_stage(context, "predicting");
     PRC_TRY(prc_new_rows_read(&s.sheet, input->items[1], &s.model, s.columns, &s.rows));
-    PRC_TRY(count_missing(&s));
+    s.verdicts.first_missing = prc_new_rows_count_missing(analysis->pool, &s.rows, s.model.p);
+    PRC_TRY(PRC_CHECK(context, analysis->pool));
+    s.missing = s.verdicts.first_missing[s.rows.count];
     PRC_TRY(start_tables(&s));
     PRC_TRY(prc_model_judge(context, &s.model, &s.rows, &s.verdicts));
     PRC_TRY(add_imputed(&s));

@@ -177,7 +177,7 @@ static precisio_status read_covariate(const prc_sheet *sheet, const prc_term *te
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     size_t unknown = 0;
     for (int i = 0; i < sheet->rows; i++) {
-        unknown += sheet->member[i] >= 0 && (*labels ? !(*labels)[i] : isnan((*numbers)[i]));
+        unknown += sheet->member[i] >= 0 && (*labels ? !(*labels)[i] : isnan(column->numbers[i]));
     }
     if (unknown > 0) {
         prc_note(sheet->context,
@@ -219,4 +219,18 @@ precisio_status prc_new_rows_read(prc_sheet *sheet, const precisio_value *input,
     }
 done:
     return status;
+}
+
+const size_t *prc_new_rows_count_missing(prc_pool *pool, const prc_new_rows *rows, int p)
+{
+    size_t *first = PRC_NEW(pool, size_t, rows->count + 1);
+    for (int j = 0; first && j < p; j++) {
+        for (int i = 0; i < rows->count; i++) {
+            first[i + 1] += isnan(rows->values[j][i]) && rows->member[i] >= 0;
+        }
+    }
+    for (int i = 0; first && i < rows->count; i++) {
+        first[i + 1] += first[i];
+    }
+    return first;
 }

@@ -13,13 +13,14 @@ double prc_forecasts_quantile(int count, const prc_forecast *forecasts, double z
 {
     double low = INFINITY, high = -INFINITY, total = 0;
     for (const prc_forecast *f = forecasts; f < forecasts + count; f++) {
-        const double own = prc_scale_value(f->scale, f->mean + z * f->spread);
+        const double own = fmax(prc_scale_value(f->scale, f->mean + z * f->spread),
+                                f->scale->positive ? 0 : -INFINITY);
         low = fmin(low, own);
         high = fmax(high, own);
         total += f->weight;
     }
     if (!(low < high)) {
-        return count > 0 ? low : NAN;
+        return isfinite(low) && isfinite(forecasts->mean + forecasts->spread) ? low : NAN;
     }
     const double wanted = total * normal_cdf(z);
     for (int step = 0; step < BISECTIONS; step++) {

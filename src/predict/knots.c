@@ -92,7 +92,8 @@ static void add_knot(prc_scale *scale, prc_knot knot, double step, bool last)
     scale->knots[scale->count++] = knot;
 }
 
-/* Of one group, or for -1 of all. `scale` has room for MOST_KNOTS. */
+/* Of one group, or for -1 of all. `scale` has room for MOST_KNOTS. A new value is below the r-th of
+ * n with probability r / (n + 1). */
 static void place_knots(column_census *c, int group, prc_scale *scale)
 {
     int rows = 0;
@@ -111,10 +112,11 @@ static void place_knots(column_census *c, int group, prc_scale *scale)
         const int end = value == next ? prc_ranker_tie_end(&c->ranker, count, first) : first;
         const double below = first + PRIOR_COUNT * atom;
         atom += is_atom;
-        const double through = end + PRIOR_COUNT * atom, middle = (below + through) / 2;
+        const double through = end + PRIOR_COUNT * atom,
+                     middle = (below + through + 1) / 2 / (total + 1);
         add_knot(scale,
-                 (prc_knot){value, .below = (is_atom ? below : middle) / total,
-                            .through = (is_atom ? through : middle) / total},
+                 (prc_knot){value, .below = is_atom ? below / total : middle,
+                            .through = is_atom ? through / total : middle},
                  step, end == count && atom == c->atom_count);
         first = end;
     }

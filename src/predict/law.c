@@ -41,6 +41,7 @@ typedef struct view {
     double log_jacobians[ROWS_AT_ONCE];
     double *means_given, *spreads_given; /* of the missing cells of the row in hand */
     double *inverse, log_det;            /* of the precision among those cells */
+    double distance;                     /* of the row in hand: squared, per dimension */
 } view;
 
 typedef struct pattern {
@@ -50,14 +51,13 @@ typedef struct pattern {
     int totals;  /* how many those are */
 } pattern;
 
-bool prc_covariance_with_spreads(int p, const double *precision, const double *spreads,
-                                 double *covariance)
+static bool find_correlations(int p, const double *precision, double *covariance)
 {
     if (!prc_matrix_invert(p, precision, covariance, NULL)) {
         return false;
     }
     for (size_t i = 0; i < (size_t)p; i++) {
-        const double factor = (spreads ? spreads[i] : 1) / sqrt(covariance[i * p + i]);
+        const double factor = 1 / sqrt(covariance[i * p + i]);
         for (size_t j = 0; j < (size_t)p; j++) {
             covariance[i * p + j] *= factor;
             covariance[j * p + i] *= factor;
@@ -76,7 +76,7 @@ static precisio_status make_law(prc_context *context, prc_pool *pool, const prc_
     if (pool->failed) {
         return PRC_NO_MEMORY(context);
     }
-    const bool definite = prc_covariance_with_spreads(model->p, group->precision, NULL, c);
+    const bool definite = find_correlations(model->p, group->precision, c);
     for (size_t i = 0; i < p; i++) {
         const double spread = group->spreads[i];
         made->log_spreads[i] = log(spread);
@@ -164,7 +164,7 @@ static void invert_missing(int p, const double *precision, const pattern *m, vie
 }
 
 /* Sets the forecasts of the missing cells, and returns the log density of the others. */
-static double condition(const job *t, int g, int r, const pattern *m, view *v, double *p_value)
+static double condition(const job *t, int g, int r, const pattern *m, view *v)
 {
     const prc_population *group = &t->model->groups[g];
     const law *own = &t->laws[g];
@@ -192,9 +192,7 @@ static double condition(const job *t, int g, int r, const pattern *m, view *v, d
             own->widths[shown] * spread *
             sqrt((v->inverse[a * count + a] - noise) * (nu + distance) / (nu + shown));
     }
-    *p_value = shown == 0        ? NAN
-               : isinf(distance) ? 0
-                                 : gsl_cdf_fdist_Q(distance / shown, shown, nu);
+    v->distance = shown == 0 ? NAN : distance / shown;
     return own->constants[shown] - (nu + shown) / 2 * log1p(distance / nu) + v->log_jacobians[r] +
            (m->totals * log(TOTAL_VARIANCE) - own->log_det - v->log_det) / 2;
 }
@@ -219,19 +217,25 @@ static void forecast(const job *t, int row, const pattern *m, const view *views,
     }
 }
 
+static double p_value_of(const prc_population *group, double distance, int shown)
+{
+    return isfinite(distance)
+               ? gsl_cdf_fdist_Q(distance / group->distance_scale, shown, group->distance_degrees)
+           : isnan(distance) ? NAN
+                             : 0;
+}
+
 /* A row is as far out as it is in the group that suits it best. */
-static void judge_row(const job *t, int row, int r, pattern *m, view *views)
+static void judge_row(const job *t, int row, int r, const pattern *m, view *views)
 {
     const prc_verdicts *out = t->verdicts;
     const int groups = t->model->group_count;
-    double logs[PRECISIO_MAX_GROUPS], weights[PRECISIO_MAX_GROUPS], p_value = NAN, sum = 0;
+    double logs[PRECISIO_MAX_GROUPS] = {0}, weights[PRECISIO_MAX_GROUPS], p_value = NAN, sum = 0;
     int best = 0;
-    find_pattern(t, row, m);
     for (int g = 0; g < groups; g++) {
-        double own;
-        logs[g] =
-            condition(t, g, r, m, &views[g], &own) + log(t->model->groups[g].rows / t->all_rows);
-        p_value = fmax(p_value, own);
+        logs[g] = condition(t, g, r, m, &views[g]) + log(t->model->groups[g].rows / t->all_rows);
+        p_value = fmax(p_value, p_value_of(&t->model->groups[g], views[g].distance,
+                                           t->model->p - m->count - m->totals));
         best = logs[g] > logs[best] ? g : best;
     }
     for (int g = 0; g < groups; g++) {
@@ -290,7 +294,14 @@ static precisio_status judge_rows(prc_context *context, void *shared, int task)
             take_residuals(t, g, first, count, &views[g]);
         }
         for (int r = 0; r < count; r++) {
-            if (t->rows->member[first + r] >= 0) {
+            if (t->rows->member[first + r] < 0) {
+                continue;
+            }
+            find_pattern(t, first + r, &m);
+            if (t->verdicts->distance) {
+                condition(t, 0, r, &m, views);
+                t->verdicts->distance[first + r] = views->distance;
+            } else {
                 judge_row(t, first + r, r, &m, views);
             }
         }

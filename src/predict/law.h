@@ -16,6 +16,7 @@ typedef struct prc_new_rows {
 
 /* The caller lends the arrays. Missing cells are counted row by row, in the model's order. */
 typedef struct prc_verdicts {
+    double *distance; /* NULL; or all that is wanted: in the first group, squared, per dimension */
     double *log_density, *p_value; /* NaN for a row with nothing to judge */
     int *group;
     double *probabilities[PRECISIO_MAX_GROUPS]; /* NULL without groups */
@@ -23,13 +24,16 @@ typedef struct prc_verdicts {
     double *median, *lower, *upper;
 } prc_verdicts;
 
+/* For `first_missing`; NULL without memory. */
+const size_t *prc_new_rows_count_missing(prc_pool *pool, const prc_new_rows *rows, int p);
+
+/* Sets the law of a group's distances. `unknown` is the share that the fit's own error adds to
+ * them. */
+precisio_status prc_model_calibrate(prc_context *context, const prc_kept_model *model, int group,
+                                    double unknown);
+
 precisio_status prc_model_judge(prc_context *context, const prc_kept_model *model,
                                 const prc_new_rows *rows, const prc_verdicts *verdicts);
-
-/* The correlations of a precision matrix, times these spreads, which may be NULL. False unless it
- * is definite. */
-bool prc_covariance_with_spreads(int p, const double *precision, const double *spreads,
-                                 double *covariance);
 
 /* Finds the model's columns in a table by name, and refuses cells that it cannot read. The sheet
  * starts with its context, pool and options. `columns` (p) gets each variable's. */

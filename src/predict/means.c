@@ -171,6 +171,14 @@ static void borrow_moments(const prc_sheet *sheet, int j, prc_population *group,
     group->spreads[j] = group->scales[j].count > 0 ? 1 : prc_norm(sheet->rows, y) / sqrt(observed);
 }
 
+static void keep_sample(prc_population *group, int j, const double *residuals)
+{
+    const size_t count = (size_t)group->sampled;
+    for (size_t k = 0; k < count; k++) {
+        group->sample[j * count + k] = residuals[k * (size_t)group->rows / count];
+    }
+}
+
 precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dataset, int g,
                                   prc_kept_model *model)
 {
@@ -197,6 +205,7 @@ precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dat
     for (int j = 0; j < model->p; j++) {
         if (is_absent(rows, j)) {
             borrow_moments(sheet, j, group, y);
+            keep_sample(group, j, prc_rows_column(rows, j));
             continue;
         }
         const int observed = take_scores(sheet, j, &group->scales[j], n, rows->origin, y);
@@ -204,6 +213,7 @@ precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dat
             prc_vector()->axpy((size_t)n, -1, shifts + (size_t)j * n, y);
         }
         group->means[j] = regress(&r, y, observed == n);
+        keep_sample(group, j, y);
         for (int a = 0; a < q; a++) {
             group->terms[a].slopes[j] = r.slopes[a] / r.lengths[a];
         }

@@ -4,6 +4,9 @@
 #include "predict/model.h"
 #include "table/cell.h"
 
+/* Enough to place the 95th percentile of the rows' distances within a fifth of its tail. */
+enum { MOST_SAMPLED = 1000 };
+
 static bool is_scored(const prc_dataset *dataset, int j)
 {
     return dataset->margins[j] != PRC_MARGIN_CONTINUOUS || dataset->ranked[j];
@@ -59,9 +62,14 @@ static precisio_status measure_variable(const prc_sheet *sheet, const prc_datase
         {.log_floor = logs && !scored ? prc_log_floor(sheet, column) : 0, .reliability = 1}};
     const precisio_status status =
         scored ? prc_scales_measure(sheet, column, dataset, j, pool, scales) : PRECISIO_OK;
+    bool positive = true;
+    for (int i = 0; i < sheet->rows; i++) {
+        positive &= sheet->member[i] < 0 || !(column->numbers[i] <= 0);
+    }
     model->composition[j] = column->composition;
     for (int g = 0; g < model->group_count; g++) {
         model->groups[g].scales[j] = scales[scored ? g : 0];
+        model->groups[g].scales[j].positive = positive;
     }
     return status;
 }
@@ -116,9 +124,14 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
                               .composition = PRC_NEW(pool, int, p),
                               .compositions = sheet->compositions,
                               .groups = PRC_NEW(pool, prc_population, groups)};
-    for (int g = 0; model->groups && g < groups; g++) {
+    PRC_TRY(PRC_CHECK(sheet->context, pool));
+    for (int g = 0; g < groups; g++) {
+        const int rows = dataset->rows[g].count,
+                  sampled = rows < MOST_SAMPLED ? rows : MOST_SAMPLED;
         model->groups[g] = (prc_population){
-            .rows = dataset->rows[g].count,
+            .rows = rows,
+            .sampled = sampled,
+            .sample = PRC_NEW(pool, double, (size_t)sampled *p),
             .scales = PRC_NEW(pool, prc_scale, p),
             .means = PRC_NEW(pool, double, p),
             .spreads = PRC_NEW(pool, double, p),

@@ -16,6 +16,9 @@ typedef struct prc_term {
     double *slopes; /* for each variable */
 } prc_term;
 
+/* Student's law is normal for all purposes by then, and its functions still converge. */
+enum { PRC_MOST_DEGREES = 10000 };
+
 /* The variables' normal scores follow Student's law around means that the terms move. */
 typedef struct prc_population {
     double rows, degrees;
@@ -23,6 +26,11 @@ typedef struct prc_population {
     double *means, *spreads;
     prc_term *terms;
     const double *precision; /* gives the correlations */
+    /* A new row's squared distance in each of k dimensions is this scale times F(k, degrees). */
+    double distance_scale, distance_degrees;
+    /* Until the model is stored: the residuals of some fitted rows, variable by variable. */
+    int sampled;
+    double *sample;
 } prc_population;
 
 typedef struct prc_kept_model {
@@ -33,8 +41,8 @@ typedef struct prc_kept_model {
     prc_population *groups;
 } prc_kept_model;
 
-/* All that the table says: everything but `degrees`, `precision`, and those `spreads` that are left
- * as NaN for the posterior to give. The rows must be independent. */
+/* All that the table says: everything but the degrees, `precision`, the distances, and those
+ * `spreads` that are left as NaN for the posterior to give. The rows must be independent. */
 precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *input,
                                   const prc_dataset *dataset, prc_pool *pool,
                                   prc_kept_model *model);

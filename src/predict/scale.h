@@ -21,6 +21,7 @@ typedef struct prc_scale {
     double log_floor; /* 0, or logarithms are taken, and go on below this value as their tangent */
     int count;        /* without knots, a score is the value or its logarithm */
     prc_knot *knots;
+    bool positive; /* all of the fitted values were */
     /* Set by prc_scale_finish. */
     bool discrete;      /* every knot is an atom */
     double reliability; /* the share of the normal variable's variance that the value shows */

@@ -51,11 +51,14 @@ void prc_model_store(const prc_kept_model *model, precisio_value *result)
             precisio_value *table = start_row(result, "model", model, g);
             prc_table_text(table, "name", model->names[j]);
             store_scale(result, table, model, g, model->names[j], &group->scales[j], true);
+            prc_table_number(table, "positive", PRECISIO_INTEGERS, group->scales[j].positive);
             prc_table_number(table, "composition", PRECISIO_INTEGERS, model->composition[j]);
             prc_table_number(table, "mean", PRECISIO_NUMBERS, group->means[j]);
             prc_table_number(table, "spread", PRECISIO_NUMBERS, group->spreads[j]);
             prc_table_number(table, "rows", PRECISIO_INTEGERS, group->rows);
             prc_table_number(table, "degrees", PRECISIO_NUMBERS, group->degrees);
+            prc_table_number(table, "distance_scale", PRECISIO_NUMBERS, group->distance_scale);
+            prc_table_number(table, "distance_degrees", PRECISIO_NUMBERS, group->distance_degrees);
         }
         for (int a = 0; a < model->term_count; a++) {
             store_term(result, model, g, &group->terms[a]);
@@ -92,6 +95,13 @@ static int count_at(loader *l, const precisio_value *table, const char *name, si
     const double count = number_at(l, table, name, row);
     l->damaged |= count < 0 || count > (double)most;
     return l->damaged ? 0 : (int)count;
+}
+
+static double degrees_at(loader *l, const char *name, size_t row)
+{
+    const double degrees = number_at(l, l->variables, name, row);
+    l->damaged |= degrees < 1 || degrees > PRC_MOST_DEGREES;
+    return degrees;
 }
 
 /* NULL for an empty cell. */
@@ -158,17 +168,20 @@ static void load_group(loader *l, const precisio_value *result, prc_kept_model *
     const precisio_value *matrix = prc_stored_matrix(result, "predictive_precision", g, model->p);
     prc_population *group = &model->groups[g];
     *group = (prc_population){number_at(l, l->variables, "rows", first),
-                              number_at(l, l->variables, "degrees", first),
+                              degrees_at(l, "degrees", first),
                               PRC_NEW(l->pool, prc_scale, p),
                               PRC_NEW(l->pool, double, p),
                               PRC_NEW(l->pool, double, p),
                               PRC_NEW(l->pool, prc_term, model->term_count),
-                              matrix ? matrix->numbers : NULL};
-    l->damaged |= !matrix || group->rows < 1 || group->degrees < 1 / 2.0 || l->pool->failed;
+                              matrix ? matrix->numbers : NULL,
+                              number_at(l, l->variables, "distance_scale", first),
+                              .distance_degrees = degrees_at(l, "distance_degrees", first)};
+    l->damaged |= !matrix || group->rows < 1 || group->distance_scale <= 0 || l->pool->failed;
     for (size_t j = 0; j < p && !l->damaged; j++) {
         const int composition = count_at(l, l->variables, "composition", first + j, p);
         expect_name(l, l->variables, first + j, model->names[j]);
         group->scales[j] = load_scale(l, l->variables, first + j, model->names[j]);
+        group->scales[j].positive = number_at(l, l->variables, "positive", first + j) != 0;
         group->means[j] = number_at(l, l->variables, "mean", first + j);
         group->spreads[j] = number_at(l, l->variables, "spread", first + j);
         model->composition[j] = composition;

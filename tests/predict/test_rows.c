@@ -82,7 +82,8 @@ TEST(p_values_are_uniform_and_intervals_cover_on_every_kind_of_margin)
         const precisio_value *whole = mapped(scratch_table("p=12 n=2000 seed=2"), maps[k]);
         const precisio_value *made =
             predict(fit, mapped(scratch_table("p=12 n=2000 seed=2 missing=0.1"), maps[k]));
-        assert_between(share_below(test_at(made, "scores/p_value"), 0.05), 0.02, 0.085);
+        /* Three standard errors of a tail that is measured in 400 rows. */
+        assert_between(share_below(test_at(made, "scores/p_value"), 0.05), 0.017, 0.083);
         assert_between(share_below(test_at(made, "scores/p_value"), 0.5), 0.42, 0.58);
         const precisio_value *cells = test_at(made, "intervals/row");
         double covered = 0;
@@ -93,6 +94,29 @@ TEST(p_values_are_uniform_and_intervals_cover_on_every_kind_of_margin)
                        x <= test_at(made, "intervals/upper")->numbers[c];
         }
         assert_between(covered / (double)cells->count, 0.93, k < 2 ? 0.97 : 1);
+    }
+}
+
+TEST(p_values_hold_where_there_are_more_variables_than_rows)
+{
+    const precisio_value *fit = test_run("network", scratch_table("model=chain p=60 n=40"), QUICK);
+    const precisio_value *made = predict(fit, scratch_table("model=chain p=60 n=1000 seed=2"));
+    assert_between(share_below(test_at(made, "scores/p_value"), 0.05), 0.005, 0.15);
+}
+
+TEST(a_saved_table_gives_the_clean_one_s_cells)
+{
+    const precisio_value *fit = test_run("network", scratch_table("p=3 n=100"), QUICK);
+    const char *const forms[] = {"V1,V2,V3\n-1.5,,2\n0.5,1,1\n1,2,0.25\n",
+                                 "V3;V2;V1\nmg;mg;mg\n2;;-1,5\n1;1;0,5\n0,25;2;1\n",
+                                 "name,a,b,c\nV1,-1.5,0.5,1\nV2,NA,1,2\nV3,2,1,0.25\n"};
+    double filled[3];
+    for (int k = 0; k < 3; k++) {
+        precisio_value *rows;
+        assert_ok(table_read(forms[k], "", &rows));
+        const precisio_value *column = test_at(predict(fit, rows), "imputed/V2");
+        filled[k] = column->numbers[column->count - 3];
+        assert_near(filled[k], filled[0], 1e-12);
     }
 }
 
@@ -208,6 +232,8 @@ TEST(what_cannot_be_predicted_is_refused)
 
 RUN_TESTS(CASE(a_skewed_table_has_its_true_density_in_its_own_units),
           CASE(p_values_are_uniform_and_intervals_cover_on_every_kind_of_margin),
+          CASE(p_values_hold_where_there_are_more_variables_than_rows),
+          CASE(a_saved_table_gives_the_clean_one_s_cells),
           CASE(a_cell_is_filled_with_its_conditional_mean_beside_its_covariates),
           CASE(groups_with_scales_of_their_own_are_told_apart_as_well_as_can_be),
           CASE(only_the_ratios_of_relative_data_count),

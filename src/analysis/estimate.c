@@ -72,8 +72,7 @@ static void add_paths(prc_analysis *analysis, int group, const prc_sparse_estima
     }
 }
 
-/* The dense matrix of the best expected fit, which predicts better than any sparse one. */
-static void add_predictive(prc_analysis *analysis, int group)
+void prc_analysis_add_predictive(prc_analysis *analysis, int group)
 {
     const prc_dataset *dataset = &analysis->dataset;
     precisio_value *matrix =
@@ -110,7 +109,7 @@ precisio_status prc_analysis_select(prc_analysis *analysis, const double **estim
                                     &request, &estimate));
         estimates[g] = estimate.precision;
         add_paths(analysis, g, &estimate);
-        add_predictive(analysis, g);
+        prc_analysis_add_predictive(analysis, g);
     }
 done:
     return status;

@@ -56,19 +56,6 @@ static void finish_group(const prc_analysis *analysis, int g)
     }
 }
 
-static void add_predictive(prc_analysis *analysis, int g)
-{
-    const prc_dataset *dataset = &analysis->dataset;
-    precisio_value *matrix =
-        prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
-    if (matrix) {
-        prc_matrix_invert(dataset->p, analysis->fit.posteriors[g].covariance, matrix->numbers,
-                          NULL);
-        prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[g].scale, -1,
-                           matrix->numbers);
-    }
-}
-
 static const char *reason_for_none(const prc_analysis *analysis)
 {
     const prc_dataset *dataset = &analysis->dataset;
@@ -100,7 +87,7 @@ precisio_status prc_analysis_keep_model(prc_analysis *analysis)
     for (int g = 0; g < analysis->dataset.group_count; g++) {
         finish_group(analysis, g);
         if (!has_matrices) {
-            add_predictive(analysis, g);
+            prc_analysis_add_predictive(analysis, g);
         }
         PRC_TRY(PRC_CHECK(analysis->context, analysis->result));
         analysis->model->groups[g].precision =

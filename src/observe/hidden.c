@@ -214,10 +214,11 @@ precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count
                           count, (int)(room / 2));
     }
     components c = {.count = count >= 0 ? count : (int)fmin(room / ROWS_PER_FACTOR, MOST_CHOSEN)};
-    if (c.count > 0) {
-        PRC_TRY(find_components(context, &scratch, dataset, &c));
+    if (c.count <= 0) {
+        return status;
     }
-    if (c.count > 0 && count < 0) {
+    PRC_TRY(find_components(context, &scratch, dataset, &c));
+    if (count < 0) {
         PRC_TRY(keep_needed(context, &scratch, &c));
     }
     for (int g = 0; c.count > 0 && g < dataset->group_count; g++) {

@@ -230,8 +230,8 @@ TEST(two_items_match_quadrature_over_their_correlation)
         const double r = k / 100.0;
         double density = exp(-1 / (1 - fabs(r))) / pow(1 - r * r, 3);
         for (int a = 0; a < ANSWERS * ANSWERS; a++) {
-            density *= pow(cell_probability(r, a / ANSWERS, a % ANSWERS),
-                           COUNTS[a / ANSWERS][a % ANSWERS]);
+            const int first = a / ANSWERS, second = a % ANSWERS;
+            density *= pow(cell_probability(r, first, second), COUNTS[first][second]);
         }
         total += density, sum += density * r, squares += density * r * r;
     }

@@ -95,7 +95,7 @@ static exact weigh_prior_draws(const reference_prior *prior, int count, const pr
     exact sums = {0};
     double total = 0;
     for (int d = 0; d < PROPOSALS; d++) {
-        double k[ENTRIES], pcor[ENTRIES];
+        double k[ENTRIES], pcor[ENTRIES] = {0};
         double weight = count > 1 ? reference_draw_groups(prior, p, count, &rng, k)
                                   : reference_draw(prior, p, &rng, k);
         for (int g = 0; g < count && weight > 0; g++) {

@@ -2,41 +2,28 @@
 
 #include <jansson.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/value.h"
+#include "io/report/rows.h"
 
 /* Together these hold the page under 2 MB, however dense a network of a few hundred variables. */
 enum { MOST_EDGES = 16000, MOST_DIFFERENCES = 4000, MOST_RANKED = 16000, MOST_DELTA_ROWS = 5000 };
+enum { MOST_TIES = 3000 };
+/* Of each table that is only for looking things up. */
+enum { MOST_LOOKED_UP = 1000 };
+/* Past MOST_NODES the page draws one neighbourhood at a time. It then has all figures only of the
+ * strongest variables, and more of the edges: 3 MB for 20,000 variables. */
+enum { MOST_NODES = 1500, MOST_EDGES_OF_MANY = 40000 };
+/* The matrix of evidence is never binned, and has room for four groups of that size. */
+enum { MOST_IN_MATRIX = 200, MOST_LETTERS = 80000 };
 
 typedef struct packer {
     prc_pool pool;
     precisio_value *tables, *texts;
     json_t *codes; /* from a text to its index in `texts` */
 } packer;
-
-/* Sets a score for each row of a table that is too long. The rows that score highest are kept. */
-typedef void score_rows(packer *pack, const precisio_value *table, size_t rows, double *scores);
-
-static size_t count_rows(const precisio_value *table)
-{
-    return table && table->count > 0 ? table->items[0]->count : 0;
-}
-
-/* 0 where the table has no such column, or the cell is missing. */
-static double number_at(const precisio_value *table, const char *name, size_t row)
-{
-    const precisio_value *column = precisio_value_get(table, name);
-    return column && column->numbers && !isnan(column->numbers[row]) ? column->numbers[row] : 0;
-}
-
-static const char *text_at(const precisio_value *table, const char *name, size_t row)
-{
-    const precisio_value *column = precisio_value_get(table, name);
-    return column && column->texts && column->texts[row] ? column->texts[row] : "";
-}
 
 static size_t code_of(packer *pack, const char *text)
 {
@@ -52,90 +39,20 @@ static size_t code_of(packer *pack, const char *text)
     return code;
 }
 
-static void score_by_size(packer *pack, const precisio_value *table, size_t rows, double *scores)
-{
-    (void)pack;
-    for (size_t row = 0; row < rows; row++) {
-        const double difference = number_at(table, "pcor_a", row) - number_at(table, "pcor_b", row);
-        scores[row] = fabs(number_at(table, "pcor", row)) + fabs(difference);
-    }
-}
-
-/* Keeps the start of each group's and rule's ranking. */
-static void score_by_rank(packer *pack, const precisio_value *table, size_t rows, double *scores)
-{
-    (void)pack;
-    for (size_t row = 1; row < rows; row++) {
-        const bool continues =
-            strcmp(text_at(table, "rule", row), text_at(table, "rule", row - 1)) == 0 &&
-            strcmp(text_at(table, "group", row), text_at(table, "group", row - 1)) == 0;
-        scores[row] = continues ? scores[row - 1] - 1 : 0;
-    }
-}
-
-/* Keeps whole curves: the large ones, and above all those that delta shrinks. */
-static void score_by_curve(packer *pack, const precisio_value *table, size_t rows, double *scores)
-{
-    size_t *ends = PRC_NEW(&pack->pool, size_t, 2 * rows);
-    double last_delta = 0;
-    for (size_t row = 0; ends && row < rows; row++) {
-        ends[2 * row] = code_of(pack, text_at(table, "source", row));
-        ends[2 * row + 1] = code_of(pack, text_at(table, "target", row));
-        last_delta = fmax(last_delta, number_at(table, "delta", row));
-    }
-    const size_t count = json_object_size(pack->codes);
-    struct curve {
-        float peak, last;
-    } *curves = PRC_NEW(&pack->pool, struct curve, count * count);
-    if (!ends || pack->pool.failed) {
-        return;
-    }
-    for (size_t row = 0; row < rows; row++) {
-        struct curve *curve = &curves[ends[2 * row] * count + ends[2 * row + 1]];
-        const float size = (float)fabs(number_at(table, "pcor", row));
-        curve->peak = fmaxf(curve->peak, size);
-        curve->last = number_at(table, "delta", row) == last_delta ? size : curve->last;
-    }
-    for (size_t row = 0; row < rows; row++) {
-        const struct curve *curve = &curves[ends[2 * row] * count + ends[2 * row + 1]];
-        scores[row] = curve->peak + 2 * (curve->peak - curve->last);
-    }
-}
-
-static int descending(const void *one, const void *other)
-{
-    const double a = *(const double *)one;
-    const double b = *(const double *)other;
-    return (a < b) - (a > b);
-}
-
-/* Marks at most `most` rows to keep. Rows with equal scores stay or go together. */
-static bool *choose_rows(packer *pack, const precisio_value *table, size_t most, score_rows *score)
-{
-    const size_t rows = count_rows(table);
-    double *scores = PRC_NEW(&pack->pool, double, rows);
-    bool *kept = PRC_NEW(&pack->pool, bool, rows);
-    if (!scores || !kept) {
-        return NULL;
-    }
-    score(pack, table, rows, scores);
-    double *sorted = prc_pool_copy(&pack->pool, scores, rows, sizeof *scores);
-    if (!sorted) {
-        return NULL;
-    }
-    qsort(sorted, rows, sizeof *sorted, descending);
-    for (size_t row = 0; row < rows; row++) {
-        kept[row] = scores[row] > sorted[most];
-    }
-    return kept;
-}
-
 static bool is_one_of(const char *name, const char *const *names)
 {
     while (*names && strcmp(*names, name) != 0) {
         names++;
     }
     return *names;
+}
+
+static bool starts_with_one_of(const char *name, const char *const *stems)
+{
+    while (*stems && strncmp(*stems, name, strlen(*stems)) != 0) {
+        stems++;
+    }
+    return *stems;
 }
 
 /* What would round to zero keeps its sign, since an exact zero means that there is no edge. */
@@ -150,10 +67,21 @@ static void pack_column(packer *pack, precisio_value *columns, const precisio_va
                         const bool *kept)
 {
     /* The page prints these to three decimals. */
-    static const char *const ROUNDED[] = {"pcor",  "posterior_pcor", "pcor_a",  "pcor_b", "lower",
-                                          "upper", "probability",    "q_value", NULL};
+    static const char *const ROUNDED[] = {"pcor",
+                                          "posterior_pcor",
+                                          "lower",
+                                          "upper",
+                                          "probability",
+                                          "q_value",
+                                          "tie",
+                                          "strength",
+                                          "expected_influence",
+                                          "bridge_strength",
+                                          "predictability",
+                                          "module_probability",
+                                          NULL};
     const bool texts = column->kind == PRECISIO_TEXTS;
-    const bool rounded = is_one_of(column->name, ROUNDED);
+    const bool rounded = starts_with_one_of(column->name, ROUNDED);
     precisio_value *packed =
         texts ? prc_value_add_vector(prc_value_branch(columns, column->name, PRECISIO_RECORD),
                                      "codes", PRECISIO_INTEGERS, 0, NULL)
@@ -172,21 +100,26 @@ static void pack_column(packer *pack, precisio_value *columns, const precisio_va
     }
 }
 
-/* `table` may be NULL, and so may `score`, which keeps all rows. */
-static void pack_table(packer *pack, const char *name, const precisio_value *table, size_t most,
-                       score_rows *score)
+/* `table` may be NULL, and so may `only`, which lists the columns to pack. */
+static void pack_columns(packer *pack, const char *name, const precisio_value *table,
+                         const bool *kept, const char *const *only)
 {
-    static const char *const UNDRAWN[] = {"weight", "precision", NULL};
-    const size_t rows = count_rows(table);
-    const bool *kept = score && rows > most ? choose_rows(pack, table, most, score) : NULL;
+    static const char *const UNDRAWN[] = {"weight", "precision", "difference", NULL};
     precisio_value *packed = prc_value_branch(pack->tables, name, PRECISIO_RECORD);
-    precisio_value_add_number(packed, "total", PRECISIO_INTEGERS, (double)rows);
+    precisio_value_add_number(packed, "total", PRECISIO_INTEGERS, (double)prc_report_rows(table));
     precisio_value *columns = prc_value_branch(packed, "columns", PRECISIO_RECORD);
     for (size_t c = 0; table && c < table->count && !pack->pool.failed; c++) {
-        if (!is_one_of(table->items[c]->name, UNDRAWN)) {
+        const char *column = table->items[c]->name;
+        if (only ? is_one_of(column, only) : !is_one_of(column, UNDRAWN)) {
             pack_column(pack, columns, table->items[c], kept);
         }
     }
+}
+
+static void pack_table(packer *pack, const char *name, const precisio_value *table, size_t most,
+                       prc_preference preference)
+{
+    pack_columns(pack, name, table, prc_report_choose(&pack->pool, table, most, preference), NULL);
 }
 
 /* R and Python may hand back a result that their users have edited, so its shape is checked. */
@@ -198,37 +131,93 @@ static const precisio_value *table_in(const precisio_value *record, const char *
     }
     for (size_t c = 0; c < table->count; c++) {
         const precisio_value *column = table->items[c];
-        if (!column->name || column->kind > PRECISIO_TEXTS || column->count != count_rows(table)) {
+        if (!column->name || column->kind > PRECISIO_TEXTS ||
+            column->count != prc_report_rows(table)) {
             return NULL;
         }
     }
     return table;
 }
 
+static void pack_network(packer *pack, const precisio_value *result)
+{
+    static const char *const OF_EVERY_NODE[] = {"name",  "degree", "strength", "kind",
+                                                "block", "module", NULL};
+    static const char *const OF_EVERY_EDGE[] = {"source", "target", "pcor",        "lower",
+                                                "upper",  "group",  "probability", "q_value",
+                                                "status", NULL};
+    const precisio_value *nodes = table_in(result, "nodes"), *edges = table_in(result, "edges");
+    const bool many = prc_report_rows(nodes) > MOST_NODES;
+    const bool *kept = prc_report_choose(&pack->pool, edges, many ? MOST_EDGES_OF_MANY : MOST_EDGES,
+                                         PRC_KEEP_LARGEST);
+    pack_columns(pack, "nodes", nodes, NULL, many ? OF_EVERY_NODE : NULL);
+    pack_table(pack, "central", many ? nodes : NULL, MOST_LOOKED_UP, PRC_KEEP_LARGEST);
+    pack_columns(pack, "edges", edges, kept, many ? OF_EVERY_EDGE : NULL);
+    pack_table(pack, "ranking",
+               many ? NULL : table_in(precisio_value_get(result, "details"), "ranking"),
+               MOST_RANKED, PRC_KEEP_RANKED);
+}
+
 static void pack_tables(packer *pack, const precisio_value *result)
 {
-    static const char *const WHOLE[] = {"nodes", "partitions", "sensitivity", "spectrum", "search"};
-    for (size_t t = 0; t < sizeof WHOLE / sizeof *WHOLE; t++) {
-        pack_table(pack, WHOLE[t], table_in(result, WHOLE[t]), 0, NULL);
+    static const struct {
+        const char *name;
+        size_t most;
+        prc_preference preference;
+    } TABLES[] = {{"partitions", 0, PRC_KEEP_ALL},
+                  {"sensitivity", 0, PRC_KEEP_ALL},
+                  {"spectrum", 0, PRC_KEEP_ALL},
+                  {"search", 0, PRC_KEEP_ALL},
+                  {"differences", MOST_DIFFERENCES, PRC_KEEP_LARGEST},
+                  {"contrasts", MOST_LOOKED_UP, PRC_KEEP_FIRST},
+                  {"tests", MOST_LOOKED_UP, PRC_KEEP_TESTS},
+                  {"hidden", MOST_TIES, PRC_KEEP_TIES},
+                  {"more_central", MOST_LOOKED_UP, PRC_KEEP_LEADERS},
+                  {"larger_edges", MOST_LOOKED_UP, PRC_KEEP_LEADERS}};
+    for (size_t t = 0; t < sizeof TABLES / sizeof *TABLES; t++) {
+        pack_table(pack, TABLES[t].name, table_in(result, TABLES[t].name), TABLES[t].most,
+                   TABLES[t].preference);
     }
     const precisio_value *path = table_in(result, "path");
     const bool over_delta = precisio_value_get(path, "delta");
-    pack_table(pack, "path", over_delta ? NULL : path, 0, NULL);
+    pack_table(pack, "path", over_delta ? NULL : path, 0, PRC_KEEP_ALL);
     pack_table(pack, "delta_path", over_delta ? path : table_in(result, "delta_path"),
-               MOST_DELTA_ROWS, score_by_curve);
-    pack_table(pack, "edges", table_in(result, "edges"), MOST_EDGES, score_by_size);
-    pack_table(pack, "differences", table_in(result, "differences"), MOST_DIFFERENCES,
-               score_by_size);
-    const precisio_value *details = precisio_value_get(result, "details");
-    pack_table(pack, "traces", table_in(details, "traces"), 0, NULL);
-    pack_table(pack, "ranking", table_in(details, "ranking"), MOST_RANKED, score_by_rank);
+               MOST_DELTA_ROWS, PRC_KEEP_CURVES);
+    pack_table(pack, "undecided", table_in(result, "pairs"), MOST_LOOKED_UP, PRC_KEEP_UNDECIDED);
+    pack_table(pack, "traces", table_in(precisio_value_get(result, "details"), "traces"), 0,
+               PRC_KEEP_ALL);
+}
+
+/* The first letter of each pair's evidence, if `pairs` has all of them, in their usual order. */
+static void pack_evidence(packer *pack, precisio_value *data, const precisio_value *result)
+{
+    const precisio_value *pairs = table_in(result, "pairs"), *nodes = table_in(result, "nodes");
+    const precisio_value *groups = precisio_get(result, "summary/groups");
+    const size_t rows = prc_report_rows(pairs), p = prc_report_rows(nodes);
+    const size_t all = p * (p - 1) / 2 * (groups && groups->count > 1 ? groups->count : 1);
+    char *letters = rows == all && rows <= MOST_LETTERS && p <= MOST_IN_MATRIX
+                        ? PRC_NEW(&pack->pool, char, rows + 1)
+                        : NULL;
+    for (size_t row = 0, i = 0, j = 1; letters && row < rows; row++) {
+        letters[row] = *prc_report_text(pairs, "evidence", row);
+        if (!letters[row] || !strchr("pau", letters[row]) ||
+            strcmp(prc_report_text(pairs, "source", row), prc_report_text(nodes, "name", i)) != 0 ||
+            strcmp(prc_report_text(pairs, "target", row), prc_report_text(nodes, "name", j)) != 0) {
+            return;
+        }
+        i = (i + 1) % j;
+        j = i > 0 ? j : j % (p - 1) + 1;
+    }
+    if (letters) {
+        precisio_value_add_text(data, "evidence", letters);
+    }
 }
 
 static void pack_comembership(packer *pack, precisio_value *data, const precisio_value *result)
 {
     const precisio_value *matrix = precisio_value_get(result, "comembership");
-    const size_t p = count_rows(table_in(result, "nodes"));
-    if (!matrix || !matrix->numbers || matrix->count != p * p) {
+    const size_t p = prc_report_rows(table_in(result, "nodes"));
+    if (!matrix || !matrix->numbers || matrix->count != p * p || p > MOST_NODES) {
         return;
     }
     char *letters = PRC_NEW(&pack->pool, char, matrix->count / 2 + 1);
@@ -261,7 +250,9 @@ precisio_value *prc_report_data(const precisio_value *result)
                    .texts = prc_value_add_texts(data, "texts", 0, NULL),
                    .codes = json_object()};
     pack_defaults(data);
+    pack_network(&pack, result);
     pack_tables(&pack, result);
+    pack_evidence(&pack, data, result);
     pack_comembership(&pack, data, result);
     if (!data || data->failed || !pack.codes || pack.pool.failed) {
         precisio_value_free(data);

@@ -2,4 +2,5 @@
 import "./results.js";
 import "./figures.js";
 import "./finding.js";
+import "./statistics.js";
 import "./words.js";

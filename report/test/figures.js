@@ -12,7 +12,7 @@ import {
   saveSvg,
   tap,
 } from "./read.js";
-import { BRIEFLY, rewrite, run, simulate, test, wine } from "./support.js";
+import { AS_MODE, BRIEFLY, rewrite, run, simulate, test, wine } from "./support.js";
 
 const longName = (number) => `Plasma concentration of interleukin ${number} at baseline (pg/mL)`;
 const longGroup = (number) =>
@@ -27,7 +27,7 @@ function longNames() {
   return run("analyze", table, "--group", "group", "--shuffles", "0", ...BRIEFLY);
 }
 
-const large = (p) => run("blocks", simulate(`--model ar1 --blocks 6 -p ${p} -n 400`));
+const large = (p) => run("blocks", simulate(`--model ar1 --blocks 6 -p ${p} -n 400`), ...AS_MODE);
 
 /** The texts of the figures that are too small to read, or that reach outside their figure. */
 const illegible = (page) =>

@@ -1,9 +1,9 @@
 // Finding things: variables, pairs, all of a pair's differences, and sections.
 import assert from "node:assert/strict";
 import { nextFrame, panelsOf, placeOf, readGraph, readTable, readTip } from "./read.js";
-import { edited, run, simulate, test, wine } from "./support.js";
+import { AS_MODE, edited, run, simulate, test, wine } from "./support.js";
 
-const numbered = () => run("blocks", simulate("--model ar1 --blocks 6 -p 120 -n 400"));
+const numbered = () => run("blocks", simulate("--model ar1 --blocks 6 -p 120 -n 400"), ...AS_MODE);
 
 test("the view follows what was found, and keys move it", async (open) => {
   const page = await open(numbered());

@@ -14,6 +14,7 @@ import {
   sectionsOf,
 } from "./read.js";
 import {
+  AS_MODE,
   BRIEFLY,
   WINE,
   edited,
@@ -356,7 +357,7 @@ test("an empty network says so, and draws nothing that needs edges", async (open
 });
 
 test("at 1,000 variables the document stays small, and any variable can be found", async (open) => {
-  const result = run("blocks", simulate("--model ar1 --blocks 40 -p 1000 -n 200"));
+  const result = run("blocks", simulate("--model ar1 --blocks 40 -p 1000 -n 200"), ...AS_MODE);
   const page = await open(result);
   assert.ok(result.summary.edges > 10000);
   assert.ok((await page.locator("main *").count()) < 5000);

@@ -12,6 +12,8 @@ import { chromium, firefox } from "playwright-core";
 export const WINE = join(import.meta.dirname, "../../examples/wine.csv");
 /** Enough of a posterior to draw. No test may depend on its numbers. */
 export const BRIEFLY = ["--chains", "2", "--warmup", "50", "--draws", "100"];
+/** For `blocks`: the Fiedler prior's mode, which has many edges and takes no chains. */
+export const AS_MODE = ["--prior", "fiedler"];
 export const scratch = mkdtempSync(join(tmpdir(), "precisio-report-"));
 
 function onPath(name) {

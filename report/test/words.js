@@ -25,7 +25,7 @@ const RUNS = [
     "compare",
     WINE,
     "--group cultivar --shuffles 9 --fdr 0.2",
-    /joint prior.*rate of 0\.2.*from \d shuffles/,
+    /joint prior.*by \d shuffles of the group labels.*rate of 0\.2 /,
     /lasso/,
   ],
   [
@@ -37,8 +37,8 @@ const RUNS = [
   ],
   [
     "blocks",
-    WINE,
-    "--where cultivar=Grignolino --eta 2",
+    "--model fiedler -p 6 -n 250",
+    "--eta 2 --prior fiedler",
     /The estimate is the mode.*η = 2/,
     /sampled|envelope/,
   ],
@@ -53,8 +53,8 @@ const RUNS = [
     "blocks",
     "--model ar1 --strength 0.9 --blocks 2 -p 30 -n 40",
     "--prior horseshoe",
-    /few rows.*horseshoe/,
-    /the mode/,
+    /few rows.*horseshoe.*q-value/,
+    /envelope/,
   ],
 ];
 
@@ -84,11 +84,13 @@ test("Methods has every option, note and diagnostic of the run", async (open) =>
 
     const authors = [
       "Arbel",
+      "Benjamini",
       "Besag",
       "Blondel",
       "Danaher",
       "Hahn",
       "Li",
+      "Newton",
       "Sparse",
       "Vehtari",
       "Wang",
@@ -116,10 +118,7 @@ test("edges that were selected by their q-values are not called the sparse estim
     edges.columns.q_value = edges.columns.pcor.map(() => 0.012);
   });
   const page = await open(result);
-  assert.match(
-    (await proseOf(page))[0],
-    /supports at a false discovery rate of 0\.05.*sparse estimate/,
-  );
+  assert.match((await proseOf(page))[0], /q-value.*false discovery rate of 0\.05.*sparse estimate/);
   assert.equal((await readTable(page, "edges"))[0]["q-value"], "0.012");
   const chosen = single()
     .csv("path")
@@ -167,7 +166,7 @@ test("an interval that ends at zero is explained", async (open) => {
     });
     const page = await open(result);
     for (const section of ["differences", "edges"]) {
-      const remark = await page.locator(`#${section} .remark`).textContent();
+      const remark = await page.locator(`#${section} .remark`).first().textContent();
       assert.equal(/no failed test.*exactly 0\.000/.test(remark), lower === 0);
     }
   }

@@ -157,6 +157,79 @@ TEST(a_long_path_over_delta_keeps_whole_curves_and_prefers_those_that_shrink)
     json_decref(data);
 }
 
+TEST(a_page_of_20000_variables_stays_small_and_has_all_figures_of_the_strongest)
+{
+    static const char *const NODE[] = {"strength",       "strength_lower",     "strength_upper",
+                                       "predictability", "expected_influence", "bridge_strength"};
+    static const char *const EDGE[] = {"posterior_pcor", "pcor", "lower", "upper", "probability"};
+    enum { P = 20000 };
+    precisio_value *result = result_with_nodes(P), *nodes = test_at(result, "nodes");
+    precisio_value *edges = prc_value_branch(result, "edges", PRECISIO_TABLE);
+    for (int row = 0; row < 3 * P; row++) {
+        const double size = (row * 7919 % P + 0.5) / P;
+        add_pair(edges, row % P, (row + 1 + row / P) % P);
+        for (int c = 0; c < 5; c++) {
+            prc_table_number(edges, EDGE[c], PRECISIO_NUMBERS, size);
+        }
+        for (int c = 0; row < P && c < 6; c++) {
+            prc_table_number(nodes, NODE[c], PRECISIO_NUMBERS, size);
+        }
+    }
+    const char *page = page_of(result);
+    assert_in_range(strlen(page), 1000000, 3000000);
+    json_t *data = data_of(page);
+    assert_int_equal(json_array_size(column_of(data, "nodes", "strength")), P);
+    const json_t *central = column_of(data, "central", "predictability");
+    assert_int_equal(json_array_size(central), 1000);
+    for (size_t row = 0; row < 1000; row++) {
+        assert_between(cell(central, row), 0.9495, 1);
+    }
+    json_decref(data);
+}
+
+TEST(every_factor_keeps_its_closest_variables_in_all_groups)
+{
+    enum { P = 1000, FACTORS = 3, KEPT = 500 };
+    precisio_value *result = result_with_nodes(P);
+    precisio_value *hidden = prc_value_branch(result, "hidden", PRECISIO_TABLE);
+    for (int row = 0; row < FACTORS * 2 * P; row++) {
+        const int factor = row / (2 * P), second = row / P % 2, j = row % P;
+        prc_table_number(hidden, "factor", PRECISIO_INTEGERS, factor + 1);
+        prc_table_number(hidden, "place", PRECISIO_INTEGERS, j);
+        prc_table_number(hidden, "tie", PRECISIO_NUMBERS, second ? -j / pow(10, 3 + factor) : 0);
+        prc_table_text(hidden, "group", second ? "b" : "a");
+    }
+    json_t *data = data_of(page_of(result));
+    const json_t *places = column_of(data, "hidden", "place");
+    assert_int_equal(json_array_size(places), FACTORS * 2 * KEPT);
+    for (size_t row = 0; row < json_array_size(places); row++) {
+        assert_int_equal(cell(places, row), P - KEPT + row % KEPT);
+    }
+    json_decref(data);
+}
+
+TEST(comparisons_are_kept_among_the_first_members_of_each_group)
+{
+    enum { P = 100, KEPT = 32 }; /* twice their 496 pairs is the most under 1,000 */
+    precisio_value *result = result_with_nodes(P);
+    precisio_value *table = prc_value_branch(result, "more_central", PRECISIO_TABLE);
+    for (int cell_number = 0; cell_number < 2 * P * P; cell_number++) {
+        const int a = cell_number / P % P, b = cell_number % P;
+        if (a < b) {
+            prc_table_text(table, "variable", test_at(result, "nodes/name")->texts[a]);
+            prc_table_number(table, "place", PRECISIO_INTEGERS, b);
+            prc_table_text(table, "group", cell_number < P * P ? "a" : "b");
+        }
+    }
+    json_t *data = data_of(page_of(result));
+    const json_t *places = column_of(data, "more_central", "place");
+    assert_int_equal(json_array_size(places), KEPT * (KEPT - 1));
+    for (size_t row = 0; row < json_array_size(places); row++) {
+        assert_in_range(cell(places, row), 1, KEPT - 1);
+    }
+    json_decref(data);
+}
+
 TEST(comembership_goes_as_a_letter_for_each_pair)
 {
     precisio_value *result = result_with_nodes(3);
@@ -178,5 +251,8 @@ TEST(a_result_with_no_network_is_refused)
 RUN_TESTS(CASE(any_name_arrives_unchanged),
           CASE(complete_graphs_of_174_variables_stay_under_2_mb_and_keep_the_strongest_edges),
           CASE(a_long_path_over_delta_keeps_whole_curves_and_prefers_those_that_shrink),
+          CASE(a_page_of_20000_variables_stays_small_and_has_all_figures_of_the_strongest),
+          CASE(every_factor_keeps_its_closest_variables_in_all_groups),
+          CASE(comparisons_are_kept_among_the_first_members_of_each_group),
           CASE(comembership_goes_as_a_letter_for_each_pair),
           CASE(a_result_with_no_network_is_refused))

@@ -1,7 +1,8 @@
 // What a run did, in the words of a paper's methods. Each step takes the model and `cite`, which
 // names works in brackets, and returns sentences or nothing.
 import { blockMeaning } from "./describe.js";
-import { counted, fixed, general, listed, percent, sentences, whole } from "./format.js";
+import { asList, counted, fixed, general, listed, percent, sentences, whole } from "./format.js";
+import { dataWords, observationWords } from "./observed.js";
 
 const RULE_WORDS = {
   credible: "by their credible intervals",
@@ -11,40 +12,10 @@ const RULE_WORDS = {
   all: "by each of four rules (credible intervals, partial correlations, their ratios to a conjugate estimate, and an adaptive graphical lasso)",
 };
 
-const TRANSFORM_WORDS = {
-  auto: "Any variable that was plainly not normal was replaced by its normal scores.",
-  log: "Variables were log-transformed.",
-  rank: "Variables were replaced by their normal scores.",
-};
-
 const WITHOUT_EFFECT = ["quiet", "threads"];
 
-/** R and Python hand a list of one back as its one item. */
-const asList = (setting) => [setting].flat();
-
-function dataWords({ summary, settings, groups, nodes }) {
-  const sizes = groups.map((group, index) => `${group}, n = ${whole(summary.group_sizes[index])}`);
-  const rows = summary.n > 0 ? ` in ${counted(summary.n, "sample")}` : "";
-  const table = !settings.from_draws && !settings.covariance;
-  return sentences(
-    `We fitted a Gaussian graphical model to ${counted(nodes.length, "variable")}${rows}` +
-      `${sizes.length > 0 ? ` (${sizes.join("; ")})` : ""} with Precisio ${summary.version}.`,
-    settings.where && `Only the samples with ${listed(asList(settings.where))} were used.`,
-    settings.covariance && "The input was their covariance or correlation matrix.",
-    (summary.relative || settings.relative) &&
-      "The data were taken as relative: on a log scale, with each sample's total unknown.",
-    summary.missing > 0 &&
-      `The model treated ${counted(summary.missing, "missing or censored cell")} as unknown.`,
-    table && TRANSFORM_WORDS[settings.transform],
-    settings.adjust &&
-      `The effects of ${listed(asList(settings.adjust))} were removed by regression.`,
-    settings.no_center && "The means were taken to be zero.",
-    !settings.from_draws && !settings.no_standardize && "Variables were standardised.",
-  );
-}
-
 function blockWords({ noun, forced, settings, summary, partitions }) {
-  if (!noun) return null;
+  if (!noun || summary.blocks == null) return null;
   const count = partitions.find((row) => row.selected)?.k ?? summary.blocks;
   const blocks = counted(count, "block");
   const origin = forced
@@ -58,13 +29,12 @@ function blockWords({ noun, forced, settings, summary, partitions }) {
   );
 }
 
-function moduleWords({ noun, summary, nodes }, cite) {
+function moduleWords({ noun, parts, early }, cite) {
   if (noun !== "module") return null;
-  // Results of 0.1.0 have no probabilities, and their modules came from another method.
-  const method = nodes.columns.includes("module_probability")
+  const method = !early
     ? `proposed by the Louvain method ${cite("louvain")} on correlations and partial correlations, and refined under a model with a factor for each`
     : "from normalised cuts, with their number guided by modularity";
-  return `The variables fell into ${counted(summary.modules, "module")}, ${method}.`;
+  return `The variables fell into ${counted(parts.length, "module")}, ${method}.`;
 }
 
 /** Whether some block of several variables keeps every edge, as the Fiedler prior's mode does. */
@@ -88,21 +58,33 @@ function blockEstimateWords(model, cite) {
   const delta = asList(settings.delta ?? summary.delta).map(general);
   const mode = () =>
     `the mode around that partition under the Fiedler prior ${cite("fiedler")}, with δ = ${delta.join(", ")}, ρ = ${settings.within} and η = ${settings.eta}`;
-  if (!summary.diagnostics) return `The estimate is ${mode()}.`;
+  if (model.mode || !summary.diagnostics) return `The estimate is ${mode()}.`;
+  if (!model.early) {
+    return (
+      !summary.wide &&
+      `The estimate of the precision matrix is ${mode()}; in any block with few rows for its size it was refitted on a sparse graph.`
+    );
+  }
   return sentences(
     hasFullBlock(model) && `In any block with enough rows for its size, the estimate is ${mode()}.`,
     "Each block with few rows for its size had a posterior of its own, from which its edges were selected; the diagnostics are those of the block that mixed worst.",
   );
 }
 
-const defaultPriorWords = () =>
-  "a prior that mixes a spike at zero with a slab, and learns the slab and the spread of the edges over the variables from the data";
+const defaultPriorWords = ({ early }) =>
+  early
+    ? "a prior that mixes a spike at zero with a slab, and learns the slab and the spread of the edges over the variables from the data"
+    : "a spike-and-slab prior on the scale of partial correlations: an entry was zero unless it was an edge of a graph whose distribution of degrees was learned, and an edge came from a negative, a positive or a wide normal component, with the weights of all three and the size and spread of the first two learned from the data";
 
-const jointPriorWords = () =>
-  "The groups had a joint prior, in which each entry of the precision matrix is zero, shared, or different between groups.";
+const jointPriorWords = (model) =>
+  model.early
+    ? "The groups had a joint prior, in which each entry of the precision matrix is zero, shared, or different between groups."
+    : `The groups had a joint prior, ${defaultPriorWords(model)}. They shared the graph and each edge's component, with a value of their own; but for a learned share of the edges each group drew its own component, or lacked the edge.`;
 
-function priorWords({ prior, lambda, reference }, cite) {
-  switch (prior) {
+function priorWords(model, cite) {
+  const { prior, lambda, reference } = model.settings;
+  // Beside the Fiedler prior's mode, the chains only fill in the latent cells.
+  switch (model.mode && !model.early ? "mixture" : prior) {
     case "horseshoe":
       return `the graphical horseshoe prior ${cite("horseshoe")}`;
     case "lasso":
@@ -116,28 +98,42 @@ function priorWords({ prior, lambda, reference }, cite) {
     case "fiedler":
       return `the Fiedler prior ${cite("fiedler")}`;
     default:
-      return defaultPriorWords();
+      return defaultPriorWords(model);
   }
 }
 
-function posteriorWords({ summary: { diagnostics }, settings, groups, joint }, cite) {
-  if (settings.from_draws)
-    return "Posterior draws of the precision matrix came from another sampler.";
-  if (!diagnostics) return null;
-  const { chains, warmup, draws, rhat, ess } = diagnostics;
-  const separate = groups.length > 1 && !joint;
-  const prior = joint
-    ? jointPriorWords()
-    : `${separate ? "Each group's" : "The"} precision matrix had ${priorWords(settings, cite)}.`;
-  const sampler =
-    !joint && settings.prior === "fiedler"
-      ? "Markov chain Monte Carlo"
-      : `a single-entry form of the column-wise Gibbs sampler ${cite("lasso")}`;
+function diagnosticWords({ summary: { diagnostics }, atFdr }, cite) {
+  const { rhat, ess, probability_error: probabilities, mean_error: means } = diagnostics;
+  const judged = probabilities != null;
   return sentences(
-    prior,
-    `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${separate ? "up to " : ""}${counted(draws, "draw")} after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
+    judged &&
+      `Convergence was judged by the spread between chains${atFdr ? "" : ", and by the mixing of the fit and the edges"}: over the likely edges, the root mean square Monte Carlo error was ${fixed(probabilities)} for their probabilities and ${fixed(means)} posterior standard deviations for their means.`,
     rhat != null &&
       `The largest rank-normalised split R-hat ${cite("rhat")} was ${fixed(rhat)} and the smallest effective sample size ${whole(ess)}.`,
+  );
+}
+
+function posteriorWords(model, cite) {
+  const { summary, settings, groups, early, mode } = model;
+  if (settings.from_draws)
+    return "Posterior draws of the precision matrix came from another sampler.";
+  if (!summary.diagnostics) return null;
+  const { chains, warmup, draws } = summary.diagnostics;
+  const blocksTogether = !early && summary.command === "blocks" && settings.prior === "mixture";
+  const joint = model.joint || (groups.length > 1 && blocksTogether);
+  const separate = groups.length > 1 && !joint;
+  const sampler =
+    !joint && !mode && settings.prior === "fiedler"
+      ? "Markov chain Monte Carlo"
+      : `a form of the column-wise Gibbs sampler ${cite("lasso")}`;
+  return sentences(
+    mode && !early && "What the table leaves latent was first filled in from a posterior.",
+    joint
+      ? jointPriorWords(model)
+      : `${separate ? "Each group's" : "The"} precision matrix had ${priorWords(model, cite)}.`,
+    summary.wide && "With so many variables, only a list of candidate pairs could be edges.",
+    `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${separate ? "up to " : ""}${counted(draws, "draw")} after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
+    diagnosticWords(model, cite),
   );
 }
 
@@ -150,20 +146,50 @@ function envelopeWords({ envelope, future_n: future }, cite) {
   return `whose expected fit${rows} lies in the ${percent(envelope)} posterior envelope ${cite("decoupling", "envelope")}`;
 }
 
-function estimateWords({ rule = "credible", select = "supported", ...settings }, cite) {
+function estimateWords({ settings, summary }, cite) {
+  const { rule = summary.hidden > 0 ? "pcor" : "credible", select = "supported" } = settings;
   const kept = select === "supported" ? ", plus every edge whose sign the posterior supports" : "";
   return `the sparsest graph ${envelopeWords(settings, cite)}${kept}. Its entries were set to zero ${RULE_WORDS[rule]}, and the rest refitted`;
 }
 
-function selectionWords({ settings, summary, compared, joint, atFdr }, cite) {
-  if ((summary.command === "blocks" && !summary.diagnostics) || (compared && !joint)) return null;
-  const estimate = estimateWords(settings, cite);
-  return atFdr
-    ? `The network holds the pairs that the posterior supports at a false discovery rate of ${settings.fdr}, each at its posterior mean. The sparse estimate of the precision matrix is ${estimate}.`
-    : `${compared ? "For each group we took" : "We report"} ${estimate}.`;
+function selectionWords(model, cite) {
+  const { settings, summary, compared, joint, atFdr, mode, early } = model;
+  const blocks = summary.command === "blocks";
+  if ((blocks && !summary.diagnostics) || (mode && !early) || (compared && !joint)) return null;
+  if (!atFdr)
+    return `${compared ? "For each group we took" : "We report"} ${estimateWords(model, cite)}.`;
+  return sentences(
+    `The network holds the pairs whose likelier sign has a posterior probability of at least one half, and whose q-value ${cite("qValues")} is within a false discovery rate of ${settings.fdr}, each at its posterior mean.`,
+    summary.blocks > 1 &&
+      !settings.blocks &&
+      "A doubtful edge between two independent blocks was left out, and a sure one joined them.",
+    !blocks &&
+      !summary.wide &&
+      `${compared ? "Each group's" : "The"} sparse estimate of the ${summary.hidden > 0 ? "observed variables' " : ""}precision matrix ${compared ? "started from" : "is"} ${estimateWords(model, cite)}.`,
+  );
 }
 
-function comparisonWords({ compared, joint, settings, summary }, cite) {
+const statisticWords = ({ summary, settings }) =>
+  summary.absent != null &&
+  sentences(
+    `Centralities were computed in each kept draw, with 95% credible intervals${settings.communities ? " and given communities for bridge strength" : ""}.`,
+    summary.absent > 0 &&
+      `A pair was called absent if its partial correlation was under 0.1 in size with a probability of 0.95${["mixture", "spike-slab"].includes(settings.prior) ? ", its Bayes factor was at most 1/3," : ""} and there were samples enough to have shown one of that size.`,
+    summary.absent === 0 && summary.undecided > 0 && "No pair could be called absent.",
+  );
+
+function testWords({ summary }, cite) {
+  if (summary.p_value == null) return "The groups were not shuffled, so there is no global test.";
+  const what = summary.paired
+    ? "within subjects"
+    : summary.level === "within"
+      ? "of whole subjects"
+      : "of the group labels";
+  return `Equality of the networks was tested by ${counted(summary.shuffles, "shuffle")} ${what}, with sequential stopping ${cite("shuffles")}. Each dealt the residuals of one posterior draw into new groups, observed as the real ones were, and summed the evidence for a difference over the partial correlations of local regressions. The same shuffles tested overall strength, each module and each variable.`;
+}
+
+function comparisonWords(model, cite) {
+  const { compared, joint, settings, summary, early } = model;
   if (!compared) return null;
   if (!joint) {
     const fit =
@@ -172,21 +198,30 @@ function comparisonWords({ compared, joint, settings, summary }, cite) {
         : "fit under exact zeros and ties";
     return `The groups' posteriors were summarised by the ${fit} with the fewest differences ${envelopeWords(settings, cite)}. This does not control the rate of false differences.`;
   }
-  const declared =
-    summary.p_value == null
-      ? "by their posterior probabilities alone, with no shuffles"
-      : `as estimated from ${counted(summary.shuffles, "shuffle")} of the group labels, which also gave a sequential global test ${cite("shuffles")}`;
-  return `Differences in partial correlation were declared at a false discovery rate of ${settings.fdr}, ${declared}. The groups' precision matrices were then fitted together, under the zeros and ties found.`;
+  const shuffled = summary.p_value != null;
+  if (early) {
+    return `Differences in partial correlation were declared at a false discovery rate of ${settings.fdr}, ${shuffled ? `as estimated from ${counted(summary.shuffles, "shuffle")} of the group labels, which also gave a sequential global test ${cite("shuffles")}` : "by their posterior probabilities alone"}. The groups' precision matrices were then fitted together, under the zeros and ties found.`;
+  }
+  return sentences(
+    testWords(model, cite),
+    `For each edge of any group, the posterior mean of the difference in partial correlation over its standard deviation was taken as a z-score${shuffled ? ", and rescaled by how much that edge varied under shuffling" : ""}.`,
+    `Differences were declared at a false discovery rate of ${settings.fdr} ${cite("fdr")}${shuffled ? ", and only if the global p-value was within that level too" : ""}.`,
+    `Any other edge was called the same if its difference was within ${settings.equivalence} with a probability of 0.95.`,
+    !summary.wide &&
+      "The groups' estimates were fitted together, tied wherever no difference was declared.",
+  );
 }
 
 const STEPS = [
   dataWords,
+  observationWords,
   blockWords,
   moduleWords,
   blockEstimateWords,
   posteriorWords,
   convergenceWords,
   selectionWords,
+  statisticWords,
   comparisonWords,
 ];
 

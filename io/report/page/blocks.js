@@ -10,11 +10,14 @@ import { counted, fixed, general, percent, sentences, whole } from "./format.js"
 import { showHeatmap } from "./heatmap.js";
 import { dotKey } from "./legend.js";
 import { groupsIn, isSurelyOneBlock, joinsBlocks, ofGroup, sharedBlock } from "./model.js";
+import { strongestOf } from "./modules.js";
 import { addTable, numberColumn, wordColumn } from "./table.js";
 import { onPoint } from "./tip.js";
 import { add, addDisclosure, addMenu, addRemark, addSection } from "./widgets.js";
 
 const CHART_HEIGHT = 300;
+// The variables that are named of each part, where there are thousands.
+const NAMES_OF_MANY = 12;
 
 const cellName = (model, row, column) =>
   pairName(model, { a: model.order[row].index, b: model.order[column].index });
@@ -156,11 +159,11 @@ function showPartitions(parent, model) {
   );
 }
 
-function showBlockTables(section, { noun, parts, partitions, sensitivity }) {
+function showBlockTables(section, { noun, parts, partitions, sensitivity, large }) {
   const members = parts.map(({ number, members: nodes }) => ({
     number,
     size: nodes.length,
-    names: nodes.map((node) => node.name).join("; "),
+    names: (large ? strongestOf(nodes, NAMES_OF_MANY) : nodes).map((node) => node.name).join("; "),
   }));
   const title = noun === "module" ? "Module" : "Block";
   addTable(
@@ -171,7 +174,7 @@ function showBlockTables(section, { noun, parts, partitions, sensitivity }) {
     [
       numberColumn(title, "number", whole),
       numberColumn("Size", "size", whole),
-      wordColumn("Variables", "names"),
+      wordColumn(large ? "Strongest variables" : "Variables", "names"),
     ],
   );
   if (partitions.length > 0) {
@@ -206,15 +209,17 @@ function partMeaning({ noun, forced, summary }) {
     return "These blocks are forced, and not independent: the options divide variables that the data would keep together.";
   }
   return sentences(
-    blockMeaning(summary),
+    summary.blocks != null && blockMeaning(summary),
     noun === "module" &&
-      "A module is a part of a block whose variables go together; it depends on the block's other modules.",
+      (summary.blocks == null
+        ? "A module is a set of variables that go together. It may depend on other modules."
+        : "A module is a part of a block whose variables go together; it depends on the block's other modules."),
   );
 }
 
 export function showBlocks(model) {
   if (!model.noun) return;
-  const section = addSection("blocks", "Blocks");
+  const section = addSection("blocks", model.summary.blocks == null ? "Modules" : "Blocks");
   const certain = isSurelyOneBlock(model);
   addRemark(
     section,
@@ -230,7 +235,7 @@ export function showBlocks(model) {
     );
   }
   const pair = add(section, "div", { class: "pair" });
-  if (model.edges.length > 0) showPartialCorrelations(pair, model);
+  if (model.edges.length > 0 && !model.large) showPartialCorrelations(pair, model);
   if (model.comembership && !certain) showComembership(pair, model);
   if (model.spectrum.some((row) => row.eigenvalue > 0)) showSpectrum(pair, model);
   showPartitions(pair, model);

@@ -3,7 +3,7 @@ import { CHART_MARGINS, addChart, addLine, padded } from "./chart.js";
 import { seriesColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { addFigure, panelGrid } from "./figure.js";
-import { fixed, percent, whole } from "./format.js";
+import { fixed, percent, sentences, whole } from "./format.js";
 import { lineKey } from "./legend.js";
 import { groupsIn, ofGroup } from "./model.js";
 import { BOLD, FONT_SIZE } from "./names.js";
@@ -91,11 +91,23 @@ export function showChains(model) {
       numberColumn("Chains", "chains", whole),
       numberColumn("Warm-up", "warmup", whole),
       numberColumn("Draws a chain", "draws", whole),
+      numberColumn("Error of probabilities", "probability_error", fixed),
+      numberColumn("Error of means", "mean_error", fixed),
       numberColumn("Largest R-hat", "rhat", fixed),
       numberColumn("Smallest effective sample size", "ess", whole),
       numberColumn("Agreement on edges", "agreement", percent),
     ],
   );
-  addRemark(section, "R-hat is near 1 when the chains agree with each other.");
+  addRemark(
+    section,
+    sentences(
+      diagnostics.probability_error != null &&
+        "The errors are Monte Carlo errors of the likely edges, in root mean square; that of the means is in posterior standard deviations.",
+      "R-hat is near 1 when the chains agree with each other.",
+      model.atFdr &&
+        diagnostics.chains > 1 &&
+        "It is shown for the worst edge, and does not decide convergence: an edge near the threshold may never settle.",
+    ),
+  );
   if (model.traces.length > 0) showTraces(section, model);
 }

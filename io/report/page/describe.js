@@ -1,5 +1,6 @@
 // The lines of the tooltips that several figures share, and words that several sections need.
-import { chance, counted, fixed, level, sentences, span } from "./format.js";
+import * as d3 from "./d3.js";
+import { chance, counted, fixed, level, sentences, span, whole } from "./format.js";
 
 const MOST_LINES = 8;
 
@@ -59,7 +60,9 @@ export function describeNode(model, node, links) {
   return [
     node.name,
     `${counted(degree, "edge")} drawn`,
+    node.kind !== "continuous" && node.kind,
     model.noun && `${model.noun} ${node.part.number}`,
+    node.community && `community ${node.community}`,
   ];
 }
 
@@ -68,3 +71,11 @@ export const blockMeaning = ({ blocks_independent: independent, missed_correlati
   independent === false
     ? `There are too few rows to call the blocks independent: a correlation of up to ${fixed(missed, 2)} between them could have been missed.`
     : "A block is a set of variables that is independent of all variables outside it.";
+
+/** How many variables there are of each kind, such as "3 ordinal"; nothing if all are continuous. */
+export const kindCounts = ({ nodes }) =>
+  nodes.some(({ kind }) => kind != null && kind !== "continuous")
+    ? d3
+        .groups(nodes, (node) => node.kind)
+        .map(([kind, members]) => `${whole(members.length)} ${kind}`)
+    : [];

@@ -4,7 +4,7 @@ import * as d3 from "./d3.js";
 import { explainZero } from "./describe.js";
 import { showSearch } from "./fit.js";
 import { chance, fixed, level, sentences, whole } from "./format.js";
-import { addTable, intervalColumn, numberColumn, wordColumn } from "./table.js";
+import { addLookUp, addTable, intervalColumn, numberColumn, wordColumn } from "./table.js";
 import { addHint, addRemark, addSection } from "./widgets.js";
 
 const PAIR_COLUMNS = [wordColumn("Variable", "source"), wordColumn("With", "target")];
@@ -15,47 +15,114 @@ const leftOut = (rows, file) =>
   rows.total > rows.length &&
   `These are the ${whole(rows.length)} largest of ${whole(rows.total)} rows; ${file} has them all.`;
 
+/** The two groups' names, or letters where there are more. */
+const sidesOf = ({ groups }, [row]) => (groups.length === 2 ? [row.group_a, row.group_b] : null);
+
+function contrastColumns(model, rows) {
+  const sides = sidesOf(model, rows);
+  const [a, b] = sides ?? ["A", "B"];
+  return [
+    ...PAIR_COLUMNS,
+    ...(sides ? [] : [wordColumn("Group A", "group_a"), wordColumn("Group B", "group_b")]),
+    numberColumn(`In ${a}`, "pcor_a", fixed),
+    numberColumn(`In ${b}`, "pcor_b", fixed),
+    intervalColumn("95% interval of the difference", rows, (value) =>
+      sides && value < 0 ? LOWER : HIGHER,
+    ),
+    numberColumn("Probability", "probability", chance),
+    numberColumn("q-value", "q_value", level),
+  ];
+}
+
+function contrastMeaning(model, rows) {
+  const [a, b] = sidesOf(model, rows) ?? ["A", "B"];
+  return sentences(
+    `The difference is the partial correlation in ${a} minus that in ${b}.`,
+    model.joint && model.early
+      ? "The probability is that the two groups differ."
+      : "The probability is that of the difference's sign.",
+    rows[0].q_value != null &&
+      `The q-value is the lowest false discovery rate at which it is declared${model.summary.shuffles > 0 ? ", calibrated by shuffling" : ""}.`,
+    explainZero(rows, "the difference to be exactly zero"),
+  );
+}
+
+const testName = ({ level: scope, name, statistic }) =>
+  scope === "network"
+    ? `${statistic} of the network`
+    : scope === "module"
+      ? `module ${name}`
+      : name;
+
+function showTests(section, { tests }) {
+  if (tests.length === 0) return;
+  const columns = [
+    { title: "Test of", words: true, value: testName, text: testName },
+    numberColumn("p-value", "p_value", level),
+    numberColumn("q-value", "q_value", level),
+  ];
+  const ofLevel = (scope) => tests.filter((row) => row.level === scope);
+  const wholes = [...ofLevel("network"), ...ofLevel("module")];
+  addTable(section, "tests", "Tests of no difference", wholes, columns);
+  addRemark(
+    section,
+    "Structure asks whether any partial correlation differs, and strength whether one group's are larger on the whole. A module or a variable is tested on its own pairs, and its q-value is never below the p-value of the network's structure.",
+  );
+  const variables = d3.sort(
+    ofLevel("variable"),
+    (row) => row.p_value,
+    (row) => -row.value,
+  );
+  variables.total = tests.total - wholes.length;
+  const title = "The test of each variable";
+  addLookUp(section, variables, { name: "variable-tests", file: "tests", title, columns });
+}
+
 export function showDifferences(model) {
   if (!model.compared) return;
   const section = addSection("differences", "Differences");
-  const rows = model.differences;
+  const { differences: rows, contrasts } = model;
   if (rows.length === 0) {
     addRemark(
       section,
-      "No difference between the groups was declared. That does not show that their networks are the same: small differences take many rows to find.",
+      "No single difference between the groups was declared. That does not show that their networks are the same: small differences take many rows to find.",
     );
   } else {
-    const two = model.groups.length === 2;
-    const [a, b] = two ? [rows[0].group_a, rows[0].group_b] : ["A", "B"];
-    addTable(section, "differences", "Partial correlations that differ", largestFirst(rows), [
-      ...PAIR_COLUMNS,
-      ...(two ? [] : [wordColumn("Group A", "group_a"), wordColumn("Group B", "group_b")]),
-      numberColumn(`In ${a}`, "pcor_a", fixed),
-      numberColumn(`In ${b}`, "pcor_b", fixed),
-      intervalColumn("95% interval of the difference", rows, (value) =>
-        two && value < 0 ? LOWER : HIGHER,
-      ),
-      numberColumn("Probability", "probability", chance),
-      numberColumn("q-value", "q_value", level),
-    ]);
-    addRemark(
-      section,
-      sentences(
-        `The difference is the partial correlation in ${a} minus that in ${b}.`,
-        model.joint
-          ? "The probability is that the two groups differ."
-          : "The probability is that of the difference's sign.",
-        rows[0].q_value != null &&
-          "The q-value is the false discovery rate at which it is declared, estimated by shuffling the group labels.",
-        explainZero(rows, "the groups to be exactly equal"),
-        leftOut(rows, "differences.csv"),
-      ),
-    );
+    const title = "Partial correlations that differ";
+    addTable(section, "differences", title, largestFirst(rows), contrastColumns(model, rows));
+    addRemark(section, sentences(contrastMeaning(model, rows), leftOut(rows, "differences.csv")));
   }
+  if (contrasts.total > rows.total && contrasts.length > 0) {
+    addLookUp(section, contrasts, {
+      name: "contrasts",
+      title: "Every edge's contrast, declared or not, the clearest first",
+      columns: contrastColumns(model, contrasts),
+      meaning: contrastMeaning(model, contrasts),
+    });
+  }
+  showTests(section, model);
   showSearch(section, model);
 }
 
-export function showEdges({ edges, summary, atFdr }) {
+function showLargerEdges(section, rows) {
+  const edgeColumn = (title, prefix) => {
+    const text = (row) => `${row[`${prefix}source`]} — ${row[`${prefix}target`]}`;
+    return { title, words: true, value: text, text };
+  };
+  addLookUp(section, rows, {
+    name: "larger-edges",
+    title: "Which edge is larger",
+    columns: [
+      edgeColumn("Edge", ""),
+      edgeColumn("Against", "other_"),
+      wordColumn("Group", "group"),
+      numberColumn("Probability", "probability", chance),
+    ],
+    meaning: "The probability is that the first partial correlation is the larger in size.",
+  });
+}
+
+export function showEdges({ edges, larger_edges: larger, summary, atFdr }) {
   if (edges.length === 0) return;
   const section = addSection("edges", "Edges");
   addTable(section, "edges", "Selected edges", largestFirst(edges), [
@@ -71,7 +138,7 @@ export function showEdges({ edges, summary, atFdr }) {
   const remark = addRemark(
     section,
     sentences(
-      summary.command !== "blocks" &&
+      (atFdr || summary.command !== "blocks") &&
         (atFdr
           ? "The partial correlation is the posterior mean. The q-value is the lowest false discovery rate at which the edge is listed."
           : "The partial correlation is that of the sparse graph. The mean and the interval are those of the whole posterior."),
@@ -85,4 +152,5 @@ export function showEdges({ edges, summary, atFdr }) {
     ),
   );
   addHint(remark, "Click a heading to sort.");
+  showLargerEdges(section, larger);
 }

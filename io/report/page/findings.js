@@ -1,5 +1,6 @@
 // The top of the page: what was found, in plain sentences.
 import * as d3 from "./d3.js";
+import { kindCounts } from "./describe.js";
 import { counted, general, whole } from "./format.js";
 import { add, addDisclosure, addSection } from "./widgets.js";
 
@@ -32,6 +33,8 @@ function addHeadlines(section, { summary, forced }) {
   };
   if (summary.pairs == null) headline("edges", "Edges", whole);
   headline("pairs", "Edges in any group", whole);
+  if (summary.absent > 0) headline("absent", "Absent pairs", whole);
+  if (summary.hidden > 0) headline("hidden", "Hidden factors", whole);
   headline("blocks", forced ? "Blocks, forced" : "Blocks", whole);
   if (summary.modules > 0) headline("modules", "Modules", whole);
   headline("differing_edges", "Edges that differ", whole);
@@ -47,6 +50,8 @@ export function showFindings(model) {
   header.append("h1").text(title);
   const facts = [
     summary.n > 0 && counted(summary.n, "row"),
+    summary.subjects > 0 && counted(summary.subjects, "subject"),
+    kindCounts(model).join(", "),
     groups.length > 0 && counted(groups.length, "group"),
     `precisio ${summary.command}, version ${summary.version}`,
   ];

@@ -179,7 +179,7 @@ function drawPath(figure, controls, model, group) {
 }
 
 export function showFit(model) {
-  if (model.path.length === 0) return;
+  if (model.path.length === 0 || model.large) return;
   const figure = addFigure(addSection("fit", "Fit"), "fit", "Fit against the number of edges");
   const groups = groupsIn(model.path);
   const draw = (index) =>

@@ -18,10 +18,10 @@ export function general(value) {
   return typeset(String(Number(value.toPrecision(3))));
 }
 
-/** A probability from a finite sample is never shown as certain. */
-export const chance = (value) => (value >= 0.9995 ? ">0.999" : fixed(value));
-
 export const level = (value) => (value != null && value < 0.0005 ? "<0.001" : fixed(value));
+
+/** A probability from a finite sample is never shown as certain. */
+export const chance = (value) => (value >= 0.9995 ? ">0.999" : level(value));
 
 export const percent = (share) =>
   share == null ? MISSING : `${Number((100 * share).toFixed(2))}%`;
@@ -34,3 +34,6 @@ export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? 
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export const sentences = (...parts) => parts.filter(Boolean).join(" ");
+
+/** R and Python hand a list of one back as its one item. */
+export const asList = (setting) => [setting].flat();

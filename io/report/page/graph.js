@@ -109,8 +109,8 @@ function panelNotice({ model }, { values }, { links }, printed) {
 }
 
 /**
- * Adds an empty panel. Its `draw` takes the content, a zoom transform, and marks: the nodes `found`
- * and whether to print `values`. The content has `title`, `links`, `describeLink` and
+ * Adds an empty panel. Its `draw` takes the content, a zoom transform, and marks: the nodes `found`,
+ * a `centre` to mark without fading the rest, and whether to print `values`. The content has `title`, `links`, `describeLink` and
  * `describeNode`. It may have a `group` to lead the title, functions of a link's value for its
  * `color` and the number `printed`, and `onlyLinked`, which fades the other nodes.
  */
@@ -131,11 +131,11 @@ export function addGraph(svg, frame, left, top) {
   add(surface, "rect", { ...border, rx: 4, fill: "#fff", stroke: RULE });
   const layer = surface.append("g");
 
-  function draw(content, transform = d3.zoomIdentity, { found, values } = {}) {
+  function draw(content, transform = d3.zoomIdentity, { found, centre, values } = {}) {
     const room = frame.room * transform.k;
     const points = frame.points.map((point) => transform.apply(point));
     const [radius, color] = [clamp(room / 13, 2, 9), content.color ?? signColor];
-    const scene = { points, found, values, room, radius, color, zoom: transform.k };
+    const scene = { points, found, centre, values, room, radius, color, zoom: transform.k };
     title.text(panelTitle(frame, content));
     layer.selectChildren().remove();
     if (frame.shelf?.top) {

@@ -3,7 +3,7 @@ import { drawAxis } from "./chart.js";
 import { INK, MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
 import { whole } from "./format.js";
-import { partKeys } from "./legend.js";
+import { partKeys, titleKey } from "./legend.js";
 import { textWidth } from "./names.js";
 import { onPoint } from "./tip.js";
 import { add, addGroup, addText } from "./widgets.js";
@@ -132,6 +132,10 @@ function drawHeatmap(figure, model, matrix) {
   const bottom = side + Math.max(margin, 22) + 38;
   const group = matrix.group && model.shortGroup(matrix.group, figure.width - 130);
   const title = group ? `${matrix.title} in ${group}` : matrix.title;
+  if (matrix.keys) {
+    figure.finish(bottom - 28, [titleKey(`${title}:`), ...matrix.keys], partKeys(model));
+    return;
+  }
   drawColorBar(addGroup(figure.svg, (figure.width - BAR_WIDTH) / 2, bottom), matrix, title);
   figure.finish(bottom + 28, partKeys(model));
 }
@@ -139,7 +143,8 @@ function drawHeatmap(figure, model, matrix) {
 /**
  * Shows a matrix in a figure. It has `value(row, column)` and `describe(row, column)` for positions
  * in the model's order, the colour scale's `limit`, `signed`, `colorOf(shade)` and `title`, and
- * perhaps a `group`. Unless it is binned, it is saved large enough to have every name whole.
+ * perhaps a `group`, and `keys` in place of that scale. Unless it is binned, it is saved large
+ * enough to have every name whole.
  */
 export function showHeatmap(figure, model, matrix) {
   const { order } = model;

@@ -21,9 +21,9 @@ export const dotKey = (text, fill, stroke = INK) => ({
   mark: (at) => add(at, "circle", { cx: 16, r: 5.5, fill, stroke, "stroke-width": 0.8 }),
 });
 
-export const areaKey = (text, fill) => ({
+export const areaKey = (text, fill, stroke = null) => ({
   text,
-  mark: (at) => add(at, "rect", { y: -6, width: 22, height: 12, fill }),
+  mark: (at) => add(at, "rect", { y: -6, width: 22, height: 12, fill, stroke }),
 });
 
 /** The colours of the blocks or modules. */
@@ -31,8 +31,8 @@ export function partKeys({ noun, parts }) {
   if (!noun || parts.length === 1) return [];
   return d3
     .groups(parts, (part) => part.color)
-    .map(([color, [{ number, members }]]) => {
-      if (members.length === 1) return dotKey(`${noun} of one variable`, color);
+    .map(([color, [{ number, alone }]]) => {
+      if (alone) return dotKey(`${noun} of one variable`, color);
       return dotKey(color === PLAIN_NODE ? `other ${noun}s` : `${noun} ${number}`, color);
     });
 }

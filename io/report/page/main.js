@@ -1,16 +1,18 @@
 // Builds the page from its embedded data. Each section appears only when its data are there.
+import { showAbsence } from "./absence.js";
 import { showBlocks } from "./blocks.js";
 import { showChains } from "./chains.js";
 import * as d3 from "./d3.js";
 import { showDifferences, showEdges } from "./estimates.js";
 import { showFindings } from "./findings.js";
 import { showFit } from "./fit.js";
+import { showHidden } from "./hidden.js";
 import { arrange } from "./layout.js";
 import { showMethods } from "./methods.js";
 import { readModel } from "./model.js";
 import { showNetwork } from "./network.js";
-import { showStrength } from "./strength.js";
 import { hideTip } from "./tip.js";
+import { showVariables } from "./variables.js";
 
 async function showPage() {
   // The browser looks for the section in the address, or for its last place, before either exists.
@@ -19,13 +21,15 @@ async function showPage() {
   const model = readModel(JSON.parse(document.getElementById("data").textContent));
   const steps = [
     showFindings,
-    () => (model.layout = arrange(model)),
+    () => (model.layout = model.large ? null : arrange(model)),
     showNetwork,
     showDifferences,
+    showHidden,
     showFit,
     showBlocks,
     showEdges,
-    showStrength,
+    showAbsence,
+    showVariables,
     showChains,
     showMethods,
   ];

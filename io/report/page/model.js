@@ -25,8 +25,8 @@ function unpack(table, texts) {
 /** Colours the nodes by block, or by module where those are finer, and orders them by it. */
 function partition(nodes) {
   const count = (column) => new Set(nodes.map((node) => node[column])).size;
-  const noun =
-    nodes[0]?.block == null ? undefined : count("module") > count("block") ? "module" : "block";
+  const coarse = nodes[0]?.block == null ? undefined : "block";
+  const noun = count("module") > count("block") ? "module" : coarse;
   const parts = d3
     .sort(
       d3.groups(nodes, (node) => node[noun]),
@@ -35,8 +35,8 @@ function partition(nodes) {
     .map(([number, members]) => ({ number, members }));
   const colors = [...BLOCK_COLORS];
   for (const part of parts) {
-    const alone = noun && part.members.length === 1;
-    part.color = alone ? "#fff" : (noun && colors.shift()) || PLAIN_NODE;
+    part.alone = noun && part.members.length === 1;
+    part.color = part.alone ? "#fff" : (noun && colors.shift()) || PLAIN_NODE;
     for (const node of part.members) node.part = part;
   }
   return { noun, parts, order: parts.flatMap((part) => part.members) };
@@ -83,13 +83,23 @@ function classify(model) {
   const joint = compared && settings.method === "joint";
   const alike = summary.differences === 0;
   const byEnvelope = settings.rule != null || settings.select != null || (compared && !joint);
+  const early = summary.hidden == null;
+  const mode =
+    summary.command === "blocks" &&
+    (settings.delta != null || settings.within > 0 || settings.prior === "fiedler");
   return {
+    // A result of 0.1.0, whose methods were others.
+    early,
+    // The network is the Fiedler prior's mode.
+    mode,
+    // There are too many variables to draw, and the page has all figures only for the `central`.
+    large: model.central.length > 0,
     compared,
     joint,
     alike,
     forced: isForced(model),
     // The edges are the pairs supported at --fdr, and not those of the sparse estimate.
-    atFdr: edges.columns.includes("q_value") && !byEnvelope,
+    atFdr: !early && !byEnvelope && !mode,
     // The edges as the pictures show them at first.
     links: alike ? meanEdges(edges) : edges,
   };
@@ -101,10 +111,11 @@ export function readModel(data) {
   );
   const { nodes, edges, differences, ranking, delta_path: deltaPath } = tables;
   nodes.forEach((node, index) => (node.index = index));
-  const indexOf = new Map(nodes.map((node) => [node.name, node.index]));
-  for (const row of [...edges, ...differences, ...deltaPath]) {
-    const value = row.pcor ?? row.pcor_a - row.pcor_b;
-    Object.assign(row, { a: indexOf.get(row.source), b: indexOf.get(row.target), value });
+  const named = new Map(nodes.map((node) => [node.name, node]));
+  for (const row of tables.central) Object.assign(named.get(row.name), row);
+  for (const row of [edges, differences, deltaPath, tables.contrasts, tables.undecided].flat()) {
+    const [a, b] = [row.source, row.target].map((name) => named.get(name)?.index);
+    Object.assign(row, { a, b, value: row.pcor ?? row.pcor_a - row.pcor_b });
   }
   for (const row of ranking) Object.assign(row, { a: row.source, b: row.target, value: row.pcor });
 
@@ -113,7 +124,7 @@ export function readModel(data) {
     name.replaceAll("-", "_"),
     value,
   ]);
-  const { defaults, comembership } = data;
+  const { defaults, comembership, evidence } = data;
   const groups = nameGroups(summary, tables);
   const model = {
     ...tables,
@@ -125,6 +136,8 @@ export function readModel(data) {
     settings: { envelope: defaults.envelope, fdr: defaults.fdr, ...Object.fromEntries(settings) },
     groups,
     comembership,
+    evidence,
+    named,
     shortName: shortener(nodes.map((node) => node.name)),
     shortGroup: shortener(groups),
   };
@@ -133,7 +146,7 @@ export function readModel(data) {
 
 export const SURE = 0.9;
 
-/** An edge that the fit needs, though the data leave its sign, or its presence, in doubt. */
+/** An edge whose sign, or presence, the data leave in doubt. */
 export const isUnsure = (link) => link.probability != null && link.probability < SURE;
 
 /** The rows of one group; all of them where the table has no groups. */
@@ -143,11 +156,13 @@ export const ofGroup = (rows, group) =>
 /** The groups that a table has rows for, or one undefined group. */
 export const groupsIn = (rows) => [...new Set(rows.map((row) => row.group))];
 
+/** A pair's place in the texts that have a letter for each. */
+export const pairIndex = (i, j) => (i < j ? (j * (j - 1)) / 2 + i : (i * (i - 1)) / 2 + j);
+
 /** The probability, to the nearest 0.05, that two variables share a block. */
 export function sharedBlock(model, i, j) {
   if (i === j) return 1;
-  const [low, high] = i < j ? [i, j] : [j, i];
-  return (model.comembership.charCodeAt((high * (high - 1)) / 2 + low) - "a".charCodeAt(0)) / 20;
+  return (model.comembership.charCodeAt(pairIndex(i, j)) - "a".charCodeAt(0)) / 20;
 }
 
 export const isSurelyOneBlock = ({ comembership = "" }) => /^[tu]+$/.test(comembership);

@@ -7,6 +7,8 @@ import { addFigure } from "./figure.js";
 import { counted, fixed, level, sentences, span, whole } from "./format.js";
 import { lineKey, titleKey } from "./legend.js";
 import { byPair, isUnsure, ofGroup } from "./model.js";
+import { showModules, strongestOf } from "./modules.js";
+import { MOST_NEIGHBOURS, neighbourhood } from "./neighbourhood.js";
 import { drawPanels } from "./panels.js";
 import { addSearch } from "./search.js";
 import { add, addButton, addCheckbox, addHint, addMenu, addSection } from "./widgets.js";
@@ -42,7 +44,7 @@ function differenceContent(model) {
     return { a: rows[0].a, b: rows[0].b, value: rows[0].value, rows };
   });
   const signed = model.groups.length === 2;
-  const [first, second] = [model.differences[0].group_a, model.differences[0].group_b];
+  const [first, second] = model.groups;
   const describeRow = (row) =>
     `${fixed(row.pcor_a)} in ${row.group_a}, ${fixed(row.pcor_b)} in ${row.group_b}; ` +
     `difference ${span(row.lower, row.upper)}` +
@@ -86,27 +88,29 @@ function listViews(model, onlySure) {
     const all = edgeContent(model, model.links, onlySure, { name: "All groups", rows: summary.n });
     return [all, ...contents].map(alone);
   }
-  if (model.differences.length > 0) contents.push(differenceContent(model));
+  if (model.summary.differences > 0) contents.push(differenceContent(model));
   const together =
     contents.length > 1 && contents.length * model.nodes.length <= MOST_NODES_AT_ONCE;
   return [...(together ? [{ name: "Side by side", contents }] : []), ...contents.map(alone)];
 }
 
-function networkCaption({ edges, nodes, layout, groups, alike, summary }) {
+function networkCaption({ edges, nodes, layout, groups, alike, atFdr, summary }) {
   if (edges.length === 0) {
     return "No edge was selected: the data do not show that any two variables depend on each other directly.";
   }
   return sentences(
-    summary.command === "blocks"
+    summary.command === "blocks" && !atFdr
       ? "An edge is a partial correlation that the estimate does not set to zero; within a block it need not be supported by the data."
-      : "An edge joins two variables that depend on each other given all the others.",
+      : `An edge joins two variables that depend on each other given all the others${summary.hidden > 0 ? ` and ${counted(summary.hidden, "hidden factor")}` : ""}.`,
     alike
       ? "No difference between the groups was declared, so they are drawn as one network, with each edge at its mean over the groups that have it."
       : groups.length > 0 &&
           "An edge drawn in only one group is not by itself evidence of a difference.",
-    layout.points?.length < nodes.length && "Variables with no edge stand below the dashed line.",
+    layout?.points?.length < nodes.length && "Variables with no edge stand below the dashed line.",
+    !layout &&
+      `The picture has one variable, its neighbours and theirs, up to ${MOST_NEIGHBOURS} in all.`,
     edges.total > edges.length &&
-      `Only the ${whole(edges.length)} strongest of ${whole(edges.total)} edges are drawn.`,
+      `Only the ${whole(edges.length)} strongest of ${whole(edges.total)} edges are ${layout ? "drawn" : "on the page"}.`,
   );
 }
 
@@ -158,28 +162,35 @@ function addNavigation({ element, controls, svg }, panels) {
 }
 
 export function showNetwork(model) {
-  const figure = addFigure(addSection("network", "Network"), "network", "Direct dependences");
+  const section = addSection("network", "Network");
+  if (model.large) showModules(section, model, (node) => centreOn(node));
+  const figure = addFigure(section, "network", "Direct dependences");
   const marks = { found: null, follow: null, values: false };
-  let [views, view, panels] = [listViews(model, false), 0, null];
-  const draw = () =>
-    figure.show(() => (panels = drawPanels(figure, model, views[view].contents, marks)), {
-      subject: views[view].subject,
-    });
-  draw();
+  const choice = { scope: model, view: 0, onlySure: false };
+  let panels;
+  function draw(change) {
+    const { scope, view, onlySure } = Object.assign(choice, change);
+    const { contents, subject } = listViews(scope, onlySure)[view];
+    figure.show(() => (panels = drawPanels(figure, scope, contents, marks)), { subject });
+  }
+  function centreOn(node) {
+    figure.element.select("h3").text(`Around ${node.name}`);
+    marks.centre = 0;
+    draw({ scope: neighbourhood(model, node) });
+  }
+  if (model.large) centreOn(strongestOf(model.nodes, 1)[0]);
+  else draw({});
   addFinder(figure.controls, model, (nodes) => {
+    if (model.large) return nodes?.length > 0 && centreOn(nodes[0]);
     marks.found = nodes && new Set(nodes.map((node) => node.index));
     marks.follow = nodes?.[0]?.index;
     panels.update();
   });
-  const names = views.map(({ name }) => name);
-  addMenu(figure.controls, "Show", names, (index) => {
-    view = index;
-    draw();
-  });
-  addMenu(figure.controls, "Edges", model.edges.some(isUnsure) ? ["All", "Sure"] : [], (index) => {
-    views = listViews(model, index === 1);
-    draw();
-  });
+  const names = listViews(choice.scope, false).map(({ name }) => name);
+  addMenu(figure.controls, "Show", names, (view) => draw({ view }));
+  addMenu(figure.controls, "Edges", model.edges.some(isUnsure) ? ["All", "Sure"] : [], (index) =>
+    draw({ onlySure: index === 1 }),
+  );
   addCheckbox(figure.controls, "Values", (checked) => {
     marks.values = checked;
     panels.update();

@@ -19,13 +19,13 @@ export const bothWays = (a, b) => [
 ];
 
 /** Whether each node has a link, and whether it, or a neighbour, is among those searched for. */
-function standings({ model, pulls }, { points, found }, links) {
+function standings({ model, pulls }, { points, found, centre }, links) {
   const all = model.nodes.map((node, index) => ({
     node,
     at: points[index],
     pull: pulls[index],
     linked: false,
-    urgent: found?.has(index),
+    urgent: found?.has(index) || index === centre,
   }));
   for (const { a, b } of links) {
     for (const [from, to] of bothWays(a, b)) {

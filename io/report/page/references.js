@@ -5,6 +5,10 @@ export const REFERENCES = {
     "Arbel, Beraha and Bystrova 2021",
     "Arbel J, Beraha M, Bystrova D (2021). Bayesian block-diagonal graphical models via the Fiedler prior. 52èmes Journées de Statistique de la SFdS, Nice. hal-03275245.",
   ],
+  fdr: [
+    "Benjamini and Hochberg 1995",
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach to multiple testing. Journal of the Royal Statistical Society B 57(1), 289–300.",
+  ],
   shuffles: [
     "Besag and Clifford 1991",
     "Besag J, Clifford P (1991). Sequential Monte Carlo p-values. Biometrika 78(2), 301–304.",
@@ -24,6 +28,10 @@ export const REFERENCES = {
   horseshoe: [
     "Li, Craig and Bhadra 2019",
     "Li Y, Craig BA, Bhadra A (2019). The graphical horseshoe estimator for inverse covariance matrices. Journal of Computational and Graphical Statistics 28(3), 747–757.",
+  ],
+  qValues: [
+    "Newton et al. 2004",
+    "Newton MA, Noueiry A, Sarkar D, Ahlquist P (2004). Detecting differential gene expression with a semiparametric hierarchical mixture method. Biostatistics 5(2), 155–176.",
   ],
   reference: [
     "Peterson et al. 2013",

@@ -2,9 +2,9 @@
 // except in print.
 import { MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
-import { span, whole } from "./format.js";
+import { sentences, span, whole } from "./format.js";
 import { addSearch } from "./search.js";
-import { add, addButton } from "./widgets.js";
+import { add, addButton, addDisclosure, addRemark } from "./widgets.js";
 
 const PAGE_ROWS = 15;
 
@@ -74,11 +74,11 @@ function fillRows(body, columns, rows) {
 }
 
 /** Columns that have no value in any row are left out. */
-export function addTable(parent, name, title, rows, offered) {
+export function addTable(parent, name, title, rows, offered, { printedRows = Infinity } = {}) {
   const columns = offered.filter((column) => rows.some((row) => column.value(row) != null));
   const holder = add(parent, "div", { id: `table-${name}`, class: "table" });
   const bar = add(holder, "div", { class: "bar" });
-  bar.append("h3").text(title);
+  if (title) bar.append("h3").text(title);
   const controls = add(bar, "div", { class: "controls" }).property(
     "hidden",
     rows.length <= PAGE_ROWS,
@@ -124,7 +124,17 @@ export function addTable(parent, name, title, rows, offered) {
     fill(page * PAGE_ROWS, PAGE_ROWS);
   }
   turnTo(0);
-  addEventListener("beforeprint", () => fill(0, Infinity));
+  addEventListener("beforeprint", () => fill(0, printedRows));
   addEventListener("afterprint", () => turnTo(page));
   return holder;
+}
+
+/** A long table to look things up in: it starts folded, and only its first page is printed. */
+export function addLookUp(section, rows, { name, file = name, title, columns, meaning }) {
+  if (rows.length === 0) return;
+  const details = addDisclosure(section, title);
+  addTable(details, name, "", rows, columns, { printedRows: PAGE_ROWS });
+  const rest =
+    rows.total > rows.length && `These are ${whole(rows.length)} rows; ${file}.csv has the rest.`;
+  if (meaning || rest) addRemark(details, sentences(meaning, rest));
 }

@@ -1,0 +1,50 @@
+// The hidden factors that the network is given, and the variables that each moves most.
+import * as d3 from "./d3.js";
+import { showDots } from "./dots.js";
+import { addFigure } from "./figure.js";
+import { fixed, whole } from "./format.js";
+import { addTable, numberColumn, wordColumn } from "./table.js";
+import { addRemark, addSection } from "./widgets.js";
+
+/** The variables that the page has ties for, each with its mean `tie` and every group's. */
+function tiedNodes({ groups, named }, rows) {
+  return d3
+    .groups(rows, (row) => row.variable)
+    .filter(([name]) => named.has(name))
+    .map(([name, ties]) => ({
+      ...named.get(name),
+      ...Object.fromEntries(ties.map((row) => [`tie_${groups.indexOf(row.group) + 1}`, row.tie])),
+      tie: d3.mean(ties, (row) => row.tie),
+    }));
+}
+
+export function showHidden(model) {
+  const { hidden, summary, groups } = model;
+  if (hidden.length === 0) return;
+  const section = addSection("hidden", "Hidden factors");
+  addRemark(
+    section,
+    "A hidden factor is something unmeasured that moves many variables at once, such as a dilution or a batch. The network is what remains given these factors.",
+  );
+  const factors = summary.factors.map((factor, index) => ({ ...factor, number: index + 1 }));
+  addTable(section, "factors", "Factors", factors, [
+    numberColumn("Factor", "number", whole),
+    numberColumn("Share of the variance", "share", (share) => `${fixed(100 * share, 1)}%`),
+    wordColumn("Follows the column", "follows"),
+  ]);
+  const measures = d3
+    .sort(
+      d3.groups(hidden, (row) => row.factor),
+      ([factor]) => factor,
+    )
+    .map(([factor, rows]) => ({
+      title: `Tie to factor ${factor}`,
+      column: "tie",
+      nodes: tiedNodes(model, rows),
+    }));
+  const figure = addFigure(section, "hidden", "The closest variables");
+  showDots(figure, model, { name: "Factor", measures, grouped: groups.length > 1 });
+  figure.caption.text(
+    "A tie is a variable's correlation with the factor, whose sign is arbitrary.",
+  );
+}

@@ -13,6 +13,8 @@
  * closer ones are mostly noise. The least step bounds their number, at any count of rows. */
 static const double STEP = 2.5, LEAST_STEP = 0.25;
 enum { MOST_ATOMS = 64, MOST_KNOTS = 2 * MOST_ATOMS + 64 };
+/* These place a knot to about 0.01 in normal scores; sorting more would slow a fit for nothing. */
+enum { MOST_VALUES = 20000 };
 /* Jeffreys's prior count for each atom, which a group may not have shown. */
 static const double PRIOR_COUNT = 0.5;
 /* With this floor, a zero counts as a quarter of the least positive value, as it starts in a fit.
@@ -92,16 +94,28 @@ static void add_knot(prc_scale *scale, prc_knot knot, double step, bool last)
     scale->knots[scale->count++] = knot;
 }
 
+/* Fills `own`. Of many values it takes a share, by multiples of the golden ratio, which no period
+ * in the table's order keeps step with. */
+static int gather(column_census *c, int group)
+{
+    int count = 0, kept = 0;
+    for (int i = 0; i < c->sheet->rows; i++) {
+        c->own[count] = c->values[i];
+        count += (group < 0 || c->sheet->member[i] == group) && !isnan(c->values[i]);
+    }
+    const double limit = 0x1p32 * MOST_VALUES / fmax(count, 1);
+    for (int i = 0; i < count; i++) {
+        c->own[kept] = c->own[i];
+        kept += (uint32_t)i * 0x9E3779B9U < limit;
+    }
+    return kept;
+}
+
 /* Of one group, or for -1 of all. `scale` has room for MOST_KNOTS. A new value is below the r-th of
  * n with probability r / (n + 1). */
 static void place_knots(column_census *c, int group, prc_scale *scale)
 {
-    int rows = 0;
-    for (int i = 0; i < c->sheet->rows; i++) {
-        c->own[rows] = c->values[i];
-        rows += group < 0 || c->sheet->member[i] == group;
-    }
-    const int count = prc_ranker_sort(&c->ranker, rows, c->own);
+    const int count = prc_ranker_sort(&c->ranker, gather(c, group), c->own);
     const double total = count + PRIOR_COUNT * c->atom_count;
     const double step = fmax(STEP / pow(count, 0.25), LEAST_STEP);
     scale->count = 0;

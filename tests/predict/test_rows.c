@@ -56,7 +56,7 @@ static double floored(double z)
 TEST(a_skewed_table_has_its_true_density_in_its_own_units)
 {
     const precisio_value *fit =
-        test_run("network", mapped(scratch_table("p=5 n=3000"), exp), QUICK);
+        test_run("network", mapped(scratch_table("p=5 n=30000"), exp), QUICK);
     precisio_value *rows = scratch_table("p=5 n=500 seed=2");
     double *truth = NEW(double, 500), error = 0;
     for (int i = 0; i < 500; i++) {

@@ -1,6 +1,7 @@
 /* A result's folder, as far as `predict`, `plan` and `simulate` need it. Its files are Precisio's
  * own, so they are read as they were written, with none of a user's table's guesses. */
 #include <csv.h>
+#include <errno.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -152,10 +153,12 @@ static void add_json(precisio_value *parent, const char *name, json_t *json)
 
 static precisio_status read_folder(prc_context *context, int folder, precisio_value *result)
 {
+    errno = 0;
     FILE *file = folder >= 0 && prc_file_look(folder, PRC_SUMMARY_FILE).regular
                      ? prc_file_stream(folder, PRC_SUMMARY_FILE, false)
                      : NULL;
     json_t *json = file ? json_loadf(file, 0, NULL) : NULL;
+    const bool starved = !json && errno == ENOMEM;
     add_json(result, "summary", json);
     json_decref(json);
     if (file) {
@@ -164,7 +167,7 @@ static precisio_status read_folder(prc_context *context, int folder, precisio_va
     size_t count;
     const char *const *names = precisio_get_texts(result, "summary/files", &count);
     const char *program = precisio_get_text(result, "summary/program");
-    precisio_status status = PRC_CHECK(context, result);
+    precisio_status status = starved ? PRC_NO_MEMORY(context) : PRC_CHECK(context, result);
     if (status == PRECISIO_OK && (!program || strcmp(program, "precisio") != 0)) {
         return PRC_REFUSE(context, "this is not the folder of a result: it has no " PRC_SUMMARY_FILE
                                    " of Precisio's");

@@ -27,7 +27,7 @@ static const char *word_of(const prc_sheet *sheet, const precisio_value *source,
         return source->kind != PRECISIO_FLAGS ? NULL : column->numbers[row] != 0 ? "TRUE" : "FALSE";
     }
     size_t length;
-    const char *start = prc_cell_trim(source->texts[row], &length);
+    const char *start = prc_cell_trim(source->texts[row] ? source->texts[row] : "", &length);
     return prc_phrase(pool, "%.*s", (int)length, start);
 }
 

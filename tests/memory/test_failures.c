@@ -94,6 +94,33 @@ TEST(analyze)
     check_verb("analyze", scratch_table("p=3 n=40 groups=2"), SHORT "group=group shuffles=2");
 }
 
+static precisio_status read_result(const void *folder)
+{
+    precisio_value *result = NULL;
+    const precisio_status status = precisio_read_result(folder, &result, context.error);
+    precisio_value_free(result);
+    return status;
+}
+
+TEST(predict)
+{
+    precisio_value *table = scratch_table("p=3 n=30 groups=2 missing=0.05"), *edges;
+    table_add_cycle(table, "site", "a|b|c");
+    const char *words = SHORT "group=group adjust=site transform=rank";
+    check_verb("network", table, words);
+    precisio_value *fit = test_run("network", table, words);
+    precisio_value *input = test_keep(precisio_value_new(PRECISIO_LIST));
+    precisio_value_add_copy(input, NULL, fit);
+    precisio_value_add_copy(input, NULL, table);
+    check_verb("predict", input, "");
+    check_verb("simulate", fit, "n=3");
+    assert_ok(table_read("source,target,pcor\na,b,0.3\n", "", &edges));
+    check_verb("simulate", edges, "n=3");
+    scratch_enter();
+    assert_ok(precisio_result_write(fit, ".", context.error));
+    fail_each_allocation("result", read_result, ".");
+}
+
 static precisio_status read_file(const void *argument)
 {
     const char *path = argument;
@@ -150,4 +177,4 @@ TEST(writers)
 }
 
 RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(network),
-          CASE(blocks), CASE(compare), CASE(analyze), CASE(readers), CASE(writers))
+          CASE(blocks), CASE(compare), CASE(analyze), CASE(predict), CASE(readers), CASE(writers))

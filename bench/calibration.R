@@ -1,7 +1,7 @@
 # How often `compare` finds differences where there are none.
-#   Rscript bench/calibration.R [RUNS] [TABLE GROUP_COLUMN]...
+#   Rscript bench/calibration.R [RUNS] [PATTERN | TABLE GROUP_COLUMN...]
 # With tables, their group labels are shuffled. Without, the groups have one latent network and differ
-# in all else.
+# in all else; a pattern picks designs by name.
 source("bench/common.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -40,6 +40,7 @@ two <- function(a, b, ...) {
 }
 items <- function(x, shift) matrix(findInterval(x + shift, c(0.3, 1, 1.6)), nrow(x))
 blank <- function(x, share) replace(x, runif(length(x)) < share, NA)
+limited <- function(x) ifelse(x < 0, "<1", signif(exp(x), 5))
 counts <- function(x, depth) {
   shares <- exp(x + rep(seq(-2, 2, length.out = ncol(x)), each = nrow(x)))
   matrix(rpois(length(x), depth * rlnorm(nrow(x), 0, 0.7) * shares / rowSums(shares)), nrow(x))
@@ -48,8 +49,10 @@ with_factor <- function(n, size) chain(n, 40) + size * outer(rnorm(n), 1 + sin(1
 heavy <- function(n) chain(n) / sqrt(rchisq(n, 4) / 4)
 visits <- function() chain(100) + chain(20)[rep(1:20, each = 5), ]
 
-simulated <- function() {
-  design <- function(name, make, ...) calibrate(name, make, group = "group", ...)
+simulated <- function(pattern) {
+  design <- function(name, make, ...) {
+    if (grepl(pattern, name)) calibrate(name, make, group = "group", ...)
+  }
   list(
     design("Means and spreads, 6 + 6 rows", function() two(chain(6), 3 * chain(6) + 5)),
     design("500 and 30 rows", function() two(chain(500), chain(30))),
@@ -59,12 +62,21 @@ simulated <- function() {
     design("Items with other means, 1,000 each", function() {
       two(items(chain(1000), 0), items(chain(1000), 1))
     }),
+    design("Items with other means, 3,000 each", function() {
+      two(items(chain(3000), 0), items(chain(3000), 1))
+    }),
+    design("Below a limit in 40% and 5%", function() {
+      two(limited(chain(150) + 0.25), limited(chain(150) + 1.65))
+    }),
     design("Floors at 50% and 10%", function() {
       two(exp(pmax(chain(200), 0)), exp(pmax(chain(200) + 1.3, 0)))
     }),
     design("30% and 2% missing", function() two(blank(chain(150), 0.3), blank(chain(150), 0.02))),
     design("Counts at depths 200 and 5,000", function() {
       two(counts(chain(100), 200), counts(chain(100), 5000))
+    }),
+    design("Tight counts at depths 500 and 20,000", function() {
+      two(counts(chain(300) / 2, 500), counts(chain(300) / 2, 20000))
     }),
     design("A covariate with other slopes", function() {
       age <- rnorm(80)
@@ -83,10 +95,10 @@ simulated <- function() {
   )
 }
 
-rows <- if (length(arguments) > 1) {
+rows <- if (length(arguments) > 2) {
   tables <- matrix(arguments[-1], nrow = 2)
   Map(shuffled, tables[1, ], tables[2, ])
 } else {
-  simulated()
+  simulated(c(arguments[-1], "")[[1]])
 }
 print_markdown(do.call(rbind, rows), digits = 2)

@@ -100,7 +100,7 @@ static precisio_status compare_jointly(prc_analysis *analysis)
     prc_contrasts contrasts;
     if (shuffling) {
         PRC_TRY(prc_dealer_new(context, analysis->pool, &analysis->dataset,
-                               analysis->fit.posteriors, &dealer));
+                               analysis->fit.posteriors, request.seed, &dealer));
         PRC_TRY(prc_shuffle(context, analysis->pool, &dealer, &request, &made));
     }
     PRC_TRY(prc_analysis_contrast(analysis, NULL, &contrasts));

@@ -112,7 +112,7 @@ static precisio_status count_by_chance(prc_analysis *analysis, int shuffles)
     double mean = 0;
     prc_random_seed(&random, (uint64_t)analysis->settings->seed);
     PRC_TRY(prc_dealer_new(analysis->context, &pool, &analysis->dataset, analysis->fit.posteriors,
-                           &dealer));
+                           (uint64_t)analysis->settings->seed, &dealer));
     prc_deal_new(&pool, &dealer, &deal);
     PRC_TRY(PRC_CHECK(analysis->context, &pool));
     for (int k = 0; k < shuffles; k++) {

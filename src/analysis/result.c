@@ -24,9 +24,9 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
             const bool item = dataset->margins[j] == PRC_MARGIN_BINARY ||
                               dataset->margins[j] == PRC_MARGIN_ORDINAL;
             for (size_t c = own->first[j]; c < own->first[j + 1]; c++) {
-                cells +=
-                    own->level[c] == PRC_MISSING ||
-                    (!item && isinf(own->intervals[(size_t)j * PRC_LEVELS + own->level[c]].lower));
+                cells += own->level[c] == PRC_MISSING ||
+                         (!item && own->level[c] < PRC_COUNTED &&
+                          isinf(own->intervals[(size_t)j * PRC_LEVELS + own->level[c]].lower));
             }
         }
     }

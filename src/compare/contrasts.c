@@ -60,7 +60,8 @@ precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int gro
     }
     const describer d = {posteriors, precision, equivalence, PRC_NEW(pool, double, most),
                          PRC_NEW(pool, double, most)};
-    *contrasts = (prc_contrasts){0, PRC_NEW(pool, prc_contrast, graph->count * prc_pair_count(groups))};
+    *contrasts =
+        (prc_contrasts){0, PRC_NEW(pool, prc_contrast, graph->count * prc_pair_count(groups))};
     PRC_TRY(PRC_CHECK(context, pool));
     for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
         for (int b = 1; b < groups; b++) {
@@ -68,7 +69,8 @@ precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int gro
                 if (prc_group_sees(posteriors[a].data, edge->ends.i, edge->ends.j) &&
                     prc_group_sees(posteriors[b].data, edge->ends.i, edge->ends.j)) {
                     prc_contrast *c = &contrasts->items[contrasts->count++];
-                    *c = (prc_contrast){.ends = edge->ends, .pair = edge->pair, .a = a, .b = b, .q_value = NAN};
+                    *c = (prc_contrast){
+                        .ends = edge->ends, .pair = edge->pair, .a = a, .b = b, .q_value = NAN};
                     describe(&d, c);
                 }
             }
@@ -91,7 +93,8 @@ precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling 
     for (int k = 0; k < contrasts->count; k++) {
         const prc_contrast *c = &contrasts->items[k];
         const double inflation = shuffling ? prc_shuffling_inflation(shuffling, c->ends) : 1;
-        tests[k].p_value = erfc(fabs(c->errors) / sqrt(2 * fmax(inflation, paired ? LEAST_INFLATION : 1)));
+        tests[k].p_value =
+            erfc(fabs(c->errors) / sqrt(2 * fmax(inflation, paired ? LEAST_INFLATION : 1)));
     }
     const double whole = shuffling ? shuffling->tests[PRC_TEST_STRUCTURE].p_value : 0;
     PRC_TRY(prc_q_values(context, contrasts->count, whole, tests));

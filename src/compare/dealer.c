@@ -5,6 +5,7 @@
 #include "base/moments.h"
 #include "base/sort.h"
 #include "base/vector.h"
+#include "compare/null.h"
 
 static void stack_group(prc_dealer *dealer, const prc_group *group, int g, int first)
 {
@@ -24,7 +25,8 @@ static void list_units(prc_dealer *dealer, int g, int first, int *units_of_subje
     const bool subjects = dealer->dataset->subjects > 0;
     for (int i = 0; i < rows->count; i++) {
         if (!subjects || i == 0 || rows->subject[i] != rows->subject[i - 1]) {
-            dealer->units[dealer->unit_count++] = (prc_unit){first + i, 0, subjects ? rows->subject[i] : 0};
+            dealer->units[dealer->unit_count++] =
+                (prc_unit){first + i, 0, subjects ? rows->subject[i] : 0};
             units_of_subject[subjects ? rows->subject[i] : 0] += subjects;
         }
         dealer->units[dealer->unit_count - 1].rows++;
@@ -33,7 +35,7 @@ static void list_units(prc_dealer *dealer, int g, int first, int *units_of_subje
 }
 
 precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
-                               const prc_posterior *posteriors, prc_dealer *dealer)
+                               const prc_posterior *posteriors, uint64_t seed, prc_dealer *dealer)
 {
     precisio_status status;
     prc_pool scratch = {0};
@@ -47,10 +49,11 @@ precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_d
     dealer->by_stratum = PRC_NEW(pool, int, 2 * (size_t)dealer->rows);
     int *units_of_subject = PRC_NEW(&scratch, int, dataset->subjects + 1);
     double *keys = PRC_NEW(&scratch, double, dealer->rows);
+    prc_group groups[PRECISIO_MAX_GROUPS];
     PRC_TRY(PRC_CHECK(context, &scratch));
+    PRC_TRY(prc_null_draw(context, pool, dataset, posteriors, seed, groups));
     for (int g = 0, first = 0; g < dataset->group_count; first += dataset->groups[g++].rows) {
-        const prc_group *group =
-            prc_group_has_latent(&dataset->groups[g]) ? posteriors[g].data : &dataset->groups[g];
+        const prc_group *group = &groups[g];
         prc_coarsening_new(pool, &dataset->rows[g], group, &dealer->coarsenings[g]);
         PRC_TRY(PRC_CHECK(context, pool));
         stack_group(dealer, group, g, first);
@@ -61,7 +64,8 @@ precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_d
         keys[u] = unit->stratum = units_of_subject[unit->stratum] > 1 ? unit->stratum : -1;
         dealer->paired |= unit->stratum >= 0;
     }
-    prc_sort_order((size_t)dealer->unit_count, keys, dealer->by_stratum, dealer->by_stratum + dealer->rows);
+    prc_sort_order((size_t)dealer->unit_count, keys, dealer->by_stratum,
+                   dealer->by_stratum + dealer->rows);
 done:
     prc_pool_free(&scratch);
     return status;
@@ -86,7 +90,8 @@ static void shuffle_units(const prc_dealer *dealer, prc_random *random, int *ord
 {
     const int *sorted = dealer->by_stratum;
     for (int k = 0, first = 0; k < dealer->unit_count; k++) {
-        first = dealer->units[sorted[k]].stratum == dealer->units[sorted[first]].stratum ? first : k;
+        first =
+            dealer->units[sorted[k]].stratum == dealer->units[sorted[first]].stratum ? first : k;
         const int other = random ? first + prc_random_index(random, k - first + 1) : k;
         order[sorted[k]] = order[sorted[other]];
         order[sorted[other]] = sorted[k];
@@ -95,7 +100,8 @@ static void shuffle_units(const prc_dealer *dealer, prc_random *random, int *ord
 
 /* Each group keeps its own covariates (Freedman and Lane 1983). Whole subjects come in other
  * numbers of rows, and with their means removed. */
-static void observe_column(const prc_dealer *dealer, int g, int j, prc_deal *deal, double *x)
+static void observe_column(const prc_dealer *dealer, int g, int j, prc_random *random,
+                           prc_deal *deal, double *x)
 {
     const prc_dataset *dataset = dealer->dataset;
     const int count = deal->rows[g];
@@ -105,7 +111,7 @@ static void observe_column(const prc_dealer *dealer, int g, int j, prc_deal *dea
         x[i] = spread * source[deal->sources[i]];
     }
     if (dataset->groups[g].latent.cells.count > 0) {
-        prc_coarsen(&dealer->coarsenings[g], j, count, x);
+        prc_coarsen(&dealer->coarsenings[g], j, count, random, x);
     }
     if (dataset->level == PRC_LEVEL_WITHIN || dataset->rows[g].predictors.terms == 0) {
         prc_center(count, x);
@@ -138,7 +144,7 @@ void prc_dealer_deal(const prc_dealer *dealer, prc_random *random, prc_deal *dea
         deal->rows[g] = count;
         deal->tables[g] = table;
         for (int j = 0; j < p; j++, table += count) {
-            observe_column(dealer, g, j, deal, table);
+            observe_column(dealer, g, j, random, deal, table);
         }
     }
 }

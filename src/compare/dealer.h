@@ -1,8 +1,8 @@
 /* Dealing the rows of a study into other groups that it could as well have had.
  *
- * What is dealt is the residuals of one posterior draw, each group's at unit scale. A subject's rows
- * in a group stay together. They change groups within the subject if it has rows in several, and
- * else trade places with another such subject's. */
+ * What is dealt is the residuals of one draw under a common network, each group's at unit scale. A
+ * subject's rows in a group stay together. They change groups within the subject if it has rows in
+ * several, and else trade places with another such subject's. */
 #ifndef PRC_DEALER_H
 #define PRC_DEALER_H
 
@@ -29,7 +29,7 @@ typedef struct prc_dealer {
 } prc_dealer;
 
 precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
-                               const prc_posterior *posteriors, prc_dealer *dealer);
+                               const prc_posterior *posteriors, uint64_t seed, prc_dealer *dealer);
 
 /* One deal: each group's rows as that group would have observed them, with its means and covariates
  * removed again, each column of length 1 (or 0), and 0 in the missing cells. */

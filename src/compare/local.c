@@ -23,7 +23,8 @@ static int place_of(const prc_neighbourhood *neighbourhood, int variable)
 
 int prc_local_find(const prc_local *local, prc_pair ends)
 {
-    const prc_neighbourhood *one = &local->neighbourhoods[ends.i], *two = &local->neighbourhoods[ends.j];
+    const prc_neighbourhood *one = &local->neighbourhoods[ends.i],
+                            *two = &local->neighbourhoods[ends.j];
     const int first = place_of(one, ends.j), second = place_of(two, ends.i);
     return first >= 0 ? one->edges[first] : second >= 0 ? two->edges[second] : -1;
 }
@@ -120,7 +121,8 @@ void prc_local_regress(const prc_local *local, int rows, const double *table, do
         for (int a = 0; a <= last; a++) {
             vector->axpy(n, k[last][a] * unit, columns[a], errors + n * j);
             if (a < last) {
-                z[own->edges[a]] -= k[last][a] * unit / sqrt(k[a][a]) / local->edges[own->edges[a]].regressions;
+                z[own->edges[a]] -=
+                    k[last][a] * unit / sqrt(k[a][a]) / local->edges[own->edges[a]].regressions;
             }
         }
     }

@@ -1,6 +1,7 @@
 /* Quick partial correlations, for the statistics of a shuffle. Each variable is regressed on the
- * neighbours that it has in all rows together, which no labels change. A pair of neighbours gets its
- * partial correlation in those regressions, and any other pair the correlation of their errors. */
+ * neighbours that it has in all rows together, which no labels change. A pair of neighbours gets
+ * its partial correlation in those regressions, and any other pair the correlation of their errors.
+ */
 #ifndef PRC_LOCAL_H
 #define PRC_LOCAL_H
 

@@ -82,8 +82,8 @@ static void label_pair(const prc_pattern_request *request, int i, int j, uint8_t
         for (int a = 0; a < b; a++) {
             if (request->apart[prc_contrast_index(pair, groups, a, b)] && !kept[first[a]] &&
                 !kept[first[b]]) {
-                const double lead =
-                    fabs(request->posteriors[a].pcor[pair]) - fabs(request->posteriors[b].pcor[pair]);
+                const double lead = fabs(request->posteriors[a].pcor[pair]) -
+                                    fabs(request->posteriors[b].pcor[pair]);
                 kept[first[lead > 0 ? a : b]] = true;
             }
         }

@@ -18,7 +18,8 @@ static const double AFFORDABLE = 1e10;
 
 /* A statistic is the log Bayes factor of "a few pairs differ". An edge does so at these odds, and
  * all other pairs together as often as half as many edges as there are variables; a difference has
- * this many times the variance of its estimate. Pairs that add less than the last are passed over. */
+ * this many times the variance of its estimate. Pairs that add less than the last are passed over.
+ */
 static const double EDGE_ODDS = 0.1, SIGNAL = 6, NEGLIGIBLE = 1e-3;
 
 /* Keeps the shuffles' streams apart from those of the posterior's chains. */
@@ -30,8 +31,8 @@ typedef struct shuffler {
     prc_shuffling *out;
     int p, groups, edges;
     double weights[PRECISIO_MAX_GROUPS], total_weight;
-    double *means;    /* of each group's z of each edge, under shuffling */
-    double shrinkage; /* of a chi-squared, in the exponent of its Bayes factor */
+    double *means;                /* of each group's z of each edge, under shuffling */
+    double shrinkage;             /* of a chi-squared, in the exponent of its Bayes factor */
     double edge_odds, other_odds; /* as logs, with the Bayes factor's constant */
     /* The batch that is running. Run 0 has the real labels. */
     int first, count, tasks;
@@ -48,13 +49,15 @@ typedef struct workspace {
 int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
 {
     const double p = dataset->p;
-    const double work = dataset->table_rows * p * (p / 2 + DEALING) + DEALING * p * p * dataset->group_count / 2;
-    const double affordable = p < FEW_VARIABLES ? USUAL_LIMIT : 100 * floor(AFFORDABLE / work / 100) - 1;
+    const double work =
+        dataset->table_rows * p * (p / 2 + DEALING) + DEALING * p * p * dataset->group_count / 2;
+    const double affordable =
+        p < FEW_VARIABLES ? USUAL_LIMIT : 100 * floor(AFFORDABLE / work / 100) - 1;
     return (int)fmax(fmin(affordable, USUAL_LIMIT), fmax(LEAST_LIMIT, ceil(2 / fdr) - 1));
 }
 
-/* The groups' values, `stride` apart and less `means` (which may be NULL), as a sum of squares about
- * their mean: chi-squared, were they Fisher's z of independent normal rows. */
+/* The groups' values, `stride` apart and less `means` (which may be NULL), as a sum of squares
+ * about their mean: chi-squared, were they Fisher's z of independent normal rows. */
 static double spread(const shuffler *s, const double *values, const double *means, size_t stride)
 {
     double sum = 0, squares = 0;
@@ -79,7 +82,8 @@ static void add_pair(const shuffler *s, prc_pair ends, double log_odds, double *
     }
 }
 
-/* Adds the pairs that are no edges to the statistics, which may be NULL; returns their mean spread. */
+/* Adds the pairs that are no edges to the statistics, which may be NULL; returns their mean spread.
+ */
 static double survey_others(const shuffler *s, const workspace *w, double *statistics)
 {
     const size_t p = (size_t)s->p, others = prc_pair_count(s->p) - s->edges;
@@ -109,7 +113,8 @@ static void add_edges(const shuffler *s, const double *z, double *statistics)
     const prc_local_edge *edges = s->out->local.edges;
     double strengths[PRECISIO_MAX_GROUPS] = {0};
     for (int e = 0; e < s->edges; e++) {
-        const double squares = spread(s, z + e, s->means + e, (size_t)s->edges) / s->out->inflations[e];
+        const double squares =
+            spread(s, z + e, s->means + e, (size_t)s->edges) / s->out->inflations[e];
         add_pair(s, edges[e].ends, s->edge_odds + s->shrinkage * squares, statistics);
         for (size_t g = 0; g < (size_t)s->groups; g++) {
             strengths[g] += edges[e].sign * (z[g * s->edges + e] - s->means[g * s->edges + e]);
@@ -122,7 +127,8 @@ static void add_edges(const shuffler *s, const double *z, double *statistics)
 static void run_once(const shuffler *s, int run, workspace *w, double *result)
 {
     prc_random random;
-    prc_random_seed(&random, prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
+    prc_random_seed(&random,
+                    prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
     prc_dealer_deal(s->dealer, run > 0 || s->measuring ? &random : NULL, &w->deal);
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         const int rows = w->deal.rows[g];
@@ -147,7 +153,7 @@ static precisio_status run_task(prc_context *context, void *shared, int task)
     prc_pool pool = {0};
     workspace w = {.z = PRC_NEW(&pool, double, (size_t)s->groups * s->edges),
                    .errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p),
-                   .products = PRC_NEW(&pool, double, s->groups * prc_square(s->p))};
+                   .products = PRC_NEW(&pool, double, s->groups *prc_square(s->p))};
     prc_deal_new(&pool, s->dealer, &w.deal);
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int k = task; k < s->count; k += s->tasks) {
@@ -162,7 +168,8 @@ done:
 /* Each run has its own stream, so the number of tasks never shows in the result. */
 static precisio_status run_batch(prc_context *context, shuffler *s, int first, int count)
 {
-    const double total = MEASURING + s->request->limit + 1, done = s->measuring ? 0 : MEASURING + first;
+    const double total = MEASURING + s->request->limit + 1,
+                 done = s->measuring ? 0 : MEASURING + first;
     s->first = first;
     s->count = count;
     s->tasks = context->threads < 1 ? 1 : context->threads < count ? context->threads : count;
@@ -190,8 +197,9 @@ static precisio_status measure(prc_context *context, prc_pool *scratch, shuffler
     }
     for (int e = 0; e < s->edges; e++) {
         for (size_t k = 0; k < MEASURING; k++) {
-            out->inflations[e] += spread(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges) /
-                                  (MEASURING - 1) / freedom;
+            out->inflations[e] +=
+                spread(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges) /
+                (MEASURING - 1) / freedom;
         }
         usual += out->inflations[e] / s->edges;
     }
@@ -215,7 +223,8 @@ static precisio_status test(prc_context *context, prc_pool *scratch, shuffler *s
     s->results = PRC_NEW(scratch, double, MOST_BATCH * s->width);
     PRC_TRY(PRC_CHECK(context, scratch));
     while (runs <= limit && reached[PRC_TEST_STRUCTURE] < ENOUGH) {
-        PRC_TRY(run_batch(context, s, runs, (int)fmin(fmin(runs + FIRST_BATCH, MOST_BATCH), limit + 1 - runs)));
+        PRC_TRY(run_batch(context, s, runs,
+                          (int)fmin(fmin(runs + FIRST_BATCH, MOST_BATCH), limit + 1 - runs)));
         for (int k = 0; k < s->count && reached[PRC_TEST_STRUCTURE] < ENOUGH; k++, runs++) {
             for (int t = 0; t < out->test_count; t++) {
                 const double value = s->results[k * s->width + t];
@@ -256,10 +265,16 @@ precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_deal
     precisio_status status;
     prc_pool scratch = {0};
     const int p = dealer->dataset->p, modules = request->module_count;
-    *shuffling = (prc_shuffling){.test_count = PRC_NETWORK_TESTS + modules + p, .other_inflation = 1};
+    *shuffling =
+        (prc_shuffling){.test_count = PRC_NETWORK_TESTS + modules + p, .other_inflation = 1};
     prc_stage(context, "shuffling the groups");
     PRC_TRY(prc_local_new(context, pool, dealer, &shuffling->local));
-    shuffler s = {dealer, request, shuffling, p, dealer->dataset->group_count, .edges = shuffling->local.edge_count};
+    shuffler s = {dealer,
+                  request,
+                  shuffling,
+                  p,
+                  dealer->dataset->group_count,
+                  .edges = shuffling->local.edge_count};
     prc_test *tests = shuffling->tests = PRC_NEW(pool, prc_test, shuffling->test_count);
     shuffling->inflations = PRC_NEW(pool, double, s.edges);
     PRC_TRY(PRC_CHECK(context, pool));

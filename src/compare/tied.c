@@ -37,8 +37,8 @@ static double separation_of(const sorted_draws *one, const sorted_draws *two)
     const sorted_draws *low = high == one ? two : one;
     const int count = high->count < low->count ? high->count : low->count;
     int outside = 0; /* draws in the tail of each */
-    while (2 * outside < count &&
-           quantile_of(high, (double)outside / count) <= quantile_of(low, 1 - (double)outside / count)) {
+    while (2 * outside < count && quantile_of(high, (double)outside / count) <=
+                                      quantile_of(low, 1 - (double)outside / count)) {
         outside++;
     }
     const double gap = fmax(high->values[0] - low->values[low->count - 1], 0);
@@ -67,7 +67,8 @@ static precisio_status measure_separations(prc_context *context, prc_pool *pool,
             gsl_sort(draws[b].values, 1, (size_t)draws[b].count);
             draws[b].sd = search->posteriors[b].pcor_sd[pair];
             for (int a = 0; a < b; a++) {
-                t->separations[prc_contrast_index(pair, search->groups, a, b)] = separation_of(&draws[a], &draws[b]);
+                t->separations[prc_contrast_index(pair, search->groups, a, b)] =
+                    separation_of(&draws[a], &draws[b]);
             }
         }
         PRC_TRY(prc_progress(context, 0));

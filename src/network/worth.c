@@ -4,15 +4,15 @@
 
 #include "base/vector.h"
 
-enum { WORD_BITS = 64 };
+enum { WORD_BITS = 64, LEVELS = PRC_COUNTED + PRC_LARGEST_COUNTED + 1 };
 
-/* What is lost of a cell is the spread of the values that were drawn within its interval. */
+/* What is lost of a cell is the spread of the values that were drawn at its level. */
 static double survey_cells(const prc_group *group, int j, uint64_t *missing)
 {
     const prc_cells *cells = &group->latent.cells;
     const double *residuals = prc_group_residuals(group, j);
     const double variance = prc_vector()->dot(group->rows, residuals, residuals) / group->rows;
-    double sizes[PRC_LEVELS] = {0}, sums[PRC_LEVELS] = {0}, squares[PRC_LEVELS] = {0}, lost = 0;
+    double sizes[LEVELS] = {0}, sums[LEVELS] = {0}, squares[LEVELS] = {0}, lost = 0;
     for (size_t c = cells->first[j]; c < cells->first[j + 1]; c++) {
         const int level = cells->level[c], row = cells->row[c];
         missing[row / WORD_BITS] |= (uint64_t)(level == PRC_MISSING) << (row % WORD_BITS);
@@ -20,7 +20,7 @@ static double survey_cells(const prc_group *group, int j, uint64_t *missing)
         sums[level] += cells->value[c];
         squares[level] += cells->value[c] * cells->value[c];
     }
-    for (int level = PRC_MISSING + 1; level < PRC_LEVELS; level++) {
+    for (int level = PRC_MISSING + 1; level < LEVELS; level++) {
         const double spread = squares[level] - sums[level] * sums[level] / fmax(sizes[level], 1);
         lost += fmin(spread / variance, sizes[level]);
     }

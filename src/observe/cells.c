@@ -10,12 +10,10 @@ enum { FEW_CELLS = 8 };
 
 static bool applies(const prc_latent *latent)
 {
-    return latent->cells.count > 0;
+    return latent->cells.count > latent->cells.counted;
 }
 
-/* Writes how far each of the variable's cells lies above its conditional mean, times K_jj and the
- * row's root. `work` is as long as the rows. */
-static void find_pulls(const prc_observation *observation, int j, double *work, double *pulls)
+void prc_cells_find_pulls(const prc_observation *observation, int j, double *work, double *pulls)
 {
     const prc_latent *latent = &observation->group->latent;
     const size_t first = latent->cells.first[j], count = latent->cells.first[j + 1] - first;
@@ -44,9 +42,11 @@ static void draw_variable(const prc_observation *observation, int j)
     double *values = cells->value + first, *residuals = prc_group_residuals(observation->group, j);
     double *now = prc_latent_vector(observation, 0), *next = prc_latent_vector(observation, 1);
     double *lower = prc_latent_vector(observation, 2), *upper = prc_latent_vector(observation, 3);
-    find_pulls(observation, j, next, now);
+    prc_cells_find_pulls(observation, j, next, now);
     for (size_t c = 0; c < count; c++) { /* in standard deviations from the conditional mean */
-        const prc_interval interval = intervals[cells->level[first + c]];
+        const int level = cells->level[first + c]; /* a count stays where it is */
+        const prc_interval interval =
+            level < PRC_COUNTED ? intervals[level] : (prc_interval){values[c], values[c]};
         const double unit = root * latent->roots[row[c]];
         now[c] *= deviation;
         lower[c] = now[c] + unit * (interval.lower - values[c]);

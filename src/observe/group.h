@@ -14,13 +14,18 @@
  * place in that table. */
 enum { PRC_KNOWN, PRC_MISSING, PRC_LEVELS = 32 };
 
+/* A Poisson count has no interval, and its level is PRC_COUNTED more than itself. Chance moves the
+ * logarithm of one above the largest by under 0.07, and rounding that of one that is not small by
+ * under 0.05, so those are known. */
+enum { PRC_COUNTED = PRC_LEVELS, PRC_LARGEST_COUNTED = 200, PRC_SMALL_COUNT = 10 };
+
 typedef struct prc_interval {
     double lower, upper;
 } prc_interval;
 
 /* The cells that are not known, variable by variable. */
 typedef struct prc_cells {
-    size_t count;
+    size_t count, counted; /* all, and those that are counts */
     size_t *first; /* variable j has the cells from first[j] to first[j + 1] */
     int *row;
     uint8_t *level;

@@ -9,8 +9,8 @@
 
 /* Cells come last, since their step ends by restoring the scale of the variables that have none. */
 static const prc_observer *const OBSERVERS[] = {&prc_predictors_observer, &prc_totals_observer,
-                                                &prc_factors_observer, &prc_tails_observer,
-                                                &prc_cells_observer};
+                                                &prc_factors_observer,    &prc_tails_observer,
+                                                &prc_counts_observer,     &prc_cells_observer};
 enum { OBSERVER_COUNT = sizeof OBSERVERS / sizeof(prc_observer *) };
 
 /* A draw costs about as much as a sweep when there are this many rows for each variable, and no

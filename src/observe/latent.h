@@ -22,7 +22,7 @@ typedef struct prc_observer {
 } prc_observer;
 
 extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_totals_observer,
-    prc_factors_observer, prc_tails_observer;
+    prc_factors_observer, prc_tails_observer, prc_counts_observer;
 
 /* Whether any but the predictors' applies. Those alone are removed exactly, at the start. */
 bool prc_latent_needed(const prc_latent *latent);
@@ -66,6 +66,10 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
 /* Draws each row's place along a direction. `scores` is NULL for a flat prior on it; else they are
  * standard normal, and are updated. */
 void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores);
+
+/* Writes how far each of the variable's cells lies above its conditional mean, times K_jj and the
+ * row's root. `work` is as long as the rows. */
+void prc_cells_find_pulls(const prc_observation *observation, int j, double *work, double *pulls);
 
 /* An item is a variable with no known cell. */
 static inline bool prc_is_item(const prc_group *group, int j)

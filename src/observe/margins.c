@@ -18,8 +18,6 @@ enum { FEWEST_TIES = 3, NEXT_VALUES = 5 };
 static const double FLOOR_SHARE = 0.02, FLOOR_EXCESS = 4;
 /* A smaller tie among normal scores does no harm. */
 static const double TIE_SHARE = 0.1;
-/* Beyond this, rounding moves a count's logarithm by under 5%. */
-static const double SMALL_COUNT = 10;
 /* Where a count of zero starts: in the middle of what rounds to it. */
 static const double LIKELY_ZERO = 0.25;
 /* The margin of a series that remembers this much says little, and scores would bend its steps. */
@@ -128,11 +126,26 @@ static void find_censored(shaper *s, prc_rows *rows, int j)
     }
 }
 
+/* Poisson noise weakens a shallow group's edges, so between groups it is modelled. One group keeps
+ * it in the network and is only rounded: chains mix far better among taxa that are near copies. */
+static void place_count(shaper *s, prc_rows *rows, int j, int i, double count)
+{
+    const bool poisson = s->dataset->group_count > 1;
+    uint8_t *levels =
+        count <= (poisson ? PRC_LARGEST_COUNTED : PRC_SMALL_COUNT) ? levels_of(s, rows, j) : NULL;
+    if (levels) {
+        levels[i] = (uint8_t)(count + (poisson ? PRC_COUNTED : BELOW + 1));
+    }
+    if (levels && !poisson) {
+        rows->intervals[(size_t)j * PRC_LEVELS + levels[i]] =
+            (prc_interval){log(fmax(count - 0.5, 0)), log(count + 0.5)};
+    }
+}
+
 static precisio_status take_logs(shaper *s, prc_rows *rows, int j)
 {
     const prc_sheet *sheet = s->sheet;
     const prc_sheet_column *column = sheet->variables[j];
-    prc_interval *intervals = rows->intervals + (size_t)j * PRC_LEVELS;
     double *x = prc_rows_column(rows, j);
     for (int i = 0; i < rows->count; i++) {
         if (x[i] < 0) {
@@ -143,10 +156,8 @@ static precisio_status take_logs(shaper *s, prc_rows *rows, int j)
                                   ? "--relative needs amounts, not their logarithms"
                                   : "has no logarithm; use --transform rank");
         }
-        const bool small = column->kind == PRC_COUNTS && x[i] <= SMALL_COUNT;
-        if (small && levels_of(s, rows, j)) {
-            const int level = levels_of(s, rows, j)[i] = (uint8_t)(BELOW + 1 + x[i]);
-            intervals[level] = (prc_interval){log(fmax(x[i] - 0.5, 0)), log(x[i] + 0.5)};
+        if (column->kind == PRC_COUNTS && !is_below(rows, j, i)) {
+            place_count(s, rows, j, i, x[i]);
         }
         x[i] = log(x[i] == 0 ? LIKELY_ZERO : x[i]);
         x[i] = is_below(rows, j, i) ? nextafter(x[i], -INFINITY) : x[i];
@@ -199,6 +210,15 @@ static void restore_spread(const prc_ranker *ranker, int count, double *x)
     }
 }
 
+/* The limit that a cell lies below, or NaN. A count of zero starts as if it were censored. */
+static double limit_of(const prc_interval *intervals, int level)
+{
+    if (level >= PRC_COUNTED) {
+        return level == PRC_COUNTED ? log(2 * LIKELY_ZERO) : NAN;
+    }
+    return isinf(intervals[level].lower) ? intervals[level].upper : NAN;
+}
+
 /* On its own scale, a censored cell starts at its mean under the normal law that has the same share
  * below the limit and the same mean above it. Chains would take long to find that spread. */
 static void lower_censored(prc_rows *rows, int j)
@@ -208,8 +228,8 @@ static void lower_censored(prc_rows *rows, int j)
     double *x = prc_rows_column(rows, j), sums[2] = {0};
     int counts[2] = {0}; /* above and below */
     for (int i = 0; i < rows->count; i++) {
-        const bool below = isinf(intervals[levels[i]].lower);
-        sums[below] += isnan(x[i]) ? 0 : below ? intervals[levels[i]].upper : x[i];
+        const bool below = !isnan(limit_of(intervals, levels[i]));
+        sums[below] += isnan(x[i]) ? 0 : below ? limit_of(intervals, levels[i]) : x[i];
         counts[below] += !isnan(x[i]);
     }
     const int all = counts[0] + counts[1];
@@ -219,7 +239,8 @@ static void lower_censored(prc_rows *rows, int j)
     const double drop =
         spread ? excess * (density / counts[1] + cut) / (density / counts[0] - cut) : 1;
     for (int i = 0; i < rows->count; i++) {
-        x[i] = isinf(intervals[levels[i]].lower) ? intervals[levels[i]].upper - drop : x[i];
+        const double limit = limit_of(intervals, levels[i]);
+        x[i] = isnan(limit) ? x[i] : limit - drop;
     }
 }
 

@@ -14,6 +14,7 @@ static void list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells)
     const size_t count = (size_t)rows->count, p = (size_t)rows->p;
     for (size_t cell = 0; cell < count * p; cell++) {
         cells->count += prc_rows_level(rows, cell) != PRC_KNOWN;
+        cells->counted += prc_rows_level(rows, cell) >= PRC_COUNTED;
     }
     cells->first = PRC_NEW(pool, size_t, p + 1);
     cells->unitless = PRC_NEW(pool, bool, p);

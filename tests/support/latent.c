@@ -32,9 +32,10 @@ prc_group *latent_group(int rows, int p, int factors)
 void latent_list_cells(prc_group *group, const uint8_t *levels, const double *values)
 {
     prc_cells *cells = &group->latent.cells;
-    cells->count = 0;
+    cells->count = cells->counted = 0;
     for (int cell = 0; cell < group->rows * group->p; cell++) {
         if (levels[cell] != PRC_KNOWN) {
+            cells->counted += levels[cell] >= PRC_COUNTED;
             cells->row[cells->count] = cell % group->rows;
             cells->level[cells->count] = levels[cell];
             cells->value[cells->count++] = values[cell];

@@ -1,0 +1,122 @@
+#include "compare/null.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "observe/latent.h"
+
+/* Enough for the cells of strongly linked items to forget where they were. */
+enum { ROUNDS = 30 };
+
+/* A mean partial correlation below this many standard errors is left out, to keep draws quick. */
+static const double NEGLIGIBLE = 0.1;
+
+/* Keeps these streams apart from those of the chains and the shuffles. */
+static const uint64_t NULL_BRANCH = UINT64_C(3) << 32;
+
+static double mean_diagonal(const prc_posterior *posterior, int j)
+{
+    return posterior->precision[(size_t)j * (posterior->p + 1)];
+}
+
+static double common_pcor(int groups, const prc_posterior *posteriors, size_t pair)
+{
+    const prc_pair ends = posteriors->pairs[pair];
+    double sum = 0, rows = 0;
+    for (const prc_posterior *own = posteriors; own < posteriors + groups; own++) {
+        const double weight = prc_group_sees(own->data, ends.i, ends.j) ? own->data->freedom : 0;
+        sum += weight * own->pcor[pair];
+        rows += weight;
+    }
+    return fabs(sum) > NEGLIGIBLE * sqrt(rows) ? sum / rows : 0;
+}
+
+/* With a unit diagonal. */
+static bool list_common(prc_pool *pool, int groups, const prc_posterior *posteriors,
+                        prc_sparse_matrix *k)
+{
+    const int p = posteriors->p;
+    size_t *next = PRC_NEW(pool, size_t, p + 1);
+    for (size_t pair = 0; next && pair < posteriors->pair_count; pair++) {
+        const bool kept = common_pcor(groups, posteriors, pair) != 0;
+        next[posteriors->pairs[pair].i + 1] += kept;
+        next[posteriors->pairs[pair].j + 1] += kept;
+    }
+    for (int j = 0; next && j < p; j++) {
+        next[j + 1] += next[j];
+    }
+    if (!next || !prc_sparse_matrix_new(pool, p, next[p], k)) {
+        return false;
+    }
+    memcpy(k->first, next, (p + 1) * sizeof *next);
+    for (size_t pair = 0; pair < posteriors->pair_count; pair++) {
+        const prc_pair ends = posteriors->pairs[pair];
+        const double pcor = common_pcor(groups, posteriors, pair);
+        if (pcor != 0) {
+            k->value[next[ends.i]] = k->value[next[ends.j]] = -pcor;
+            k->column[next[ends.i]++] = ends.j;
+            k->column[next[ends.j]++] = ends.i;
+        }
+    }
+    for (int j = 0; j < p; j++) {
+        k->diagonal[j] = 1;
+    }
+    return true;
+}
+
+/* Gives the matrix the posterior's diagonal, and keeps its partial correlations. */
+static void take_diagonal(const prc_posterior *posterior, prc_sparse_matrix *k)
+{
+    for (int j = 0; j < k->p; j++) {
+        for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
+            const int i = k->column[e];
+            k->value[e] *= sqrt(mean_diagonal(posterior, i) / k->diagonal[i]) *
+                           sqrt(mean_diagonal(posterior, j) / k->diagonal[j]);
+        }
+    }
+    for (int j = 0; j < k->p; j++) {
+        k->diagonal[j] = mean_diagonal(posterior, j);
+    }
+}
+
+static void copy_group(prc_pool *pool, const prc_group *source, prc_group *group)
+{
+    prc_arena arena = {0};
+    *group = *source;
+    prc_group_bind(group, source, &arena);
+    if (prc_arena_allocate(&arena, pool)) {
+        *group = *source;
+        prc_group_bind(group, source, &arena);
+    }
+}
+
+precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
+                              const prc_posterior *posteriors, uint64_t seed, prc_group *groups)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_pool scratch = {0};
+    prc_sparse_matrix k;
+    prc_random random;
+    prc_random_seed(&random, prc_seed_branch(seed, NULL_BRANCH));
+    if (!list_common(&scratch, dataset->group_count, posteriors, &k)) {
+        PRC_TRY(PRC_NO_MEMORY(context));
+    }
+    for (int g = 0; g < dataset->group_count; g++) {
+        groups[g] = dataset->groups[g];
+        if (!prc_group_has_latent(&groups[g])) {
+            continue;
+        }
+        double *work = PRC_NEW(&scratch, double, prc_latent_work_size(&groups[g]));
+        copy_group(pool, posteriors[g].data, &groups[g]);
+        PRC_TRY(PRC_CHECK(context, &scratch));
+        PRC_TRY(PRC_CHECK(context, pool));
+        take_diagonal(&posteriors[g], &k);
+        for (int round = 0; round < ROUNDS; round++) {
+            prc_latent_draw(&(prc_observation){&groups[g], &k, &random, work});
+            PRC_TRY(prc_progress(context, 0));
+        }
+    }
+done:
+    prc_pool_free(&scratch);
+    return status;
+}

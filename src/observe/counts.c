@@ -1,0 +1,62 @@
+/* Counts: each is Poisson, and its cell's value is the logarithm of its rate. */
+#include <math.h>
+
+#include "observe/latent.h"
+
+enum { BATCH = 64 };
+
+/* Cells of one variable. A place is in standard deviations from the cell's conditional mean. */
+typedef struct count_batch {
+    double count[BATCH], log_rate[BATCH], place[BATCH];
+    double slope[BATCH]; /* of the log rate on the place */
+    double uniforms[2 * BATCH], step[BATCH];
+} count_batch;
+
+#define PRC_SIMD_SOURCE "observe/counts.inc"
+#include "base/simd_each.h"
+
+static bool applies(const prc_latent *latent)
+{
+    return latent->cells.counted > 0;
+}
+
+static void draw_variable(const prc_observation *observation, int j)
+{
+    const prc_group *group = observation->group;
+    const prc_latent *latent = &group->latent;
+    const size_t first = latent->cells.first[j], count = latent->cells.first[j + 1] - first;
+    const uint8_t *level = latent->cells.level + first;
+    const int *row = latent->cells.row + first;
+    const double deviation = 1 / sqrt(observation->precision->diagonal[j]), scale = group->scale[j];
+    double *values = latent->cells.value + first, *residuals = prc_group_residuals(group, j);
+    double *pulls = prc_latent_vector(observation, 0), units[BATCH];
+    count_batch batch = {0};
+    prc_cells_find_pulls(observation, j, prc_latent_vector(observation, 1), pulls);
+    for (size_t start = 0; start < count; start += BATCH) {
+        const size_t size = count - start < BATCH ? count - start : BATCH;
+        for (size_t k = 0, c = start; k < size; k++, c++) {
+            units[k] = latent->tails > 0 ? deviation / latent->roots[row[c]] : deviation;
+            batch.count[k] = level[c] - PRC_COUNTED;
+            batch.log_rate[k] = scale * values[c];
+            batch.place[k] = deviation * pulls[c];
+            batch.slope[k] = scale * units[k];
+        }
+        prc_random_uniforms(observation->random, 2 * (size_t)BATCH, batch.uniforms);
+        PRC_SIMD_PICK(step_counts)(size, &batch);
+        for (size_t k = 0, c = start; k < size; k++, c++) {
+            if (level[c] >= PRC_COUNTED) {
+                residuals[row[c]] += deviation * batch.step[k];
+                values[c] += units[k] * batch.step[k];
+            }
+        }
+    }
+}
+
+static void draw(const prc_observation *observation)
+{
+    for (int j = 0; j < observation->group->p; j++) {
+        draw_variable(observation, j);
+    }
+}
+
+const prc_observer prc_counts_observer = {applies, draw};

@@ -1,6 +1,7 @@
 # Power and false discoveries of the three methods of `compare`, beside JGL with penalties by AIC.
 #   Rscript bench/compare.R [REPLICATES] [METHOD,...]
 # Each table is a chain of 100 variables with partial correlations 0.4, in two groups of 100 rows.
+# Then, for the default method: the errors in the parts that are alike, and the power of pairing.
 source("bench/common.R")
 source("bench/jgl.R")
 
@@ -61,3 +62,64 @@ for (design in names(designs)) {
 }
 cat("Means of", replicates, "tables\n\n")
 print_markdown(do.call(rbind, rows))
+
+repeated <- function(once) {
+  rowMeans(sapply(seq_len(4 * replicates), function(seed) {
+    set.seed(seed)
+    once(seed)
+  }), na.rm = TRUE)
+}
+false_share <- function(found, real) sum(found & !real) / max(sum(found), 1)
+
+# Three blocks of ten variables, in which two edges differ.
+parts <- function(model, n) {
+  figures <- repeated(function(seed) {
+    truth <- simulate_table(model, p = 30, n = n, blocks = 3, groups = 2, removed = 1, flipped = 1,
+                            seed = seed)
+    r <- run_precisio("compare", truth$data, group = "group", threads = 1, chains = 2, draws = 200,
+                      warmup = 60)
+    changed <- truth$differences
+    module_of <- function(names) r$nodes$module[match(names, r$nodes$name)]
+    rates <- function(level, real) {
+      tests <- r$tests[r$tests$level == level, ]
+      real <- tests$name %in% real
+      c(p = mean(tests$p_value[!real] <= 0.05), FDR = false_share(tests$q_value <= 0.1, real))
+    }
+    real <- edge_names(r$differences) %in% edge_names(changed)
+    c(Found = sum(real) / 2, Edges.FDR = false_share(rep(TRUE, length(real)), real),
+      Modules = rates("module", module_of(c(changed$source, changed$target))),
+      Variables = rates("variable", c(changed$source, changed$target)))
+  })
+  data.frame(Model = model, n = n, t(figures))
+}
+print_markdown(rbind(parts("chain", 100), parts("chain", 1000), parts("random", 200),
+                     parts("random", 2000)), digits = 2)
+
+largest_difference_p <- function(a, b, shuffles = 199) {
+  largest <- function(swap) {
+    pcor <- function(x, y) cov2cor(solve(cor(rbind(x[!swap, ], y[swap, ]))))
+    max(abs(pcor(a, b) - pcor(b, a)))
+  }
+  shuffled <- replicate(shuffles, largest(runif(nrow(a)) < 0.5))
+  (1 + sum(shuffled >= largest(logical(nrow(a))))) / (shuffles + 1)
+}
+
+# A chain of 12 in 150 subjects, measured twice with a correlation of 0.7.
+paired <- function(name, change) {
+  before <- 0.35 * (abs(outer(1:12, 1:12, "-")) == 1)
+  rows <- function(z, pcor) z %*% with(eigen(diag(12) - pcor), vectors %*% (t(vectors) / sqrt(values)))
+  figures <- repeated(function(seed) {
+    z <- matrix(rnorm(150 * 12), 150)
+    a <- rows(z, before)
+    b <- rows(0.7 * z + sqrt(0.51) * rnorm(length(z)), change(before))
+    table <- data.frame(rbind(a, b), time = rep(c("a", "b"), each = 150), who = 1:150)
+    r <- run_precisio("compare", table, group = "time", subject = "who", threads = 1, shuffles = 199)
+    c(compare = r$summary$p_value, `Largest difference` = largest_difference_p(a, b)) <= 0.05
+  })
+  data.frame(Change = name, t(figures), check.names = FALSE)
+}
+print_markdown(rbind(
+  paired("One edge falls to 0.1", function(pcor) replace(pcor, rbind(5:6, 6:5), 0.1)),
+  paired("A new edge of 0.25", function(pcor) replace(pcor, rbind(c(2, 9), c(9, 2)), 0.25)),
+  paired("Every edge 30% weaker", function(pcor) 0.7 * pcor)
+), digits = 2)

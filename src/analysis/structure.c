@@ -1,5 +1,8 @@
 /* The blocks and modules that go with a fit. Every verb finds them, so that all give one network.
  */
+#include <math.h>
+
+#include "analysis/compare.h"
 #include "analysis/effects.h"
 #include "analysis/verbs.h"
 #include "base/phrase.h"
@@ -10,6 +13,9 @@
  * likely joins its blocks, as does any edge of a variable that is alone; the others are left out.
  */
 static const double JOINING = 0.99;
+/* So does one that differs between groups by this many errors, since the groups that lack it hide
+ * it from the evidence on the blocks. */
+static const double DIFFERING = 2.3;
 
 prc_scatters prc_analysis_scatters(const prc_analysis *analysis)
 {
@@ -35,9 +41,20 @@ static precisio_status reconcile(prc_analysis *analysis, prc_choice *choice)
     for (const prc_graph *graph = graphs; graph < end; graph++) {
         total += graph->count;
     }
-    int *ends = PRC_NEW(analysis->pool, int, 2 * (size_t)total);
+    prc_contrasts contrasts;
+    const precisio_status status = prc_analysis_contrast(analysis, NULL, &contrasts);
+    if (status != PRECISIO_OK) {
+        return status;
+    }
+    int *ends = PRC_NEW(analysis->pool, int, 2 * ((size_t)total + contrasts.count));
     if (!ends) {
         return PRC_NO_MEMORY(analysis->context);
+    }
+    for (const prc_contrast *c = contrasts.items; c < contrasts.items + contrasts.count; c++) {
+        if (fabs(c->errors) >= DIFFERING) {
+            ends[sure++] = c->ends.i;
+            ends[sure++] = c->ends.j;
+        }
     }
     for (const prc_graph *graph = graphs; graph < end; graph++) {
         for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {

@@ -7,6 +7,26 @@ static const double EQUIVALENT = 0.95;
 /* However closely a subject's rows agree, pairing is credited with no less variance than this. */
 static const double LEAST_INFLATION = 0.1;
 
+/* Fewer draws say too little of a variance. */
+enum { FEWEST_ALIKE = 40 };
+/* The default prior takes edges of one size to spread by at least this share of it. It is credited
+ * with no more than the second share of a posterior's precision. */
+static const double EDGE_SPREAD = 0.25, MOST_SHRINKAGE = 0.25;
+
+typedef struct moments {
+    double count, sum, squares;
+} moments;
+
+static void add_value(moments *m, double value)
+{
+    *m = (moments){m->count + 1, m->sum + value, m->squares + value * value};
+}
+
+static double variance_of(moments m)
+{
+    return m.count > 1 ? fmax(m.squares - m.sum * m.sum / m.count, 0) / (m.count - 1) : 0;
+}
+
 typedef struct describer {
     const prc_posterior *posteriors;
     const double *precision;
@@ -30,21 +50,28 @@ static void describe(const describer *d, prc_contrast *c)
     const prc_posterior *one = &d->posteriors[c->a], *two = &d->posteriors[c->b];
     const int count = prc_posterior_kept(one), other_count = prc_posterior_kept(two);
     const double mean = one->pcor[c->pair] - two->pcor[c->pair];
-    double agreeing = 0, within = 0, squares = 0;
+    double agreeing = 0, within = 0;
+    moments all = {0}, alike = {0};
     c->pcor_a = estimated_pcor(d, c->a, c);
     c->pcor_b = estimated_pcor(d, c->b, c);
     prc_posterior_pair(one, c->pair, d->draws);
     prc_posterior_pair(two, c->pair, d->other_draws);
     for (int k = 0; k < count; k++) {
+        const bool one_sign = d->draws[k] * d->other_draws[k % other_count] > 0;
         const double draw = d->draws[k] -= d->other_draws[k % other_count];
         agreeing += draw * (c->pcor_a - c->pcor_b) > 0;
         within += fabs(draw) <= d->equivalence;
-        squares += (draw - mean) * (draw - mean);
+        add_value(&all, draw);
+        if (one_sign) {
+            add_value(&alike, draw);
+        }
     }
     c->difference = prc_estimate_of(mean, count, d->draws);
     c->difference.value = c->pcor_a - c->pcor_b;
     c->probability = agreeing / count;
-    c->errors = squares > 0 && count > 1 ? mean / sqrt(squares / count) : 0;
+    c->variance =
+        fmin(variance_of(all), alike.count >= FEWEST_ALIKE ? variance_of(alike) : INFINITY);
+    c->errors = c->variance > 0 ? mean / sqrt(c->variance) : 0;
     c->equivalent = within >= EQUIVALENT * count;
 }
 
@@ -81,20 +108,37 @@ done:
     return status;
 }
 
-/* A difference in posterior standard deviations is a z-score that the prior has shrunk, if the rows
- * are independent and normal. The shuffles say how much more it varies, or in pairs less. */
+static double size_of(const prc_contrast *c)
+{
+    return fmax(fabs(c->pcor_a), fabs(c->pcor_b));
+}
+
+/* The variance of `errors` in groups that are alike, with independent normal rows. It is the rows'
+ * share of the posterior's precision, since the prior draws edges towards their usual size. */
+static double share_of_rows(const prc_contrast *c, moments sizes)
+{
+    const double spread = EDGE_SPREAD * fmax(size_of(c), sizes.sum / sizes.count);
+    return 1 - fmin(c->variance / (2 * (variance_of(sizes) + spread * spread)), MOST_SHRINKAGE);
+}
+
+/* The shuffles say how much more a difference varies than that, or in pairs less. */
 precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling *shuffling,
                                       bool paired, double fdr, prc_contrasts *contrasts)
 {
     precisio_status status;
     prc_pool pool = {0};
     prc_test *tests = PRC_NEW(&pool, prc_test, contrasts->count);
+    moments sizes = {0};
     PRC_TRY(PRC_CHECK(context, &pool));
+    for (int k = 0; k < contrasts->count; k++) {
+        add_value(&sizes, size_of(&contrasts->items[k]));
+    }
     for (int k = 0; k < contrasts->count; k++) {
         const prc_contrast *c = &contrasts->items[k];
         const double inflation = shuffling ? prc_shuffling_inflation(shuffling, c->ends) : 1;
         tests[k].p_value =
-            erfc(fabs(c->errors) / sqrt(2 * fmax(inflation, paired ? LEAST_INFLATION : 1)));
+            erfc(fabs(c->errors) /
+                 sqrt(2 * share_of_rows(c, sizes) * fmax(inflation, paired ? LEAST_INFLATION : 1)));
     }
     const double whole = shuffling ? shuffling->tests[PRC_TEST_STRUCTURE].p_value : 0;
     PRC_TRY(prc_q_values(context, contrasts->count, whole, tests));

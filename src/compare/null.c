@@ -90,19 +90,18 @@ static void copy_group(prc_pool *pool, const prc_group *source, prc_group *group
     }
 }
 
-precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
-                              const prc_posterior *posteriors, uint64_t seed, prc_group *groups)
+static precisio_status draw_groups(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
+                                   const prc_posterior *posteriors, uint64_t seed,
+                                   prc_group *groups)
 {
-    precisio_status status = PRECISIO_OK;
+    precisio_status status;
     prc_pool scratch = {0};
     prc_sparse_matrix k;
     prc_random random;
     prc_random_seed(&random, prc_seed_branch(seed, NULL_BRANCH));
-    if (!list_common(&scratch, dataset->group_count, posteriors, &k)) {
-        PRC_TRY(PRC_NO_MEMORY(context));
-    }
+    PRC_TRY(list_common(&scratch, dataset->group_count, posteriors, &k) ? PRECISIO_OK
+                                                                        : PRC_NO_MEMORY(context));
     for (int g = 0; g < dataset->group_count; g++) {
-        groups[g] = dataset->groups[g];
         if (!prc_group_has_latent(&groups[g])) {
             continue;
         }
@@ -119,4 +118,15 @@ precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_da
 done:
     prc_pool_free(&scratch);
     return status;
+}
+
+precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
+                              const prc_posterior *posteriors, uint64_t seed, prc_group *groups)
+{
+    bool any = false;
+    for (int g = 0; g < dataset->group_count; g++) {
+        groups[g] = dataset->groups[g];
+        any |= prc_group_has_latent(&groups[g]);
+    }
+    return any ? draw_groups(context, pool, dataset, posteriors, seed, groups) : PRECISIO_OK;
 }

@@ -41,15 +41,17 @@ static double coarse_value(const prc_coarse_variable *variable, int row, double 
     return seen;
 }
 
-/* `means` holds the rows' values on entry. */
+/* `means` holds the rows' values on entry. The residuals stay out of the slope: a row's drawn total
+ * shares their errors, and those of no other row. */
 static void split_values(const prc_group *group, int j, prc_coarse_variable *variable)
 {
     const double *residuals = prc_group_residuals(group, j);
     const double rounding = 1e-12;
     double mean = 0, mean_seen = 0, products = 0, squares = 0;
     for (int i = 0; i < group->rows; i++) {
-        const double seen = coarse_value(variable, i, variable->means[i], NULL);
-        variable->means[i] -= residuals[i] / group->latent.roots[i];
+        const double residual = residuals[i] / group->latent.roots[i];
+        const double seen = coarse_value(variable, i, variable->means[i], NULL) - residual;
+        variable->means[i] -= residual;
         const double gap = variable->means[i] - mean; /* Welford's updates */
         mean += gap / (i + 1);
         mean_seen += (seen - mean_seen) / (i + 1);

@@ -1,0 +1,164 @@
+/* The dealer, the local regressions and the q-values. */
+#include "base/matrix.h"
+#include "base/value.h"
+#include "compare/shuffles.h"
+#include "support/tables.h"
+
+enum { P = 8 };
+
+/* No group of these tables has anything latent, so the posteriors can be empty. */
+static prc_dealer dealer_of(const precisio_value *table, const char *options)
+{
+    prc_dataset *dataset = NEW(prc_dataset, 1);
+    prc_dealer dealer;
+    assert_ok(table_prepare(table, options, dataset));
+    assert_ok(prc_dealer_new(&context, &pool, dataset, NULL, 1, &dealer));
+    return dealer;
+}
+
+static int subject_of(const prc_dealer *dealer, int row)
+{
+    const prc_rows *rows = dealer->dataset->rows;
+    return row < rows[0].count ? rows[0].subject[row] : rows[1].subject[row - rows[0].count];
+}
+
+/* Deals once, and counts how often each row comes to the first group. */
+static void deal_once(const prc_dealer *dealer, prc_random *random, prc_deal *deal, int *firsts)
+{
+    prc_dealer_deal(dealer, random, deal);
+    assert_int_equal(deal->rows[0] + deal->rows[1], dealer->rows);
+    for (int u = 0; u < dealer->first_unit[1]; u++) {
+        const prc_unit *unit = &dealer->units[deal->order[u]];
+        for (int i = 0; i < unit->rows; i++) {
+            firsts[unit->first + i]++;
+        }
+    }
+}
+
+TEST(paired_rows_change_groups_only_within_their_subject)
+{
+    enum { ROWS = 22, DEALS = 1000 };
+    precisio_value *table = table_of_chains(ROWS, P, 1);
+    table_add_cycle(table, "time", "before|after");
+    table_add_cycle(table, "who", "a|a|b|b|c|c|d|d|e|e|f|f|g|g|h|h|i|i|j|k|l|m");
+    const prc_dealer dealer = dealer_of(table, "group=time subject=who transform=none");
+    int firsts[ROWS] = {0}, sizes[ROWS] = {0};
+    prc_deal deal;
+    prc_random random;
+    prc_random_seed(&random, 1);
+    assert_true(dealer.paired && prc_deal_new(&pool, &dealer, &deal));
+    for (int i = 0; i < ROWS; i++) {
+        sizes[subject_of(&dealer, i)]++;
+    }
+    for (int k = 0; k < DEALS; k++) {
+        deal_once(&dealer, &random, &deal, firsts);
+        for (int u = 0; u < dealer.unit_count; u++) {
+            const int own = subject_of(&dealer, dealer.units[u].first);
+            const int dealt = subject_of(&dealer, dealer.units[deal.order[u]].first);
+            assert_true(sizes[own] == 2 ? dealt == own : sizes[dealt] == 1);
+        }
+    }
+    for (int i = 0; i < ROWS; i++) {
+        assert_near((double)firsts[i] / DEALS, 0.5, 0.06);
+    }
+}
+
+TEST(whole_subjects_change_groups_together)
+{
+    enum { ROWS = 18, DEALS = 1000 };
+    precisio_value *table = table_of_chains(ROWS, P, 2);
+    table_add_cycle(table, "arm", "x|x|x|x|x|x|x|y|y|y|y|y|y|y|y|y|y|y");
+    table_add_cycle(table, "who", "a|a|a|b|b|b|b|c|c|c|c|c|d|d|d|e|e|e");
+    const prc_dealer dealer = dealer_of(table, "group=arm subject=who transform=none");
+    int firsts[ROWS] = {0};
+    prc_deal deal;
+    prc_random random;
+    prc_random_seed(&random, 2);
+    assert_true(!dealer.paired && prc_deal_new(&pool, &dealer, &deal));
+    for (int k = 0; k < DEALS; k++) {
+        deal_once(&dealer, &random, &deal, firsts);
+    }
+    for (int i = 1; i < ROWS; i++) {
+        assert_near((double)firsts[i] / DEALS, 2.0 / 5, 0.06);
+        assert_true(subject_of(&dealer, i) != subject_of(&dealer, i - 1) ||
+                    firsts[i] == firsts[i - 1]);
+    }
+}
+
+/* By LAPACK, from the table's own cells: the partial correlation of j and its neighbour `place`. */
+static double direct_pcor(const prc_group *group, const prc_neighbourhood *own, int j, int place)
+{
+    const int size = own->count + 1;
+    double *k = NEW(double, size *size);
+    for (int e = 0; e < size * size; e++) {
+        const int a = e / size < own->count ? own->members[e / size] : j;
+        const int b = e % size < own->count ? own->members[e % size] : j;
+        k[e] = group->scatter[a * P + b];
+    }
+    assert_true(prc_matrix_invert(size, k, k, NULL));
+    return -k[own->count * size + place] / sqrt(k[size * size - 1] * k[place * (size + 1)]);
+}
+
+TEST(local_regressions_match_inverses_of_the_scatter)
+{
+    enum { ROWS = 100 };
+    precisio_value *table = table_of_chains(2 * ROWS, P, 3);
+    table_add_cycle(table, "arm", "x|y");
+    const prc_dealer dealer = dealer_of(table, "group=arm transform=none");
+    prc_deal deal;
+    prc_local local;
+    double z[P * P], sums[P * P] = {0}, errors[ROWS * P];
+    assert_true(prc_deal_new(&pool, &dealer, &deal));
+    assert_ok(prc_local_new(&context, &pool, &dealer, &local));
+    assert_between(local.edge_count, 6, 8);
+    prc_dealer_deal(&dealer, NULL, &deal);
+    prc_local_regress(&local, ROWS, deal.tables[1], z, errors);
+    for (int j = 0; j < P; j++) {
+        const prc_neighbourhood *own = &local.neighbourhoods[j];
+        for (int a = 0; a < own->count; a++) {
+            double product = 0, squares = 0;
+            for (int i = 0; i < ROWS; i++) {
+                product += errors[j * ROWS + i] * deal.tables[1][own->members[a] * ROWS + i];
+                squares += errors[j * ROWS + i] * errors[j * ROWS + i];
+            }
+            assert_near(product, 0, 1e-7);
+            assert_near(squares, 1, 1e-7);
+            sums[own->edges[a]] += direct_pcor(&dealer.dataset->groups[1], own, j, a);
+        }
+    }
+    for (int e = 0; e < local.edge_count; e++) {
+        assert_near(tanh(z[e]), sums[e] / local.edges[e].regressions, 1e-7);
+        assert_int_equal(prc_local_find(&local, local.edges[e].ends), e);
+    }
+}
+
+TEST(q_values_are_those_of_p_adjust)
+{
+    const double p[] = {0.04, 0.001, 0.9, 0.03, 0.03, 0.2},
+                 q[] = {0.06, 0.006, 0.9, 0.06, 0.06, 0.24};
+    for (int floored = 0; floored < 2; floored++) {
+        prc_test tests[6];
+        for (int k = 0; k < 6; k++) {
+            tests[k] = (prc_test){.p_value = p[k]};
+        }
+        assert_ok(prc_q_values(&context, 6, 0.1 * floored, tests));
+        for (int k = 0; k < 6; k++) {
+            assert_near(tests[k].q_value, fmax(q[k], 0.1 * floored), 1e-12);
+        }
+    }
+}
+
+TEST(the_least_p_value_is_small_at_every_size)
+{
+    assert_int_equal(
+        prc_shuffle_limit(&(prc_dataset){.p = 49, .group_count = 2, .table_rows = 100000}, 0.1),
+        999);
+    assert_int_equal(
+        prc_shuffle_limit(&(prc_dataset){.p = 2000, .group_count = 2, .table_rows = 1000}, 0.1),
+        199);
+}
+
+RUN_TESTS(CASE(paired_rows_change_groups_only_within_their_subject),
+          CASE(whole_subjects_change_groups_together),
+          CASE(local_regressions_match_inverses_of_the_scatter),
+          CASE(q_values_are_those_of_p_adjust), CASE(the_least_p_value_is_small_at_every_size))

@@ -69,9 +69,14 @@ static double spread(const shuffler *s, const double *values, const double *mean
     return squares - sum * sum / s->total_weight;
 }
 
+static double term_of(double log_odds)
+{
+    return log_odds > 30 ? log_odds : log1p(exp(log_odds));
+}
+
 static void add_pair(const shuffler *s, prc_pair ends, double log_odds, double *statistics)
 {
-    const double term = log_odds > 30 ? log_odds : log1p(exp(log_odds));
+    const double term = term_of(log_odds);
     const int *modules = s->request->modules;
     double *variables = statistics + PRC_NETWORK_TESTS + s->request->module_count;
     statistics[PRC_TEST_STRUCTURE] += term;
@@ -108,6 +113,40 @@ static double survey_others(const shuffler *s, const workspace *w, double *stati
     return others > 0 ? sum / (double)others : s->groups - 1;
 }
 
+/* The upper triangle of a table's cross-products. */
+static void multiply(const shuffler *s, int rows, const double *table, double *products)
+{
+    dsyrk_("U", "T", &s->p, &rows, &(double){1}, table, &rows, &(double){0}, products, &s->p, 1, 1);
+}
+
+/* An edge whose sign changes cancels in all rows together, so no regression holds it. It shows as a
+ * plain correlation that differs by more than its mean does from zero. Its neighbours' do too, so
+ * this counts for the network alone. */
+static double survey_reversals(const shuffler *s, const workspace *w)
+{
+    const size_t p = (size_t)s->p;
+    const double gain = s->shrinkage / s->out->other_inflation;
+    const double least = (log(NEGLIGIBLE) - s->other_odds) / gain;
+    double total = 0;
+    for (size_t g = 0; g < (size_t)s->groups; g++) {
+        multiply(s, w->deal.rows[g], w->deal.tables[g], w->products + g * p * p);
+    }
+    for (size_t j = 0; j < p; j++) {
+        for (size_t i = 0; i < j; i++) {
+            double sum = 0, squares = 0;
+            for (size_t g = 0; g < (size_t)s->groups; g++) {
+                const double r = w->products[(g * p + j) * p + i];
+                const double z = r * (1 + r * r / 3); /* nearly Fisher's */
+                sum += s->weights[g] * z;
+                squares += s->weights[g] * z * z;
+            }
+            const double excess = squares - 2 * sum * sum / s->total_weight;
+            total += excess > least && excess > 0 ? term_of(s->other_odds + gain * excess) : 0;
+        }
+    }
+    return total;
+}
+
 static void add_edges(const shuffler *s, const double *z, double *statistics)
 {
     const prc_local_edge *edges = s->out->local.edges;
@@ -133,8 +172,7 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         const int rows = w->deal.rows[g];
         prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors);
-        dsyrk_("U", "T", &s->p, &rows, &(double){1}, w->errors, &rows, &(double){0},
-               w->products + g * prc_square(s->p), &s->p, 1, 1);
+        multiply(s, rows, w->errors, w->products + g * prc_square(s->p));
     }
     memset(result, 0, s->width * sizeof *result);
     if (s->measuring) {
@@ -143,6 +181,7 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
     } else {
         survey_others(s, w, result);
         add_edges(s, w->z, result);
+        result[PRC_TEST_STRUCTURE] += survey_reversals(s, w);
     }
 }
 

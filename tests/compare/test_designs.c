@@ -176,6 +176,17 @@ TEST(the_tests_say_where_to_look)
     }
 }
 
+TEST(one_reversed_edge_shows_among_many_variables_and_few_rows)
+{
+    const precisio_value *truth =
+        test_run("simulate", NULL, "model=chain p=80 n=45 strength=0.45 groups=2 flipped=1");
+    const precisio_value *result =
+        test_run("compare", test_at(truth, "data"), "group=group shuffles=99");
+    assert_between(number_at(result, "summary/p_value"), 0, 0.02);
+    assert_string_equal(test_at(result, "differences/source")->texts[0],
+                        test_at(truth, "differences/source")->texts[0]);
+}
+
 TEST(a_variable_that_one_group_lacks_keeps_its_edges_in_the_other)
 {
     enum { ROWS = 400 };
@@ -208,5 +219,6 @@ RUN_TESTS(CASE(other_item_means_are_no_difference), CASE(other_depths_are_no_dif
           CASE(repeated_visits_are_no_difference),
           CASE(pairing_shows_a_change_that_separate_groups_hide),
           CASE(same_means_within_the_limit_of_equivalence), CASE(the_tests_say_where_to_look),
+          CASE(one_reversed_edge_shows_among_many_variables_and_few_rows),
           CASE(a_variable_that_one_group_lacks_keeps_its_edges_in_the_other),
           CASE(the_searches_say_what_shuffled_labels_give))

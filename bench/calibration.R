@@ -1,7 +1,7 @@
 # How often `compare` finds differences where there are none.
 #   Rscript bench/calibration.R [RUNS] [PATTERN | TABLE GROUP_COLUMN...]
-# With tables, their group labels are shuffled. Without, the groups have one latent network and differ
-# in all else; a pattern picks designs by name.
+# With tables, their group labels are shuffled. Without, the groups have one latent network and
+# differ in all else; a pattern picks designs by name.
 source("bench/common.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)

@@ -107,13 +107,16 @@ largest_difference_p <- function(a, b, shuffles = 199) {
 # A chain of 12 in 150 subjects, measured twice with a correlation of 0.7.
 paired <- function(name, change) {
   before <- 0.35 * (abs(outer(1:12, 1:12, "-")) == 1)
-  rows <- function(z, pcor) z %*% with(eigen(diag(12) - pcor), vectors %*% (t(vectors) / sqrt(values)))
+  rows <- function(z, pcor) {
+    z %*% with(eigen(diag(12) - pcor), vectors %*% (t(vectors) / sqrt(values)))
+  }
   figures <- repeated(function(seed) {
     z <- matrix(rnorm(150 * 12), 150)
     a <- rows(z, before)
     b <- rows(0.7 * z + sqrt(0.51) * rnorm(length(z)), change(before))
     table <- data.frame(rbind(a, b), time = rep(c("a", "b"), each = 150), who = 1:150)
-    r <- run_precisio("compare", table, group = "time", subject = "who", threads = 1, shuffles = 199)
+    r <- run_precisio("compare", table, group = "time", subject = "who", threads = 1,
+                      shuffles = 199)
     c(compare = r$summary$p_value, `Largest difference` = largest_difference_p(a, b)) <= 0.05
   })
   data.frame(Change = name, t(figures), check.names = FALSE)

@@ -34,7 +34,7 @@ beside_bdgraph <- function(name, table) {
 volatiles <- read.csv(studies$volatiles[[1]])
 print_markdown(rbind(
   beside_bdgraph("Chain of 30", chains(30, 2)), beside_bdgraph("Chain of 100", chains(100, 2)),
-  beside_bdgraph("volatiles", volatiles[vapply(volatiles, is.double, TRUE) | names(volatiles) == "group"])
+  beside_bdgraph("volatiles", volatiles[grep("^(compound|group)", names(volatiles))])
 ), digits = 2)
 
 cost <- vapply(c(2, 20), function(groups) compared(chains(50, groups))$cpu_seconds, 0)

@@ -98,17 +98,17 @@ static void invert(int size, double matrix[][SIDE])
 }
 
 void prc_local_regress(const prc_local *local, int rows, const double *table, double *z,
-                       double *errors)
+                       double *errors, double *units)
 {
     const prc_vector_kernels *vector = prc_vector();
     const size_t n = (size_t)rows;
+    double k[SIDE][SIDE] = {{0}};
     memset(z, 0, (size_t)local->edge_count * sizeof *z);
     memset(errors, 0, n * local->p * sizeof *errors);
     for (int j = 0; j < local->p; j++) {
         const prc_neighbourhood *own = &local->neighbourhoods[j];
         const int last = own->count;
         const double *columns[SIDE];
-        double k[SIDE][SIDE];
         for (int a = 0; a <= last; a++) {
             columns[a] = table + n * (a < last ? own->members[a] : j);
             for (int b = 0; b < a; b++) {
@@ -117,16 +117,17 @@ void prc_local_regress(const prc_local *local, int rows, const double *table, do
             k[a][a] = 1 + RIDGE;
         }
         invert(last + 1, k);
-        const double unit = 1 / sqrt(k[last][last]);
+        const double unit = units[j] = 1 / sqrt(k[last][last]);
         for (int a = 0; a <= last; a++) {
             vector->axpy(n, k[last][a] * unit, columns[a], errors + n * j);
             if (a < last) {
-                z[own->edges[a]] -=
-                    k[last][a] * unit / sqrt(k[a][a]) / local->edges[own->edges[a]].regressions;
+                z[own->edges[a]] -= k[last][a];
             }
         }
     }
     for (int e = 0; e < local->edge_count; e++) {
-        z[e] = atanh(fmax(fmin(z[e], 1 - RIDGE), RIDGE - 1));
+        const prc_local_edge *edge = &local->edges[e];
+        z[e] =
+            prc_nearly_fisher(z[e] * units[edge->ends.i] * units[edge->ends.j] / edge->regressions);
     }
 }

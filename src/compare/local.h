@@ -1,7 +1,7 @@
 /* Quick partial correlations, for the statistics of a shuffle. Each variable is regressed on the
- * neighbours that it has in all rows together, which no labels change. A pair of neighbours gets
- * its partial correlation in those regressions, and any other pair the correlation of their errors.
- */
+ * neighbours that it has in all rows together, which no labels change. Each regression estimates a
+ * row of the precision matrix, and so the partial correlations of neighbours. Any other pair gets
+ * the correlation of its errors. */
 #ifndef PRC_LOCAL_H
 #define PRC_LOCAL_H
 
@@ -32,9 +32,15 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
 /* A pair's place in the list of edges, or -1. */
 int prc_local_find(const prc_local *local, prc_pair ends);
 
-/* For a table of a deal: writes the Fisher transform of each edge's partial correlation, and each
- * variable's errors, of length 1. */
+/* Close to Fisher's transform for most correlations, but quick, and finite past 1. */
+static inline double prc_nearly_fisher(double r)
+{
+    return r * (1 + r * r / 3);
+}
+
+/* For a table of a deal: writes that transform of each edge's partial correlation, each variable's
+ * errors, of length 1, and in `units` (p) their length before. */
 void prc_local_regress(const prc_local *local, int rows, const double *table, double *z,
-                       double *errors);
+                       double *errors, double *units);
 
 #endif

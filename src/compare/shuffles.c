@@ -43,7 +43,7 @@ typedef struct shuffler {
 
 typedef struct workspace {
     prc_deal deal;
-    double *z, *errors, *products; /* `z` and the last for each group */
+    double *z, *errors, *units, *products; /* `z` and the last for each group */
 } workspace;
 
 int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
@@ -93,7 +93,7 @@ static double survey_others(const shuffler *s, const workspace *w, double *stati
 {
     const size_t p = (size_t)s->p, others = prc_pair_count(s->p) - s->edges;
     const double gain = s->shrinkage / s->out->other_inflation;
-    const double least = statistics ? (log(NEGLIGIBLE) - s->other_odds) / gain : INFINITY;
+    const double least = (log(NEGLIGIBLE) - s->other_odds) / gain;
     double sum = 0;
     for (int e = 0; e < s->edges; e++) {
         const prc_pair ends = s->out->local.edges[e].ends;
@@ -105,7 +105,7 @@ static double survey_others(const shuffler *s, const workspace *w, double *stati
         for (int i = 0; i < j; i++) {
             const double squares = spread(s, w->products + j * p + i, NULL, p * p);
             sum += squares;
-            if (squares > least && squares > 0) {
+            if (statistics && squares > least && squares > 0) {
                 add_pair(s, (prc_pair){i, j}, s->other_odds + gain * squares, statistics);
             }
         }
@@ -135,8 +135,7 @@ static double survey_reversals(const shuffler *s, const workspace *w)
         for (size_t i = 0; i < j; i++) {
             double sum = 0, squares = 0;
             for (size_t g = 0; g < (size_t)s->groups; g++) {
-                const double r = w->products[(g * p + j) * p + i];
-                const double z = r * (1 + r * r / 3); /* nearly Fisher's */
+                const double z = prc_nearly_fisher(w->products[(g * p + j) * p + i]);
                 sum += s->weights[g] * z;
                 squares += s->weights[g] * z * z;
             }
@@ -171,7 +170,8 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
     prc_dealer_deal(s->dealer, run > 0 || s->measuring ? &random : NULL, &w->deal);
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         const int rows = w->deal.rows[g];
-        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors);
+        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors,
+                          w->units);
         multiply(s, rows, w->errors, w->products + g * prc_square(s->p));
     }
     memset(result, 0, s->width * sizeof *result);
@@ -192,6 +192,7 @@ static precisio_status run_task(prc_context *context, void *shared, int task)
     prc_pool pool = {0};
     workspace w = {.z = PRC_NEW(&pool, double, (size_t)s->groups * s->edges),
                    .errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p),
+                   .units = PRC_NEW(&pool, double, s->p),
                    .products = PRC_NEW(&pool, double, s->groups *prc_square(s->p))};
     prc_deal_new(&pool, s->dealer, &w.deal);
     PRC_TRY(PRC_CHECK(context, &pool));

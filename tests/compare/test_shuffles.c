@@ -85,8 +85,8 @@ TEST(whole_subjects_change_groups_together)
     }
 }
 
-/* By LAPACK, from the table's own cells: the partial correlation of j and its neighbour `place`. */
-static double direct_pcor(const prc_group *group, const prc_neighbourhood *own, int j, int place)
+/* By LAPACK, from the group's scatter: j's row of the inverse, at `place` in its neighbourhood. */
+static double direct_entry(const prc_group *group, const prc_neighbourhood *own, int j, int place)
 {
     const int size = own->count + 1;
     double *k = NEW(double, size *size);
@@ -96,7 +96,7 @@ static double direct_pcor(const prc_group *group, const prc_neighbourhood *own, 
         k[e] = group->scatter[a * P + b];
     }
     assert_true(prc_matrix_invert(size, k, k, NULL));
-    return -k[own->count * size + place] / sqrt(k[size * size - 1] * k[place * (size + 1)]);
+    return k[own->count * size + place];
 }
 
 TEST(local_regressions_match_inverses_of_the_scatter)
@@ -107,14 +107,15 @@ TEST(local_regressions_match_inverses_of_the_scatter)
     const prc_dealer dealer = dealer_of(table, "group=arm transform=none");
     prc_deal deal;
     prc_local local;
-    double z[P * P], sums[P * P] = {0}, errors[ROWS * P];
+    double z[P * P], sums[P * P] = {0}, errors[ROWS * P], units[P], diagonal[P];
     assert_true(prc_deal_new(&pool, &dealer, &deal));
     assert_ok(prc_local_new(&context, &pool, &dealer, &local));
     assert_between(local.edge_count, 6, 8);
     prc_dealer_deal(&dealer, NULL, &deal);
-    prc_local_regress(&local, ROWS, deal.tables[1], z, errors);
+    prc_local_regress(&local, ROWS, deal.tables[1], z, errors, units);
     for (int j = 0; j < P; j++) {
         const prc_neighbourhood *own = &local.neighbourhoods[j];
+        diagonal[j] = direct_entry(&dealer.dataset->groups[1], own, j, own->count);
         for (int a = 0; a < own->count; a++) {
             double product = 0, squares = 0;
             for (int i = 0; i < ROWS; i++) {
@@ -123,11 +124,15 @@ TEST(local_regressions_match_inverses_of_the_scatter)
             }
             assert_near(product, 0, 1e-7);
             assert_near(squares, 1, 1e-7);
-            sums[own->edges[a]] += direct_pcor(&dealer.dataset->groups[1], own, j, a);
+            sums[own->edges[a]] += direct_entry(&dealer.dataset->groups[1], own, j, a);
         }
     }
     for (int e = 0; e < local.edge_count; e++) {
-        assert_near(tanh(z[e]), sums[e] / local.edges[e].regressions, 1e-7);
+        const prc_local_edge *edge = &local.edges[e];
+        const double pcor =
+            -sums[e] / edge->regressions / sqrt(diagonal[edge->ends.i] * diagonal[edge->ends.j]);
+        assert_near(z[e], prc_nearly_fisher(pcor), 1e-7);
+        assert_near(z[e], atanh(pcor), 0.06);
         assert_int_equal(prc_local_find(&local, local.edges[e].ends), e);
     }
 }

@@ -96,7 +96,7 @@ static precisio_status compare_jointly(prc_analysis *analysis)
         .modules = analysis->modules.label};
     prc_dealer dealer = {0};
     prc_shuffling made;
-    const prc_shuffling *shuffling = request.limit > 0 ? &made : NULL;
+    prc_shuffling *shuffling = request.limit > 0 ? &made : NULL;
     prc_contrasts contrasts;
     if (shuffling) {
         PRC_TRY(prc_dealer_new(context, analysis->pool, &analysis->dataset,

@@ -121,9 +121,33 @@ static double share_of_rows(const prc_contrast *c, moments sizes)
     return 1 - fmin(c->variance / (2 * (variance_of(sizes) + spread * spread)), MOST_SHRINKAGE);
 }
 
+/* In large groups, an edge that the local regressions lack makes its neighbours seem to differ. The
+ * posterior does not, so a variable must also pass Bonferroni's test of its contrasts. */
+static precisio_status confirm_variables(prc_context *context, prc_pool *pool,
+                                         const prc_contrasts *contrasts, const prc_test *tests,
+                                         prc_shuffling *shuffling)
+{
+    const int p = shuffling->local.p;
+    prc_test *variables = shuffling->tests + shuffling->test_count - p;
+    double *least = PRC_NEW(pool, double, p), *counts = PRC_NEW(pool, double, p);
+    if (pool->failed) {
+        return PRC_NO_MEMORY(context);
+    }
+    for (int k = 0; k < 2 * contrasts->count; k++) {
+        const prc_pair ends = contrasts->items[k / 2].ends;
+        const int j = k % 2 ? ends.j : ends.i;
+        least[j] = fmin(counts[j]++ > 0 ? least[j] : 1, tests[k / 2].p_value);
+    }
+    for (int j = 0; j < p; j++) {
+        variables[j].p_value =
+            fmax(variables[j].p_value, counts[j] > 0 ? fmin(least[j] * counts[j], 1) : 1);
+    }
+    return prc_q_values(context, p, shuffling->tests[PRC_TEST_STRUCTURE].p_value, variables);
+}
+
 /* The shuffles say how much more a difference varies than that, or in pairs less. */
-precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling *shuffling,
-                                      bool paired, double fdr, prc_contrasts *contrasts)
+precisio_status prc_contrasts_declare(prc_context *context, prc_shuffling *shuffling, bool paired,
+                                      double fdr, prc_contrasts *contrasts)
 {
     precisio_status status;
     prc_pool pool = {0};
@@ -146,6 +170,7 @@ precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling 
         contrasts->items[k].q_value = tests[k].q_value;
         contrasts->items[k].declared = tests[k].q_value <= fdr && tests[k].q_value < 1;
     }
+    status = shuffling ? confirm_variables(context, &pool, contrasts, tests, shuffling) : status;
 done:
     prc_pool_free(&pool);
     return status;

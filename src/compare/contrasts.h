@@ -35,8 +35,9 @@ precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int gro
                                    const double *precision, double equivalence,
                                    prc_contrasts *contrasts);
 
-/* Sets the q-values, and declares the contrasts within `fdr`. `shuffling` may be NULL. */
-precisio_status prc_contrasts_declare(prc_context *context, const prc_shuffling *shuffling,
-                                      bool paired, double fdr, prc_contrasts *contrasts);
+/* Sets the q-values, and declares the contrasts within `fdr`. `shuffling` may be NULL; else this
+ * finishes its tests of the variables. */
+precisio_status prc_contrasts_declare(prc_context *context, prc_shuffling *shuffling, bool paired,
+                                      double fdr, prc_contrasts *contrasts);
 
 #endif

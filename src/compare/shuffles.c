@@ -323,8 +323,7 @@ precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_deal
     PRC_TRY(test(context, &scratch, &s));
     const double whole = tests[PRC_TEST_STRUCTURE].p_value;
     PRC_TRY(prc_q_values(context, PRC_NETWORK_TESTS, 0, tests));
-    PRC_TRY(prc_q_values(context, modules, whole, tests + PRC_NETWORK_TESTS));
-    status = prc_q_values(context, p, whole, tests + PRC_NETWORK_TESTS + modules);
+    status = prc_q_values(context, modules, whole, tests + PRC_NETWORK_TESTS);
 done:
     prc_pool_free(&scratch);
     return status;

@@ -32,7 +32,8 @@ typedef struct prc_shuffling {
 /* The most shuffles to run by default: fewer for large problems, but enough to reach `fdr`. */
 int prc_shuffle_limit(const prc_dataset *dataset, double fdr);
 
-/* Shuffles until the labels plainly do not matter, or `limit` times. */
+/* Shuffles until the labels plainly do not matter, or `limit` times. The variables get no q-values
+ * yet. */
 precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
                             const prc_shuffle_request *request, prc_shuffling *shuffling);
 

@@ -18,7 +18,7 @@ extern "C" {
 #define PRECISIO_API
 #endif
 
-#define PRECISIO_VERSION "0.1.0"
+#define PRECISIO_VERSION "0.2.0"
 #define PRECISIO_MAX_VARIABLES 5000
 #define PRECISIO_MAX_GROUPS 64
 #define PRECISIO_MAX_RANK 4

@@ -8,8 +8,9 @@
 const char CLI_TAGLINE[] = "networks of direct dependence, by Bayesian Gaussian graphical models";
 
 const char CLI_TABLES[] =
-    "A TABLE is a CSV or tab-separated file with one sample in each row, under a header; - is "
-    "standard input. Text columns and identifiers are left out, and the result names them.";
+    "A TABLE is a CSV, tab-separated, Excel, SPSS or Stata file with one sample in each row, under "
+    "a header; - is standard input. Text columns and identifiers are left out, and the result "
+    "names them.";
 
 const char CLI_EXIT_STATUSES[] =
     "0 when done; 2 for bad usage or input; 3 when the run reached its cap before it converged "
@@ -33,16 +34,16 @@ static const cli_topic TOPICS[] = {
     {"network",
      "TABLE",
      1,
-     "Samples the posterior of the precision matrix, then picks a sparse network that fits as "
-     "well. With --group, each group gets a separate network. --from-draws takes another "
-     "sampler's draws in place of a table.",
+     "Finds the edges that the data support, at a stated false discovery rate, and a sparse "
+     "precision matrix. With --group, each group gets a separate network. --from-draws takes "
+     "another sampler's draws in place of a table.",
      "precisio network examples/wine.csv --adjust cultivar -o out",
      {NETWORK_FILES, "report.html", "path.csv"},
      false},
     {"blocks",
      "TABLE",
      1,
-     "Splits the variables into blocks that are independent of each other, by the Fiedler prior, "
+     "Splits the variables into blocks that are independent of each other, and those into modules, "
      "and says how firmly the data support each split.",
      "precisio blocks examples/wine.csv --where cultivar=Barolo -o out",
      {NETWORK_FILES, "report.html", "partitions.csv", "spectrum.csv"},

@@ -23,19 +23,18 @@ bool prc_sparse_matrix_new(prc_pool *pool, int p, size_t entries, prc_sparse_mat
     return allocated;
 }
 
-void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const double *dense)
+void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const prc_layout *layout, const double *values)
 {
-    const int p = matrix->p;
     size_t count = 0;
-    for (int j = 0; j < p; j++) {
-        const double *row = dense + (size_t)j * p;
-        for (int i = 0; i < p; i++) {
-            if (row[i] != 0 && i != j) {
-                matrix->column[count] = i;
-                matrix->value[count++] = row[i];
-            }
+    for (int j = 0; j < matrix->p; j++) {
+        const prc_row row = prc_layout_row(layout, j);
+        const double *own = values + row.first;
+        for (int k = 0; k < row.count; k++) { /* with no branch, which would be hard to foresee */
+            matrix->column[count] = prc_row_other(&row, k);
+            matrix->value[count] = own[k];
+            count += (own[k] != 0) & (k != row.diagonal);
         }
-        matrix->diagonal[j] = row[j];
+        matrix->diagonal[j] = own[row.diagonal];
         matrix->first[j + 1] = count;
     }
 }

@@ -29,4 +29,37 @@ static void SIMD(axpy)(size_t count, double a, const double *x, double *y)
     }
 }
 
-static const prc_vector_kernels SIMD(kernels) = {SIMD(dot), SIMD(axpy)};
+/* WIDTH columns at a time, which share the loads of x and the summing of lanes. */
+static void SIMD(dots)(size_t length, const double *x, const double *table, int count, const int *columns, double *out)
+{
+    if (length < WIDTH) {
+        for (int k = 0; k < count; k++) {
+            out[k] = SIMD(dot)(length, x, table + columns[k] * length);
+        }
+        return;
+    }
+    const size_t last = length - WIDTH; /* this vector overlaps the one before it, where x is masked */
+    const vec end = vselect(vindex() + (double)last >= (double)(length - 1 - (length - 1) % WIDTH), vload(x + last), vsplat(0));
+    for (int first = 0; first < count; first += WIDTH) {
+        const double *y[WIDTH];
+        vec sums[WIDTH];
+        UNROLL
+        for (int k = 0; k < WIDTH; k++) {
+            y[k] = table + columns[first + k < count ? first + k : first] * length;
+            sums[k] = end * vload(y[k] + last);
+        }
+        for (size_t i = 0; i < last; i += WIDTH) {
+            const vec part = vload(x + i);
+            UNROLL
+            for (int k = 0; k < WIDTH; k++) {
+                sums[k] += part * vload(y[k] + i);
+            }
+        }
+        const vec products = vsums(sums);
+        for (int k = 0; k < WIDTH && first + k < count; k++) {
+            out[first + k] = products[k];
+        }
+    }
+}
+
+static const prc_vector_kernels SIMD(kernels) = {SIMD(dot), SIMD(axpy), SIMD(dots)};

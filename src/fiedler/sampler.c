@@ -44,15 +44,15 @@ static void bind_work(sampler *s, int p, prc_arena *arena)
     s->order = PRC_TAKE(arena, int, p);
 }
 
-static size_t state_size(int p, int groups)
+static size_t state_size(const prc_chain *chain)
 {
-    (void)groups;
+    const int p = chain->p;
     return sizeof(state) + sizeof(double) * ((size_t)p + prc_square(p));
 }
 
-static size_t work_size(int p, int groups)
+static size_t work_size(const prc_chain *chain)
 {
-    (void)groups;
+    const int p = chain->p;
     prc_arena arena = {0};
     bind_work(&(sampler){0}, p, &arena);
     return arena.used;

@@ -6,6 +6,28 @@
 #include "observe/steps.h"
 #include "table/square.h"
 
+/* Past this many variables the exact sampler takes more than a few seconds. But a sweep over the
+ * candidates costs this many multiply-adds for each cell, and one over all pairs p for each pair. */
+static const double MOST_EXACT = 600, WIDE_WORK = 250;
+
+static bool is_wide(const prc_sheet *sheet)
+{
+    const double p = sheet->p;
+    return p > MOST_EXACT && WIDE_WORK * sheet->rows < p * p * sheet->group_count;
+}
+
+/* Before any long step, by the copies that a default run holds at its peak. */
+static precisio_status check_memory(const prc_sheet *sheet, bool wide)
+{
+    const double tables = 10, numbers_per_variable = 2500, matrices = 30, p = sheet->p;
+    const double numbers = wide ? p * (tables * sheet->rows + numbers_per_variable * sheet->group_count)
+                                : p * p * matrices * sheet->group_count;
+    return prc_check_memory(sheet->context, numbers * sizeof(double),
+                            wide || p <= MOST_EXACT
+                                ? "keep fewer variables, with --top or --keep"
+                                : "keep fewer variables with --top, or use the default prior without --exact");
+}
+
 static precisio_status reduce(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
 {
     precisio_status status = PRECISIO_OK;
@@ -34,8 +56,8 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     precisio_status status;
     PRC_TRY(prc_sheet_prepare(sheet, input));
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
-    PRC_TRY(prc_check_memory(sheet->context, (groups + 2.0) * prc_square(p) * sizeof(double),
-                             "use fewer variables or groups"));
+    dataset->wide = !observing->exact && is_wide(sheet);
+    PRC_TRY(check_memory(sheet, dataset->wide));
     dataset->names = PRC_NEW(pool, const char *, p);
     dataset->margins = PRC_NEW(pool, prc_margin, p);
     dataset->ranked = PRC_NEW(pool, bool, p);

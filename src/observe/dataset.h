@@ -32,6 +32,7 @@ typedef struct prc_dataset {
     int subjects;
     int level;
     bool series;
+    bool wide; /* its groups list candidate pairs */
     const char **followed; /* for each hidden factor, the label column that it follows, or NULL */
 } prc_dataset;
 
@@ -49,6 +50,7 @@ typedef struct prc_observing {
     /* NULL, or called once the dataset is ready, while the table's own cells are still there. */
     precisio_status (*inspect)(void *user, const struct prc_sheet *sheet, const prc_dataset *dataset);
     void *user;
+    bool exact; /* however wide the table, keep all its pairs */
 } prc_observing;
 
 /* Applies the options to a table or matrix, refuses what would mislead, and notes all that it leaves

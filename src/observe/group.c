@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "base/vector.h"
 
 static void *take(prc_arena *arena, const void *source, size_t count, size_t size)
 {
@@ -17,10 +18,17 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
     const prc_latent *latent = &group->latent;
     const size_t p = (size_t)group->p, rows = (size_t)latent->rows;
     const size_t factors = (size_t)latent->factors.count;
-    BIND(scatter, prc_square(group->p));
+    const size_t listed = group->layout.listed;
+    if (listed > 0) {
+        BIND(layout.first, p + 1);
+        BIND(layout.other, listed);
+        BIND(layout.twin, listed);
+    } else {
+        BIND(scatter, prc_square(group->p));
+    }
     BIND(scale, p);
     if (group->unseen) {
-        BIND(unseen, prc_square(group->p));
+        BIND(unseen, listed > 0 ? listed : prc_square(group->p));
     }
     if (rows > 0) {
         BIND(latent.residuals, rows * p);
@@ -42,4 +50,28 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         BIND(latent.factors.variances, factors);
     }
 #undef BIND
+}
+
+void prc_group_rescatter(prc_group *group)
+{
+    if (group->scatter) {
+        prc_matrix_gram(group->p, group->rows, group->latent.residuals, group->scatter);
+    }
+}
+
+double prc_group_squares(const prc_group *group, int j)
+{
+    if (group->scatter) {
+        return group->scatter[(size_t)j * (group->p + 1)];
+    }
+    return prc_vector()->dot((size_t)group->rows, prc_group_residuals(group, j), prc_group_residuals(group, j));
+}
+
+void prc_group_products(const prc_group *group, int i, const prc_row *row, double *products)
+{
+    if (group->scatter) {
+        memcpy(products, group->scatter + (size_t)i * group->p, (size_t)group->p * sizeof *products);
+    } else {
+        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, i), group->latent.residuals, row->count, row->others, products);
+    }
 }

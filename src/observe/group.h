@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 
+#include "base/layout.h"
 #include "base/memory.h"
 
 /* Each variable has a table of the intervals in which its cells may lie. A cell's level is its
@@ -77,8 +78,11 @@ typedef struct prc_group {
     double n;        /* the rows behind `scatter`: all of them where the means are drawn */
     double *scatter; /* X'X of the residuals as they are now, p by p */
     double *scale;   /* for each variable, the data's units in one standardised unit */
-    bool *unseen;    /* NULL, or p by p: the pairs that too few rows observe together */
+    bool *unseen; /* NULL, or for each slot: too few rows observe the pair together */
     prc_latent latent;
+    /* A wide group lists its candidate pairs. It has no scatter matrix, and always its residuals. Any
+     * other may leave this zero. */
+    prc_layout layout;
 } prc_group;
 
 /* Points the group's arrays into an arena, by its sizes alone, and fills them from `source` unless
@@ -90,10 +94,33 @@ static inline bool prc_group_has_latent(const prc_group *group)
     return group->latent.rows > 0;
 }
 
+static inline bool prc_group_is_wide(const prc_group *group)
+{
+    return group->layout.listed > 0;
+}
+
+static inline prc_layout prc_group_layout(const prc_group *group)
+{
+    return prc_group_is_wide(group) ? group->layout : (prc_layout){.p = group->p};
+}
+
 static inline bool prc_group_sees(const prc_group *group, int i, int j)
 {
-    return !group->unseen || !group->unseen[(size_t)i * group->p + j];
+    if (!group->unseen) {
+        return true;
+    }
+    const prc_layout layout = prc_group_layout(group);
+    const prc_row row = prc_layout_row(&layout, i);
+    const int k = prc_row_find(&row, j);
+    return k < 0 || !group->unseen[row.first + k];
 }
+
+/* Brings the scatter matrix, if there is one, up to date with the residuals. */
+void prc_group_rescatter(prc_group *group);
+/* Its diagonal element j. */
+double prc_group_squares(const prc_group *group, int j);
+/* Its row i, at the variables of a row of the layout. */
+void prc_group_products(const prc_group *group, int i, const prc_row *row, double *products);
 
 static inline double *prc_group_residuals(const prc_group *group, int j)
 {

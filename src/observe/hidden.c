@@ -159,8 +159,9 @@ done:
     return status;
 }
 
-/* Moves the components out of the group's residuals and into its factors. */
-static void start_factors(prc_pool *pool, const components *c, prc_group *group)
+/* Moves the components out of the group's residuals and into its factors. `sources` are the
+ * variables that they are made of. */
+static void start_factors(prc_pool *pool, const components *c, const int *sources, prc_group *group)
 {
     const prc_vector_kernels *vector = prc_vector();
     const size_t p = (size_t)group->p, rows = (size_t)group->rows, count = (size_t)c->count;
@@ -174,8 +175,8 @@ static void start_factors(prc_pool *pool, const components *c, prc_group *group)
                              .variances = PRC_NEW(pool, double, count)};
     for (size_t f = 0; f < count && !pool->failed; f++) {
         double *scores = factors->scores + f * rows, *anchor = factors->anchors + f * rows;
-        for (int j = 0; j < group->p; j++) {
-            vector->axpy(rows, c->vectors[f * p + j], prc_group_residuals(group, j), scores);
+        for (int j = 0; j < c->pooled.p; j++) {
+ vector->axpy(rows, c->vectors[f * c->pooled.p + j], prc_group_residuals(group, sources[j]), scores);
         }
         const double squares = vector->dot(rows, scores, scores), unit = sqrt(squares / rows);
         for (int j = 0; j < group->p; j++) {
@@ -195,7 +196,7 @@ static void start_factors(prc_pool *pool, const components *c, prc_group *group)
             anchor[i] /= length;
         }
     }
-    prc_matrix_gram(group->p, group->rows, group->latent.residuals, group->scatter);
+    prc_group_rescatter(group);
 }
 
 precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count,
@@ -217,12 +218,19 @@ precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count
     if (c.count <= 0) {
         return status;
     }
-    PRC_TRY(find_components(context, &scratch, dataset, &c));
+    prc_dataset excerpt;
+    prc_dataset_excerpt(&scratch, dataset, &excerpt);
+    int *sources = PRC_NEW(&scratch, int, excerpt.p);
+    PRC_TRY(PRC_CHECK(context, &scratch));
+    for (int j = 0; j < excerpt.p; j++) {
+        sources[j] = prc_excerpt_source(dataset, &excerpt, j);
+    }
+    PRC_TRY(find_components(context, &scratch, &excerpt, &c));
     if (count < 0) {
         PRC_TRY(keep_needed(context, &scratch, &c));
     }
     for (int g = 0; c.count > 0 && g < dataset->group_count; g++) {
-        start_factors(pool, &c, &dataset->groups[g]);
+        start_factors(pool, &c, sources, &dataset->groups[g]);
     }
     status = PRC_CHECK(context, pool);
 done:

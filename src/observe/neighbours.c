@@ -12,43 +12,52 @@ enum { SPARE_ROWS = 100, ROWS_PER_NEIGHBOUR = 4 };
 /* A residual this small a share of its variable is rounding. */
 static const double NEGLIGIBLE = 1e-10;
 
+/* Its vectors run over the response's row of the layout. */
 typedef struct regression {
     const prc_group *group;
-    int j;
-    double *total; /* each variable's sum of squares */
+    prc_layout layout;
+    prc_row row;
+    int j;         /* the response's place in the row */
+    double *squares; /* of every variable */
+    double *total; /* each one's sum of squares */
     double *left;  /* of that, after the predictors so far */
     double *cross; /* the same, of its product with the response */
-    double *basis; /* each variable's product with the orthonormalised predictors */
+    double *basis; /* each one's product with the orthonormalised predictors */
     int predictors, chosen, neighbours[PRC_MOST_NEIGHBOURS];
 } regression;
 
 static bool new_regression(prc_pool *pool, const prc_group *group, int sums, regression *r)
 {
-    const size_t p = (size_t)group->p;
+    const prc_layout layout = prc_group_layout(group);
+    const size_t longest = (size_t)prc_layout_longest(&layout);
     *r = (regression){.group = group,
-                      .total = PRC_NEW(pool, double, p),
-                      .left = PRC_NEW(pool, double, p),
-                      .cross = PRC_NEW(pool, double, p),
-                      .basis = PRC_NEW(pool, double, (PRC_MOST_NEIGHBOURS + sums) * p)};
-    for (size_t j = 0; !pool->failed && j < p; j++) {
-        r->total[j] = group->scatter[j * p + j];
+                      .layout = layout,
+                      .squares = PRC_NEW(pool, double, group->p),
+                      .total = PRC_NEW(pool, double, longest),
+                      .left = PRC_NEW(pool, double, longest),
+                      .cross = PRC_NEW(pool, double, longest),
+                      .basis = PRC_NEW(pool, double, (PRC_MOST_NEIGHBOURS + sums) * longest)};
+    for (int j = 0; !pool->failed && j < group->p; j++) {
+        r->squares[j] = prc_group_squares(group, j);
     }
     return !pool->failed;
 }
 
 static void open_regression(regression *r, int j)
 {
-    const size_t p = (size_t)r->group->p;
-    r->j = j;
+    r->row = prc_layout_row(&r->layout, j);
+    r->j = r->row.diagonal;
     r->predictors = r->chosen = 0;
-    memcpy(r->left, r->total, p * sizeof(double));
-    memcpy(r->cross, r->group->scatter + j * p, p * sizeof(double));
+    for (int k = 0; k < r->row.count; k++) {
+        r->left[k] = r->total[k] = r->squares[prc_row_other(&r->row, k)];
+    }
+    prc_group_products(r->group, j, &r->row, r->cross);
 }
 
 /* The next row of the basis holds a new predictor's products, with the others taken out. */
 static void add_predictor(regression *r, double squares)
 {
-    const int p = r->group->p;
+    const int p = r->row.count;
     double *row = r->basis + (size_t)r->predictors++ * p;
     const double factor = 1 / sqrt(squares), response = row[r->j] * factor;
     for (int l = 0; l < p; l++) {
@@ -62,7 +71,7 @@ static void add_predictor(regression *r, double squares)
 static void add_sum(regression *r, const double *weights, const double *products)
 {
     const prc_vector_kernels *vector = prc_vector();
-    const size_t p = (size_t)r->group->p;
+    const size_t p = (size_t)r->row.count;
     const int j = r->j;
     double *row = memcpy(r->basis + r->predictors * p, products, p * sizeof *row);
     vector->axpy(p, -weights[j], r->group->scatter + j * p, row);
@@ -82,9 +91,9 @@ static int best_candidate(const regression *r, double *gain)
 {
     int best = -1;
     *gain = 0;
-    for (int i = 0; i < r->group->p; i++) {
+    for (int i = 0; i < r->row.count; i++) {
         if (r->cross[i] * r->cross[i] > *gain * r->left[i] && i != r->j &&
-            r->left[i] > NEGLIGIBLE * r->total[i] && prc_group_sees(r->group, r->j, i)) {
+            r->left[i] > NEGLIGIBLE * r->total[i] && !(r->group->unseen && r->group->unseen[r->row.first + i])) {
             *gain = r->cross[i] * r->cross[i] / r->left[i];
             best = i;
         }
@@ -101,7 +110,7 @@ static double threshold(const prc_group *group)
 static void add_neighbours(regression *r)
 {
     const prc_group *group = r->group;
-    const size_t p = (size_t)group->p;
+    const size_t p = (size_t)r->row.count;
     while (r->chosen < PRC_MOST_NEIGHBOURS && r->predictors < group->freedom / ROWS_PER_NEIGHBOUR) {
         double gain;
         const int i = best_candidate(r, &gain);
@@ -109,7 +118,8 @@ static void add_neighbours(regression *r)
         if (i < 0 || !((group->freedom - r->predictors - 2) * log(now / rest) >= threshold(group))) {
             break;
         }
-        double *row = memcpy(r->basis + r->predictors * p, group->scatter + i * p, p * sizeof *row);
+        double *row = r->basis + r->predictors * p;
+ prc_group_products(group, prc_row_other(&r->row, i), &r->row, row);
         for (const double *earlier = r->basis; earlier < row; earlier += p) {
             prc_vector()->axpy(p, -earlier[i], earlier, row);
         }
@@ -121,7 +131,7 @@ static void add_neighbours(regression *r)
 /* The basis is triangular in the neighbours, so their slopes follow from the last one back. */
 static void write_row(const regression *r, prc_sparse_matrix *matrix)
 {
-    const size_t p = (size_t)r->group->p, first = matrix->first[r->j];
+    const size_t p = (size_t)r->row.count, first = matrix->first[r->row.j];
     const double precision = r->total[r->j] > 0 ? (r->group->n - r->chosen) / r->left[r->j] : 1;
     double *values = matrix->value + first;
     for (int m = r->chosen - 1; m >= 0; m--) {
@@ -131,10 +141,10 @@ static void write_row(const regression *r, prc_sparse_matrix *matrix)
             values[m] -= row[r->neighbours[k]] * values[k];
         }
         values[m] /= row[r->neighbours[m]];
-        matrix->column[first + m] = r->neighbours[m];
+        matrix->column[first + m] = prc_row_other(&r->row, r->neighbours[m]);
     }
-    matrix->diagonal[r->j] = precision;
-    matrix->first[r->j + 1] = first + r->chosen;
+    matrix->diagonal[r->row.j] = precision;
+    matrix->first[r->row.j + 1] = first + r->chosen;
 }
 
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
@@ -174,7 +184,7 @@ precisio_status prc_neighbours_complete(prc_context *context, const prc_group *g
                                         double *diagonal)
 {
     const int p = group->p;
-    if (group->freedom - p < SPARE_ROWS) {
+    if (group->freedom - p < SPARE_ROWS || prc_group_is_wide(group)) {
         return PRECISIO_OK;
     }
     prc_pool pool = {0};

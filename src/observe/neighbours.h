@@ -21,7 +21,7 @@ typedef struct prc_sums {
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
                                       prc_sparse_matrix *regressions);
 
-/* Each regression's deviance, with a penalty for each neighbour. */
+/* Each regression's deviance, with a penalty for each neighbour. The group must not be wide. */
 precisio_status prc_neighbours_score(prc_context *context, const prc_group *group,
                                      const prc_sums *sums, double *deviances);
 

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/matrix.h"
 #include "base/vector.h"
 #include "observe/rows.h"
 
@@ -39,31 +38,34 @@ static void list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells)
     }
 }
 
-/* Leaves `unseen` NULL where every pair is seen. */
-static void find_unseen(prc_pool *pool, prc_pool *scratch, const prc_rows *rows, prc_group *group)
+precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const prc_rows *rows, prc_group *group)
 {
-    const size_t count = (size_t)rows->count, p = (size_t)rows->p;
-    const size_t words = (count + WORD_BITS - 1) / WORD_BITS;
+    const size_t count = (size_t)rows->count, words = (count + WORD_BITS - 1) / WORD_BITS;
     const int fewest = rows->count < FEWEST_TOGETHER ? rows->count : FEWEST_TOGETHER;
-    uint64_t *observed = PRC_NEW(scratch, uint64_t, p * words);
-    for (size_t j = 0; observed && j < p; j++) {
+    const prc_layout layout = prc_group_layout(group);
+    prc_pool scratch = {0};
+    uint64_t *observed = PRC_NEW(&scratch, uint64_t, rows->p * words);
+    for (size_t j = 0; observed && group->latent.cells.count > 0 && j < (size_t)rows->p; j++) {
+        const prc_row row = prc_layout_row(&layout, (int)j);
         for (size_t i = 0; i < count; i++) {
-            observed[j * words + i / WORD_BITS] |= (uint64_t)!isnan(rows->cells[j * count + i])
-                                                   << i % WORD_BITS;
+            observed[j * words + i / WORD_BITS] |= (uint64_t)!isnan(rows->cells[j * count + i]) << i % WORD_BITS;
         }
-        for (size_t k = 0; k < j; k++) {
-            int together = 0;
+        for (int k = 0; k < row.count; k++) {
+            const size_t other = (size_t)prc_row_other(&row, k);
+            int together = other < j ? 0 : fewest;
             for (size_t w = 0; w < words && together < fewest; w++) {
-                together += __builtin_popcountll(observed[j * words + w] & observed[k * words + w]);
+                together += __builtin_popcountll(observed[j * words + w] & observed[other * words + w]);
             }
             if (together < fewest && !group->unseen) {
-                group->unseen = PRC_NEW(pool, bool, p * p);
+                group->unseen = PRC_NEW(pool, bool, prc_layout_slots(&layout));
             }
             if (together < fewest && group->unseen) {
-                group->unseen[j * p + k] = group->unseen[k * p + j] = true;
+                group->unseen[row.first + k] = group->unseen[prc_layout_twin(&layout, &row, k)] = true;
             }
         }
     }
+    prc_pool_free(&scratch);
+    return observed ? PRC_CHECK(context, pool) : PRC_NO_MEMORY(context);
 }
 
 /* Removing a composition's totals took one part in its size of each variable's variance. */
@@ -115,7 +117,6 @@ precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *
                          .rows = count,
                          .freedom = prc_rows_freedom(rows),
                          .n = prc_rows_freedom(rows),
-                         .scatter = PRC_NEW(pool, double, prc_square(p)),
                          .scale = PRC_NEW(pool, double, p),
                          .latent = {.rows = count,
                                     .residuals = PRC_NEW(pool, double, (size_t)count * p),
@@ -124,9 +125,6 @@ precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *
                                     .totals = rows->totals}};
     double *work = PRC_NEW(&scratch, double, prc_rows_work_size(rows));
     list_cells(pool, rows, &latent->cells);
-    if (latent->cells.count > 0) {
-        find_unseen(pool, &scratch, rows, group);
-    }
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(PRC_CHECK(context, &scratch));
     if (rows->totals.count > 0) {
@@ -148,7 +146,6 @@ precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *
         rescale(rows, group, j);
         PRC_TRY(prc_progress(context, 0));
     }
-    prc_matrix_gram(p, count, latent->residuals, group->scatter);
 done:
     prc_pool_free(&scratch);
     return status;

@@ -55,9 +55,11 @@ size_t prc_rows_work_size(const prc_rows *rows);
 /* Writes what the row totals add to each cell, as far as the cells show them. */
 precisio_status prc_rows_find_totals(prc_context *context, const prc_rows *rows, double *shifts);
 
-/* Scales each variable by its residuals' spread, if asked, and makes the group, with its residuals
- * whether or not they are latent. `*explained` is a variable that has none, or -1. */
+/* Scales each variable by its residuals' spread, if asked, and makes the group, with its residuals but no scatter matrix yet. `*explained` is a variable that has none, or -1. */
 precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *rows, bool scaled,
                                 prc_group *group, int *explained);
+
+/* Sets `unseen` for the pairs of the group's layout, or leaves it NULL where every one is seen. */
+precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const prc_rows *rows, prc_group *group);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "observe/candidates.h"
 #include "observe/latent.h"
 #include "observe/neighbours.h"
 #include "observe/steps.h"
@@ -18,6 +19,33 @@ static const double HARMLESS_SPREAD = 0.05, CLEAR = 4;
 
 /* In a smaller table, and in one of items, shared variance is the network. */
 enum { FEWEST_FOR_HIDDEN = 30 };
+
+/* This many of a wide table's variables show its weights and factors as well as all would. */
+enum { EXCERPT = 500 };
+
+void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt)
+{
+    *excerpt = *dataset;
+    if (!dataset->wide) {
+        return;
+    }
+    const int p = excerpt->p = dataset->p < EXCERPT ? dataset->p : EXCERPT;
+    excerpt->groups = PRC_NEW(pool, prc_group, dataset->group_count);
+    for (int g = 0; excerpt->groups && g < dataset->group_count; g++) {
+        const prc_group *whole = &dataset->groups[g];
+        prc_group *part = &excerpt->groups[g];
+        *part = (prc_group){p, whole->rows, whole->freedom, whole->n, PRC_NEW(pool, double, prc_square(p)),
+                            .latent.residuals = PRC_NEW(pool, double, (size_t)whole->rows * p)};
+        if (pool->failed) {
+            return;
+        }
+        for (int j = 0; j < p; j++) {
+            memcpy(prc_group_residuals(part, j), prc_group_residuals(whole, prc_excerpt_source(dataset, excerpt, j)),
+                   (size_t)whole->rows * sizeof(double));
+        }
+        prc_group_rescatter(part);
+    }
+}
 
 typedef struct pilot {
     prc_context *context;
@@ -37,10 +65,15 @@ static precisio_status settle(pilot *s, prc_group *group)
     if (!prc_latent_needed(&group->latent)) {
         return status;
     }
-    group->n = group->rows;
+    if (prc_group_is_wide(group) && group->latent.cells.count == 0) {
+        /* Its K need not be definite, and drawn means could run away. Those fitted are right. */
+        group->latent.predictors.blocks = group->latent.predictors.terms = 0;
+    } else {
+        group->n = group->rows;
+    }
     memset(k->first, 0, (group->p + 1) * sizeof *k->first);
     for (size_t j = 0; j < (size_t)group->p; j++) {
-        const double squares = group->scatter[j * group->p + j];
+        const double squares = prc_group_squares(group, (int)j);
         k->diagonal[j] = squares > 0 ? group->freedom / squares : 1;
     }
     const int fewest = group->latent.factors.count > 0 ? FACTOR_ROUNDS : FEWEST_ROUNDS;
@@ -93,20 +126,25 @@ static void weigh_rows(prc_group *group, double freedom, const double *squares)
             prc_group_residuals(group, j)[i] *= latent->roots[i];
         }
     }
-    prc_matrix_gram(group->p, group->rows, latent->residuals, group->scatter);
+    prc_group_rescatter(group);
 }
 
 static precisio_status choose_tails(pilot *s, bool forced, prc_dataset *dataset)
 {
     precisio_status status = PRECISIO_OK;
+ prc_dataset excerpt;
     double *squares[PRECISIO_MAX_GROUPS], excess = 0, expected = 0, rows = 0;
+    prc_dataset_excerpt(&s->pool, dataset, &excerpt);
+    PRC_TRY(PRC_CHECK(s->context, &s->pool));
+    prc_sparse_matrix k = s->regressions;
+    k.p = excerpt.p;
     for (int g = 0; g < dataset->group_count; g++) {
-        const prc_group *group = &dataset->groups[g];
+        const prc_group *group = &excerpt.groups[g];
         double *errors = PRC_NEW(&s->pool, double, group->rows), sum = 0, sum_of_squares = 0;
         squares[g] = PRC_NEW(&s->pool, double, group->rows);
         PRC_TRY(PRC_CHECK(s->context, &s->pool));
-        PRC_TRY(prc_neighbours_select(s->context, group, &s->regressions));
-        const double normal = measure_rows(&s->regressions, group, errors, squares[g]);
+        PRC_TRY(prc_neighbours_select(s->context, group, &k));
+        const double normal = measure_rows(&k, group, errors, squares[g]);
         for (int i = 0; i < group->rows; i++) {
             sum += squares[g][i];
             sum_of_squares += squares[g][i] * squares[g][i];
@@ -147,6 +185,34 @@ static bool mostly_items(const prc_dataset *dataset)
     return 2 * items > dataset->p;
 }
 
+/* Gives each group its scatter matrix or, in a wide table, no candidates yet. */
+static precisio_status open_groups(prc_context *context, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int g = 0; g < dataset->group_count; g++) {
+        prc_group *group = &dataset->groups[g];
+        if (dataset->wide) {
+            prc_candidates_none(pool, group);
+        } else {
+            group->scatter = PRC_NEW(pool, double, prc_square(group->p));
+            PRC_TRY(prc_rows_find_unseen(context, pool, &dataset->rows[g], group));
+            prc_group_rescatter(group);
+        }
+        PRC_TRY(PRC_CHECK(context, pool));
+    }
+done:
+    return status;
+}
+
+static precisio_status find_candidates(prc_context *context, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status = prc_candidates_find(context, pool, dataset->group_count, dataset->groups);
+    for (int g = 0; g < dataset->group_count && status == PRECISIO_OK; g++) {
+        status = prc_rows_find_unseen(context, pool, &dataset->rows[g], &dataset->groups[g]);
+    }
+    return status;
+}
+
 /* Weights come before factors, since one far row would pass for a factor. */
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset)
@@ -157,6 +223,7 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     pilot s = {.context = sheet->context};
     prc_random_seed(&s.random, 1);
     prc_sparse_matrix_new(&s.pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &s.regressions);
+    PRC_TRY(open_groups(s.context, pool, dataset));
     PRC_TRY(settle_all(&s, dataset));
     if (forced || (observing->tails == PRC_TAILS_AUTO && !items)) {
         PRC_TRY(choose_tails(&s, forced, dataset));
@@ -170,12 +237,15 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
         prc_note(s.context, "Gave each row a weight%s, so that far rows count for less.",
                  forced ? "" : ", since the rows have heavy tails");
     }
-    if (dataset->groups->latent.tails > 0 || prc_dataset_hidden(dataset) > 0) {
+    if (dataset->wide) {
+ PRC_TRY(find_candidates(s.context, pool, dataset));
+ }
+    if (dataset->wide || dataset->groups->latent.tails > 0 || prc_dataset_hidden(dataset) > 0) {
         PRC_TRY(settle_all(&s, dataset));
     }
     for (prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
         prc_factors_pin(g);
-        g->latent.rows = prc_latent_needed(&g->latent) ? g->rows : 0;
+        g->latent.rows = dataset->wide || prc_latent_needed(&g->latent) ? g->rows : 0;
     }
 done:
     prc_pool_free(&s.pool);

@@ -70,6 +70,14 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_da
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset);
 
+/* The dataset itself or, of a wide one, evenly spaced variables with their scatter matrices. */
+void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt);
+
+static inline int prc_excerpt_source(const prc_dataset *dataset, const prc_dataset *excerpt, int j)
+{
+    return (int)((int64_t)j * dataset->p / excerpt->p);
+}
+
 /* Gives the groups their hidden factors: so many, or for a negative `count` those that they need. */
 precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count,
                                  prc_dataset *dataset);

@@ -13,9 +13,9 @@ typedef struct adaptive {
     double rates[]; /* s, p by p */
 } adaptive;
 
-static size_t state_size(int p, int groups)
+static size_t state_size(const prc_chain *chain)
 {
-    (void)groups;
+    const int p = chain->p;
     return sizeof(adaptive) + prc_square(p) * sizeof(double);
 }
 

@@ -14,9 +14,9 @@ typedef struct lasso {
     bool learned;
 } lasso;
 
-static size_t state_size(int p, int groups)
+static size_t state_size(const prc_chain *chain)
 {
-    (void)p, (void)groups;
+    (void)chain;
     return sizeof(lasso);
 }
 

@@ -52,23 +52,24 @@ typedef struct view {
     prc_sparse prior;
 } view;
 
-static view bind_view(int p, int groups, prc_arena *arena)
+static view bind_view(const prc_chain *chain, prc_arena *arena)
 {
+ const int p = chain->p, groups = chain->groups;
     view v = {.state = PRC_TAKE(arena, mixture, 1), .prior = {.base = 1, .per_edge = 2}};
     v.law = prc_degree_law_bind(p, arena);
     v.prior.unit = v.unit = PRC_TAKE(arena, double, groups * prc_padded(p));
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, groups * prc_padded(p));
-    v.prior.labelling = prc_labelling_bind(p, groups, arena);
+    v.prior.labelling = prc_labelling_bind(chain, arena);
     v.prior.extra_visits = v.extra_visits = PRC_TAKE(arena, int, p);
     v.prior.slab = (const prc_slab *)v.state;
     v.prior.odds = v.law.odds;
     return v;
 }
 
-static size_t state_size(int p, int groups)
+static size_t state_size(const prc_chain *chain)
 {
     prc_arena arena = {0};
-    bind_view(p, groups, &arena);
+    bind_view(chain, &arena);
     return arena.used;
 }
 
@@ -101,9 +102,10 @@ static void add_guesses(const prc_sparse_matrix *guess, const prc_labelling *lab
 {
     uint8_t labels[PRECISIO_MAX_GROUPS];
     for (int j = 0; j < guess->p; j++) {
+        const prc_row row = prc_layout_row(labelling->layout, j);
         for (size_t e = guess->first[j]; e < guess->first[j + 1]; e++) {
             memset(labels, 1 + (guess->value[e] < 0 ? NEGATIVE : POSITIVE), sizeof labels);
-            prc_labelling_set(labelling, guess->column[e], j, labels);
+            prc_labelling_set(labelling, &row, prc_row_find(&row, guess->column[e]), labels);
         }
     }
 }
@@ -130,7 +132,7 @@ static precisio_status start_scales(prc_context *context, const prc_chain *chain
             const double precision = guess.diagonal[j];
             v->unit[g * stride + j] = sqrt(precision);
             v->diagonal_rate[g * stride + j] = isnan(given_rate) ? DIAGONAL_RATE / precision : given_rate;
-            inflation[j] += precision * data->scatter[j * p + j] / fmax(data->n, 1) / chain->groups;
+            inflation[j] += precision * prc_group_squares(data, (int)j) / fmax(data->n, 1) / chain->groups;
         }
     }
     plan_visits(chain->p, inflation, guess.diagonal, v->extra_visits);
@@ -144,9 +146,9 @@ done:
  * where a clique of it would take a hidden factor's place. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
-    const view v = bind_view(chain->p, chain->groups, &(prc_arena){chain->state, 0});
+    const view v = bind_view(chain, &(prc_arena){chain->state, 0});
     const bool odd = chain->index % 2;
-    bool complete = odd;
+    bool complete = odd && !chain->layout.listed;
     double n = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
         complete &= lane->data.freedom > chain->p && !lane->data.unseen &&
@@ -211,7 +213,7 @@ static void update_slab(mixture *state, const prc_slab_sums *sums, prc_random *r
 
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
-    const view v = bind_view(chain->p, chain->groups, &(prc_arena){chain->state, 0});
+    const view v = bind_view(chain, &(prc_arena){chain->state, 0});
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
     const prc_slab_census census = prc_sparse_census(chain, &v.prior);
     update_slab(v.state, census.components, &chain->random);

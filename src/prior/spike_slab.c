@@ -19,21 +19,21 @@ typedef struct view {
     prc_sparse prior;
 } view;
 
-static view bind_view(int p, prc_arena *arena)
+static view bind_view(const prc_chain *chain, prc_arena *arena)
 {
+ const int p = chain->p;
     view v = {.state = PRC_TAKE(arena, spike_slab, 1)};
     v.prior.odds = v.prior.unit = v.ones = PRC_TAKE(arena, double, prc_padded(p));
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, p);
-    v.prior.labelling = prc_labelling_bind(p, 1, arena);
+    v.prior.labelling = prc_labelling_bind(chain, arena);
     v.prior.slab = (const prc_slab *)v.state;
     return v;
 }
 
-static size_t state_size(int p, int groups)
+static size_t state_size(const prc_chain *chain)
 {
-    (void)groups;
     prc_arena arena = {0};
-    bind_view(p, &arena);
+    bind_view(chain, &arena);
     return arena.used;
 }
 
@@ -41,7 +41,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
 {
     (void)context;
     const int p = chain->p;
-    const view v = bind_view(p, &(prc_arena){chain->state, 0});
+    const view v = bind_view(chain, &(prc_arena){chain->state, 0});
     *v.state = (spike_slab){{.count = 1, .weight = {1}, .sd = {sqrt(VARIANCE_SCALE)}}, p};
     for (int j = 0; j < p; j++) {
         v.ones[j] = 1;
@@ -55,7 +55,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
 {
     const int p = chain->p;
     prc_random *random = &chain->random;
-    view v = bind_view(p, &(prc_arena){chain->state, 0});
+    view v = bind_view(chain, &(prc_arena){chain->state, 0});
     v.prior.base = v.state->odds_against;
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
     const prc_slab_census census = prc_sparse_census(chain, &v.prior);

@@ -15,7 +15,8 @@ enum { REFRESH_INTERVAL = 64 };
 static void bind_lane(prc_lane *lane, const prc_group *source, bool tallied, prc_arena *arena)
 {
     prc_group_bind(&lane->data, source, arena);
-    lane->precision = PRC_TAKE(arena, double, prc_square(lane->data.p));
+    lane->tally.layout = prc_group_layout(&lane->data);
+    lane->precision = PRC_TAKE(arena, double, prc_layout_slots(&lane->tally.layout));
     lane->partners = PRC_TAKE(arena, prc_partner, lane->data.p * PRC_PARTNERS);
     if (tallied) {
         prc_tally_bind(&lane->tally, arena);
@@ -38,6 +39,7 @@ static void bind_chain(prc_chain *chain)
     for (int g = 0; g < chain->groups; g++) {
         bind_lane(&lanes[g], NULL, chain->tallied, &arena);
     }
+    chain->layout = prc_group_layout(&lanes->data);
 }
 
 static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *plan, int g)
@@ -55,6 +57,9 @@ static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *pla
 static bool start_precision(const prc_group *group, bool dense, double *precision)
 {
     const int p = group->p;
+    if (prc_group_is_wide(group)) {
+        return true; /* its model starts it */
+    }
     const double kept = dense ? fmin(0.999, group->n / (group->n + p)) : 0;
     for (int i = 0; i < p; i++) {
         for (int j = 0; dense && j < i; j++) {
@@ -79,7 +84,9 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
                       .warmup = warmup,
                       .tallied = plan != NULL,
                       .measured = target->program.statistic != NULL,
-                      .state_size = target->program.model->state_size(p, groups)};
+                      .layout = prc_group_layout(target->groups),
+.indefinite = prc_group_is_wide(target->groups)};
+ head.state_size = target->program.model->state_size(&head);
     prc_arena arena = {0};
     bind_head(&head, &arena);
     for (int g = 0; g < groups; g++) {
@@ -105,6 +112,7 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
             prc_tally_clear(&lanes[g].tally);
         }
     }
+    made->layout = prc_group_layout(&lanes->data);
     return target->program.model->start(context, made, target->parameters);
 }
 
@@ -120,7 +128,7 @@ void prc_chain_follow(prc_chain *chain, const prc_chain *leader)
 
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
-    for (int g = 0; work->stale && g < chain->groups; g++) {
+    for (int g = 0; work->stale && !chain->layout.listed && g < chain->groups; g++) {
         if (!prc_column_load(&work->columns[g], chain->lanes[g].precision, work->scratch)) {
             return PRC_FAIL(
                 context,
@@ -131,19 +139,30 @@ precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_wo
     return PRECISIO_OK;
 }
 
+void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row, const double *positive, const double *negative)
+{
+    if (work->tallying) {
+        prc_vector()->axpy(row->count, 1, positive, lane->tally.positive + row->first);
+        prc_vector()->axpy(row->count, 1, negative, lane->tally.negative + row->first);
+    }
+}
+
+precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j)
+{
+    const int interval = 256;
+    return (j + 1) % interval == 0 ? prc_progress(context, work->fraction) : PRECISIO_OK;
+}
+
 precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
                                        int group, double a, const double *positive,
                                        const double *negative)
 {
     prc_lane *lane = &chain->lanes[group];
-    const int p = chain->p, j = work->columns[group].j;
-    if (work->tallying) {
-        prc_vector()->axpy(p, 1, positive, lane->tally.positive + j * p);
-        prc_vector()->axpy(p, 1, negative, lane->tally.negative + j * p);
-    }
+    const prc_row row = prc_layout_row(&chain->layout, work->columns[group].j);
+    prc_chain_tally_signs(lane, work, &row, positive, negative);
     const double gamma = prc_random_gamma(&chain->random, lane->data.n / 2 + 1) * 2 / a;
     prc_column_close(&work->columns[group], lane->precision, gamma);
-    return j % 256 == 255 ? prc_progress(context, work->fraction) : PRECISIO_OK;
+    return prc_chain_heed(context, work, row.j);
 }
 
 static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_workspace *work,
@@ -151,7 +170,7 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
 {
     work->columns = PRC_TAKE(arena, prc_column, chain->groups);
     for (int g = 0; g < chain->groups; g++) {
-        prc_column_bind(work->columns ? &work->columns[g] : &(prc_column){0}, chain->p, arena);
+        prc_column_bind(work->columns ? &work->columns[g] : &(prc_column){0}, prc_layout_longest(&chain->layout), arena);
     }
     size_t observing = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
@@ -159,18 +178,19 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
             prc_group_has_latent(&lane->data) ? prc_latent_work_size(&lane->data) : 0;
         observing = own > observing ? own : observing;
     }
-    work->scratch = PRC_TAKE(arena, double, prc_square(chain->p));
-    work->sparse = prc_sparse_matrix_bind(chain->p, prc_square(chain->p), arena);
+    const size_t square = chain->layout.listed ? 0 : prc_square(chain->p);
+ work->scratch = PRC_TAKE(arena, double, square);
+    work->sparse = prc_sparse_matrix_bind(chain->p, prc_layout_slots(&chain->layout), arena);
     work->observing = PRC_TAKE(arena, double, observing);
-    work->moments = PRC_TAKE(arena, double, observing > 0 ? prc_square(chain->p) : 0);
-    work->own = prc_arena_take(arena, model->work_size(chain->p, chain->groups), 1);
+    work->moments = PRC_TAKE(arena, double, observing > 0 ? square : 0);
+    work->own = prc_arena_take(arena, model->work_size(chain), 1);
 }
 
 static void observe_lane(prc_chain *chain, prc_workspace *work, prc_lane *lane)
 {
-    if (prc_group_has_latent(&lane->data) && chain->sweep > 0 &&
+    if (prc_latent_needed(&lane->data.latent) && chain->sweep > 0 &&
         chain->sweep % prc_latent_interval(&lane->data) == 0) {
-        prc_sparse_matrix_load(&work->sparse, lane->precision);
+        prc_sparse_matrix_load(&work->sparse, &chain->layout, lane->precision);
         prc_latent_draw(
             &(prc_observation){&lane->data, &work->sparse, &chain->random, work->observing});
     }
@@ -183,18 +203,19 @@ static void tally_lane(const prc_program *program, prc_chain *chain, prc_workspa
     const prc_group *data = &lane->data;
     prc_draw draw = {.precision = lane->precision,
                      .covariance = chain->indefinite ? NULL : work->scratch,
-                     .count_signs = !program->model->tallies_signs};
+                     .data = data,
+.count_signs = !program->model->tallies_signs};
     if (draw.covariance && program->model->covariance) {
         program->model->covariance(chain, work, g, draw.covariance);
     } else if (draw.covariance) {
         prc_column_lower_covariance(&work->columns[g], draw.covariance);
     }
     prc_tally_measure(&lane->tally, program->statistic, &draw, &work->sparse);
-    if (prc_group_has_latent(data)) {
+    prc_factors_add_ties(data, lane->tally.ties);
+    if (prc_group_has_latent(data) && !prc_group_is_wide(data)) {
         draw.scatter = memcpy(work->moments, data->scatter, prc_square(chain->p) * sizeof(double));
         prc_latent_marginalize(data, data->n, work->moments, work->observing);
         prc_latent_marginalize(data, 1, work->scratch, work->observing);
-        prc_factors_add_ties(data, lane->tally.ties);
     }
     prc_tally_add(&lane->tally, &draw, &chain->random);
 }

@@ -29,7 +29,7 @@ typedef struct prc_partner {
 /* One group's part of a chain. */
 typedef struct prc_lane {
     prc_group data; /* what is latent in it is drawn between sweeps */
-    double *precision;
+    double *precision; /* in the slots of the layout */
     prc_partner *partners; /* PRC_PARTNERS for each variable */
     prc_tally tally;
 } prc_lane;
@@ -38,13 +38,14 @@ typedef struct prc_chain {
     size_t size; /* of the whole block */
     prc_model_id model;
     int p, groups;
+    prc_layout layout; /* of its matrices, and of its lanes' data */
     int index;          /* among the chains of its run */
     int64_t sweep;      /* sweeps done */
     int64_t warmup;     /* a model may adapt while sweep < warmup */
     int64_t stop;       /* prc_chains_run goes on until this sweep */
     bool tallied;       /* without tallies, only the model's state remembers anything */
     bool measured;      /* its program has a statistic */
-    bool indefinite;    /* set by a model whose matrices need have no inverse */
+    bool indefinite;    /* its matrices need have no inverse */
     int64_t tally_from; /* the first sweep that is tallied */
     size_t state_size;
     prc_random random;
@@ -68,8 +69,9 @@ typedef struct prc_model {
     prc_model_id id;
     bool sparse;        /* most entries of a draw are zero */
     bool tallies_signs; /* it adds to `positive` and `negative`; else the signs drawn are counted */
-    size_t (*state_size)(int p, int groups);
-    size_t (*work_size)(int p, int groups);
+    /* Of the chain, the first sees only `p`, `groups` and the sizes in `layout`. */
+    size_t (*state_size)(const prc_chain *chain);
+    size_t (*work_size)(const prc_chain *chain);
     /* Sets up the state, and may replace the lanes' starting matrices: even chains have diagonal
      * ones and odd chains dense ridge estimates. `parameters` is whatever the model needs. */
     precisio_status (*start)(prc_context *context, prc_chain *chain, const void *parameters);
@@ -113,6 +115,11 @@ void prc_chain_follow(prc_chain *chain, const prc_chain *leader);
 
 /* For a sweep to call first: loads each lane's matrix into its column if the columns are stale. */
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work);
+
+/* Adds the sign probabilities of a column's entries to the lane's tally, if this sweep counts. */
+void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row, const double *positive, const double *negative);
+/* After column j: at large p, checks for an interrupt now and then. */
+precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j);
 
 /* Ends the open column of a lane, whose conditional has a = S_jj + the diagonal's rate:
  * tallies its entries' sign probabilities, draws gamma, and at large p checks for an interrupt. */

@@ -17,9 +17,9 @@ typedef struct scan_vectors {
 #define PRC_SIMD_SOURCE "sampler/dense.inc"
 #include "base/simd_each.h"
 
-size_t prc_dense_work_size(int p, int groups)
+size_t prc_dense_work_size(const prc_chain *chain)
 {
-    (void)groups;
+    const int p = chain->p;
     return 7 * (size_t)prc_padded(p) * sizeof(double);
 }
 

@@ -17,7 +17,7 @@ typedef struct prc_dense {
     double (*log_density)(void *chain, int i, int j, double value);
 } prc_dense;
 
-size_t prc_dense_work_size(int p, int groups);
+size_t prc_dense_work_size(const prc_chain *chain);
 precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                 const prc_dense *prior);
 

@@ -55,7 +55,7 @@ static precisio_status tally_chain(prc_context *context, void *shared, int chain
                                d + 1, chain + 1, fault ? fault : "is not positive definite"));
         }
         prc_tally *tally = all->posterior->tallies[chain];
-        const prc_draw draw = {precision, covariance, NULL, true};
+        const prc_draw draw = {precision, covariance, NULL, true, NULL};
         prc_tally_measure(tally, all->target->program.statistic, &draw, &sparse);
         prc_tally_add(tally, &draw, &random);
         PRC_TRY(prc_progress(context, (double)d / (double)all->length));
@@ -68,7 +68,7 @@ done:
 static bool new_tallies(prc_pool *pool, const prc_tally_plan *plan, prc_posterior *posterior)
 {
     for (int c = 0; c < posterior->chains; c++) {
-        prc_tally tally = {.p = posterior->p, .plan = *plan};
+        prc_tally tally = {.p = posterior->p, .layout.p = posterior->p, .plan = *plan};
         prc_arena arena = {0};
         prc_tally_bind(&tally, &arena);
         if (!prc_arena_allocate(&arena, pool)) {
@@ -87,13 +87,14 @@ precisio_status prc_posterior_from_draws(prc_context *context, prc_pool *pool,
 {
     precisio_status status;
     const int p = draws->p, chains = draws->chains;
+    const prc_layout layout = {.p = p};
     const prc_statistic *statistic = target->program.statistic;
     const prc_tally_plan plan = {.draws = (int64_t)draws->length,
                                  .future_n = future_n,
-                                 .watched = prc_pairs_to_watch(p, false),
+                                 .watched = prc_pairs_to_watch(&layout, false),
                                  .figures = statistic ? statistic->figures : 0};
     double *scratch = PRC_NEW(pool, double, 2 * prc_square(p));
-    if (!prc_posterior_new(pool, p, chains, posterior) || !new_tallies(pool, &plan, posterior)) {
+    if (!prc_posterior_new(pool, &layout, chains, posterior) || !new_tallies(pool, &plan, posterior)) {
         return PRC_NO_MEMORY(context);
     }
     pass all = {draws->matrices, draws->length, scale, posterior, target};

@@ -2,30 +2,29 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/matrix.h"
 #include "sampler/sparse.h"
 
-prc_labelling prc_labelling_bind(int p, int groups, prc_arena *arena)
+prc_labelling prc_labelling_bind(const prc_chain *chain, prc_arena *arena)
 {
-    prc_labelling labelling = {.p = p, .groups = groups};
-    labelling.patterns = PRC_TAKE(arena, uint8_t, prc_square(p));
-    labelling.labels = PRC_TAKE(arena, uint8_t, prc_square(p) * groups);
-    labelling.degree = PRC_TAKE(arena, int, p);
+    prc_labelling labelling = {&chain->layout, chain->groups, .slots = prc_layout_slots(&chain->layout)};
+    labelling.patterns = PRC_TAKE(arena, uint8_t, labelling.slots);
+    labelling.labels = PRC_TAKE(arena, uint8_t, labelling.slots * chain->groups);
+    labelling.degree = PRC_TAKE(arena, int, chain->p);
     return labelling;
 }
 
-int prc_labelling_set(const prc_labelling *labelling, int i, int j, const uint8_t *labels)
+int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k, const uint8_t *labels)
 {
-    const size_t p = (size_t)labelling->p, own = j * p + i, twin = i * p + j;
+    const size_t own = row->first + k, twin = prc_layout_twin(labelling->layout, row, k);
     uint8_t pattern = labels[0];
     for (size_t g = 0; g < (size_t)labelling->groups; g++) {
-        labelling->labels[g * p * p + own] = labelling->labels[g * p * p + twin] = labels[g];
+        labelling->labels[g * labelling->slots + own] = labelling->labels[g * labelling->slots + twin] = labels[g];
         pattern = labels[g] == labels[0] ? pattern : PRC_MIXED;
     }
     const int gained = (pattern > 0) - (labelling->patterns[own] > 0);
     labelling->patterns[own] = labelling->patterns[twin] = pattern;
-    labelling->degree[i] += gained;
-    labelling->degree[j] += gained;
+    labelling->degree[prc_row_other(row, k)] += gained;
+    labelling->degree[row->j] += gained;
     return gained;
 }
 
@@ -49,29 +48,30 @@ void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete)
     uint8_t labels[PRECISIO_MAX_GROUPS];
     memset(labels, prior->slab->count, sizeof labels);
     for (int j = 0; complete && j < p; j++) {
+        const prc_row row = prc_layout_row(&chain->layout, j);
         for (int i = 0; i < j; i++) {
-            if (chain->lanes->precision[(size_t)j * p + i] != 0) {
-                prc_labelling_set(&prior->labelling, i, j, labels);
+            if (chain->lanes->precision[row.first + i] != 0) {
+                prc_labelling_set(&prior->labelling, &row, i, labels);
             }
         }
     }
     for (int g = 0; !complete && g < chain->groups; g++) {
         const prc_group *data = &chain->lanes[g].data;
         const double *rates = prior->diagonal_rate + g * prc_padded(p);
-        double *precision = memset(chain->lanes[g].precision, 0, prc_square(p) * sizeof(double));
-        for (size_t j = 0; j < (size_t)p; j++) {
-            precision[j * p + j] = (data->n + 2) / (data->scatter[j * p + j] + rates[j]);
+        double *precision = memset(chain->lanes[g].precision, 0, prior->labelling.slots * sizeof(double));
+        for (int j = 0; j < p; j++) {
+            precision[prc_layout_diagonal(&chain->layout, j)] = (data->n + 2) / (prc_group_squares(data, j) + rates[j]);
         }
     }
 }
 
-static void count_edge(prc_chain *chain, const prc_sparse *prior, int i, int j, prc_slab_census *census)
+static void count_edge(prc_chain *chain, const prc_sparse *prior, const prc_row *row, int k, prc_slab_census *census)
 {
-    const size_t e = (size_t)j * chain->p + i;
+    const size_t e = row->first + k;
     uint8_t labels[PRECISIO_MAX_GROUPS] = {0};
     double separately;
     for (int g = 0; g < chain->groups; g++) {
-        labels[g] = prior->labelling.labels[g * prc_square(chain->p) + e];
+        labels[g] = prior->labelling.labels[g * prior->labelling.slots + e];
     }
     const double weight = prc_slab_weigh(prior->slab, chain->groups, labels, &separately);
     const bool separate = separately > 0 && weight * prc_random_uniform(&chain->random) <= separately;
@@ -81,7 +81,7 @@ static void count_edge(prc_chain *chain, const prc_sparse *prior, int i, int j, 
         if (labels[g]) {
             prc_slab_sums *own = &census->components[labels[g] - 1];
             const double *unit = prior->unit + g * prc_padded(chain->p);
-            const double x = chain->lanes[g].precision[e] / unit[i] / unit[j];
+            const double x = chain->lanes[g].precision[e] / unit[prc_row_other(row, k)] / unit[row->j];
             own->draws += separate || g == 0;
             own->count += x != 0; /* a pair that the group does not see has no value */
             own->sum += x;
@@ -94,10 +94,11 @@ prc_slab_census prc_sparse_census(prc_chain *chain, const prc_sparse *prior)
 {
     prc_slab_census census = {0};
     for (int j = 0; j < chain->p; j++) {
-        const uint8_t *patterns = prior->labelling.patterns + (size_t)j * chain->p;
-        for (int i = 0; i < j; i++) {
-            if (patterns[i]) {
-                count_edge(chain, prior, i, j, &census);
+        const prc_row row = prc_layout_row(&chain->layout, j);
+        const uint8_t *patterns = prior->labelling.patterns + row.first;
+        for (int k = 0; k < row.count && prc_row_other(&row, k) <= j; k++) {
+            if (patterns[k]) {
+                count_edge(chain, prior, &row, k, &census);
             }
         }
     }

@@ -8,9 +8,10 @@
 #include "base/sort.h"
 #include "base/vector.h"
 
-bool prc_posterior_new(prc_pool *pool, int p, int chains, prc_posterior *posterior)
+bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains, prc_posterior *posterior)
 {
-    const size_t size = prc_square(p), pairs = prc_pair_count(p);
+    const int p = layout->p;
+    const size_t pairs = prc_layout_pairs(layout);
     *posterior = (prc_posterior){.p = p,
                                  .n = NAN,
                                  .best_fit = NAN,
@@ -21,23 +22,34 @@ bool prc_posterior_new(prc_pool *pool, int p, int chains, prc_posterior *posteri
                                  .pcor_sd = PRC_NEW(pool, double, pairs),
                                  .positive = PRC_NEW(pool, double, pairs),
                                  .negative = PRC_NEW(pool, double, pairs),
-                                 .precision = PRC_NEW(pool, double, size),
-                                 .covariance = PRC_NEW(pool, double, size),
+                                 .diagonal = PRC_NEW(pool, double, p),
                                  .tallies = PRC_NEW(pool, prc_tally *, chains)};
-    for (int j = 0; !pool->failed && j < p; j++) {
-        for (int i = 0; i < j; i++) {
-            posterior->pairs[prc_pair_index(i, j)] = (prc_pair){i, j};
+    if (layout->listed) {
+        posterior->slots = PRC_NEW(pool, size_t, pairs);
+    } else {
+        posterior->precision = PRC_NEW(pool, double, prc_square(p));
+        posterior->covariance = PRC_NEW(pool, double, prc_square(p));
+    }
+    for (int j = 0, pair = 0; !pool->failed && j < p; j++) {
+        const prc_row row = prc_layout_row(layout, j);
+        for (int k = 0; k < row.count; k++) {
+            if (prc_row_other(&row, k) < j) {
+                if (posterior->slots) {
+                    posterior->slots[pair] = row.first + k;
+                }
+                posterior->pairs[pair++] = (prc_pair){prc_row_other(&row, k), j};
+            }
         }
     }
     return !pool->failed;
 }
 
-int prc_pairs_to_watch(int p, bool sparse)
+/* Room for a graph of 32 neighbours a variable, or 8 in a wide table; and where no entry is zero, for
+ * all pairs of 181 variables. */
+int prc_pairs_to_watch(const prc_layout *layout, bool sparse)
 {
-    /* Room for a graph of 32 neighbours a variable; and where no entry is zero, for all pairs of
-     * 181 variables. */
-    const int per_variable = 16, least = sparse ? 2048 : 16384;
-    return per_variable * p > least ? per_variable * p : least;
+    const int wanted = layout->p * (layout->listed ? 4 : 16), least = sparse ? 2048 : 16384;
+    return wanted > least ? wanted : least;
 }
 
 /* The mean of the tallies' triangle at `field`, times `factor`. */
@@ -58,11 +70,13 @@ prc_pair_means prc_chain_means(const prc_posterior *posterior, int chain, size_t
     const prc_tally *tally = posterior->tallies[chain];
     const size_t p = (size_t)posterior->p, i = posterior->pairs[pair].i,
                  j = posterior->pairs[pair].j;
+    const size_t slot = posterior->slots ? posterior->slots[pair] : j * p + i;
+    const size_t twin = posterior->slots ? tally->layout.twin[slot] : i * p + j;
     const double share = 1 / (double)tally->count;
     /* An entry of K has the sign opposite to that of its partial correlation. */
     return (prc_pair_means){tally->pcor[pair] * share, tally->pcor_square[pair] * share,
-                            (tally->negative[i * p + j] + tally->negative[j * p + i]) * share / 2,
-                            (tally->positive[i * p + j] + tally->positive[j * p + i]) * share / 2};
+                            (tally->negative[twin] + tally->negative[slot]) * share / 2,
+                            (tally->positive[twin] + tally->positive[slot]) * share / 2};
 }
 
 static void merge_pair(prc_posterior *posterior, size_t pair)
@@ -81,15 +95,39 @@ static void merge_pair(prc_posterior *posterior, size_t pair)
     posterior->negative[pair] = sum.negative * share < 1 ? sum.negative * share : 1;
 }
 
-static void merge_ties(prc_posterior *posterior)
+/* Of an observed variable. A wide table has no mean covariance, so there the last draw stands in. */
+static double variance_of(const prc_posterior *posterior, size_t j)
 {
-    const size_t p = (size_t)posterior->p, size = p * posterior->tallies[0]->factors;
-    for (size_t e = 0; e < size; e++) {
-        double sum = 0;
-        for (int c = 0; c < posterior->chains; c++) {
-            sum += posterior->tallies[c]->ties[e] / (double)posterior->draws / posterior->chains;
+    if (posterior->covariance) {
+        return posterior->covariance[j * (posterior->p + 1)];
+    }
+    const prc_group *data = posterior->data;
+    double variance = prc_group_squares(data, (int)j) / data->n;
+    for (size_t f = 0; f < (size_t)data->latent.factors.count; f++) {
+        variance += pow(posterior->ties[f * data->p + j], 2);
+    }
+    return variance;
+}
+
+static void merge_vectors(prc_posterior *posterior)
+{
+    const size_t p = (size_t)posterior->p, factors = (size_t)posterior->tallies[0]->factors;
+    const double share = 1 / (double)posterior->draws / posterior->chains;
+    for (size_t j = 0; j < p; j++) {
+        posterior->diagonal[j] = 0;
+        for (size_t f = 0; f < factors; f++) {
+            posterior->ties[f * p + j] = 0;
         }
-        posterior->ties[e] = sum / sqrt(posterior->covariance[e % p * (p + 1)]);
+        for (int c = 0; c < posterior->chains; c++) {
+            posterior->diagonal[j] += share * posterior->tallies[c]->diagonal[j];
+            for (size_t f = 0; f < factors; f++) {
+                posterior->ties[f * p + j] += share * posterior->tallies[c]->ties[f * p + j];
+            }
+        }
+        const double deviation = factors > 0 ? sqrt(variance_of(posterior, j)) : 1;
+        for (size_t f = 0; f < factors; f++) {
+            posterior->ties[f * p + j] /= deviation;
+        }
     }
 }
 
@@ -101,13 +139,14 @@ void prc_posterior_merge(prc_posterior *posterior)
     for (size_t pair = 0; pair < posterior->pair_count; pair++) {
         merge_pair(posterior, pair);
     }
-    average(posterior, offsetof(prc_tally, precision), 1, posterior->precision);
-    average(posterior, offsetof(prc_tally, covariance), 1, posterior->covariance);
-    if (data && prc_group_has_latent(data)) {
-        average(posterior, offsetof(prc_tally, scatter), data->freedom / data->n,
-                posterior->scatter);
-        merge_ties(posterior);
+    if (posterior->covariance) {
+        average(posterior, offsetof(prc_tally, precision), 1, posterior->precision);
+        average(posterior, offsetof(prc_tally, covariance), 1, posterior->covariance);
     }
+    if (posterior->covariance && data && prc_group_has_latent(data)) {
+        average(posterior, offsetof(prc_tally, scatter), data->freedom / data->n, posterior->scatter);
+    }
+    merge_vectors(posterior);
 }
 
 /* The mean loss under the tallies' present reference. */

@@ -21,7 +21,7 @@ static double square_correlation(const prc_group *data, int i, int j)
 void prc_pairs_find(prc_lane *lane)
 {
     const int p = lane->data.p;
-    for (int i = 0; i < p; i++) {
+    for (int i = 0; !prc_group_is_wide(&lane->data) && i < p; i++) {
         prc_partner *own = lane->partners + i * PRC_PARTNERS;
         for (int j = 0; j < p && lane->data.n > 0; j++) {
             prc_partner next = {j, j == i || !prc_group_sees(&lane->data, i, j) ? 0 : square_correlation(&lane->data, i, j)};

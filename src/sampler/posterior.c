@@ -19,6 +19,9 @@ static const double CAP_WORK = 3e11, SCAN_WORK = 300;
 enum { FEWEST_DRAWS = 128, MOST_FIRST_DRAWS = 1024 };
 static const double FIRST_WORK = 1.5e8;
 
+/* A wide table has so many edges that the tests are sharp from the start. */
+enum { WIDE_DRAWS = 100, WIDE_CAP = 2048 };
+
 /* Chains are stuck when their edges' probabilities have this error, three times the limit, after so
  * many rounds in a row. */
 static const double APART = 0.09;
@@ -38,17 +41,18 @@ typedef struct run {
 static int64_t affordable_draws(const prc_target *target, double work, double least, double most)
 {
     const double p = target->groups->p;
-    return (int64_t)fmin(most, fmax(least, work / (p * p * (p + SCAN_WORK) * target->group_count)));
+    const double sweep = p * p * (p + SCAN_WORK) * target->group_count;
+    return (int64_t)fmin(most, fmax(least, work / sweep));
 }
 
 static int64_t most_draws(const prc_target *target)
 {
-    return affordable_draws(target, CAP_WORK, LEAST_CAP, MOST_DRAWS);
+    return prc_group_is_wide(target->groups) ? WIDE_CAP : affordable_draws(target, CAP_WORK, LEAST_CAP, MOST_DRAWS);
 }
 
 static int64_t first_draws(const prc_target *target)
 {
-    return affordable_draws(target, FIRST_WORK, FEWEST_DRAWS, MOST_FIRST_DRAWS) / 2 * 2;
+    return prc_group_is_wide(target->groups) ? WIDE_DRAWS : affordable_draws(target, FIRST_WORK, FEWEST_DRAWS, MOST_FIRST_DRAWS) / 2 * 2;
 }
 
 /* Runs to `stop`, then brings the posteriors and their references up to date. */
@@ -194,7 +198,7 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
         if (c == 0) {                          /* its pages are still mostly untouched */
             const double bytes =
                 (double)r->chains[0]->size * r->count +
-                other_matrices * sizeof(double) * prc_square(p) * target->group_count;
+                other_matrices * sizeof(double) * (double)prc_layout_slots(&r->chains[0]->layout) * target->group_count;
             PRC_TRY(prc_check_memory(r->context, bytes,
                                      "use fewer chains or variables, or save fewer draws"));
         }
@@ -203,16 +207,18 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
     for (int g = 0; g < target->group_count; g++) {
         prc_posterior *posterior = &r->posteriors[g];
         const prc_group *group = &r->chains[0]->lanes[g].data;
-        prc_posterior_new(pool, p, r->count, posterior);
+        prc_posterior_new(pool, &r->chains[0]->layout, r->count, posterior);
         posterior->n = group->freedom;
         posterior->data = group;
-        posterior->scatter = prc_pool_copy(pool, group->scatter, prc_square(p), sizeof(double));
+        posterior->scatter = group->scatter ? prc_pool_copy(pool, group->scatter, prc_square(p), sizeof(double)) : NULL;
         posterior->ties = PRC_NEW(pool, double, group->latent.factors.count *p);
         PRC_TRY(PRC_CHECK(r->context, pool));
         for (int c = 0; c < r->count; c++) {
             posterior->tallies[c] = &r->chains[c]->lanes[g].tally;
+            if (group->scatter) {
             memcpy(r->scratch, r->chains[0]->lanes[g].precision, prc_square(p) * sizeof(double));
             prc_tally_refer(posterior->tallies[c], r->scratch);
+            }
         }
     }
 done:
@@ -225,6 +231,7 @@ precisio_status prc_posterior_sample(prc_context *context, prc_pool *pool, const
     precisio_status status;
     const int p = target->groups->p;
     const prc_program *program = &target->program;
+    const prc_layout layout = prc_group_layout(target->groups);
     const bool fixed = schedule->draws > 0;
     const int64_t warmup = schedule->warmup >= 0 ? schedule->warmup : first_draws(target) / 2;
     const prc_tally_plan plan = {.draws = fixed ? schedule->draws : most_draws(target),
@@ -232,7 +239,7 @@ precisio_status prc_posterior_sample(prc_context *context, prc_pool *pool, const
                                           : fixed               ? (int)schedule->draws
                                                                 : SAVED_BY_DEFAULT,
                                  .future_n = schedule->future_n,
-                                 .watched = prc_pairs_to_watch(p, program->model->sparse),
+                                 .watched = prc_pairs_to_watch(&layout, program->model->sparse),
                                  .figures = program->statistic ? program->statistic->figures : 0};
     prc_pool scratch = {0};
     run r = {.context = context,
@@ -241,7 +248,7 @@ precisio_status prc_posterior_sample(prc_context *context, prc_pool *pool, const
              .count = schedule->chains,
              .chains = PRC_NEW(pool, prc_chain *, schedule->chains),
              .posteriors = posteriors,
-             .scratch = PRC_NEW(&scratch, double, 2 * prc_square(p)),
+             .scratch = PRC_NEW(&scratch, double, layout.listed ? 0 : 2 * prc_square(p)),
              .horizon = warmup + (fixed ? schedule->draws : first_draws(target))};
     /* A saved draw is a triangle in its chain and a whole matrix in the result. */
     const double saved = (double)plan.saved * r.count * target->group_count * prc_square(p);

@@ -6,6 +6,7 @@
 #include "base/matrix.h"
 #include "base/vector.h"
 #include "sampler/pair.h"
+#include "sampler/pseudo.h"
 
 /* In a dense graph a column is cut into ranges with about this many neighbours each, which keeps
  * the sweep at O(p^3). A short column is cheap whole. */
@@ -20,11 +21,13 @@ static const double PAIR_SQUARE = 0.4;
 /* One group's side of the open column. */
 typedef struct side {
     prc_column *column;
-    const double *unit;
+    prc_pseudo pseudo; /* of a wide table */
+    const double *units; /* of every variable */
+    const double *unit; /* of each entry */
     double a;
     const bool *unseen; /* NULL, or for each entry: it has a label, but stays zero */
     /* For each entry. The prior's precision is zero unless the entry is active. */
-    double *scatter, *seen, *prior_precision, *prior_shift;
+    double *scatter, *seen, *listed_units, *prior_precision, *prior_shift;
     double *pivots, *targets, *positive, *negative;
     /* For each active entry of the range. */
     int count, *active;
@@ -38,7 +41,9 @@ typedef struct side {
 typedef struct scan {
     const prc_sparse *prior;
     prc_random *random;
-    int p, groups, j;
+    int p, groups;
+    prc_row row; /* the open column; its entries are numbered as its slots are */
+    int j;       /* the entry of its diagonal */
     int stride, first, end;
     int edges;
     bool signs;
@@ -51,42 +56,56 @@ typedef struct scan {
     int group; /* whose pairs are being stepped */
 } scan;
 
-static void bind_side(side *own, int p, prc_arena *arena)
+static void bind_side(side *own, const prc_group *data, int p, prc_arena *arena)
 {
     const size_t stride = (size_t)prc_padded(p);
-    double **vectors[] = {&own->scatter, &own->seen,    &own->prior_precision, &own->prior_shift,
+    double **vectors[] = {&own->scatter, &own->seen, &own->listed_units,    &own->prior_precision, &own->prior_shift,
                           &own->pivots,  &own->targets, &own->positive,        &own->negative};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         *vectors[v] = PRC_TAKE(arena, double, stride);
     }
     own->active = PRC_TAKE(arena, int, p);
-    own->rows = PRC_TAKE(arena, double, p *stride);
-    own->swept = PRC_TAKE(arena, double, p *stride);
+    own->rows = PRC_TAKE(arena, double, p * stride);
+    own->swept = PRC_TAKE(arena, double, p * stride);
+    if (prc_group_is_wide(data)) {
+ prc_pseudo_bind(&own->pseudo, data, arena);
+ }
 }
 
-static void bind_scan(scan *s, prc_arena *arena)
+static void bind_scan(scan *s, const prc_chain *chain, prc_arena *arena)
 {
     double **vectors[] = {&s->odds, &s->uniforms, &s->patterns, &s->spare};
-    s->stride = prc_padded(s->p);
+    const int longest = prc_layout_longest(&chain->layout);
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
-        *vectors[v] = PRC_TAKE(arena, double, s->stride);
+        *vectors[v] = PRC_TAKE(arena, double, prc_padded(longest));
     }
     s->sides = PRC_TAKE(arena, side, s->groups);
     for (int g = 0; g < s->groups; g++) {
-        bind_side(s->sides ? &s->sides[g] : &(side){0}, s->p, arena);
+        bind_side(s->sides ? &s->sides[g] : &(side){0}, &chain->lanes[g].data, longest, arena);
     }
 }
 
-size_t prc_sparse_work_size(int p, int groups)
+size_t prc_sparse_work_size(const prc_chain *chain)
 {
     prc_arena arena = {0};
-    bind_scan(&(scan){.p = p, .groups = groups}, &arena);
+    bind_scan(&(scan){.groups = chain->groups}, chain, &arena);
     return arena.used;
 }
 
-static int label_of(const scan *s, int group, int i, int j)
+static int label_of(const scan *s, int group, int i)
 {
-    return s->prior->labelling.labels[((size_t)group * s->p + j) * s->p + i];
+    return s->prior->labelling.labels[group * s->prior->labelling.slots + s->row.first + i];
+}
+
+/* Puts entry i in the first free slot, with its row of Q. */
+static void fetch(const scan *s, side *own, int i)
+{
+    own->active[own->count] = i;
+    if (s->row.others) {
+        prc_pseudo_row(&own->pseudo, i, own->rows + own->count * s->stride);
+    } else {
+        prc_column_row(own->column, i, own->rows + own->count * s->stride);
+    }
 }
 
 static bool sees(const side *own, int i)
@@ -104,7 +123,7 @@ static void set_prior(const scan *s, side *own, int i, int label)
 static void set_own_odds(scan *s)
 {
     const prc_sparse *prior = s->prior;
-    const int degree = prior->labelling.degree[s->j];
+    const int degree = prior->labelling.degree[s->row.j];
     s->odds_to_join = prior->odds[degree] / (prior->base + prior->per_edge * s->edges);
     s->odds_to_stay =
         degree > 0 ? prior->odds[degree - 1] / (prior->base + prior->per_edge * (s->edges - 1)) : 0;
@@ -123,7 +142,7 @@ static void set_entry(const scan *s, side *own, int slot, double value)
 static void clear_range(scan *s, int end)
 {
     const prc_sparse *prior = s->prior;
-    const uint8_t *patterns = prior->labelling.patterns + (size_t)s->j * s->p;
+    const uint8_t *patterns = prior->labelling.patterns + s->row.first;
     for (side *own = s->sides; own < s->sides + s->groups; own++) {
         own->count = 0;
         own->fetched = -1;
@@ -131,12 +150,11 @@ static void clear_range(scan *s, int end)
     }
     for (int i = s->first; i < end; i++) {
         s->patterns[i] = patterns[i];
-        s->odds[i] = prior->odds[prior->labelling.degree[i] - (patterns[i] > 0)];
+        s->odds[i] = prior->odds[prior->labelling.degree[prc_row_other(&s->row, i)] - (patterns[i] > 0)];
         for (int g = 0; patterns[i] && g < s->groups; g++) {
             side *own = &s->sides[g];
-            if (label_of(s, g, i, s->j) && sees(own, i)) {
-                own->active[own->count] = i;
-                prc_column_row(own->column, i, own->rows + own->count * s->stride);
+            if (label_of(s, g, i) && sees(own, i)) {
+ fetch(s, own, i);
                 set_entry(s, own, own->count++, 0);
             }
         }
@@ -204,59 +222,89 @@ static int choose_edge(scan *s, int end)
 #define PRC_SIMD_SOURCE "sampler/sparse.inc"
 #include "base/simd_each.h"
 
+static double rate_of(const scan *s, int group)
+{
+    return s->prior->diagonal_rate[group * prc_padded(s->p) + s->row.j];
+}
+
 static void open_side(scan *s, prc_lane *lane, int g)
 {
     side *own = &s->sides[g];
-    const size_t row = (size_t)s->j * s->p;
-    memcpy(own->scatter, lane->data.scatter + row, s->p * sizeof(double));
-    own->a = own->scatter[s->j] + s->prior->diagonal_rate[g * s->stride + s->j];
-    own->unseen = lane->data.unseen ? lane->data.unseen + row : NULL;
-    for (int i = 0; own->unseen && i < s->p; i++) {
+    const prc_row *row = &s->row;
+    own->unseen = lane->data.unseen ? lane->data.unseen + row->first : NULL;
+    for (int i = 0; own->unseen && i < row->count; i++) {
         own->seen[i] = !own->unseen[i];
     }
-    prc_column_open(own->column, lane->precision, s->j);
+    if (row->others) {
+        for (int i = 0; i < s->stride; i++) {
+            own->listed_units[i] = i < row->count ? own->units[row->others[i]] : 0;
+        }
+        own->unit = own->listed_units;
+        own->a = 1;
+        prc_pseudo_open(&own->pseudo, row, own->column, own->scatter);
+    } else {
+        memcpy(own->scatter, lane->data.scatter + row->first, s->p * sizeof(double));
+        own->unit = own->units;
+        own->a = own->scatter[row->j] + rate_of(s, g);
+        prc_column_open(own->column, lane->precision, row->j);
+    }
 }
 
-static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                    scan *s)
+static precisio_status close_side(prc_context *context, prc_chain *chain, prc_workspace *work, scan *s, int g)
+{
+    side *own = &s->sides[g];
+    if (!s->row.others) {
+        return prc_chain_close_column(context, chain, work, g, own->a, own->positive, own->negative);
+    }
+    prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
+    prc_pseudo_close(&own->pseudo, own->column->beta, rate_of(s, g), s->random);
+    return prc_chain_heed(context, work, s->row.j);
+}
+
+/* The ranges may depend on the rest of the graph, which this step leaves alone. A list of candidates
+ * is one range. */
+static int range_length(const scan *s)
+{
+    const int ranges = 1 + 2 * (s->edges - s->prior->labelling.degree[s->row.j]) / s->p / NEIGHBOURS_PER_RANGE;
+    return s->row.others ? s->stride : prc_padded((int)fmax(ceil((double)s->p / ranges), SHORTEST_RANGE));
+}
+
+static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_workspace *work, scan *s, int j)
 {
     precisio_status status = PRECISIO_OK;
-    const int p = s->p;
-    /* The ranges may depend on the rest of the graph, which this step leaves alone. */
-    const int ranges =
-        1 + 2 * (s->edges - s->prior->labelling.degree[s->j]) / p / NEIGHBOURS_PER_RANGE;
-    const int length = prc_padded((int)fmax(ceil((double)p / ranges), SHORTEST_RANGE));
+    s->row = prc_layout_row(&chain->layout, j);
+    s->j = s->row.diagonal;
+    s->stride = prc_padded(s->row.count);
+    const int length = range_length(s);
     for (int g = 0; g < s->groups; g++) {
         open_side(s, &chain->lanes[g], g);
     }
     prc_random_uniforms(s->random, s->stride, s->uniforms);
     set_own_odds(s);
-    for (s->first = 0; s->first < p; s->first = s->end) {
+    for (s->first = 0; s->first < s->row.count; s->first = s->end) {
         s->end = s->first + length < s->stride ? s->first + length : s->stride;
         PRC_SIMD_PICK(scan_range)(s);
     }
     for (int g = 0; g < s->groups && status == PRECISIO_OK; g++) {
-        const side *own = &s->sides[g];
-        status =
-            prc_chain_close_column(context, chain, work, g, own->a, own->positive, own->negative);
+        status = close_side(context, chain, work, s, g);
     }
     return status;
 }
 
 /* Each component's share of the prior density at K_ij = value in the group being stepped, given the
  * others' labels, which are written. Returns their sum over the prior weight of a zero there. */
-static double slab_shares(const scan *s, int i, int j, double value, uint8_t *labels,
+static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels,
                           double *shares)
 {
     const prc_sparse *prior = s->prior;
     const prc_slab *slab = prior->slab;
-    const int *degree = prior->labelling.degree,
-              own = prior->labelling.patterns[(size_t)j * s->p + i] > 0;
-    const double unit = s->sides[s->group].unit[i] * s->sides[s->group].unit[j];
+    s->row = prc_layout_row(prior->labelling.layout, j);
+    const int *degree = prior->labelling.degree, own = prior->labelling.patterns[s->row.first + i] > 0;
+    const double unit = s->sides[s->group].units[i] * s->sides[s->group].units[j];
     bool elsewhere = false;
     double sum = 0, unused;
     for (int g = 0; g < s->groups; g++) {
-        labels[g] = g == s->group ? 0 : (uint8_t)label_of(s, g, i, j);
+        labels[g] = g == s->group ? 0 : (uint8_t)label_of(s, g, i);
         elsewhere |= labels[g] > 0;
     }
     const double zero = elsewhere
@@ -288,13 +336,13 @@ static void pair_changed(void *user, int i, int j, double value)
     slab_shares(s, i, j, value, labels, shares);
     labels[s->group] =
         value == 0 ? 0 : (uint8_t)(1 + prc_random_choice(s->random, s->prior->slab->count, shares));
-    s->edges += prc_labelling_set(&s->prior->labelling, i, j, labels);
+    s->edges += prc_labelling_set(&s->prior->labelling, &s->row, i, labels);
 }
 
-static void start_scan(scan *s, prc_workspace *work)
+static void start_scan(scan *s, prc_chain *chain, prc_workspace *work)
 {
     const prc_slab *slab = s->prior->slab;
-    bind_scan(s, &(prc_arena){work->own, 0});
+    bind_scan(s, chain, &(prc_arena){work->own, 0});
     for (int c = 0; c < slab->count; c++) {
         const double z = slab->mean[c] / slab->sd[c];
         s->slab_precision[c] = 1 / (slab->sd[c] * slab->sd[c]);
@@ -304,7 +352,10 @@ static void start_scan(scan *s, prc_workspace *work)
     s->separate = slab->separate / (1 - pow(PRC_LACKING, s->groups));
     for (int g = 0; g < s->groups; g++) {
         s->sides[g].column = &work->columns[g];
-        s->sides[g].unit = s->prior->unit + g * s->stride;
+        s->sides[g].units = s->prior->unit + g * prc_padded(s->p);
+ if (chain->layout.listed) {
+ prc_pseudo_load(&s->sides[g].pseudo, &chain->lanes[g], &work->sparse);
+ }
     }
     for (int j = 0; j < s->p; j++) {
         s->edges += s->prior->labelling.degree[j];
@@ -316,22 +367,22 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
                                  const prc_sparse *prior)
 {
     scan s = {.prior = prior, .random = &chain->random, .p = chain->p, .groups = chain->groups};
-    start_scan(&s, work);
+    start_scan(&s, chain, work);
     precisio_status status = prc_chain_refresh(context, chain, work);
     for (int round = 0, visits = 1; visits > 0; round++) {
         prc_workspace pass = *work;
         s.signs = pass.tallying = work->tallying && round == 0;
         visits = 0;
-        for (s.j = 0; s.j < s.p && status == PRECISIO_OK; s.j++) {
-            if (round <= (prior->extra_visits ? prior->extra_visits[s.j] : 0)) {
-                status = visit_column(context, chain, &pass, &s);
+        for (int j = 0; j < s.p && status == PRECISIO_OK; j++) {
+            if (round <= (prior->extra_visits ? prior->extra_visits[j] : 0)) {
+                status = visit_column(context, chain, &pass, &s, j);
                 visits++;
             }
         }
     }
     for (s.group = 0; s.group < s.groups && status == PRECISIO_OK; s.group++) {
         prc_pairs_update(chain, s.group, s.sides[s.group].column,
-                         &(prc_pair_prior){PAIR_SQUARE, prior->diagonal_rate + s.group * s.stride,
+                         &(prc_pair_prior){PAIR_SQUARE, prior->diagonal_rate + s.group * prc_padded(s.p),
                                            pair_density, pair_changed, &s});
     }
     return status;

@@ -29,15 +29,17 @@ typedef struct prc_slab {
 
 /* The graph and its labels, in a chain's state. */
 typedef struct prc_labelling {
-    int p, groups;
-    uint8_t *patterns; /* p by p */
-    uint8_t *labels;   /* p by p for each group */
+    const prc_layout *layout;
+    int groups;
+    size_t slots;
+    uint8_t *patterns; /* for each slot */
+    uint8_t *labels; /* the same, for each group */
     int *degree;       /* in the graph of the pairs that any group has */
 } prc_labelling;
 
-prc_labelling prc_labelling_bind(int p, int groups, prc_arena *arena);
-/* Gives a pair one label for each group. Returns the change in the number of edges. */
-int prc_labelling_set(const prc_labelling *labelling, int i, int j, const uint8_t *labels);
+prc_labelling prc_labelling_bind(const prc_chain *chain, prc_arena *arena);
+/* Gives a row's pair k one label for each group. Returns the change in the number of edges. */
+int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k, const uint8_t *labels);
 
 /* The prior probability of an edge's labels, which are not all 0: in all, and by the separate way. */
 double prc_slab_weigh(const prc_slab *slab, int groups, const uint8_t *labels, double *separately);
@@ -53,7 +55,7 @@ typedef struct prc_sparse {
     const int *extra_visits; /* to each column in a sweep, or NULL */
 } prc_sparse;
 
-size_t prc_sparse_work_size(int p, int groups);
+size_t prc_sparse_work_size(const prc_chain *chain);
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior);
 

@@ -222,22 +222,21 @@ static void SIMD(change)(scan *s, int i, int pattern)
     draw_labels(s, pattern, i % WIDTH, labels);
     for (int g = 0; g < s->groups; g++) {
         side *own = &s->sides[g];
-        if (labels[g] == label_of(s, g, i, s->j) || !sees(own, i)) {
+        if (labels[g] == label_of(s, g, i) || !sees(own, i)) {
             continue;
         }
         if (own->prior_precision[i] > 0) {
             SIMD(deactivate)(s, own, i);
         } else if (own->fetched != i) {
-            own->active[own->count] = i;
-            prc_column_row(own->column, i, own->rows + own->count * s->stride);
+fetch(s, own, i);
         }
         own->fetched = labels[g] > 0 ? -1 : i;
         if (labels[g] > 0) {
             SIMD(activate)(s, own, labels[g]);
         }
     }
-    s->edges += prc_labelling_set(&s->prior->labelling, i, s->j, labels);
-    s->patterns[i] = s->prior->labelling.patterns[(size_t)s->j * s->p + i];
+    s->edges += prc_labelling_set(&s->prior->labelling, &s->row, i, labels);
+    s->patterns[i] = s->prior->labelling.patterns[s->row.first + i];
     set_own_odds(s);
 }
 
@@ -309,7 +308,7 @@ static void SIMD(move_edge)(scan *s, int end)
 /* Updates the entries from `first` to `end`, given the rest of the column. */
 static void SIMD(scan_range)(scan *s)
 {
-    const int end = s->end < s->p ? s->end : s->p;
+    const int end = s->end < s->row.count ? s->end : s->row.count;
     clear_range(s, end);
     for (int g = 0; g < s->groups; g++) {
         side *own = &s->sides[g];
@@ -319,7 +318,7 @@ static void SIMD(scan_range)(scan *s)
             vstore(own->targets + l, -vload(own->scatter + l) - own->a * vload(own->column->z + l));
         }
         for (own->count = 0; own->count < count;) {
-            SIMD(activate)(s, own, label_of(s, g, own->active[own->count], s->j));
+            SIMD(activate)(s, own, label_of(s, g, own->active[own->count]));
         }
     }
     SIMD(draw_components)(s, end);

@@ -8,8 +8,8 @@
 #include "base/simd_each.h"
 
 /* The most draws that a trace keeps. The envelope needs a tail quantile of the loss; for the ends
- * of an interval, four chains of 512 leave an error of 6% of a standard deviation. */
-enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512 };
+ * of an interval, four chains of 512 leave an error of 6% of a standard deviation. A wide table has too many pairs for that. */
+enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512, WIDE_ROWS = 128 };
 
 static void bind_trace(prc_trace *trace, int64_t wanted, int most, size_t row_size,
                        prc_arena *arena)
@@ -22,25 +22,28 @@ static void bind_trace(prc_trace *trace, int64_t wanted, int most, size_t row_si
 void prc_tally_bind(prc_tally *tally, prc_arena *arena)
 {
     const int p = tally->p;
-    const size_t triangle = prc_triangle_size(p), pairs = prc_pair_count(p);
+    const size_t triangle = tally->layout.listed ? 0 : prc_triangle_size(p);
+ const size_t pairs = prc_layout_pairs(&tally->layout), slots = prc_layout_slots(&tally->layout);
+ const int kept = tally->layout.listed ? WIDE_ROWS : PCOR_ROWS;
     const size_t most = (size_t)tally->plan.watched;
     const int64_t draws = tally->plan.draws;
     tally->watched = (int)(pairs < most ? pairs : most);
-    tally->positive = PRC_TAKE(arena, double, prc_square(p));
-    tally->negative = PRC_TAKE(arena, double, prc_square(p));
+    tally->positive = PRC_TAKE(arena, double, slots);
+    tally->negative = PRC_TAKE(arena, double, slots);
     tally->precision = PRC_TAKE(arena, double, triangle);
     tally->covariance = PRC_TAKE(arena, double, triangle);
     tally->pcor = PRC_TAKE(arena, double, pairs);
     tally->pcor_square = PRC_TAKE(arena, double, pairs);
     tally->scatter = PRC_TAKE(arena, double, triangle);
+    tally->diagonal = PRC_TAKE(arena, double, p);
     tally->ties = PRC_TAKE(arena, double, tally->factors *p);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
-    tally->work = PRC_TAKE(arena, double, 2 * p + (tally->plan.future_n > 0 ? p * p : 0));
+    tally->work = PRC_TAKE(arena, double, 2 * p + (tally->plan.future_n > 0 && triangle > 0 ? p * p : 0));
     bind_trace(&tally->loss, draws, SCALAR_ROWS, sizeof(double), arena);
-    bind_trace(&tally->strength, draws, PCOR_ROWS, sizeof(double), arena);
-    bind_trace(&tally->pcors, draws, PCOR_ROWS, tally->watched * sizeof(float), arena);
-    bind_trace(&tally->figures, draws, PCOR_ROWS, (size_t)tally->plan.figures * p * sizeof(float),
+    bind_trace(&tally->strength, draws, kept, sizeof(double), arena);
+    bind_trace(&tally->pcors, draws, kept, tally->watched * sizeof(float), arena);
+    bind_trace(&tally->figures, draws, kept, (size_t)tally->plan.figures * p * sizeof(float),
                arena);
     bind_trace(&tally->saved, draws, tally->plan.saved, triangle * sizeof(double), arena);
 }
@@ -131,20 +134,20 @@ void prc_tally_measure(prc_tally *tally, const prc_statistic *statistic, const p
     float *values = statistic ? next_row(&tally->figures, tally->count) : NULL;
     if (values) {
         for (size_t j = 0; j < (size_t)tally->p; j++) {
-            tally->work[j] = draw->covariance ? draw->covariance[j * tally->p + j] : NAN;
+            tally->work[j] = draw->covariance ? draw->covariance[j * tally->p + j] : tally->layout.listed ? prc_group_squares(draw->data, (int)j) / draw->data->n : NAN;
         }
-        prc_sparse_matrix_load(sparse, draw->precision);
+        prc_sparse_matrix_load(sparse, &tally->layout, draw->precision);
         statistic->measure(&(prc_network_draw){sparse, tally->work},
                            memset(values, 0, tally->figures.row_size));
     }
 }
 
-void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
+/* Returns the sum of the sizes of the partial correlations, and writes the loss. */
+static double add_all(prc_tally *tally, const prc_draw *draw, float *watched, double *total_loss)
 {
     const int p = tally->p;
     const prc_vector_kernels *vector = prc_vector();
     double *roots = tally->work, *pcor = roots + p, loss = 0, strength = 0;
-    float *watched = next_row(&tally->pcors, tally->count);
     double *saved = next_row(&tally->saved, tally->count);
     for (int i = 0, w = 0; i < p; i++) {
         const size_t start = prc_triangle_size(i), first_pair = prc_pair_count(i);
@@ -170,6 +173,37 @@ void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
         if (saved) {
             memcpy(saved + start, row, (i + 1) * sizeof(double));
         }
+    }
+    *total_loss = loss;
+    return strength;
+}
+
+static double add_listed(prc_tally *tally, const double *precision, float *watched)
+{
+    double *roots = tally->work, strength = 0;
+    for (int j = 0, pair = 0, w = 0; j < tally->p; j++) {
+        const prc_row row = prc_layout_row(&tally->layout, j);
+        roots[j] = 1 / sqrt(precision[row.first]);
+        for (int k = 1; k < row.count && row.others[k] < j; k++, pair++) {
+            const double pcor = -precision[row.first + k] * roots[j] * roots[row.others[k]];
+            tally->pcor[pair] += pcor;
+            tally->pcor_square[pair] += pcor * pcor;
+            strength += fabs(pcor);
+            if (watched && w < tally->watched && tally->pairs[w] == pair) {
+                watched[w++] = (float)pcor;
+            }
+        }
+    }
+    return strength;
+}
+
+void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
+{
+    float *watched = next_row(&tally->pcors, tally->count);
+    double loss = 0;
+    const double strength = tally->layout.listed ? add_listed(tally, draw->precision, watched) : add_all(tally, draw, watched, &loss);
+    for (int j = 0; j < tally->p; j++) {
+        tally->diagonal[j] += draw->precision[prc_layout_diagonal(&tally->layout, j)];
     }
     double *kept = next_row(&tally->strength, tally->count);
     if (kept) {

@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "base/sparse_matrix.h"
+#include "observe/group.h"
 
 /* Rows kept at even intervals. When it is full, every second row goes and the interval doubles. */
 typedef struct prc_trace {
@@ -39,20 +40,22 @@ typedef struct prc_tally_plan {
 
 typedef struct prc_tally {
     int p, factors;
+    prc_layout layout;
     prc_tally_plan plan;
     int64_t count;
-    /* Sums of the probabilities that K_ij is above and below zero, p by p. A model that knows them
+    /* Sums of the probabilities that K_ij is above and below zero, for each slot. A model that knows them
      * adds to entry (j, i) as it visits i in column j, so each pair gets two terms a sweep. */
     double *positive, *negative;
-    /* Sums, as lower triangles with their diagonals. */
+    /* Sums, as lower triangles with their diagonals; none where the pairs are listed. */
     double *precision, *covariance, *scatter;
     double *pcor, *pcor_square; /* sums, for each pair */
+    double *diagonal; /* sums */
     double *ties;               /* sums of each variable's covariance with each hidden factor */
     /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
      */
     double *reference;
     int watched;        /* pairs whose partial correlations are traced: all, unless p is large */
-    int *pairs;         /* their places by prc_pair_index, in rising order */
+    int *pairs;         /* their places among the pairs, in rising order */
     prc_trace loss;     /* doubles */
     prc_trace strength; /* doubles: the sum of the sizes of the partial correlations */
     prc_trace pcors;    /* rows of `watched` floats */
@@ -67,6 +70,7 @@ typedef struct prc_draw {
     double *covariance;    /* overwritten when there is a future sample; NULL if there is none */
     const double *scatter; /* NULL unless it varies */
     bool count_signs;
+    const prc_group *data; /* for the variances, where the pairs are listed */
 } prc_draw;
 
 static inline size_t prc_triangle_size(int p)
@@ -74,7 +78,7 @@ static inline size_t prc_triangle_size(int p)
     return (size_t)p * (size_t)(p + 1) / 2;
 }
 
-/* Needs `p` and `plan`, and keeps the counts, so it also serves a tally that has moved. */
+/* Needs `p`, `layout` and `plan`, and keeps the counts, so it also serves a tally that has moved. */
 void prc_tally_bind(prc_tally *tally, prc_arena *arena);
 /* Forgets every draw. A new tally needs this and prc_tally_refer before use. */
 void prc_tally_clear(prc_tally *tally);

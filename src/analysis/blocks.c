@@ -22,7 +22,7 @@ precisio_status prc_blocks_check(const prc_analysis *analysis)
     return prc_fiedler_check(analysis->context, analysis->settings, p, &count);
 }
 
-precisio_status prc_blocks_choose(prc_blocks *blocks)
+static precisio_status fit_partition(prc_blocks *blocks)
 {
     precisio_status status;
     prc_analysis *analysis = blocks->analysis;
@@ -35,7 +35,6 @@ precisio_status prc_blocks_choose(prc_blocks *blocks)
     blocks->part = PRC_NEW(pool, int, p);
     blocks->fit.precision = PRC_NEW(pool, double, prc_square(p));
     PRC_TRY(PRC_CHECK(context, pool));
-    PRC_TRY(prc_analysis_find_structure(analysis));
     blocks->choice = &analysis->choice;
     blocks->problem = (prc_mode_problem){p, prc_scatters_total(&groups), analysis->pooled,
                                          analysis->settings->eta, analysis->settings->within};
@@ -52,6 +51,13 @@ precisio_status prc_blocks_choose(prc_blocks *blocks)
     memcpy(blocks->reported, blocks->part, (size_t)p * sizeof(int));
 done:
     return status;
+}
+
+precisio_status prc_blocks_choose(prc_blocks *blocks)
+{
+    const precisio_status status = prc_analysis_find_structure(blocks->analysis);
+    blocks->analysis->block = blocks->analysis->choice.block;
+    return status != PRECISIO_OK || blocks->analysis->dataset.wide ? status : fit_partition(blocks);
 }
 
 /* A given delta need not separate the parts, so the blocks are then what the estimates separate. */
@@ -90,12 +96,14 @@ precisio_status prc_verb_blocks(prc_analysis *analysis)
 {
     precisio_status status;
     prc_blocks blocks = {.analysis = analysis};
-    const double *estimates[PRECISIO_MAX_GROUPS];
+    const double *estimates[PRECISIO_MAX_GROUPS] = {0};
     PRC_TRY(prc_analysis_prepare(analysis));
     PRC_TRY(prc_blocks_check(analysis));
     PRC_TRY(fit(analysis));
     PRC_TRY(prc_blocks_choose(&blocks));
-    PRC_TRY(prc_blocks_estimate(&blocks, estimates));
+    if (!analysis->dataset.wide) {
+        PRC_TRY(prc_blocks_estimate(&blocks, estimates));
+    }
     if (analysis->settings->delta) {
         report_components(&blocks, estimates);
     }

@@ -202,6 +202,10 @@ static bool hides_link(const prc_dataset *dataset, const int *block)
 
 precisio_status prc_blocks_describe(prc_blocks *blocks, const double *precision)
 {
+    if (blocks->analysis->dataset.wide) {
+        prc_analysis_describe_wide_structure(blocks->analysis);
+        return PRC_CHECK(blocks->analysis->context, blocks->analysis->result);
+    }
     precisio_status status = PRECISIO_OK;
     const prc_choice *choice = blocks->choice;
     int p = blocks->problem.p;

@@ -18,10 +18,12 @@ precisio_status prc_analysis_check_groups(const prc_analysis *analysis)
             "more; give --group another column, or run network or analyze without it",
             analysis->settings->table.group, dataset->labels[0]);
     }
-    return prc_check_memory(analysis->context,
-                            CONTRAST_BYTES *
-                                (double)prc_contrast_count(dataset->p, dataset->group_count),
-                            "compare fewer groups (--where) or variables (--keep)");
+    return dataset->wide
+               ? PRECISIO_OK
+               : prc_check_memory(analysis->context,
+                                  CONTRAST_BYTES *
+                                      (double)prc_contrast_count(dataset->p, dataset->group_count),
+                                  "compare fewer groups (--where) or variables (--keep)");
 }
 
 precisio_status prc_analysis_contrast(prc_analysis *analysis, const double *precision,
@@ -105,7 +107,9 @@ static precisio_status compare_jointly(prc_analysis *analysis)
     }
     PRC_TRY(prc_analysis_contrast(analysis, NULL, &contrasts));
     PRC_TRY(prc_contrasts_declare(context, shuffling, dealer.paired, settings->fdr, &contrasts));
-    PRC_TRY(estimate_jointly(analysis, &contrasts));
+    if (!analysis->dataset.wide) {
+        PRC_TRY(estimate_jointly(analysis, &contrasts));
+    }
     prc_analysis_add_tests(analysis, shuffling, request.limit, dealer.paired);
     status = prc_analysis_add_contrasts(analysis, &contrasts,
                                         shuffling ? made.tests[PRC_TEST_STRUCTURE].p_value : NAN);

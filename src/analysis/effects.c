@@ -18,7 +18,8 @@ bool prc_settings_want_mode(const prc_settings *settings)
 
 bool prc_settings_want_estimate(const prc_settings *settings)
 {
-    return settings->verb == PRC_SOLVE || settings->rule >= 0 || settings->select >= 0 || prc_settings_want_mode(settings) ||
+    return settings->verb == PRC_SOLVE || settings->rule >= 0 || settings->select >= 0 ||
+           prc_settings_want_mode(settings) ||
            (prc_settings_compare(settings) && settings->method != PRC_METHOD_JOINT);
 }
 
@@ -62,7 +63,7 @@ precisio_status prc_settings_check_effects(prc_context *context, const prc_setti
         {table, TABLE_OPTIONS,
          s->from_draws ? "with --from-draws, which takes no table"
                        : "with --prior-only, which takes no table"},
-        {rows, "tails ", "without a table of rows"},
+        {rows, "tails exact ", "without a table of rows"},
         {rows || no_factors, "hidden ", "without a table of rows"},
         {!s->from_draws, "prior diagonal-rate chains warmup draws save-draws ",
          "with --from-draws, which samples nothing"},

@@ -17,7 +17,7 @@ precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
                                            const prc_dataset *dataset)
 {
     prc_analysis *analysis = user;
-    if (!(analysis->settings->verb & KEEPING_VERBS) || !has_single_rows(dataset)) {
+    if (!(analysis->settings->verb & KEEPING_VERBS) || !has_single_rows(dataset) || dataset->wide) {
         return PRECISIO_OK;
     }
     analysis->model = PRC_NEW(analysis->pool, prc_kept_model, 1);
@@ -66,10 +66,10 @@ static const char *reason_for_none(const prc_analysis *analysis)
         return "its network is of subjects or of a series: fit again with --no-checks, and without "
                "--subject, --series and --time, to take the rows as independent";
     }
-    return analysis->model && analysis->fit.posteriors->covariance
-               ? NULL
-               : "it has too many variables for a full covariance matrix: fit fewer, with --top or "
-                 "--keep";
+    return analysis->model ? NULL
+                           : "it has too many variables for a full covariance matrix: add --exact, "
+                             "or fit fewer with --top or "
+                             "--keep";
 }
 
 precisio_status prc_analysis_keep_model(prc_analysis *analysis)

@@ -71,6 +71,9 @@ precisio_status prc_analysis_network(prc_analysis *analysis)
     precisio_status status;
     const prc_settings *settings = analysis->settings;
     const double *estimates[PRECISIO_MAX_GROUPS];
+    if (analysis->dataset.wide) {
+        return PRECISIO_OK;
+    }
     PRC_TRY(prc_analysis_select(analysis, estimates));
     PRC_TRY(prc_analysis_add_estimates(analysis, estimates));
     if (settings->prior == PRC_MODEL_LASSO || settings->prior == PRC_MODEL_ADAPTIVE) {

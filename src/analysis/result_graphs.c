@@ -121,7 +121,8 @@ static void note_unseen(const prc_analysis *analysis)
     const prc_dataset *dataset = &analysis->dataset;
     size_t unseen = 0;
     for (const prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
-        for (size_t e = 0; g->unseen && e < prc_square(g->p); e++) {
+        const prc_layout layout = prc_group_layout(g);
+        for (size_t e = 0; g->unseen && e < prc_layout_slots(&layout); e++) {
             unseen += g->unseen[e];
         }
     }
@@ -144,7 +145,9 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis)
     PRC_TRY(prc_graph_union(context, analysis->pool, groups, analysis->fit.graphs, &all));
     for (int g = 0; g < groups; g++) {
         add_edges(analysis, g, edges);
-        add_matrix(analysis, &analysis->fit.graphs[g]);
+        if (!analysis->dataset.wide) {
+            add_matrix(analysis, &analysis->fit.graphs[g]);
+        }
         rows += analysis->fit.graphs[g].count;
     }
     PRC_TRY(prc_analysis_add_nodes(analysis, &all));

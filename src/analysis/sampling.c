@@ -29,6 +29,9 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
     observing->tails = settings->tails >= 0 ? (prc_tails)settings->tails
                        : published          ? PRC_TAILS_NORMAL
                                             : PRC_TAILS_AUTO;
+    observing->exact = settings->exact || settings->verb == PRC_SAMPLE || published || estimate ||
+                       settings->save_draws || settings->path ||
+                       prc_settings_given(settings, "blocks");
     if (observing->hidden != 0 && estimate) {
         return PRC_REFUSE(
             context,
@@ -48,6 +51,14 @@ precisio_status prc_analysis_prepare(prc_analysis *analysis)
     PRC_TRY(read_observing(analysis->context, analysis->settings, &observing));
     PRC_TRY(prc_dataset_prepare(analysis->context, analysis->pool, analysis->input,
                                 &analysis->settings->table, &observing, &analysis->dataset));
+    if (analysis->dataset.wide) {
+        prc_analysis_mark_wide(analysis);
+    } else if (analysis->dataset.p > PRECISIO_MAX_VARIABLES) {
+        return PRC_REFUSE(analysis->context,
+                          "the full posterior takes up to %d variables, not %d: choose fewer with "
+                          "--top or --keep",
+                          PRECISIO_MAX_VARIABLES, analysis->dataset.p);
+    }
     prc_result_add_dataset(analysis->result, &analysis->dataset);
 done:
     return status;

@@ -87,6 +87,9 @@ static precisio_status reconcile(prc_analysis *analysis, prc_choice *choice)
 
 precisio_status prc_analysis_find_structure(prc_analysis *analysis)
 {
+    if (analysis->dataset.wide) {
+        return prc_analysis_find_wide_structure(analysis);
+    }
     precisio_status status;
     prc_context *context = analysis->context;
     prc_choice *choice = &analysis->choice;

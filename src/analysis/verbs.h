@@ -21,9 +21,9 @@ typedef struct prc_analysis {
     prc_fit fit;
     double *pooled; /* the groups' scatter matrices added up */
     prc_choice choice;
-    prc_modules modules;   /* none without a table */
-    const int *block;      /* NULL, or each variable's block from 0, largest first */
-    const char **statuses; /* NULL, or after a comparison each edge's status, at its pair */
+    prc_modules modules;          /* none without a table */
+    const int *block;             /* NULL, or each variable's block from 0, largest first */
+    const char **statuses;        /* NULL, or after a comparison each edge's status, at its pair */
     struct prc_kept_model *model; /* NULL, or what the table gave for `predict` */
 } prc_analysis;
 
@@ -72,5 +72,11 @@ precisio_status prc_analysis_network(prc_analysis *analysis);
 /* Adds `edges`, `nodes` and `network` from the fit's graphs, with their counts and a finding. */
 precisio_status prc_analysis_add_graphs(prc_analysis *analysis);
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
+
+/* For a wide table: says so in the result; finds its modules; and once `nodes` is there, describes
+ * them. */
+void prc_analysis_mark_wide(prc_analysis *analysis);
+precisio_status prc_analysis_find_wide_structure(prc_analysis *analysis);
+void prc_analysis_describe_wide_structure(prc_analysis *analysis);
 
 #endif

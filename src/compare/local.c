@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "observe/candidates.h"
 #include "observe/neighbours.h"
 
 enum { ROWS_PER_NEIGHBOUR = 4, SIDE = PRC_MOST_LOCAL + 1 };
@@ -50,7 +51,10 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
     const prc_dataset *dataset = dealer->dataset;
     const int p = dataset->p;
     prc_pool scratch = {0};
-    prc_group all = {.p = p, .scatter = PRC_NEW(&scratch, double, prc_square(p))};
+    prc_group all = {.p = p,
+                     .rows = dealer->rows,
+                     .latent.residuals = dealer->residuals,
+                     .scatter = dataset->wide ? NULL : PRC_NEW(&scratch, double, prc_square(p))};
     prc_sparse_matrix k;
     double most = PRC_MOST_LOCAL;
     *local = (prc_local){.p = p,
@@ -63,7 +67,11 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
         all.n = all.freedom += dataset->groups[g].freedom;
         most = fmin(most, fmax(1, dataset->groups[g].freedom / ROWS_PER_NEIGHBOUR));
     }
-    prc_matrix_gram(p, dealer->rows, dealer->residuals, all.scatter);
+    if (dataset->wide) { /* the fit's own candidates depend on the labels */
+        PRC_TRY(prc_candidates_find(context, &scratch, 1, &all));
+    } else {
+        prc_matrix_gram(p, dealer->rows, dealer->residuals, all.scatter);
+    }
     PRC_TRY(prc_neighbours_select(context, &all, &k));
     for (int pass = 0; pass < 2; pass++) { /* a variable's own choices, then those that chose it */
         for (int j = 0; j < p; j++) {

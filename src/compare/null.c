@@ -14,11 +14,6 @@ static const double NEGLIGIBLE = 0.1;
 /* Keeps these streams apart from those of the chains and the shuffles. */
 static const uint64_t NULL_BRANCH = UINT64_C(3) << 32;
 
-static double mean_diagonal(const prc_posterior *posterior, int j)
-{
-    return posterior->precision[(size_t)j * (posterior->p + 1)];
-}
-
 static double common_pcor(int groups, const prc_posterior *posteriors, size_t pair)
 {
     const prc_pair ends = posteriors->pairs[pair];
@@ -70,12 +65,12 @@ static void take_diagonal(const prc_posterior *posterior, prc_sparse_matrix *k)
     for (int j = 0; j < k->p; j++) {
         for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
             const int i = k->column[e];
-            k->value[e] *= sqrt(mean_diagonal(posterior, i) / k->diagonal[i]) *
-                           sqrt(mean_diagonal(posterior, j) / k->diagonal[j]);
+            k->value[e] *= sqrt(posterior->diagonal[i] / k->diagonal[i]) *
+                           sqrt(posterior->diagonal[j] / k->diagonal[j]);
         }
     }
     for (int j = 0; j < k->p; j++) {
-        k->diagonal[j] = mean_diagonal(posterior, j);
+        k->diagonal[j] = posterior->diagonal[j];
     }
 }
 

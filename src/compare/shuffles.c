@@ -30,6 +30,7 @@ typedef struct shuffler {
     const prc_shuffle_request *request;
     prc_shuffling *out;
     int p, groups, edges;
+    bool surveys; /* the pairs that are no edges too, which a wide table has too many of */
     double weights[PRECISIO_MAX_GROUPS], total_weight;
     double *means;                /* of each group's z of each edge, under shuffling */
     double shrinkage;             /* of a chi-squared, in the exponent of its Bayes factor */
@@ -49,8 +50,9 @@ typedef struct workspace {
 int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
 {
     const double p = dataset->p;
+    const double others = dataset->wide ? 0 : p / 2; /* pairs of each variable that are surveyed */
     const double work =
-        dataset->table_rows * p * (p / 2 + DEALING) + DEALING * p * p * dataset->group_count / 2;
+        dataset->table_rows * p * (others + DEALING) + DEALING * p * others * dataset->group_count;
     const double affordable =
         p < FEW_VARIABLES ? USUAL_LIMIT : 100 * floor(AFFORDABLE / work / 100) - 1;
     return (int)fmax(fmin(affordable, USUAL_LIMIT), fmax(LEAST_LIMIT, ceil(2 / fdr) - 1));
@@ -170,19 +172,22 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
     prc_dealer_deal(s->dealer, run > 0 || s->measuring ? &random : NULL, &w->deal);
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         const int rows = w->deal.rows[g];
-        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors,
-                          w->units);
-        multiply(s, rows, w->errors, w->products + g * prc_square(s->p));
+        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors, w->units);
+        if (s->surveys) {
+            multiply(s, rows, w->errors, w->products + g * prc_square(s->p));
+        }
     }
     memset(result, 0, s->width * sizeof *result);
     if (s->measuring) {
         memcpy(result + 1, w->z, (s->width - 1) * sizeof *result);
-        *result = survey_others(s, w, NULL);
-    } else {
+        *result = s->surveys ? survey_others(s, w, NULL) : 0;
+        return;
+    }
+    if (s->surveys) {
         survey_others(s, w, result);
-        add_edges(s, w->z, result);
         result[PRC_TEST_STRUCTURE] += survey_reversals(s, w);
     }
+    add_edges(s, w->z, result);
 }
 
 static precisio_status run_task(prc_context *context, void *shared, int task)
@@ -193,7 +198,8 @@ static precisio_status run_task(prc_context *context, void *shared, int task)
     workspace w = {.z = PRC_NEW(&pool, double, (size_t)s->groups * s->edges),
                    .errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p),
                    .units = PRC_NEW(&pool, double, s->p),
-                   .products = PRC_NEW(&pool, double, s->groups *prc_square(s->p))};
+                   .products =
+                       PRC_NEW(&pool, double, s->surveys ? s->groups *prc_square(s->p) : 0)};
     prc_deal_new(&pool, s->dealer, &w.deal);
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int k = task; k < s->count; k += s->tasks) {
@@ -246,7 +252,7 @@ static precisio_status measure(prc_context *context, prc_pool *scratch, shuffler
     for (int e = 0; e < s->edges; e++) {
         out->inflations[e] = fmax((out->inflations[e] + usual) / 2, least);
     }
-    out->other_inflation = fmax(others, least);
+    out->other_inflation = s->surveys ? fmax(others, least) : fmax(usual, 1);
     s->measuring = false;
 done:
     return status;
@@ -314,7 +320,8 @@ precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_deal
                   shuffling,
                   p,
                   dealer->dataset->group_count,
-                  .edges = shuffling->local.edge_count};
+                  .edges = shuffling->local.edge_count,
+                  .surveys = !dealer->dataset->wide};
     prc_test *tests = shuffling->tests = PRC_NEW(pool, prc_test, shuffling->test_count);
     shuffling->inflations = PRC_NEW(pool, double, s.edges);
     PRC_TRY(PRC_CHECK(context, pool));

@@ -43,29 +43,47 @@ void prc_ties_between(int p, const double *ties, int count, const int *label, do
 /* A graph whose nodes are variables or whole parts. */
 typedef struct level {
     int count;
-    const double *ties;
+    const prc_sparse_matrix *ties; /* between variables */
+    const int *node;               /* of each variable */
+    int *member, *next;            /* each node's first variable, and the one after each; or -1 */
     int *part;
     double total, *degree; /* of all nodes, and of each */
     double *volume, *pull; /* of each part: its degree, and its ties to the present node */
-    int *order;
+    int *order, *pulling;
 } level;
+
+/* Lists the parts that a node has ties to, and returns their number. */
+static int gather_pulls(level *graph, int node)
+{
+    const prc_sparse_matrix *ties = graph->ties;
+    int count = 0;
+    for (int j = graph->member[node]; j >= 0; j = graph->next[j]) {
+        for (size_t e = ties->first[j]; e < ties->first[j + 1]; e++) {
+            const int other = graph->node[ties->column[e]], part = graph->part[other];
+            if (other != node && ties->value[e] > 0) {
+                graph->pulling[count] = part;
+                count += graph->pull[part] == 0;
+                graph->pull[part] += ties->value[e];
+            }
+        }
+    }
+    return count;
+}
 
 static bool move_node(level *graph, int node)
 {
-    int count = graph->count, from = graph->part[node], best = from;
-    double share = RESOLUTION * graph->degree[node] / graph->total, *pull = graph->pull;
+    const int count = gather_pulls(graph, node), from = graph->part[node];
+    const double share = RESOLUTION * graph->degree[node] / graph->total;
+    int best = from;
     graph->volume[from] -= graph->degree[node];
-    memset(pull, 0, (size_t)count * sizeof *pull);
-    for (int other = 0; other < count; other++) {
-        pull[graph->part[other]] += other == node ? 0 : graph->ties[node * count + other];
-    }
-    double most = pull[from] - share * graph->volume[from] + 1e-12 * graph->total;
-    for (int part = 0; part < count; part++) {
-        double gain = pull[part] - share * graph->volume[part];
-        if (gain > most && pull[part] > 0) {
+    double most = graph->pull[from] - share * graph->volume[from] + 1e-12 * graph->total;
+    for (const int *part = graph->pulling; part < graph->pulling + count; part++) {
+        const double gain = graph->pull[*part] - share * graph->volume[*part];
+        if (gain > most) {
             most = gain;
-            best = part;
+            best = *part;
         }
+        graph->pull[*part] = 0;
     }
     graph->volume[best] += graph->degree[node];
     graph->part[node] = best;
@@ -76,17 +94,24 @@ static bool move_node(level *graph, int node)
 static precisio_status move_nodes(prc_context *context, level *graph)
 {
     precisio_status status = PRECISIO_OK;
-    int count = graph->count;
+    const prc_sparse_matrix *ties = graph->ties;
+    const int count = graph->count;
     graph->total = 0;
     for (int node = 0; node < count; node++) {
-        double degree = 0;
-        for (int other = 0; other < count; other++) {
-            degree += graph->ties[node * count + other];
-        }
         graph->part[node] = node;
-        graph->volume[node] = graph->degree[node] = degree;
-        graph->total += degree;
+        graph->member[node] = -1;
+        graph->degree[node] = 0;
     }
+    for (int j = 0; j < ties->p; j++) {
+        const int node = graph->node[j];
+        graph->next[j] = graph->member[node];
+        graph->member[node] = j;
+        for (size_t e = ties->first[j]; e < ties->first[j + 1]; e++) {
+            graph->degree[node] += ties->value[e];
+            graph->total += ties->value[e];
+        }
+    }
+    memcpy(graph->volume, graph->degree, (size_t)count * sizeof(double));
     prc_sort_order((size_t)count, graph->degree, graph->order, graph->order + count);
     bool moved = graph->total > 0;
     for (int pass = 0; pass < MOST_PASSES && moved && status == PRECISIO_OK; pass++) {
@@ -99,37 +124,52 @@ static precisio_status move_nodes(prc_context *context, level *graph)
     return status;
 }
 
-precisio_status prc_modularity_climb(prc_context *context, int p, const double *ties, int *label)
+precisio_status prc_modularity_climb_sparse(prc_context *context, const prc_sparse_matrix *ties,
+                                            int *label)
 {
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
+    const int p = ties->p;
     level graph = {.count = p,
                    .ties = ties,
+                   .node = label,
+                   .member = PRC_NEW(&pool, int, p),
+                   .next = PRC_NEW(&pool, int, p),
                    .part = PRC_NEW(&pool, int, p),
                    .degree = PRC_NEW(&pool, double, p),
                    .volume = PRC_NEW(&pool, double, p),
                    .pull = PRC_NEW(&pool, double, p),
-                   .order = PRC_NEW(&pool, int, 3 * p + 1)};
-    double *between = NULL;
+                   .order = PRC_NEW(&pool, int, 3 * p + 1),
+                   .pulling = PRC_NEW(&pool, int, p + 1)};
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int i = 0; i < p; i++) {
         label[i] = i;
     }
     for (;;) {
         PRC_TRY(move_nodes(context, &graph));
-        int parts = prc_labels_sort(graph.count, graph.part, graph.order);
+        const int parts = prc_labels_sort(graph.count, graph.part, graph.order);
         if (parts == graph.count) {
             break;
         }
         for (int i = 0; i < p; i++) {
             label[i] = graph.part[label[i]];
         }
-        between = between ? between : PRC_NEW(&pool, double, prc_square(parts));
-        PRC_TRY(PRC_CHECK(context, &pool));
-        prc_ties_between(p, ties, parts, label, between);
         graph.count = parts;
-        graph.ties = between;
     }
+done:
+    prc_pool_free(&pool);
+    return status;
+}
+
+precisio_status prc_modularity_climb(prc_context *context, int p, const double *ties, int *label)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    prc_sparse_matrix listed;
+    prc_sparse_matrix_new(&pool, p, prc_square(p), &listed);
+    PRC_TRY(PRC_CHECK(context, &pool));
+    prc_sparse_matrix_load(&listed, &(prc_layout){.p = p}, ties);
+    status = prc_modularity_climb_sparse(context, &listed, label);
 done:
     prc_pool_free(&pool);
     return status;

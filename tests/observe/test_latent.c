@@ -1,5 +1,6 @@
 /* Given the precision K, the latent cells are jointly normal, with density exp(-tr(K X'MX) / 2) for
- * the residual projection M. That gives the mean of the scatter matrix X'MX in closed form. Each mean and slope that is drawn adds the inverse of K to it. */
+ * the residual projection M. That gives the mean of the scatter matrix X'MX in closed form. Each
+ * mean and slope that is drawn adds the inverse of K to it. */
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
@@ -97,9 +98,10 @@ static void check_mean_scatter(problem *q, const char *options, const double *me
     prc_sparse_matrix sparse;
     assert_true(prc_sparse_matrix_new(&pool, P, prc_square(P), &sparse));
     prc_matrix_rescale(P, K, group->scale, 1, precision);
-    prc_sparse_matrix_load(&sparse, precision);
+    prc_sparse_matrix_load(&sparse, &(prc_layout){.p = P}, precision);
     assert_true(prc_matrix_invert(P, precision, precision, NULL));
-    const prc_observation observation = {group, &sparse, &random, NEW(double, prc_latent_work_size(group))};
+    const prc_observation observation = {group, &sparse, &random,
+                                         NEW(double, prc_latent_work_size(group))};
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         prc_latent_draw(&observation);
         for (int k = 0; k < P * P; k++) {

@@ -1,5 +1,5 @@
-/* Where the entries of a symmetric matrix are kept: all of them, row by row, or only those of listed
- * pairs. Either way each pair has two slots, one in the row of each end. */
+/* Where the entries of a symmetric matrix are kept: all of them, row by row, or only those of
+ * listed pairs. Either way each pair has two slots, one in the row of each end. */
 #ifndef PRC_LAYOUT_H
 #define PRC_LAYOUT_H
 
@@ -10,7 +10,8 @@ typedef struct prc_layout {
     int p;
     size_t listed; /* slots; 0 if all entries are kept, and then the rest is unused */
     int longest;   /* row */
-    size_t *first; /* row j has the slots from first[j] to first[j + 1], its diagonal first and the others by their columns */
+    size_t *first; /* row j has the slots from first[j] to first[j + 1], its diagonal first and the
+                      others by their columns */
     int *other;    /* each slot's column */
     size_t *twin;  /* the same pair's slot in the other row */
 } prc_layout;

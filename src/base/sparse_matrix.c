@@ -23,7 +23,8 @@ bool prc_sparse_matrix_new(prc_pool *pool, int p, size_t entries, prc_sparse_mat
     return allocated;
 }
 
-void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const prc_layout *layout, const double *values)
+void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const prc_layout *layout,
+                            const double *values)
 {
     size_t count = 0;
     for (int j = 0; j < matrix->p; j++) {

@@ -18,7 +18,8 @@ prc_sparse_matrix prc_sparse_matrix_bind(int p, size_t entries, prc_arena *arena
 bool prc_sparse_matrix_new(prc_pool *pool, int p, size_t entries, prc_sparse_matrix *matrix);
 
 /* It must have room for all of the layout's slots. */
-void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const prc_layout *layout, const double *values);
+void prc_sparse_matrix_load(prc_sparse_matrix *matrix, const prc_layout *layout,
+                            const double *values);
 
 /* Row j times a vector whose elements are `stride` apart. */
 static inline double prc_sparse_matrix_dot(const prc_sparse_matrix *matrix, int j, const double *x,

@@ -30,7 +30,8 @@ static void SIMD(axpy)(size_t count, double a, const double *x, double *y)
 }
 
 /* WIDTH columns at a time, which share the loads of x and the summing of lanes. */
-static void SIMD(dots)(size_t length, const double *x, const double *table, int count, const int *columns, double *out)
+static void SIMD(dots)(size_t length, const double *x, const double *table, int count,
+                       const int *columns, double *out)
 {
     if (length < WIDTH) {
         for (int k = 0; k < count; k++) {
@@ -38,8 +39,10 @@ static void SIMD(dots)(size_t length, const double *x, const double *table, int 
         }
         return;
     }
-    const size_t last = length - WIDTH; /* this vector overlaps the one before it, where x is masked */
-    const vec end = vselect(vindex() + (double)last >= (double)(length - 1 - (length - 1) % WIDTH), vload(x + last), vsplat(0));
+    const size_t last =
+        length - WIDTH; /* this vector overlaps the one before it, where x is masked */
+    const vec end = vselect(vindex() + (double)last >= (double)(length - 1 - (length - 1) % WIDTH),
+                            vload(x + last), vsplat(0));
     for (int first = 0; first < count; first += WIDTH) {
         const double *y[WIDTH];
         vec sums[WIDTH];

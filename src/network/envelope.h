@@ -1,4 +1,5 @@
-/* Sparse estimates from a dense posterior: the fit envelope and the rules that propose zeros. They are those of "Sparse estimates from dense precision matrix posteriors": see docs/network.md. */
+/* Sparse estimates from a dense posterior: the fit envelope and the rules that propose zeros. They
+ * are those of "Sparse estimates from dense precision matrix posteriors": see docs/network.md. */
 #ifndef PRC_ENVELOPE_H
 #define PRC_ENVELOPE_H
 
@@ -53,7 +54,8 @@ typedef struct prc_sparse_estimate {
 } prc_sparse_estimate;
 
 precisio_status prc_envelope_select(prc_context *context, prc_pool *pool,
-                                   const prc_posterior *posterior,
-                                   const prc_envelope_request *request, prc_sparse_estimate *estimate);
+                                    const prc_posterior *posterior,
+                                    const prc_envelope_request *request,
+                                    prc_sparse_estimate *estimate);
 
 #endif

@@ -9,7 +9,8 @@
 prc_estimate prc_estimate_of(double value, int count, double *draws)
 {
     const double tail = 0.025;
-    const double lower = prc_quantile(count, draws, tail), upper = prc_quantile(count, draws, 1 - tail);
+    const double lower = prc_quantile(count, draws, tail),
+                 upper = prc_quantile(count, draws, 1 - tail);
     return (prc_estimate){value, fmin(lower, value) + 0.0, fmax(upper, value) + 0.0};
 }
 
@@ -21,13 +22,15 @@ static int by_pair(const void *left, const void *right)
 
 static int by_size(const void *left, const void *right)
 {
-    const double a = fabs(((const prc_edge *)left)->pcor.value), b = fabs(((const prc_edge *)right)->pcor.value);
+    const double a = fabs(((const prc_edge *)left)->pcor.value),
+                 b = fabs(((const prc_edge *)right)->pcor.value);
     return a != b ? (a < b) - (a > b) : by_pair(left, right);
 }
 
 static int by_probability(const void *left, const void *right)
 {
-    const double a = ((const prc_edge *)left)->probability, b = ((const prc_edge *)right)->probability;
+    const double a = ((const prc_edge *)left)->probability,
+                 b = ((const prc_edge *)right)->probability;
     return a != b ? (a < b) - (a > b) : by_pair(left, right);
 }
 
@@ -45,7 +48,8 @@ static bool is_likely(const prc_posterior *posterior, size_t pair)
 }
 
 /* Adds the intervals of the posterior means, and puts the edges in order. */
-static precisio_status finish(prc_context *context, const prc_posterior *posterior, prc_graph *graph)
+static precisio_status finish(prc_context *context, const prc_posterior *posterior,
+                              prc_graph *graph)
 {
     precisio_status status;
     prc_pool pool = {0};
@@ -66,7 +70,8 @@ done:
     return status;
 }
 
-/* An edge's q-value is the mean doubt of the edges that are at least as likely (Newton et al. 2004).
+/* An edge's q-value is the mean doubt of the edges that are at least as likely (Newton et al.
+ * 2004).
  */
 precisio_status prc_graph_select(prc_context *context, prc_pool *pool,
                                  const prc_posterior *posterior, double fdr, prc_graph *graph)

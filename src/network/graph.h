@@ -23,8 +23,8 @@ typedef struct prc_graph {
     bool refitted;   /* its values are those of a sparse estimate, not posterior means */
 } prc_graph;
 
-/* The central interval of the draws, which it reorders. Where nearly all are zero it is stretched to
- * hold `value`. */
+/* The central interval of the draws, which it reorders. Where nearly all are zero it is stretched
+ * to hold `value`. */
 prc_estimate prc_estimate_of(double value, int count, double *draws);
 
 /* The pairs whose likelier sign has a probability of at least one half and whose q-value is within

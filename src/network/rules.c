@@ -33,13 +33,15 @@ static bool conjugate_pcor(const prc_posterior *posterior, double *pcor, double 
 static double score_of(const prc_patterns *patterns, prc_pair pair, const double *baseline)
 {
     const prc_posterior *posterior = patterns->posterior;
-    const size_t p = (size_t)posterior->p, e = pair.i * p + pair.j, at = prc_pair_index(pair.i, pair.j);
+    const size_t p = (size_t)posterior->p, e = pair.i * p + pair.j,
+                 at = prc_pair_index(pair.i, pair.j);
     switch (patterns->rule) {
     case PRC_RULE_CREDIBLE:
         return prc_posterior_evidence(posterior, at);
     case PRC_RULE_PCOR:
         return prc_posterior_has_factors(posterior)
-                   ? fabs(baseline[e]) / sqrt(baseline[pair.i * (p + 1)] * baseline[pair.j * (p + 1)])
+                   ? fabs(baseline[e]) /
+                         sqrt(baseline[pair.i * (p + 1)] * baseline[pair.j * (p + 1)])
                    : fabs(posterior->pcor[at]);
     case PRC_RULE_RATIO:
         return fabs(posterior->pcor[at]) / fmax(fabs(baseline[e]), 1e-12);
@@ -100,7 +102,8 @@ precisio_status prc_patterns_new(prc_context *context, prc_pool *pool, prc_rule 
     PRC_TRY(PRC_CHECK(context, &scratch));
     if ((rule == PRC_RULE_RATIO &&
          !conjugate_pcor(posterior, baseline, baseline + prc_square(p))) ||
-        ((rule == PRC_RULE_LASSO || rule == PRC_RULE_PCOR) && !prc_matrix_invert(p, posterior->covariance, baseline, NULL))) {
+        ((rule == PRC_RULE_LASSO || rule == PRC_RULE_PCOR) &&
+         !prc_matrix_invert(p, posterior->covariance, baseline, NULL))) {
         PRC_TRY(PRC_FAIL(context, "the covariance is too near to singular for the %s rule",
                          prc_rule_name(rule)));
     }

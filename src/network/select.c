@@ -11,10 +11,12 @@ enum { MOST_POINTS = 160, MOST_RANKED = 6000 };
 
 /* A path takes this many even steps to the supported edges, or to a quarter as many as there are
  * variables; then its steps grow by this share. It goes on to this multiple of the answer. */
-static const double EVEN_STEPS = 12, LEAST_EDGES_PER_VARIABLE = 0.25, GROWTH = 1.0 / 6, OVERSHOOT = 1.5;
+static const double EVEN_STEPS = 12, LEAST_EDGES_PER_VARIABLE = 0.25, GROWTH = 1.0 / 6,
+                    OVERSHOOT = 1.5;
 /* The lasso's steps, for a path and for the answer alone. */
 static const double LASSO_PATH_STEPS = 80, LASSO_SEARCH_STEPS = 24;
-/* Until the answer is bracketed, progress is shown against this many more edges for each variable. */
+/* Until the answer is bracketed, progress is shown against this many more edges for each variable.
+ */
 static const double LIKELY_EDGES = 4;
 
 typedef struct search {
@@ -67,7 +69,8 @@ static void record(prc_path *path, prc_path_point point)
 static int next_step(const search *s, int step)
 {
     const int last = s->patterns.last_step;
-    const double even = fmax(s->supported, s->patterns.posterior->p * LEAST_EDGES_PER_VARIABLE) / EVEN_STEPS;
+    const double even =
+        fmax(s->supported, s->patterns.posterior->p * LEAST_EDGES_PER_VARIABLE) / EVEN_STEPS;
     double stride = s->request->path ? fmax(even, step * GROWTH) : fmax(EVEN_STEPS * even, step);
     if (s->patterns.rule == PRC_RULE_LASSO) {
         stride = last / (s->request->path ? LASSO_PATH_STEPS : LASSO_SEARCH_STEPS);
@@ -84,9 +87,11 @@ static precisio_status walk(search *s)
         PRC_TRY(visit(s, step, &point));
         record(s->path, point);
         const double answer = s->inside < 0 ? INFINITY : fmax(s->at_inside.edges, s->supported);
-        const double enough = s->request->path ? OVERSHOOT * answer + EVEN_STEPS + p * LEAST_EDGES_PER_VARIABLE / 2 : answer;
-        PRC_TRY(
-            prc_progress(s->context, fmin(point.edges / fmin(enough, LIKELY_EDGES * p + point.edges), 1)));
+        const double enough =
+            s->request->path ? OVERSHOOT * answer + EVEN_STEPS + p * LEAST_EDGES_PER_VARIABLE / 2
+                             : answer;
+        PRC_TRY(prc_progress(s->context,
+                             fmin(point.edges / fmin(enough, LIKELY_EDGES * p + point.edges), 1)));
         if (step == s->patterns.last_step || point.edges >= enough ||
             (s->inside >= 0 && !s->request->path)) {
             break;
@@ -185,12 +190,13 @@ done:
 }
 
 precisio_status prc_envelope_select(prc_context *context, prc_pool *pool,
-                                   const prc_posterior *posterior,
-                                   const prc_envelope_request *request, prc_sparse_estimate *estimate)
+                                    const prc_posterior *posterior,
+                                    const prc_envelope_request *request,
+                                    prc_sparse_estimate *estimate)
 {
     precisio_status status;
-    *estimate =
-        (prc_sparse_estimate){.precision = PRC_NEW(pool, double, prc_square(posterior->p)), .edges = -1};
+    *estimate = (prc_sparse_estimate){.precision = PRC_NEW(pool, double, prc_square(posterior->p)),
+                                      .edges = -1};
     PRC_TRY(PRC_CHECK(context, pool));
     if (request->rule == PRC_RULE_RATIO && !posterior->scatter) {
         return PRC_REFUSE(context, "the ratio rule needs the data, which draws alone do not give");

@@ -53,8 +53,8 @@ static void keep_best(const screen *s, int j, const float *scores)
     }
 }
 
-/* A pair's score is its chi-squared as an edge of all groups or, less its degrees of freedom, as one
- * of each. */
+/* A pair's score is its chi-squared as an edge of all groups or, less its degrees of freedom, as
+ * one of each. */
 static precisio_status screen_block(prc_context *context, void *shared, int index)
 {
     const screen *s = shared;
@@ -78,7 +78,8 @@ static precisio_status screen_block(prc_context *context, void *shared, int inde
         total += weight * weight;
     }
     for (size_t e = 0; status == PRECISIO_OK && s->groups > 1 && e < size; e++) {
-        const float together = sums[e] * sums[e] / total, apart = squares[e] - 2 * (float)(s->groups - 1);
+        const float together = sums[e] * sums[e] / total,
+                    apart = squares[e] - 2 * (float)(s->groups - 1);
         squares[e] = together > apart ? together : apart;
     }
     for (int k = 0; status == PRECISIO_OK && k < count; k++) {
@@ -88,7 +89,8 @@ static precisio_status screen_block(prc_context *context, void *shared, int inde
     return status;
 }
 
-static precisio_status run_screen(prc_context *context, screen *s, int wanted, double from, double to)
+static precisio_status run_screen(prc_context *context, screen *s, int wanted, double from,
+                                  double to)
 {
     s->wanted = wanted < s->p ? wanted : s->p - 1;
     return prc_parallel(context, (s->p + BLOCK - 1) / BLOCK, screen_block, s, from, to);
@@ -147,7 +149,11 @@ static bool make_layout(prc_pool *pool, int p, pair_list *list, prc_layout *layo
     }
     tidy(list, p, lengths);
     const size_t slots = p + 2 * list->count;
-    *layout = (prc_layout){p, slots, 0, PRC_NEW(pool, size_t, p + 1), PRC_NEW(pool, int, slots),
+    *layout = (prc_layout){p,
+                           slots,
+                           0,
+                           PRC_NEW(pool, size_t, p + 1),
+                           PRC_NEW(pool, int, slots),
                            PRC_NEW(pool, size_t, slots)};
     if (pool->failed) {
         return false;
@@ -197,18 +203,21 @@ done:
     return status;
 }
 
-precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int count, prc_group *groups)
+precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int count,
+                                    prc_group *groups)
 {
     precisio_status status;
     const int p = groups->p;
     prc_pool scratch = {0};
-    screen s = {count, p, .data = groups, .partners = PRC_NEW(&scratch, int, (size_t)p * FIRST_PARTNERS)};
-    pair_list list = {0, PRC_NEW(&scratch, prc_pair, (size_t)p * (FIRST_PARTNERS + count * PRC_MOST_NEIGHBOURS))};
+    screen s = {count, p, .data = groups,
+                .partners = PRC_NEW(&scratch, int, (size_t)p *FIRST_PARTNERS)};
+    pair_list list = {
+        0, PRC_NEW(&scratch, prc_pair, (size_t)p * (FIRST_PARTNERS + count * PRC_MOST_NEIGHBOURS))};
     prc_layout layout;
     for (int g = 0; g < count; g++) {
         const size_t rows = (size_t)groups[g].rows;
-        s.sources[g] = PRC_NEW(&scratch, float, rows * p);
-        s.targets[g] = PRC_NEW(&scratch, float, rows * p);
+        s.sources[g] = PRC_NEW(&scratch, float, rows *p);
+        s.targets[g] = PRC_NEW(&scratch, float, rows *p);
         PRC_TRY(PRC_CHECK(context, &scratch));
         for (int j = 0; j < p; j++) {
             const double *x = prc_group_residuals(&groups[g], j);

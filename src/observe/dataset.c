@@ -7,7 +7,8 @@
 #include "table/square.h"
 
 /* Past this many variables the exact sampler takes more than a few seconds. But a sweep over the
- * candidates costs this many multiply-adds for each cell, and one over all pairs p for each pair. */
+ * candidates costs this many multiply-adds for each cell, and one over all pairs p for each pair.
+ */
 static const double MOST_EXACT = 600, WIDE_WORK = 250;
 
 static bool is_wide(const prc_sheet *sheet)
@@ -20,12 +21,14 @@ static bool is_wide(const prc_sheet *sheet)
 static precisio_status check_memory(const prc_sheet *sheet, bool wide)
 {
     const double tables = 10, numbers_per_variable = 2500, matrices = 30, p = sheet->p;
-    const double numbers = wide ? p * (tables * sheet->rows + numbers_per_variable * sheet->group_count)
-                                : p * p * matrices * sheet->group_count;
-    return prc_check_memory(sheet->context, numbers * sizeof(double),
-                            wide || p <= MOST_EXACT
-                                ? "keep fewer variables, with --top or --keep"
-                                : "keep fewer variables with --top, or use the default prior without --exact");
+    const double numbers =
+        wide ? p * (tables * sheet->rows + numbers_per_variable * sheet->group_count)
+             : p * p * matrices * sheet->group_count;
+    return prc_check_memory(
+        sheet->context, numbers * sizeof(double),
+        wide || p <= MOST_EXACT
+            ? "keep fewer variables, with --top or --keep"
+            : "keep fewer variables with --top, or use the default prior without --exact");
 }
 
 static precisio_status reduce(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
@@ -37,13 +40,14 @@ static precisio_status reduce(const prc_sheet *sheet, prc_pool *pool, prc_datase
                                 !sheet->options->no_standardize, &dataset->groups[g], &explained));
         if (explained >= 0) {
             const char *name = prc_phrase_quote(sheet->pool, dataset->names[explained]);
-            return PRC_REFUSE(sheet->context,
-                              "nothing is left of column %s%s after %s: leave it out with --drop %s",
-                              name, prc_sheet_in_group(sheet, g),
-                              sheet->options->adjust               ? "--adjust"
-                              : dataset->level == PRC_LEVEL_WITHIN ? "the subjects' means"
-                                                                   : "the transform",
-                              name);
+            return PRC_REFUSE(
+                sheet->context,
+                "nothing is left of column %s%s after %s: leave it out with --drop %s", name,
+                prc_sheet_in_group(sheet, g),
+                sheet->options->adjust               ? "--adjust"
+                : dataset->level == PRC_LEVEL_WITHIN ? "the subjects' means"
+                                                     : "the transform",
+                name);
         }
     }
 done:
@@ -93,8 +97,8 @@ static precisio_status prepare_covariance(prc_sheet *sheet, const precisio_value
     const int p = dataset->p = matrix.p, rows = (int)sheet->options->n;
     const prc_group group = {.p = p,
                              .rows = rows,
-.freedom = rows - !sheet->options->no_center,
- .n = rows - !sheet->options->no_center,
+                             .freedom = rows - !sheet->options->no_center,
+                             .n = rows - !sheet->options->no_center,
                              .scatter = PRC_NEW(pool, double, prc_square(p)),
                              .scale = PRC_NEW(pool, double, p)};
     dataset->names = prc_pool_copy(pool, matrix.names, p, sizeof *matrix.names);
@@ -119,7 +123,7 @@ static void copy_texts(prc_pool *pool, const char **texts, int count)
 
 precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
                                     const precisio_value *input, const prc_table_options *options,
- const prc_observing *observing, prc_dataset *dataset)
+                                    const prc_observing *observing, prc_dataset *dataset)
 {
     precisio_status status;
     prc_pool scratch = {0};

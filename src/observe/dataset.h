@@ -32,7 +32,7 @@ typedef struct prc_dataset {
     int subjects;
     int level;
     bool series;
-    bool wide; /* its groups list candidate pairs */
+    bool wide;             /* its groups list candidate pairs */
     const char **followed; /* for each hidden factor, the label column that it follows, or NULL */
 } prc_dataset;
 
@@ -48,13 +48,14 @@ typedef struct prc_observing {
     int hidden; /* factors */
     prc_tails tails;
     /* NULL, or called once the dataset is ready, while the table's own cells are still there. */
-    precisio_status (*inspect)(void *user, const struct prc_sheet *sheet, const prc_dataset *dataset);
+    precisio_status (*inspect)(void *user, const struct prc_sheet *sheet,
+                               const prc_dataset *dataset);
     void *user;
     bool exact; /* however wide the table, keep all its pairs */
 } prc_observing;
 
-/* Applies the options to a table or matrix, refuses what would mislead, and notes all that it leaves
- * out or changes. */
+/* Applies the options to a table or matrix, refuses what would mislead, and notes all that it
+ * leaves out or changes. */
 precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
                                     const precisio_value *input, const prc_table_options *options,
                                     const prc_observing *observing, prc_dataset *dataset);

@@ -32,7 +32,8 @@ static void arrange(const prc_sheet *sheet, const int *subject, int g, placed_ro
     prc_sheet_group_rows(sheet, g, rows->origin);
     for (int i = 0; i < rows->count; i++) {
         const int row = rows->origin[i];
-        placed[i] = (placed_row){subject ? subject[row] : 0, row, sheet->time ? sheet->time[row] : 0};
+        placed[i] =
+            (placed_row){subject ? subject[row] : 0, row, sheet->time ? sheet->time[row] : 0};
     }
     if (subject || sheet->time) {
         qsort(placed, (size_t)rows->count, sizeof *placed, by_subject_and_time);
@@ -62,7 +63,8 @@ static void arrange_all(const prc_sheet *sheet, const int *subject, placed_row *
 static int count_repeats(const prc_dataset *dataset)
 {
     int repeats = 0;
-    for (const prc_rows *rows = dataset->rows; rows < dataset->rows + dataset->group_count; rows++) {
+    for (const prc_rows *rows = dataset->rows; rows < dataset->rows + dataset->group_count;
+         rows++) {
         for (int i = 1; i < rows->count; i++) {
             repeats += rows->subject[i] == rows->subject[i - 1];
         }
@@ -119,31 +121,32 @@ static precisio_status choose_level(const prc_sheet *sheet, prc_dataset *dataset
     const int asked = sheet->options->level;
     dataset->level = PRC_LEVEL_ROWS;
     if (repeats == 0) {
-        return asked < 0 ? PRECISIO_OK
-                         : PRC_REFUSE(sheet->context,
-                                      "--level would have no effect, since no subject has two rows%s",
-                                      sheet->labels ? " in one group" : "");
+        return asked < 0
+                   ? PRECISIO_OK
+                   : PRC_REFUSE(sheet->context,
+                                "--level would have no effect, since no subject has two rows%s",
+                                sheet->labels ? " in one group" : "");
     }
     const bool within = dataset->series || 2 * repeats >= dataset->table_rows - repeats;
     dataset->level = asked >= 0 ? asked : within ? PRC_LEVEL_WITHIN : PRC_LEVEL_BETWEEN;
     for (int g = 0; dataset->level == PRC_LEVEL_WITHIN && g < dataset->group_count; g++) {
         block_by_subject(&dataset->rows[g]);
     }
-    prc_note(sheet->context,
-             dataset->level == PRC_LEVEL_WITHIN
-                 ? "The network is within subjects: the mean of each of the %d was removed. --level "
-                   "between gives that of their means."
-                 : "The network is between subjects: it is of the means of the %d. --level within "
-                   "gives that within them.",
-             dataset->subjects);
+    prc_note(
+        sheet->context,
+        dataset->level == PRC_LEVEL_WITHIN
+            ? "The network is within subjects: the mean of each of the %d was removed. --level "
+              "between gives that of their means."
+            : "The network is between subjects: it is of the means of the %d. --level within "
+              "gives that within them.",
+        dataset->subjects);
     return PRECISIO_OK;
 }
 
 static precisio_status find_series(const prc_sheet *sheet, prc_dataset *dataset)
 {
     prc_serial serial;
-    const precisio_status status =
-        prc_serial_measure(sheet->context, dataset, &serial);
+    const precisio_status status = prc_serial_measure(sheet->context, dataset, &serial);
     if (status != PRECISIO_OK || (serial.local - LEAST_SERIAL) * sqrt(serial.pairs) <= CLEAR) {
         return status;
     }
@@ -153,13 +156,13 @@ static precisio_status find_series(const prc_sheet *sheet, prc_dataset *dataset)
                           "directions), which would give false edges: give --series if the rows "
                           "follow each other in time, --subject COL if they share subjects, or "
                           "--no-checks to take them as independent",
- serial.correlation);
+                          serial.correlation);
     }
     dataset->series = true;
     prc_note(sheet->context,
              "Took the rows for a time series, as --series would, since each resembles the one "
              "before it (correlation %.2f in most directions).",
- serial.correlation);
+             serial.correlation);
     return status;
 }
 

@@ -64,14 +64,17 @@ double prc_group_squares(const prc_group *group, int j)
     if (group->scatter) {
         return group->scatter[(size_t)j * (group->p + 1)];
     }
-    return prc_vector()->dot((size_t)group->rows, prc_group_residuals(group, j), prc_group_residuals(group, j));
+    return prc_vector()->dot((size_t)group->rows, prc_group_residuals(group, j),
+                             prc_group_residuals(group, j));
 }
 
 void prc_group_products(const prc_group *group, int i, const prc_row *row, double *products)
 {
     if (group->scatter) {
-        memcpy(products, group->scatter + (size_t)i * group->p, (size_t)group->p * sizeof *products);
+        memcpy(products, group->scatter + (size_t)i * group->p,
+               (size_t)group->p * sizeof *products);
     } else {
-        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, i), group->latent.residuals, row->count, row->others, products);
+        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, i),
+                           group->latent.residuals, row->count, row->others, products);
     }
 }

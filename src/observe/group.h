@@ -27,7 +27,7 @@ typedef struct prc_interval {
 /* The cells that are not known, variable by variable. */
 typedef struct prc_cells {
     size_t count, counted; /* all, and those that are counts */
-    size_t *first; /* variable j has the cells from first[j] to first[j + 1] */
+    size_t *first;         /* variable j has the cells from first[j] to first[j + 1] */
     int *row;
     uint8_t *level;
     double *value;           /* as last drawn: the residual with all effects added */
@@ -78,10 +78,10 @@ typedef struct prc_group {
     double n;        /* the rows behind `scatter`: all of them where the means are drawn */
     double *scatter; /* X'X of the residuals as they are now, p by p */
     double *scale;   /* for each variable, the data's units in one standardised unit */
-    bool *unseen; /* NULL, or for each slot: too few rows observe the pair together */
+    bool *unseen;    /* NULL, or for each slot: too few rows observe the pair together */
     prc_latent latent;
-    /* A wide group lists its candidate pairs. It has no scatter matrix, and always its residuals. Any
-     * other may leave this zero. */
+    /* A wide group lists its candidate pairs. It has no scatter matrix, and always its residuals.
+     * Any other may leave this zero. */
     prc_layout layout;
 } prc_group;
 

@@ -176,7 +176,8 @@ static void start_factors(prc_pool *pool, const components *c, const int *source
     for (size_t f = 0; f < count && !pool->failed; f++) {
         double *scores = factors->scores + f * rows, *anchor = factors->anchors + f * rows;
         for (int j = 0; j < c->pooled.p; j++) {
- vector->axpy(rows, c->vectors[f * c->pooled.p + j], prc_group_residuals(group, sources[j]), scores);
+            vector->axpy(rows, c->vectors[f * c->pooled.p + j],
+                         prc_group_residuals(group, sources[j]), scores);
         }
         const double squares = vector->dot(rows, scores, scores), unit = sqrt(squares / rows);
         for (int j = 0; j < group->p; j++) {

@@ -60,7 +60,9 @@ void prc_latent_draw(const prc_observation *observation)
 int prc_latent_interval(const prc_group *group)
 {
     const double cells = (double)group->latent.rows * group->p;
-    const double cost = prc_group_is_wide(group) ? WIDE_INTERVAL : cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
+    const double cost = prc_group_is_wide(group)
+                            ? WIDE_INTERVAL
+                            : cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
     const double known = cells / fmax((double)group->latent.cells.count, 1);
     return (int)fmax(1, fmin(cost, known));
 }

@@ -109,9 +109,10 @@ static void find_censored(shaper *s, prc_rows *rows, int j)
     }
     const least_values low = find_least(rows->count, x);
     const bool measured = column->kind == PRC_CONTINUOUS || column->kind == PRC_SHARES;
-    const bool floor = measured && ((takes_logs(s->sheet, column) && low.least == 0) ||
-                                    (!s->sheet->options->no_checks && !column->below &&
-                                     is_floor(s, rows->count, x, low)));
+    const bool floor =
+        measured &&
+        ((takes_logs(s->sheet, column) && low.least == 0) ||
+         (!s->sheet->options->no_checks && !column->below && is_floor(s, rows->count, x, low)));
     s->missing += isinf(low.next) ? 0 : (size_t)(rows->count - low.observed);
     s->absent[j] |= isinf(low.next);
     for (int i = 0; i < rows->count; i++) {
@@ -188,8 +189,9 @@ static void assign_intervals(shaper *s, prc_rows *rows, int j, int count)
         }
         uint8_t *levels = levels_of(s, rows, j);
         level += room;
-        intervals[level] = (prc_interval){below ? -INFINITY : cut_at(first, count),
-                                          ranked ? cut_at(end, count) : s->ranker.keys[order[first]]};
+        intervals[level] =
+            (prc_interval){below ? -INFINITY : cut_at(first, count),
+                           ranked ? cut_at(end, count) : s->ranker.keys[order[first]]};
         for (int k = first; levels && k < end; k++) {
             levels[order[k]] = (uint8_t)level;
         }
@@ -246,7 +248,8 @@ static void lower_censored(prc_rows *rows, int j)
 
 static bool has_intervals(const prc_dataset *dataset, int j)
 {
-    for (const prc_rows *rows = dataset->rows; rows < dataset->rows + dataset->group_count; rows++) {
+    for (const prc_rows *rows = dataset->rows; rows < dataset->rows + dataset->group_count;
+         rows++) {
         for (size_t i = 0; rows->level && i < (size_t)rows->count; i++) {
             if (rows->level[(size_t)j * rows->count + i] != PRC_KNOWN) {
                 return true;
@@ -281,7 +284,7 @@ static void take_scores(shaper *s, prc_rows *rows, int j)
 static void shift(const prc_dataset *dataset, double *const *shifts, double sign)
 {
     for (int j = 0; j < dataset->p; j++) {
-        const bool known = !has_intervals(dataset, j) ;
+        const bool known = !has_intervals(dataset, j);
         for (int g = 0; known && g < dataset->group_count; g++) {
             double *x = prc_rows_column(&dataset->rows[g], j);
             for (int i = 0; shifts[g] && i < dataset->rows[g].count; i++) {
@@ -379,7 +382,8 @@ precisio_status prc_margins_transform(const prc_sheet *sheet, prc_pool *pool, pr
     }
     PRC_TRY(score_all(&s));
     PRC_TRY(PRC_CHECK(sheet->context, pool));
-    status = prc_margins_describe(sheet, dataset, &(prc_cell_counts){s.missing, s.censored, s.absent});
+    status =
+        prc_margins_describe(sheet, dataset, &(prc_cell_counts){s.missing, s.censored, s.absent});
 done:
     return status;
 }

@@ -22,7 +22,10 @@ static selection name_marked(const prc_sheet *sheet, const bool *marked)
         }
     }
     return (selection){count,
-                       prc_phrase(sheet->pool, "%s%s", !inverted ? "" : listed ? "all but " : "all of them",
+                       prc_phrase(sheet->pool, "%s%s",
+                                  !inverted ? ""
+                                  : listed  ? "all but "
+                                            : "all of them",
                                   prc_phrase_names(sheet->pool, names, listed, PRC_NAMES_IN_NOTE))};
 }
 
@@ -83,13 +86,15 @@ precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *
         prc_note(context,
                  "Took %zu cell%s at a floor or a limit of detection to be censored, and drew "
                  "%s below it%s%s.",
-                 counts->censored, prc_plural(counts->censored), counts->censored == 1 ? "it" : "them",
-                 censored.count > 0 ? ", in: " : "", censored.names);
+                 counts->censored, prc_plural(counts->censored),
+                 counts->censored == 1 ? "it" : "them", censored.count > 0 ? ", in: " : "",
+                 censored.names);
     }
     note_transform(sheet, dataset, marked);
     const selection absent = name_marked(sheet, counts->absent);
     if (absent.count > 0) {
-        prc_note(context, "Constant or empty in a group, and kept in the others: %s.", absent.names);
+        prc_note(context, "Constant or empty in a group, and kept in the others: %s.",
+                 absent.names);
     }
     return PRC_CHECK(context, sheet->pool);
 }

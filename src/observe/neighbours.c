@@ -17,12 +17,12 @@ typedef struct regression {
     const prc_group *group;
     prc_layout layout;
     prc_row row;
-    int j;         /* the response's place in the row */
+    int j;           /* the response's place in the row */
     double *squares; /* of every variable */
-    double *total; /* each one's sum of squares */
-    double *left;  /* of that, after the predictors so far */
-    double *cross; /* the same, of its product with the response */
-    double *basis; /* each one's product with the orthonormalised predictors */
+    double *total;   /* each one's sum of squares */
+    double *left;    /* of that, after the predictors so far */
+    double *cross;   /* the same, of its product with the response */
+    double *basis;   /* each one's product with the orthonormalised predictors */
     int predictors, chosen, neighbours[PRC_MOST_NEIGHBOURS];
 } regression;
 
@@ -93,7 +93,8 @@ static int best_candidate(const regression *r, double *gain)
     *gain = 0;
     for (int i = 0; i < r->row.count; i++) {
         if (r->cross[i] * r->cross[i] > *gain * r->left[i] && i != r->j &&
-            r->left[i] > NEGLIGIBLE * r->total[i] && !(r->group->unseen && r->group->unseen[r->row.first + i])) {
+            r->left[i] > NEGLIGIBLE * r->total[i] &&
+            !(r->group->unseen && r->group->unseen[r->row.first + i])) {
             *gain = r->cross[i] * r->cross[i] / r->left[i];
             best = i;
         }
@@ -115,11 +116,12 @@ static void add_neighbours(regression *r)
         double gain;
         const int i = best_candidate(r, &gain);
         const double now = r->left[r->j], rest = fmax(now - gain, NEGLIGIBLE * r->total[r->j]);
-        if (i < 0 || !((group->freedom - r->predictors - 2) * log(now / rest) >= threshold(group))) {
+        if (i < 0 ||
+            !((group->freedom - r->predictors - 2) * log(now / rest) >= threshold(group))) {
             break;
         }
         double *row = r->basis + r->predictors * p;
- prc_group_products(group, prc_row_other(&r->row, i), &r->row, row);
+        prc_group_products(group, prc_row_other(&r->row, i), &r->row, row);
         for (const double *earlier = r->basis; earlier < row; earlier += p) {
             prc_vector()->axpy(p, -earlier[i], earlier, row);
         }
@@ -174,7 +176,8 @@ precisio_status prc_neighbours_score(prc_context *context, const prc_group *grou
             add_sum(&r, sums->weights + k * group->p, sums->products + k * group->p);
         }
         add_neighbours(&r);
-        deviances[j] = r.total[j] > 0 ? group->freedom * log(r.left[j]) + r.chosen * threshold(group) : 0;
+        deviances[j] =
+            r.total[j] > 0 ? group->freedom * log(r.left[j]) + r.chosen * threshold(group) : 0;
     }
     prc_pool_free(&pool);
     return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);

@@ -38,7 +38,8 @@ static void list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells)
     }
 }
 
-precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const prc_rows *rows, prc_group *group)
+precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const prc_rows *rows,
+                                     prc_group *group)
 {
     const size_t count = (size_t)rows->count, words = (count + WORD_BITS - 1) / WORD_BITS;
     const int fewest = rows->count < FEWEST_TOGETHER ? rows->count : FEWEST_TOGETHER;
@@ -48,19 +49,22 @@ precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const
     for (size_t j = 0; observed && group->latent.cells.count > 0 && j < (size_t)rows->p; j++) {
         const prc_row row = prc_layout_row(&layout, (int)j);
         for (size_t i = 0; i < count; i++) {
-            observed[j * words + i / WORD_BITS] |= (uint64_t)!isnan(rows->cells[j * count + i]) << i % WORD_BITS;
+            observed[j * words + i / WORD_BITS] |= (uint64_t)!isnan(rows->cells[j * count + i])
+                                                   << i % WORD_BITS;
         }
         for (int k = 0; k < row.count; k++) {
             const size_t other = (size_t)prc_row_other(&row, k);
             int together = other < j ? 0 : fewest;
             for (size_t w = 0; w < words && together < fewest; w++) {
-                together += __builtin_popcountll(observed[j * words + w] & observed[other * words + w]);
+                together +=
+                    __builtin_popcountll(observed[j * words + w] & observed[other * words + w]);
             }
             if (together < fewest && !group->unseen) {
                 group->unseen = PRC_NEW(pool, bool, prc_layout_slots(&layout));
             }
             if (together < fewest && group->unseen) {
-                group->unseen[row.first + k] = group->unseen[prc_layout_twin(&layout, &row, k)] = true;
+                group->unseen[row.first + k] = group->unseen[prc_layout_twin(&layout, &row, k)] =
+                    true;
             }
         }
     }
@@ -119,7 +123,7 @@ precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *
                          .n = prc_rows_freedom(rows),
                          .scale = PRC_NEW(pool, double, p),
                          .latent = {.rows = count,
-                                    .residuals = PRC_NEW(pool, double, (size_t)count * p),
+                                    .residuals = PRC_NEW(pool, double, (size_t)count *p),
                                     .roots = PRC_NEW(pool, double, count),
                                     .predictors = rows->predictors,
                                     .totals = rows->totals}};
@@ -142,7 +146,8 @@ precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *
         const bool unitless = latent->cells.unitless[j];
         const double freedom = fmax(residual.freedom, 1) * share_kept(&rows->totals, p, j);
         *explained = residual.varies || residual.freedom <= 0 ? *explained : j;
-        group->scale[j] = scaled && residual.varies && !unitless ? residual.norm / sqrt(freedom) : 1;
+        group->scale[j] =
+            scaled && residual.varies && !unitless ? residual.norm / sqrt(freedom) : 1;
         rescale(rows, group, j);
         PRC_TRY(prc_progress(context, 0));
     }

@@ -7,10 +7,10 @@
 
 typedef struct prc_rows {
     int count, p;
-    int *origin;   /* each row's number in the table */
-    int *subject;  /* NULL, or each row's subject, numbered over all groups */
-    double *cells; /* column by column: NaN where missing, and a typical value in an interval */
-    uint8_t *level;          /* NULL, or each cell's level, unless it is missing */
+    int *origin;    /* each row's number in the table */
+    int *subject;   /* NULL, or each row's subject, numbered over all groups */
+    double *cells;  /* column by column: NaN where missing, and a typical value in an interval */
+    uint8_t *level; /* NULL, or each cell's level, unless it is missing */
     prc_interval *intervals; /* PRC_LEVELS for each variable */
     prc_predictors predictors;
     prc_totals totals;
@@ -55,11 +55,13 @@ size_t prc_rows_work_size(const prc_rows *rows);
 /* Writes what the row totals add to each cell, as far as the cells show them. */
 precisio_status prc_rows_find_totals(prc_context *context, const prc_rows *rows, double *shifts);
 
-/* Scales each variable by its residuals' spread, if asked, and makes the group, with its residuals but no scatter matrix yet. `*explained` is a variable that has none, or -1. */
+/* Scales each variable by its residuals' spread, if asked, and makes the group, with its residuals
+ * but no scatter matrix yet. `*explained` is a variable that has none, or -1. */
 precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *rows, bool scaled,
                                 prc_group *group, int *explained);
 
 /* Sets `unseen` for the pairs of the group's layout, or leaves it NULL where every one is seen. */
-precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const prc_rows *rows, prc_group *group);
+precisio_status prc_rows_find_unseen(prc_context *context, prc_pool *pool, const prc_rows *rows,
+                                     prc_group *group);
 
 #endif

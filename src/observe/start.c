@@ -34,13 +34,18 @@ void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset
     for (int g = 0; excerpt->groups && g < dataset->group_count; g++) {
         const prc_group *whole = &dataset->groups[g];
         prc_group *part = &excerpt->groups[g];
-        *part = (prc_group){p, whole->rows, whole->freedom, whole->n, PRC_NEW(pool, double, prc_square(p)),
-                            .latent.residuals = PRC_NEW(pool, double, (size_t)whole->rows * p)};
+        *part = (prc_group){p,
+                            whole->rows,
+                            whole->freedom,
+                            whole->n,
+                            PRC_NEW(pool, double, prc_square(p)),
+                            .latent.residuals = PRC_NEW(pool, double, (size_t)whole->rows *p)};
         if (pool->failed) {
             return;
         }
         for (int j = 0; j < p; j++) {
-            memcpy(prc_group_residuals(part, j), prc_group_residuals(whole, prc_excerpt_source(dataset, excerpt, j)),
+            memcpy(prc_group_residuals(part, j),
+                   prc_group_residuals(whole, prc_excerpt_source(dataset, excerpt, j)),
                    (size_t)whole->rows * sizeof(double));
         }
         prc_group_rescatter(part);
@@ -132,7 +137,7 @@ static void weigh_rows(prc_group *group, double freedom, const double *squares)
 static precisio_status choose_tails(pilot *s, bool forced, prc_dataset *dataset)
 {
     precisio_status status = PRECISIO_OK;
- prc_dataset excerpt;
+    prc_dataset excerpt;
     double *squares[PRECISIO_MAX_GROUPS], excess = 0, expected = 0, rows = 0;
     prc_dataset_excerpt(&s->pool, dataset, &excerpt);
     PRC_TRY(PRC_CHECK(s->context, &s->pool));
@@ -206,7 +211,8 @@ done:
 
 static precisio_status find_candidates(prc_context *context, prc_pool *pool, prc_dataset *dataset)
 {
-    precisio_status status = prc_candidates_find(context, pool, dataset->group_count, dataset->groups);
+    precisio_status status =
+        prc_candidates_find(context, pool, dataset->group_count, dataset->groups);
     for (int g = 0; g < dataset->group_count && status == PRECISIO_OK; g++) {
         status = prc_rows_find_unseen(context, pool, &dataset->rows[g], &dataset->groups[g]);
     }
@@ -238,8 +244,8 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                  forced ? "" : ", since the rows have heavy tails");
     }
     if (dataset->wide) {
- PRC_TRY(find_candidates(s.context, pool, dataset));
- }
+        PRC_TRY(find_candidates(s.context, pool, dataset));
+    }
     if (dataset->wide || dataset->groups->latent.tails > 0 || prc_dataset_hidden(dataset) > 0) {
         PRC_TRY(settle_all(&s, dataset));
     }

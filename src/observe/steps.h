@@ -58,7 +58,8 @@ typedef struct prc_serial {
     int pairs;          /* of such rows */
 } prc_serial;
 
-precisio_status prc_serial_measure(prc_context *context, const prc_dataset *dataset, prc_serial *serial);
+precisio_status prc_serial_measure(prc_context *context, const prc_dataset *dataset,
+                                   prc_serial *serial);
 
 /* A variable's regression on its value in the row before. */
 double prc_own_lag(const prc_rows *rows, int j);
@@ -78,7 +79,8 @@ static inline int prc_excerpt_source(const prc_dataset *dataset, const prc_datas
     return (int)((int64_t)j * dataset->p / excerpt->p);
 }
 
-/* Gives the groups their hidden factors: so many, or for a negative `count` those that they need. */
+/* Gives the groups their hidden factors: so many, or for a negative `count` those that they need.
+ */
 precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count,
                                  prc_dataset *dataset);
 /* Finds the label column that each factor follows. */

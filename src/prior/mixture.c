@@ -1,6 +1,7 @@
-/* The default prior, for one group or many: see docs/sampling.md. An entry is zero unless it is an edge of a graph whose law of degrees is
- * learned (degrees.h). An edge comes from a slab of three normals with learned weights: a negative
- * and a positive one, each of learned size and spread, and a wide one for the exceptions.
+/* The default prior, for one group or many: see docs/sampling.md. An entry is zero unless it is an
+ * edge of a graph whose law of degrees is learned (degrees.h). An edge comes from a slab of three
+ * normals with learned weights: a negative and a positive one, each of learned size and spread, and
+ * a wide one for the exceptions.
  *
  * Groups share the graph and, but for a learned share of its edges, each edge's component.
  *
@@ -10,11 +11,11 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "base/quantile.h"
+#include "base/walk.h"
 #include "observe/neighbours.h"
 #include "prior/degrees.h"
 #include "prior/priors.h"
-#include "base/walk.h"
-#include "base/quantile.h"
 #include "sampler/sparse.h"
 
 enum { NEGATIVE, POSITIVE, WIDE };
@@ -54,11 +55,11 @@ typedef struct view {
 
 static view bind_view(const prc_chain *chain, prc_arena *arena)
 {
- const int p = chain->p, groups = chain->groups;
+    const int p = chain->p, groups = chain->groups;
     view v = {.state = PRC_TAKE(arena, mixture, 1), .prior = {.base = 1, .per_edge = 2}};
     v.law = prc_degree_law_bind(p, arena);
-    v.prior.unit = v.unit = PRC_TAKE(arena, double, groups * prc_padded(p));
-    v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, groups * prc_padded(p));
+    v.prior.unit = v.unit = PRC_TAKE(arena, double, groups *prc_padded(p));
+    v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, groups *prc_padded(p));
     v.prior.labelling = prc_labelling_bind(chain, arena);
     v.prior.extra_visits = v.extra_visits = PRC_TAKE(arena, int, p);
     v.prior.slab = (const prc_slab *)v.state;
@@ -131,8 +132,10 @@ static precisio_status start_scales(prc_context *context, const prc_chain *chain
         for (size_t j = 0; j < p; j++) {
             const double precision = guess.diagonal[j];
             v->unit[g * stride + j] = sqrt(precision);
-            v->diagonal_rate[g * stride + j] = isnan(given_rate) ? DIAGONAL_RATE / precision : given_rate;
-            inflation[j] += precision * prc_group_squares(data, (int)j) / fmax(data->n, 1) / chain->groups;
+            v->diagonal_rate[g * stride + j] =
+                isnan(given_rate) ? DIAGONAL_RATE / precision : given_rate;
+            inflation[j] +=
+                precision * prc_group_squares(data, (int)j) / fmax(data->n, 1) / chain->groups;
         }
     }
     plan_visits(chain->p, inflation, guess.diagonal, v->extra_visits);
@@ -219,7 +222,8 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
     update_slab(v.state, census.components, &chain->random);
     if (chain->groups > 1) {
         const double separate = prc_random_gamma(&chain->random, 1 + census.separate);
-        const double shared = prc_random_gamma(&chain->random, SHARED_EDGES + census.edges - census.separate);
+        const double shared =
+            prc_random_gamma(&chain->random, SHARED_EDGES + census.edges - census.separate);
         v.state->slab.separate = separate / (separate + shared);
     }
     prc_degree_law_update(&v.law, v.prior.labelling.degree, &chain->random);
@@ -228,7 +232,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
 
 const prc_model prc_mixture_model = {.id = PRC_MODEL_MIXTURE,
                                      .sparse = true,
-.tallies_signs = true,
+                                     .tallies_signs = true,
                                      .state_size = state_size,
                                      .work_size = prc_sparse_work_size,
                                      .start = start,

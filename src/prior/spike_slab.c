@@ -21,7 +21,7 @@ typedef struct view {
 
 static view bind_view(const prc_chain *chain, prc_arena *arena)
 {
- const int p = chain->p;
+    const int p = chain->p;
     view v = {.state = PRC_TAKE(arena, spike_slab, 1)};
     v.prior.odds = v.prior.unit = v.ones = PRC_TAKE(arena, double, prc_padded(p));
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, p);
@@ -69,7 +69,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
 
 const prc_model prc_spike_slab_model = {.id = PRC_MODEL_SPIKE_SLAB,
                                         .sparse = true,
-.tallies_signs = true,
+                                        .tallies_signs = true,
                                         .state_size = state_size,
                                         .work_size = prc_sparse_work_size,
                                         .start = start,

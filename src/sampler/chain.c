@@ -85,8 +85,8 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
                       .tallied = plan != NULL,
                       .measured = target->program.statistic != NULL,
                       .layout = prc_group_layout(target->groups),
-.indefinite = prc_group_is_wide(target->groups)};
- head.state_size = target->program.model->state_size(&head);
+                      .indefinite = prc_group_is_wide(target->groups)};
+    head.state_size = target->program.model->state_size(&head);
     prc_arena arena = {0};
     bind_head(&head, &arena);
     for (int g = 0; g < groups; g++) {
@@ -139,7 +139,8 @@ precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_wo
     return PRECISIO_OK;
 }
 
-void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row, const double *positive, const double *negative)
+void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row,
+                           const double *positive, const double *negative)
 {
     if (work->tallying) {
         prc_vector()->axpy(row->count, 1, positive, lane->tally.positive + row->first);
@@ -170,7 +171,8 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
 {
     work->columns = PRC_TAKE(arena, prc_column, chain->groups);
     for (int g = 0; g < chain->groups; g++) {
-        prc_column_bind(work->columns ? &work->columns[g] : &(prc_column){0}, prc_layout_longest(&chain->layout), arena);
+        prc_column_bind(work->columns ? &work->columns[g] : &(prc_column){0},
+                        prc_layout_longest(&chain->layout), arena);
     }
     size_t observing = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
@@ -179,7 +181,7 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
         observing = own > observing ? own : observing;
     }
     const size_t square = chain->layout.listed ? 0 : prc_square(chain->p);
- work->scratch = PRC_TAKE(arena, double, square);
+    work->scratch = PRC_TAKE(arena, double, square);
     work->sparse = prc_sparse_matrix_bind(chain->p, prc_layout_slots(&chain->layout), arena);
     work->observing = PRC_TAKE(arena, double, observing);
     work->moments = PRC_TAKE(arena, double, observing > 0 ? square : 0);
@@ -204,7 +206,7 @@ static void tally_lane(const prc_program *program, prc_chain *chain, prc_workspa
     prc_draw draw = {.precision = lane->precision,
                      .covariance = chain->indefinite ? NULL : work->scratch,
                      .data = data,
-.count_signs = !program->model->tallies_signs};
+                     .count_signs = !program->model->tallies_signs};
     if (draw.covariance && program->model->covariance) {
         program->model->covariance(chain, work, g, draw.covariance);
     } else if (draw.covariance) {

@@ -28,8 +28,8 @@ typedef struct prc_partner {
 
 /* One group's part of a chain. */
 typedef struct prc_lane {
-    prc_group data; /* what is latent in it is drawn between sweeps */
-    double *precision; /* in the slots of the layout */
+    prc_group data;        /* what is latent in it is drawn between sweeps */
+    double *precision;     /* in the slots of the layout */
     prc_partner *partners; /* PRC_PARTNERS for each variable */
     prc_tally tally;
 } prc_lane;
@@ -38,7 +38,7 @@ typedef struct prc_chain {
     size_t size; /* of the whole block */
     prc_model_id model;
     int p, groups;
-    prc_layout layout; /* of its matrices, and of its lanes' data */
+    prc_layout layout;  /* of its matrices, and of its lanes' data */
     int index;          /* among the chains of its run */
     int64_t sweep;      /* sweeps done */
     int64_t warmup;     /* a model may adapt while sweep < warmup */
@@ -117,7 +117,8 @@ void prc_chain_follow(prc_chain *chain, const prc_chain *leader);
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work);
 
 /* Adds the sign probabilities of a column's entries to the lane's tally, if this sweep counts. */
-void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row, const double *positive, const double *negative);
+void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row,
+                           const double *positive, const double *negative);
 /* After column j: at large p, checks for an interrupt now and then. */
 precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j);
 

@@ -6,19 +6,22 @@
 
 prc_labelling prc_labelling_bind(const prc_chain *chain, prc_arena *arena)
 {
-    prc_labelling labelling = {&chain->layout, chain->groups, .slots = prc_layout_slots(&chain->layout)};
+    prc_labelling labelling = {&chain->layout, chain->groups,
+                               .slots = prc_layout_slots(&chain->layout)};
     labelling.patterns = PRC_TAKE(arena, uint8_t, labelling.slots);
     labelling.labels = PRC_TAKE(arena, uint8_t, labelling.slots * chain->groups);
     labelling.degree = PRC_TAKE(arena, int, chain->p);
     return labelling;
 }
 
-int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k, const uint8_t *labels)
+int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k,
+                      const uint8_t *labels)
 {
     const size_t own = row->first + k, twin = prc_layout_twin(labelling->layout, row, k);
     uint8_t pattern = labels[0];
     for (size_t g = 0; g < (size_t)labelling->groups; g++) {
-        labelling->labels[g * labelling->slots + own] = labelling->labels[g * labelling->slots + twin] = labels[g];
+        labelling->labels[g * labelling->slots + own] =
+            labelling->labels[g * labelling->slots + twin] = labels[g];
         pattern = labels[g] == labels[0] ? pattern : PRC_MIXED;
     }
     const int gained = (pattern > 0) - (labelling->patterns[own] > 0);
@@ -58,14 +61,17 @@ void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete)
     for (int g = 0; !complete && g < chain->groups; g++) {
         const prc_group *data = &chain->lanes[g].data;
         const double *rates = prior->diagonal_rate + g * prc_padded(p);
-        double *precision = memset(chain->lanes[g].precision, 0, prior->labelling.slots * sizeof(double));
+        double *precision =
+            memset(chain->lanes[g].precision, 0, prior->labelling.slots * sizeof(double));
         for (int j = 0; j < p; j++) {
-            precision[prc_layout_diagonal(&chain->layout, j)] = (data->n + 2) / (prc_group_squares(data, j) + rates[j]);
+            precision[prc_layout_diagonal(&chain->layout, j)] =
+                (data->n + 2) / (prc_group_squares(data, j) + rates[j]);
         }
     }
 }
 
-static void count_edge(prc_chain *chain, const prc_sparse *prior, const prc_row *row, int k, prc_slab_census *census)
+static void count_edge(prc_chain *chain, const prc_sparse *prior, const prc_row *row, int k,
+                       prc_slab_census *census)
 {
     const size_t e = row->first + k;
     uint8_t labels[PRECISIO_MAX_GROUPS] = {0};
@@ -74,14 +80,16 @@ static void count_edge(prc_chain *chain, const prc_sparse *prior, const prc_row 
         labels[g] = prior->labelling.labels[g * prior->labelling.slots + e];
     }
     const double weight = prc_slab_weigh(prior->slab, chain->groups, labels, &separately);
-    const bool separate = separately > 0 && weight * prc_random_uniform(&chain->random) <= separately;
+    const bool separate =
+        separately > 0 && weight * prc_random_uniform(&chain->random) <= separately;
     census->edges++;
     census->separate += separate;
     for (int g = 0; g < chain->groups; g++) {
         if (labels[g]) {
             prc_slab_sums *own = &census->components[labels[g] - 1];
             const double *unit = prior->unit + g * prc_padded(chain->p);
-            const double x = chain->lanes[g].precision[e] / unit[prc_row_other(row, k)] / unit[row->j];
+            const double x =
+                chain->lanes[g].precision[e] / unit[prc_row_other(row, k)] / unit[row->j];
             own->draws += separate || g == 0;
             own->count += x != 0; /* a pair that the group does not see has no value */
             own->sum += x;

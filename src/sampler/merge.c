@@ -8,7 +8,8 @@
 #include "base/sort.h"
 #include "base/vector.h"
 
-bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains, prc_posterior *posterior)
+bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains,
+                       prc_posterior *posterior)
 {
     const int p = layout->p;
     const size_t pairs = prc_layout_pairs(layout);
@@ -44,8 +45,8 @@ bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains, prc
     return !pool->failed;
 }
 
-/* Room for a graph of 32 neighbours a variable, or 8 in a wide table; and where no entry is zero, for
- * all pairs of 181 variables. */
+/* Room for a graph of 32 neighbours a variable, or 8 in a wide table; and where no entry is zero,
+ * for all pairs of 181 variables. */
 int prc_pairs_to_watch(const prc_layout *layout, bool sparse)
 {
     const int wanted = layout->p * (layout->listed ? 4 : 16), least = sparse ? 2048 : 16384;
@@ -95,7 +96,8 @@ static void merge_pair(prc_posterior *posterior, size_t pair)
     posterior->negative[pair] = sum.negative * share < 1 ? sum.negative * share : 1;
 }
 
-/* Of an observed variable. A wide table has no mean covariance, so there the last draw stands in. */
+/* Of an observed variable. A wide table has no mean covariance, so there the last draw stands in.
+ */
 static double variance_of(const prc_posterior *posterior, size_t j)
 {
     if (posterior->covariance) {
@@ -144,7 +146,8 @@ void prc_posterior_merge(prc_posterior *posterior)
         average(posterior, offsetof(prc_tally, covariance), 1, posterior->covariance);
     }
     if (posterior->covariance && data && prc_group_has_latent(data)) {
-        average(posterior, offsetof(prc_tally, scatter), data->freedom / data->n, posterior->scatter);
+        average(posterior, offsetof(prc_tally, scatter), data->freedom / data->n,
+                posterior->scatter);
     }
     merge_vectors(posterior);
 }

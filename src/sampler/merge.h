@@ -5,7 +5,8 @@
 #include "sampler/posterior.h"
 
 /* Allocates a posterior's arrays. Its `tallies` are then to be filled in. */
-bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains, prc_posterior *posterior);
+bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains,
+                       prc_posterior *posterior);
 
 /* How many pairs a tally should have room to trace. */
 int prc_pairs_to_watch(const prc_layout *layout, bool sparse);

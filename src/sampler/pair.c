@@ -24,7 +24,9 @@ void prc_pairs_find(prc_lane *lane)
     for (int i = 0; !prc_group_is_wide(&lane->data) && i < p; i++) {
         prc_partner *own = lane->partners + i * PRC_PARTNERS;
         for (int j = 0; j < p && lane->data.n > 0; j++) {
-            prc_partner next = {j, j == i || !prc_group_sees(&lane->data, i, j) ? 0 : square_correlation(&lane->data, i, j)};
+            prc_partner next = {j, j == i || !prc_group_sees(&lane->data, i, j)
+                                       ? 0
+                                       : square_correlation(&lane->data, i, j)};
             for (int k = 0; k < PRC_PARTNERS && next.square > own[PRC_PARTNERS - 1].square; k++) {
                 if (next.square > own[k].square) {
                     const prc_partner displaced = own[k];

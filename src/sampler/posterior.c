@@ -47,12 +47,16 @@ static int64_t affordable_draws(const prc_target *target, double work, double le
 
 static int64_t most_draws(const prc_target *target)
 {
-    return prc_group_is_wide(target->groups) ? WIDE_CAP : affordable_draws(target, CAP_WORK, LEAST_CAP, MOST_DRAWS);
+    return prc_group_is_wide(target->groups)
+               ? WIDE_CAP
+               : affordable_draws(target, CAP_WORK, LEAST_CAP, MOST_DRAWS);
 }
 
 static int64_t first_draws(const prc_target *target)
 {
-    return prc_group_is_wide(target->groups) ? WIDE_DRAWS : affordable_draws(target, FIRST_WORK, FEWEST_DRAWS, MOST_FIRST_DRAWS) / 2 * 2;
+    return prc_group_is_wide(target->groups)
+               ? WIDE_DRAWS
+               : affordable_draws(target, FIRST_WORK, FEWEST_DRAWS, MOST_FIRST_DRAWS) / 2 * 2;
 }
 
 /* Runs to `stop`, then brings the posteriors and their references up to date. */
@@ -196,9 +200,10 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
         PRC_TRY(prc_chain_new(r->context, pool, target, plan, c, warmup, &r->chains[c]));
         r->chains[c]->tally_from = warmup / 2; /* for the reference and the pairs to trace */
         if (c == 0) {                          /* its pages are still mostly untouched */
-            const double bytes =
-                (double)r->chains[0]->size * r->count +
-                other_matrices * sizeof(double) * (double)prc_layout_slots(&r->chains[0]->layout) * target->group_count;
+            const double bytes = (double)r->chains[0]->size * r->count +
+                                 other_matrices * sizeof(double) *
+                                     (double)prc_layout_slots(&r->chains[0]->layout) *
+                                     target->group_count;
             PRC_TRY(prc_check_memory(r->context, bytes,
                                      "use fewer chains or variables, or save fewer draws"));
         }
@@ -210,14 +215,17 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
         prc_posterior_new(pool, &r->chains[0]->layout, r->count, posterior);
         posterior->n = group->freedom;
         posterior->data = group;
-        posterior->scatter = group->scatter ? prc_pool_copy(pool, group->scatter, prc_square(p), sizeof(double)) : NULL;
+        posterior->scatter =
+            group->scatter ? prc_pool_copy(pool, group->scatter, prc_square(p), sizeof(double))
+                           : NULL;
         posterior->ties = PRC_NEW(pool, double, group->latent.factors.count *p);
         PRC_TRY(PRC_CHECK(r->context, pool));
         for (int c = 0; c < r->count; c++) {
             posterior->tallies[c] = &r->chains[c]->lanes[g].tally;
             if (group->scatter) {
-            memcpy(r->scratch, r->chains[0]->lanes[g].precision, prc_square(p) * sizeof(double));
-            prc_tally_refer(posterior->tallies[c], r->scratch);
+                memcpy(r->scratch, r->chains[0]->lanes[g].precision,
+                       prc_square(p) * sizeof(double));
+                prc_tally_refer(posterior->tallies[c], r->scratch);
             }
         }
     }

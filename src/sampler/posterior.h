@@ -27,11 +27,12 @@ typedef struct prc_posterior {
     /* For each pair, in the order of prc_pair_index; of a wide table, only its candidates. */
     size_t pair_count;
     prc_pair *pairs;
-    size_t *slots; /* of a wide table: where each is in the row of its later end */
+    size_t *slots;               /* of a wide table: where each is in the row of its later end */
     double *pcor, *pcor_sd;      /* mean and spread of the partial correlation */
     double *positive, *negative; /* probabilities that it is above and below zero */
-    double *diagonal; /* the mean of K_jj */
-    /* Means, p by p, which a wide table lacks. Where there are hidden factors, only the first is given them. */
+    double *diagonal;            /* the mean of K_jj */
+    /* Means, p by p, which a wide table lacks. Where there are hidden factors, only the first is
+     * given them. */
     double *precision, *covariance;
     double *scatter; /* X'X of n rows; NULL for another sampler's draws */
     double *ties;    /* for each hidden factor, each variable's correlation with it */

@@ -7,7 +7,8 @@
 
 static const double POWER = 0.5;
 
-/* The proposal for log K_jj is this much wider than the posterior at its mode, to cover its tails. */
+/* The proposal for log K_jj is this much wider than the posterior at its mode, to cover its tails.
+ */
 static const double WIDENING = 1.1;
 
 void prc_pseudo_bind(prc_pseudo *pseudo, const prc_group *data, prc_arena *arena)
@@ -33,7 +34,8 @@ void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, prc_sparse_matrix *spar
     pseudo->lane = lane;
     prc_sparse_matrix_load(sparse, &data->layout, lane->precision);
     for (int j = 0; j < data->p; j++) {
-        prc_sparse_matrix_combine(sparse, j, data->rows, data->latent.residuals, errors_of(pseudo, j));
+        prc_sparse_matrix_combine(sparse, j, data->rows, data->latent.residuals,
+                                  errors_of(pseudo, j));
         pseudo->squares[j] = prc_group_squares(data, j);
     }
 }
@@ -51,7 +53,8 @@ void prc_pseudo_open(prc_pseudo *pseudo, const prc_row *row, prc_column *column,
         memset(vectors[v], 0, padded * sizeof(double));
     }
     column->j = 0;
-    vector->dots(rows, x, lane->data.latent.residuals, row->count - 1, row->others + 1, scatter + 1);
+    vector->dots(rows, x, lane->data.latent.residuals, row->count - 1, row->others + 1,
+                 scatter + 1);
     vector->dots(rows, x, pseudo->errors, row->count - 1, row->others + 1, column->diagonal + 1);
     for (int k = 1; k < row->count; k++) {
         const double other = POWER / diagonal_of(lane, row->others[k]);
@@ -67,8 +70,8 @@ void prc_pseudo_row(const prc_pseudo *pseudo, int k, double *row)
     const prc_row *open = &pseudo->row;
     const double own = POWER / diagonal_of(pseudo->lane, open->j);
     memset(row, 0, (size_t)prc_padded(open->count) * sizeof *row);
-    prc_vector()->dots((size_t)data->rows, prc_group_residuals(data, open->others[k]), data->latent.residuals,
-                       open->count - 1, open->others + 1, row + 1);
+    prc_vector()->dots((size_t)data->rows, prc_group_residuals(data, open->others[k]),
+                       data->latent.residuals, open->count - 1, open->others + 1, row + 1);
     for (int l = 1; l < open->count; l++) {
         row[l] *= own;
     }
@@ -82,8 +85,8 @@ static double draw_diagonal(double now, double shape, double a, double b, prc_ra
     const double spread = WIDENING * sqrt(2 / (a * mode + b / mode));
     const double z = prc_random_normal(random), next = mode * exp(spread * z);
     const double before = log(now / mode) / spread;
-    const double gain = shape * spread * (z - before) - (a * (next - now) + b / next - b / now) / 2 +
-                        (z * z - before * before) / 2;
+    const double gain = shape * spread * (z - before) -
+                        (a * (next - now) + b / next - b / now) / 2 + (z * z - before * before) / 2;
     return gain > -prc_random_exponential(random) ? next : now;
 }
 

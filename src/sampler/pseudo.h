@@ -1,9 +1,10 @@
 /* The likelihood of a wide table: the product of the p regressions that one symmetric K implies,
  * raised to the power 1/2 since each pair is in two of them. See docs/wide.md.
  *
- * Given the diagonal, a column's entries are normal under it, as under the exact likelihood. So this
- * file stands in for column.h, with products of the residuals in place of Q, and the sparse scan is
- * the same. Nothing is inverted: a column costs O(rows) for each candidate and each neighbour. */
+ * Given the diagonal, a column's entries are normal under it, as under the exact likelihood. So
+ * this file stands in for column.h, with products of the residuals in place of Q, and the sparse
+ * scan is the same. Nothing is inverted: a column costs O(rows) for each candidate and each
+ * neighbour. */
 #ifndef PRC_PSEUDO_H
 #define PRC_PSEUDO_H
 
@@ -21,7 +22,8 @@ void prc_pseudo_bind(prc_pseudo *pseudo, const prc_group *data, prc_arena *arena
 /* At the start of a sweep. */
 void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, prc_sparse_matrix *sparse);
 
-/* Writes the diagonal of Q, zeros for beta and z, and minus the linear term of beta's likelihood. */
+/* Writes the diagonal of Q, zeros for beta and z, and minus the linear term of beta's likelihood.
+ */
 void prc_pseudo_open(prc_pseudo *pseudo, const prc_row *row, prc_column *column, double *scatter);
 void prc_pseudo_row(const prc_pseudo *pseudo, int k, double *row);
 /* Writes beta into K, and draws K_jj under the prior Exp(rate / 2). */

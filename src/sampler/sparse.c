@@ -21,9 +21,9 @@ static const double PAIR_SQUARE = 0.4;
 /* One group's side of the open column. */
 typedef struct side {
     prc_column *column;
-    prc_pseudo pseudo; /* of a wide table */
+    prc_pseudo pseudo;   /* of a wide table */
     const double *units; /* of every variable */
-    const double *unit; /* of each entry */
+    const double *unit;  /* of each entry */
     double a;
     const bool *unseen; /* NULL, or for each entry: it has a label, but stays zero */
     /* For each entry. The prior's precision is zero unless the entry is active. */
@@ -59,17 +59,18 @@ typedef struct scan {
 static void bind_side(side *own, const prc_group *data, int p, prc_arena *arena)
 {
     const size_t stride = (size_t)prc_padded(p);
-    double **vectors[] = {&own->scatter, &own->seen, &own->listed_units,    &own->prior_precision, &own->prior_shift,
-                          &own->pivots,  &own->targets, &own->positive,        &own->negative};
+    double **vectors[] = {&own->scatter,         &own->seen,        &own->listed_units,
+                          &own->prior_precision, &own->prior_shift, &own->pivots,
+                          &own->targets,         &own->positive,    &own->negative};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         *vectors[v] = PRC_TAKE(arena, double, stride);
     }
     own->active = PRC_TAKE(arena, int, p);
-    own->rows = PRC_TAKE(arena, double, p * stride);
-    own->swept = PRC_TAKE(arena, double, p * stride);
+    own->rows = PRC_TAKE(arena, double, p *stride);
+    own->swept = PRC_TAKE(arena, double, p *stride);
     if (prc_group_is_wide(data)) {
- prc_pseudo_bind(&own->pseudo, data, arena);
- }
+        prc_pseudo_bind(&own->pseudo, data, arena);
+    }
 }
 
 static void bind_scan(scan *s, const prc_chain *chain, prc_arena *arena)
@@ -150,11 +151,12 @@ static void clear_range(scan *s, int end)
     }
     for (int i = s->first; i < end; i++) {
         s->patterns[i] = patterns[i];
-        s->odds[i] = prior->odds[prior->labelling.degree[prc_row_other(&s->row, i)] - (patterns[i] > 0)];
+        s->odds[i] =
+            prior->odds[prior->labelling.degree[prc_row_other(&s->row, i)] - (patterns[i] > 0)];
         for (int g = 0; patterns[i] && g < s->groups; g++) {
             side *own = &s->sides[g];
             if (label_of(s, g, i) && sees(own, i)) {
- fetch(s, own, i);
+                fetch(s, own, i);
                 set_entry(s, own, own->count++, 0);
             }
         }
@@ -250,26 +252,31 @@ static void open_side(scan *s, prc_lane *lane, int g)
     }
 }
 
-static precisio_status close_side(prc_context *context, prc_chain *chain, prc_workspace *work, scan *s, int g)
+static precisio_status close_side(prc_context *context, prc_chain *chain, prc_workspace *work,
+                                  scan *s, int g)
 {
     side *own = &s->sides[g];
     if (!s->row.others) {
-        return prc_chain_close_column(context, chain, work, g, own->a, own->positive, own->negative);
+        return prc_chain_close_column(context, chain, work, g, own->a, own->positive,
+                                      own->negative);
     }
     prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
     prc_pseudo_close(&own->pseudo, own->column->beta, rate_of(s, g), s->random);
     return prc_chain_heed(context, work, s->row.j);
 }
 
-/* The ranges may depend on the rest of the graph, which this step leaves alone. A list of candidates
- * is one range. */
+/* The ranges may depend on the rest of the graph, which this step leaves alone. A list of
+ * candidates is one range. */
 static int range_length(const scan *s)
 {
-    const int ranges = 1 + 2 * (s->edges - s->prior->labelling.degree[s->row.j]) / s->p / NEIGHBOURS_PER_RANGE;
-    return s->row.others ? s->stride : prc_padded((int)fmax(ceil((double)s->p / ranges), SHORTEST_RANGE));
+    const int ranges =
+        1 + 2 * (s->edges - s->prior->labelling.degree[s->row.j]) / s->p / NEIGHBOURS_PER_RANGE;
+    return s->row.others ? s->stride
+                         : prc_padded((int)fmax(ceil((double)s->p / ranges), SHORTEST_RANGE));
 }
 
-static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_workspace *work, scan *s, int j)
+static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_workspace *work,
+                                    scan *s, int j)
 {
     precisio_status status = PRECISIO_OK;
     s->row = prc_layout_row(&chain->layout, j);
@@ -293,13 +300,13 @@ static precisio_status visit_column(prc_context *context, prc_chain *chain, prc_
 
 /* Each component's share of the prior density at K_ij = value in the group being stepped, given the
  * others' labels, which are written. Returns their sum over the prior weight of a zero there. */
-static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels,
-                          double *shares)
+static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels, double *shares)
 {
     const prc_sparse *prior = s->prior;
     const prc_slab *slab = prior->slab;
     s->row = prc_layout_row(prior->labelling.layout, j);
-    const int *degree = prior->labelling.degree, own = prior->labelling.patterns[s->row.first + i] > 0;
+    const int *degree = prior->labelling.degree,
+              own = prior->labelling.patterns[s->row.first + i] > 0;
     const double unit = s->sides[s->group].units[i] * s->sides[s->group].units[j];
     bool elsewhere = false;
     double sum = 0, unused;
@@ -353,9 +360,9 @@ static void start_scan(scan *s, prc_chain *chain, prc_workspace *work)
     for (int g = 0; g < s->groups; g++) {
         s->sides[g].column = &work->columns[g];
         s->sides[g].units = s->prior->unit + g * prc_padded(s->p);
- if (chain->layout.listed) {
- prc_pseudo_load(&s->sides[g].pseudo, &chain->lanes[g], &work->sparse);
- }
+        if (chain->layout.listed) {
+            prc_pseudo_load(&s->sides[g].pseudo, &chain->lanes[g], &work->sparse);
+        }
     }
     for (int j = 0; j < s->p; j++) {
         s->edges += s->prior->labelling.degree[j];
@@ -382,7 +389,8 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
     }
     for (s.group = 0; s.group < s.groups && status == PRECISIO_OK; s.group++) {
         prc_pairs_update(chain, s.group, s.sides[s.group].column,
-                         &(prc_pair_prior){PAIR_SQUARE, prior->diagonal_rate + s.group * prc_padded(s.p),
+                         &(prc_pair_prior){PAIR_SQUARE,
+                                           prior->diagonal_rate + s.group * prc_padded(s.p),
                                            pair_density, pair_changed, &s});
     }
     return status;

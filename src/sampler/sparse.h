@@ -1,5 +1,5 @@
-/* A sweep under a prior with a spike at zero and a slab of normal components, for one group or many.
- * docs/sampling.md gives the prior and the steps.
+/* A sweep under a prior with a spike at zero and a slab of normal components, for one group or
+ * many. docs/sampling.md gives the prior and the steps.
  *
  * Within a column, each entry's component is drawn with the column's other non-zero entries
  * integrated out, and then those entries are drawn together. So one neighbour can take over from a
@@ -12,9 +12,9 @@
 
 #define PRC_SLAB_COMPONENTS 3
 
-/* Component c of K_ij is normal, with the given mean and spread times unit_i unit_j. An edge has one
- * component in all groups, and a value of its own in each. But with probability `separate`, each
- * group draws its own component, or lacks the edge with probability PRC_LACKING. */
+/* Component c of K_ij is normal, with the given mean and spread times unit_i unit_j. An edge has
+ * one component in all groups, and a value of its own in each. But with probability `separate`,
+ * each group draws its own component, or lacks the edge with probability PRC_LACKING. */
 typedef struct prc_slab {
     int count; /* 1 or PRC_SLAB_COMPONENTS */
     double weight[PRC_SLAB_COMPONENTS], mean[PRC_SLAB_COMPONENTS], sd[PRC_SLAB_COMPONENTS];
@@ -33,15 +33,17 @@ typedef struct prc_labelling {
     int groups;
     size_t slots;
     uint8_t *patterns; /* for each slot */
-    uint8_t *labels; /* the same, for each group */
+    uint8_t *labels;   /* the same, for each group */
     int *degree;       /* in the graph of the pairs that any group has */
 } prc_labelling;
 
 prc_labelling prc_labelling_bind(const prc_chain *chain, prc_arena *arena);
 /* Gives a row's pair k one label for each group. Returns the change in the number of edges. */
-int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k, const uint8_t *labels);
+int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k,
+                      const uint8_t *labels);
 
-/* The prior probability of an edge's labels, which are not all 0: in all, and by the separate way. */
+/* The prior probability of an edge's labels, which are not all 0: in all, and by the separate way.
+ */
 double prc_slab_weigh(const prc_slab *slab, int groups, const uint8_t *labels, double *separately);
 
 /* The prior odds of an edge are odds(d_i) odds(d_j) / (base + per_edge m), where the degrees d and
@@ -59,8 +61,8 @@ size_t prc_sparse_work_size(const prc_chain *chain);
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior);
 
-/* With `complete`, starts from the chain's dense matrices, all in the last component. Else it starts
- * from the labelling as it is and diagonal matrices, which the first sweep fills in. */
+/* With `complete`, starts from the chain's dense matrices, all in the last component. Else it
+ * starts from the labelling as it is and diagonal matrices, which the first sweep fills in. */
 void prc_sparse_start(prc_chain *chain, const prc_sparse *prior, bool complete);
 
 /* What the slab is learned from. */

@@ -146,7 +146,8 @@ SIMD_INLINE SIMD(weights) SIMD(weigh_groups)(scan *s, int l, vec odds, bool sign
     vec any = {0};
     for (side *own = s->sides; own < s->sides + s->groups; own++) {
         const SIMD(weights) w = SIMD(weigh_side)(s, own, PRC_SLAB_COMPONENTS, l, vsplat(1), signs);
-        const vec total = PRC_LACKING * w.spike + (1 - PRC_LACKING) * w.whole_slab, share = 1 / total;
+        const vec total = PRC_LACKING * w.spike + (1 - PRC_LACKING) * w.whole_slab,
+                  share = 1 / total;
         all.spike = SIMD(bounded)(all.spike * w.spike * share);
         any = (PRC_LACKING * w.spike * any + (1 - PRC_LACKING) * w.whole_slab) * share;
         vstore(own->shares[0], PRC_LACKING * w.spike * share);
@@ -179,9 +180,10 @@ SIMD_INLINE vec SIMD(prior_odds)(const scan *s, int l)
 SIMD_INLINE SIMD(weights) SIMD(weigh)(scan *s, int l, bool signs, bool tops)
 {
     const vec odds = SIMD(prior_odds)(s, l);
-    return s->groups > 1                ? SIMD(weigh_groups)(s, l, odds, signs, tops)
-           : s->prior->slab->count == 1 ? SIMD(weigh_side)(s, s->sides, 1, l, odds, signs)
-                                        : SIMD(weigh_side)(s, s->sides, PRC_SLAB_COMPONENTS, l, odds, signs);
+    return s->groups > 1 ? SIMD(weigh_groups)(s, l, odds, signs, tops)
+           : s->prior->slab->count == 1
+               ? SIMD(weigh_side)(s, s->sides, 1, l, odds, signs)
+               : SIMD(weigh_side)(s, s->sides, PRC_SLAB_COMPONENTS, l, odds, signs);
 }
 
 /* The pattern at `point` along the slab's weights, or 0 where that is negative. */
@@ -199,12 +201,14 @@ SIMD_INLINE vec SIMD(pick)(const SIMD(weights) * w, vec point)
 /* Writes each group's probabilities of the two signs, in the lanes that are due. */
 SIMD_INLINE void SIMD(note_signs)(scan *s, const SIMD(weights) * w, int l, mask due)
 {
-    const vec share = 1 / (w->spike + w->whole_slab), separate = s->separate * SIMD(prior_odds)(s, l);
+    const vec share = 1 / (w->spike + w->whole_slab),
+              separate = s->separate * SIMD(prior_odds)(s, l);
     for (side *own = s->sides; own < s->sides + s->groups; own++) {
         vec present = {0}, above = {0};
         UNROLL
         for (int c = 0; c < PRC_SLAB_COMPONENTS; c++) {
-            const vec weight = s->groups > 1 ? w->slab[c] + separate * vload(own->shares[c + 1]) : w->slab[c];
+            const vec weight =
+                s->groups > 1 ? w->slab[c] + separate * vload(own->shares[c + 1]) : w->slab[c];
             present += weight;
             above += s->groups > 1 ? weight * vload(own->above[c]) : w->above[c];
         }
@@ -228,7 +232,7 @@ static void SIMD(change)(scan *s, int i, int pattern)
         if (own->prior_precision[i] > 0) {
             SIMD(deactivate)(s, own, i);
         } else if (own->fetched != i) {
-fetch(s, own, i);
+            fetch(s, own, i);
         }
         own->fetched = labels[g] > 0 ? -1 : i;
         if (labels[g] > 0) {

@@ -8,7 +8,8 @@
 #include "base/simd_each.h"
 
 /* The most draws that a trace keeps. The envelope needs a tail quantile of the loss; for the ends
- * of an interval, four chains of 512 leave an error of 6% of a standard deviation. A wide table has too many pairs for that. */
+ * of an interval, four chains of 512 leave an error of 6% of a standard deviation. A wide table has
+ * too many pairs for that. */
 enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512, WIDE_ROWS = 128 };
 
 static void bind_trace(prc_trace *trace, int64_t wanted, int most, size_t row_size,
@@ -23,8 +24,8 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
 {
     const int p = tally->p;
     const size_t triangle = tally->layout.listed ? 0 : prc_triangle_size(p);
- const size_t pairs = prc_layout_pairs(&tally->layout), slots = prc_layout_slots(&tally->layout);
- const int kept = tally->layout.listed ? WIDE_ROWS : PCOR_ROWS;
+    const size_t pairs = prc_layout_pairs(&tally->layout), slots = prc_layout_slots(&tally->layout);
+    const int kept = tally->layout.listed ? WIDE_ROWS : PCOR_ROWS;
     const size_t most = (size_t)tally->plan.watched;
     const int64_t draws = tally->plan.draws;
     tally->watched = (int)(pairs < most ? pairs : most);
@@ -39,7 +40,8 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     tally->ties = PRC_TAKE(arena, double, tally->factors *p);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
-    tally->work = PRC_TAKE(arena, double, 2 * p + (tally->plan.future_n > 0 && triangle > 0 ? p * p : 0));
+    tally->work =
+        PRC_TAKE(arena, double, 2 * p + (tally->plan.future_n > 0 && triangle > 0 ? p * p : 0));
     bind_trace(&tally->loss, draws, SCALAR_ROWS, sizeof(double), arena);
     bind_trace(&tally->strength, draws, kept, sizeof(double), arena);
     bind_trace(&tally->pcors, draws, kept, tally->watched * sizeof(float), arena);
@@ -134,7 +136,10 @@ void prc_tally_measure(prc_tally *tally, const prc_statistic *statistic, const p
     float *values = statistic ? next_row(&tally->figures, tally->count) : NULL;
     if (values) {
         for (size_t j = 0; j < (size_t)tally->p; j++) {
-            tally->work[j] = draw->covariance ? draw->covariance[j * tally->p + j] : tally->layout.listed ? prc_group_squares(draw->data, (int)j) / draw->data->n : NAN;
+            tally->work[j] = draw->covariance ? draw->covariance[j * tally->p + j]
+                             : tally->layout.listed
+                                 ? prc_group_squares(draw->data, (int)j) / draw->data->n
+                                 : NAN;
         }
         prc_sparse_matrix_load(sparse, &tally->layout, draw->precision);
         statistic->measure(&(prc_network_draw){sparse, tally->work},
@@ -201,7 +206,8 @@ void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
 {
     float *watched = next_row(&tally->pcors, tally->count);
     double loss = 0;
-    const double strength = tally->layout.listed ? add_listed(tally, draw->precision, watched) : add_all(tally, draw, watched, &loss);
+    const double strength = tally->layout.listed ? add_listed(tally, draw->precision, watched)
+                                                 : add_all(tally, draw, watched, &loss);
     for (int j = 0; j < tally->p; j++) {
         tally->diagonal[j] += draw->precision[prc_layout_diagonal(&tally->layout, j)];
     }

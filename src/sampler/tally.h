@@ -43,13 +43,14 @@ typedef struct prc_tally {
     prc_layout layout;
     prc_tally_plan plan;
     int64_t count;
-    /* Sums of the probabilities that K_ij is above and below zero, for each slot. A model that knows them
-     * adds to entry (j, i) as it visits i in column j, so each pair gets two terms a sweep. */
+    /* Sums of the probabilities that K_ij is above and below zero, for each slot. A model that
+     * knows them adds to entry (j, i) as it visits i in column j, so each pair gets two terms a
+     * sweep. */
     double *positive, *negative;
     /* Sums, as lower triangles with their diagonals; none where the pairs are listed. */
     double *precision, *covariance, *scatter;
     double *pcor, *pcor_square; /* sums, for each pair */
-    double *diagonal; /* sums */
+    double *diagonal;           /* sums */
     double *ties;               /* sums of each variable's covariance with each hidden factor */
     /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
      */
@@ -78,7 +79,8 @@ static inline size_t prc_triangle_size(int p)
     return (size_t)p * (size_t)(p + 1) / 2;
 }
 
-/* Needs `p`, `layout` and `plan`, and keeps the counts, so it also serves a tally that has moved. */
+/* Needs `p`, `layout` and `plan`, and keeps the counts, so it also serves a tally that has moved.
+ */
 void prc_tally_bind(prc_tally *tally, prc_arena *arena);
 /* Forgets every draw. A new tally needs this and prc_tally_refer before use. */
 void prc_tally_clear(prc_tally *tally);

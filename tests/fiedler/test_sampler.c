@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/matrix.h"
 #include "analysis/fiedler_prior.h"
+#include "base/matrix.h"
 #include "sampler/posterior.h"
 #include "support/scratch.h"
 
@@ -86,14 +86,16 @@ static sums *by_sampler(const example *x, double *scatter)
     for (int l = 1; l < x->p; l++) {
         length += snprintf(words + length, sizeof words - (size_t)length, ",%g", x->delta[l]);
     }
-    const prc_group group = {.p = x->p, .freedom = x->n, .n = x->n, .scatter = scatter, .scale = NEW(double, 4)};
+    const prc_group group = {
+        .p = x->p, .freedom = x->n, .n = x->n, .scatter = scatter, .scale = NEW(double, 4)};
     prc_settings settings;
     prc_target target = {{&prc_fiedler_model, NULL}, .group_count = 1, .groups = &group, .seed = 3};
     prc_posterior posterior;
     assert_ok(
         prc_settings_read(&context, PRC_SAMPLE, test_options(words), test_options(""), &settings));
     assert_ok(prc_fiedler_prior_make(&context, &pool, &settings, &group, &target.parameters));
-    const prc_schedule schedule = {(int)settings.chains, settings.warmup, settings.draws, .save_draws = true};
+    const prc_schedule schedule = {(int)settings.chains, settings.warmup, settings.draws,
+                                   .save_draws = true};
     assert_ok(prc_posterior_sample(&context, &pool, &target, &schedule, &posterior));
     sums *all = NEW(sums, 1);
     const double *saved = posterior.tallies[0]->saved.rows;

@@ -33,11 +33,12 @@ static void prepare(const precisio_value *table, const precisio_value *options)
     precisio_value *record = precisio_value_new(PRECISIO_RECORD);
     REQUIRE(!prc_settings_read(&context, PRC_NETWORK, options, record, &settings));
     const precisio_status status =
-        prc_dataset_prepare(&context, &pool, table, &settings.table, &(prc_observing){.hidden = PRC_HIDDEN_AUTO}, &dataset);
+        prc_dataset_prepare(&context, &pool, table, &settings.table,
+                            &(prc_observing){.hidden = PRC_HIDDEN_AUTO}, &dataset);
     REQUIRE(status == PRECISIO_OK || status == PRECISIO_BAD_INPUT);
     for (int g = 0; status == PRECISIO_OK && g < dataset.group_count; g++) {
- check_group(&dataset.groups[g]);
- }
+        check_group(&dataset.groups[g]);
+    }
     prc_pool_free(&pool);
     precisio_value_free(record);
 }

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/quantile.h"
 #include "base/matrix.h"
+#include "base/quantile.h"
 #include "base/random.h"
 #include "base/value.h"
 #include "sampler/posterior.h"

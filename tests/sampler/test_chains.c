@@ -43,9 +43,9 @@ TEST(memory_does_not_grow_with_the_draws)
     for (int k = 0; k < 2; k++) {
         const prc_tally_plan plan = {.draws = k ? 1000000000 : 10000};
         prc_chain *chain;
-        assert_ok(prc_chain_new(
-            &context, &pool,
-            &(prc_target){{&prc_mixture_model, NULL}, &DEFAULTS, 1, &group, 1}, &plan, 0, 0, &chain));
+        assert_ok(prc_chain_new(&context, &pool,
+                                &(prc_target){{&prc_mixture_model, NULL}, &DEFAULTS, 1, &group, 1},
+                                &plan, 0, 0, &chain));
         sizes[k] = chain->size;
     }
     assert_int_equal(sizes[0], sizes[1]);
@@ -61,9 +61,9 @@ static prc_posterior sample(const prc_group *group, prc_schedule schedule)
 
 TEST(a_thinned_trace_holds_evenly_spaced_draws)
 {
-    const prc_group group =
-        prepared("model=full p=3 n=200");
-    const prc_posterior posterior = sample(&group, (prc_schedule){1, 512, 1300, .save_draws = true});
+    const prc_group group = prepared("model=full p=3 n=200");
+    const prc_posterior posterior =
+        sample(&group, (prc_schedule){1, 512, 1300, .save_draws = true});
     assert_int_equal(posterior.kept, 325);
     double trace[325];
     assert_true(prc_posterior_pair(&posterior, 0, trace));
@@ -75,9 +75,9 @@ TEST(a_thinned_trace_holds_evenly_spaced_draws)
 
 TEST(at_large_p_the_edges_are_among_the_pairs_traced)
 {
-    const prc_group group =
-        prepared("model=ar1 p=270 n=100");
-    const prc_posterior posterior = sample(&group, (prc_schedule){.chains = 1, .warmup = 10, .draws = 20});
+    const prc_group group = prepared("model=ar1 p=270 n=100");
+    const prc_posterior posterior =
+        sample(&group, (prc_schedule){.chains = 1, .warmup = 10, .draws = 20});
     double draws[20];
     int traced = 0;
     for (int i = 1; i < 270; i++) {
@@ -102,12 +102,14 @@ TEST(a_dense_graph_with_many_rows_gives_the_maximum_likelihood_estimate)
 {
     enum { P = 28 };
     const prc_group group = prepared("model=block blocks=1 strength=0.3 p=28 n=200000");
-    const prc_posterior posterior = sample(&group, (prc_schedule){.chains = 2, .warmup = 100, .draws = 200});
+    const prc_posterior posterior =
+        sample(&group, (prc_schedule){.chains = 2, .warmup = 100, .draws = 200});
     double inverse[P * P], pcor[P * P];
     assert_true(prc_matrix_invert(P, group.scatter, inverse, NULL));
     prc_matrix_pcor(P, inverse, pcor);
     for (size_t k = 0; k < posterior.pair_count; k++) {
-        assert_near(posterior.pcor[k], pcor[posterior.pairs[k].i * P + posterior.pairs[k].j], 0.003);
+        assert_near(posterior.pcor[k], pcor[posterior.pairs[k].i * P + posterior.pairs[k].j],
+                    0.003);
     }
 }
 

@@ -85,8 +85,8 @@ precisio_status table_prepare(const precisio_value *table, const char *options,
     last_notes = own.notes;
     assert_ok(prc_settings_read(&own, PRC_NETWORK, test_options(options), record, &settings));
     prc_blas_enter();
-    const precisio_status status =
-        prc_dataset_prepare(&own, &pool, table, &settings.table, &(prc_observing){.tails = PRC_TAILS_NORMAL}, dataset);
+    const precisio_status status = prc_dataset_prepare(
+        &own, &pool, table, &settings.table, &(prc_observing){.tails = PRC_TAILS_NORMAL}, dataset);
     prc_blas_leave();
     return status;
 }

@@ -9,7 +9,7 @@
 /* Past this many variables the exact sampler takes more than a few seconds. But a sweep over the
  * candidates costs this many multiply-adds for each cell, and one over all pairs p for each pair.
  */
-static const double MOST_EXACT = 600, WIDE_WORK = 250;
+static const double MOST_EXACT = 400, WIDE_WORK = 250;
 
 static bool is_wide(const prc_sheet *sheet)
 {

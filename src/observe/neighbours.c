@@ -102,10 +102,13 @@ static int best_candidate(const regression *r, double *gain)
     return best;
 }
 
-/* Among p variables of noise, one passes this about once in ten regressions. */
+/* Among p variables of noise, one passes 2 log p + 2 about once in ten regressions. With few rows
+ * such a neighbour would seem to explain nearly all, so the threshold rises to that for all pairs.
+ */
 static double threshold(const prc_group *group)
 {
-    return 2 * log(group->p) + 2;
+    const double usual = 2 * log(group->p) + 2, share = fmin(usual / fmax(group->freedom, 1), 1);
+    return usual + 2 * log(group->p) * share * share;
 }
 
 static void add_neighbours(regression *r)

@@ -78,6 +78,10 @@ simulated <- function(pattern) {
     design("Tight counts at depths 500 and 20,000", function() {
       two(counts(chain(300) / 2, 500), counts(chain(300) / 2, 20000))
     }),
+    design("A taxon that one group lacks", function() {
+      deep <- function() counts(chain(60, r = 0.2), 5000)
+      two(deep() %*% diag(1:12 != 9), deep())
+    }),
     design("A covariate with other slopes", function() {
       age <- rnorm(80)
       two(chain(40) + age[1:40], chain(40) + 2 * age[41:80], age = age)

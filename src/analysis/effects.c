@@ -80,6 +80,7 @@ precisio_status prc_settings_check_effects(prc_context *context, const prc_setti
          "on the Fiedler prior, whose scales have the rate --eta"},
         {fiedler || (s->verb & (PRC_ANALYZE | PRC_BLOCKS)), "blocks delta within eta ",
          "on this prior: add --prior fiedler"},
+        {!mode, "communities rank ", "on the Fiedler prior's mode, which has no posterior"},
         {compares, "method shuffles equivalence ", "without --group"},
         {joint || !prc_settings_want_estimate(s), "fdr ",
          "on a paper's graph (--rule, --select, --method, --delta, --within), which has no false "

@@ -191,22 +191,20 @@ static void add_columns(writer *w, const prc_graph *all)
     }
 }
 
-static precisio_status read_options(writer *w)
+static precisio_status read_options(const prc_analysis *analysis, writer *w)
 {
-    const prc_analysis *analysis = w->analysis;
-    const prc_settings *settings = analysis->settings;
-    if (!w->posteriors) {
-        return settings->communities || settings->rank
-                   ? PRC_REFUSE(analysis->context,
-                                "--%s would have no effect on the Fiedler prior's mode, which has "
-                                "no posterior",
-                                settings->rank ? "rank" : "communities")
-                   : PRECISIO_OK;
-    }
     const precisio_status status = prc_standings_new(analysis, &w->pool, &w->standings);
-    return status == PRECISIO_OK && settings->communities
+    return status == PRECISIO_OK && analysis->settings->communities
                ? prc_communities_read(analysis, &w->pool, &w->communities)
                : status;
+}
+
+precisio_status prc_analysis_check_nodes(const prc_analysis *analysis)
+{
+    writer w = {0};
+    const precisio_status status = read_options(analysis, &w);
+    prc_pool_free(&w.pool);
+    return status;
 }
 
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all)
@@ -220,7 +218,7 @@ precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *
                 .communities.numbers = analysis->modules.label};
     w.estimates = PRC_NEW(&w.pool, prc_estimate, (size_t)groups * FIGURES * p);
     PRC_TRY(PRC_CHECK(analysis->context, &w.pool));
-    PRC_TRY(read_options(&w));
+    PRC_TRY(w.posteriors ? read_options(analysis, &w) : PRECISIO_OK);
     for (int g = 0; g < groups; g++) {
         PRC_TRY(estimate_group(&w, g));
     }

@@ -153,6 +153,7 @@ precisio_status prc_analysis_fit(prc_analysis *analysis)
     precisio_status status;
     const prc_dataset *dataset = &analysis->dataset;
     analysis->request = prc_analysis_request(analysis);
+    PRC_TRY(prc_analysis_check_nodes(analysis));
     PRC_TRY(choose_prior(analysis, &analysis->request));
     PRC_TRY(prc_fit_run(analysis->context, analysis->pool, &analysis->request, &analysis->fit));
     for (int g = 0; analysis->settings->save_draws && g < dataset->group_count; g++) {

@@ -73,6 +73,9 @@ precisio_status prc_analysis_network(prc_analysis *analysis);
 precisio_status prc_analysis_add_graphs(prc_analysis *analysis);
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
 
+/* Refuses a bad --communities or --rank, before any long step. */
+precisio_status prc_analysis_check_nodes(const prc_analysis *analysis);
+
 /* For a wide table: says so in the result; finds its modules; and once `nodes` is there, describes
  * them. */
 void prc_analysis_mark_wide(prc_analysis *analysis);

@@ -5,7 +5,10 @@
 
 #include "base/vector.h"
 
-static const double POWER = 0.5;
+/* A pair is in two regressions, whose scores correlate by 1/v where v is the variance inflation.
+ * Under the power v / (1 + v) their sum has the variance that the curvature claims. The estimate of
+ * v is trusted up to this. */
+static const double MOST_INFLATION = 3;
 
 /* The proposal for log K_jj is this much wider than the posterior at its mode, to cover its tails.
  */
@@ -15,6 +18,7 @@ void prc_pseudo_bind(prc_pseudo *pseudo, const prc_group *data, prc_arena *arena
 {
     pseudo->errors = PRC_TAKE(arena, double, (size_t)data->rows * data->p);
     pseudo->squares = PRC_TAKE(arena, double, data->p);
+    pseudo->power = PRC_TAKE(arena, double, data->p);
     pseudo->ridge = PRC_TAKE(arena, double, data->layout.longest);
 }
 
@@ -28,7 +32,8 @@ static double diagonal_of(const prc_lane *lane, int j)
     return lane->precision[prc_layout_diagonal(&lane->data.layout, j)];
 }
 
-void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, prc_sparse_matrix *sparse)
+void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, const double *units,
+                     prc_sparse_matrix *sparse)
 {
     const prc_group *data = &lane->data;
     pseudo->lane = lane;
@@ -37,6 +42,9 @@ void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, prc_sparse_matrix *spar
         prc_sparse_matrix_combine(sparse, j, data->rows, data->latent.residuals,
                                   errors_of(pseudo, j));
         pseudo->squares[j] = prc_group_squares(data, j);
+        const double inflation =
+            fmin(fmax(units[j] * units[j] * pseudo->squares[j] / data->n, 1), MOST_INFLATION);
+        pseudo->power[j] = inflation / (1 + inflation);
     }
 }
 
@@ -46,7 +54,8 @@ void prc_pseudo_open(prc_pseudo *pseudo, const prc_row *row, prc_column *column,
     const prc_lane *lane = pseudo->lane;
     const size_t rows = (size_t)lane->data.rows, padded = (size_t)prc_padded(row->count);
     const double *x = prc_group_residuals(&lane->data, row->j), *old = lane->precision + row->first;
-    const double own = POWER / old[0], squares = pseudo->squares[row->j];
+    const double power = pseudo->power[row->j], own = power / old[0],
+                 squares = pseudo->squares[row->j];
     pseudo->row = *row;
     double *vectors[] = {column->beta, column->z, column->diagonal, scatter};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
@@ -57,8 +66,8 @@ void prc_pseudo_open(prc_pseudo *pseudo, const prc_row *row, prc_column *column,
                  scatter + 1);
     vector->dots(rows, x, pseudo->errors, row->count - 1, row->others + 1, column->diagonal + 1);
     for (int k = 1; k < row->count; k++) {
-        const double other = POWER / diagonal_of(lane, row->others[k]);
-        scatter[k] = POWER * scatter[k] + other * (column->diagonal[k] - old[k] * squares);
+        const double other = pseudo->power[row->others[k]] / diagonal_of(lane, row->others[k]);
+        scatter[k] = power * scatter[k] + other * (column->diagonal[k] - old[k] * squares);
         pseudo->ridge[k] = other * squares;
         column->diagonal[k] = own * pseudo->squares[row->others[k]] + pseudo->ridge[k];
     }
@@ -68,7 +77,7 @@ void prc_pseudo_row(const prc_pseudo *pseudo, int k, double *row)
 {
     const prc_group *data = &pseudo->lane->data;
     const prc_row *open = &pseudo->row;
-    const double own = POWER / diagonal_of(pseudo->lane, open->j);
+    const double own = pseudo->power[open->j] / diagonal_of(pseudo->lane, open->j);
     memset(row, 0, (size_t)prc_padded(open->count) * sizeof *row);
     prc_vector()->dots((size_t)data->rows, prc_group_residuals(data, open->others[k]),
                        data->latent.residuals, open->count - 1, open->others + 1, row + 1);
@@ -109,8 +118,9 @@ void prc_pseudo_close(prc_pseudo *pseudo, const double *beta, double rate, prc_r
             vector->axpy(rows, beta[k], prc_group_residuals(data, row->others[k]), errors);
         }
     }
-    precision[row->first] = draw_diagonal(precision[row->first], POWER * data->n / 2 + 1,
-                                          POWER * pseudo->squares[row->j] + rate,
-                                          POWER * vector->dot(rows, errors, errors), random);
+    const double power = pseudo->power[row->j];
+    precision[row->first] = draw_diagonal(precision[row->first], power * data->n / 2 + 1,
+                                          power * pseudo->squares[row->j] + rate,
+                                          power * vector->dot(rows, errors, errors), random);
     vector->axpy(rows, precision[row->first], x, errors);
 }

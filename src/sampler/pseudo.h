@@ -1,5 +1,5 @@
 /* The likelihood of a wide table: the product of the p regressions that one symmetric K implies,
- * raised to the power 1/2 since each pair is in two of them. See docs/wide.md.
+ * each raised to a power from 1/2 up, since each pair is in two of them. See docs/wide.md.
  *
  * Given the diagonal, a column's entries are normal under it, as under the exact likelihood. So
  * this file stands in for column.h, with products of the residuals in place of Q, and the sparse
@@ -15,12 +15,14 @@ typedef struct prc_pseudo {
     prc_row row;     /* the open column */
     double *errors;  /* the residuals times each column of K */
     double *squares; /* of each variable's residuals */
+    double *power;   /* of each regression */
     double *ridge;   /* what the other regressions add to the diagonal of Q */
 } prc_pseudo;
 
 void prc_pseudo_bind(prc_pseudo *pseudo, const prc_group *data, prc_arena *arena);
 /* At the start of a sweep. */
-void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, prc_sparse_matrix *sparse);
+void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, const double *units,
+                     prc_sparse_matrix *sparse);
 
 /* Writes the diagonal of Q, zeros for beta and z, and minus the linear term of beta's likelihood.
  */

@@ -361,7 +361,8 @@ static void start_scan(scan *s, prc_chain *chain, prc_workspace *work)
         s->sides[g].column = &work->columns[g];
         s->sides[g].units = s->prior->unit + g * prc_padded(s->p);
         if (chain->layout.listed) {
-            prc_pseudo_load(&s->sides[g].pseudo, &chain->lanes[g], &work->sparse);
+            prc_pseudo_load(&s->sides[g].pseudo, &chain->lanes[g], s->sides[g].units,
+                            &work->sparse);
         }
     }
     for (int j = 0; j < s->p; j++) {

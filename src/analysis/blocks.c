@@ -103,9 +103,9 @@ precisio_status prc_verb_blocks(prc_analysis *analysis)
     PRC_TRY(prc_blocks_choose(&blocks));
     if (!analysis->dataset.wide) {
         PRC_TRY(prc_blocks_estimate(&blocks, estimates));
-    }
-    if (analysis->settings->delta) {
-        report_components(&blocks, estimates);
+        if (analysis->settings->delta) {
+            report_components(&blocks, estimates);
+        }
     }
     PRC_TRY(prc_analysis_add_graphs(analysis));
     const size_t earlier = analysis->context->findings->count;

@@ -1,0 +1,107 @@
+/* Tables too wide for the full posterior, with a known answer. */
+#include "support/scratch.h"
+
+enum { P = 610 };
+#define CHAIN "model=chain p=610 "
+#define BRIEFLY "warmup=20 draws=60 chains=2"
+
+static double summarized(const precisio_value *result, const char *name)
+{
+    return test_at(test_at(result, "summary"), name)->numbers[0];
+}
+
+static long end_of(const precisio_value *edges, const char *side, size_t k)
+{
+    return strtol(test_at(edges, side)->texts[k] + 1, NULL, 10) - 1;
+}
+
+static void assert_recovers(const precisio_value *result, const precisio_value *truth)
+{
+    const precisio_value *edges = test_at(result, "edges");
+    const size_t count = test_at(edges, "source")->count;
+    double right = 0, covered = 0;
+    for (size_t k = 0; k < count; k++) {
+        const double pcor =
+            test_at(truth, "pcor")
+                ->numbers[end_of(edges, "source", k) * P + end_of(edges, "target", k)];
+        right += pcor * test_at(edges, "pcor")->numbers[k] > 0;
+        covered += pcor != 0 && test_at(edges, "lower")->numbers[k] <= pcor &&
+                   pcor <= test_at(edges, "upper")->numbers[k];
+    }
+    assert_true(summarized(result, "wide"));
+    assert_between(right / summarized(truth, "edges"), 0.9, 1);
+    assert_between(right / (double)count, 0.95, 1);
+    assert_between(covered / right, 0.88, 0.995);
+}
+
+TEST(a_chain_is_found_without_square_matrices)
+{
+    const precisio_value *truth = test_run("simulate", NULL, CHAIN "n=120");
+    const precisio_value *result = test_run("network", test_at(truth, "data"), BRIEFLY);
+    assert_recovers(result, truth);
+    for (size_t k = 0; k < result->count; k++) {
+        assert_true(result->items[k]->count < (size_t)P * P);
+    }
+}
+
+TEST(missing_cells_are_drawn)
+{
+    const precisio_value *truth = test_run("simulate", NULL, CHAIN "n=140 missing=0.05");
+    const precisio_value *result = test_run("network", test_at(truth, "data"), BRIEFLY);
+    assert_true(summarized(result, "missing") > 0);
+    assert_recovers(result, truth);
+}
+
+TEST(noise_gives_at_most_two_edges)
+{
+    const precisio_value *result =
+        test_run("network", scratch_table("model=noise p=610 n=50"), BRIEFLY);
+    assert_true(summarized(result, "wide"));
+    assert_between(summarized(result, "edges"), 0, 2);
+}
+
+/* No edge joins two blocks, and the edges that close no cycle leave as many parts as blocks. */
+TEST(blocks_are_the_connected_parts)
+{
+    const precisio_value *result =
+        test_run("blocks", scratch_table(CHAIN "n=120 blocks=10"), BRIEFLY);
+    const precisio_value *edges = test_at(result, "edges");
+    const double *block = test_at(result, "nodes/block")->numbers;
+    int part[P], parts = P;
+    for (int j = 0; j < P; j++) {
+        part[j] = j;
+    }
+    for (size_t k = 0; k < test_at(edges, "source")->count; k++) {
+        const long source = end_of(edges, "source", k), target = end_of(edges, "target", k);
+        const int kept = part[source], merged = part[target];
+        assert_true(block[source] == block[target]);
+        parts -= kept != merged;
+        for (int j = 0; j < P; j++) {
+            part[j] = part[j] == merged ? kept : part[j];
+        }
+    }
+    assert_true(summarized(result, "wide"));
+    assert_int_equal(summarized(result, "blocks"), parts);
+    assert_between(parts, 8, 30);
+}
+
+TEST(equal_groups_show_no_difference)
+{
+    const precisio_value *result = test_run("compare", scratch_table(CHAIN "n=80 groups=2"),
+                                            "group=group shuffles=39 " BRIEFLY);
+    assert_true(summarized(result, "wide"));
+    assert_between(summarized(result, "p_value"), 0.05, 1);
+    assert_int_equal(summarized(result, "differences"), 0);
+}
+
+TEST(exact_asks_for_the_full_posterior)
+{
+    const precisio_value *result =
+        test_run("network", scratch_table(CHAIN "n=40"), "exact warmup=1 draws=4 chains=1");
+    assert_null(precisio_value_get(test_at(result, "summary"), "wide"));
+    assert_int_equal(test_at(result, "pcor")->count, P * P);
+}
+
+RUN_TESTS(CASE(a_chain_is_found_without_square_matrices), CASE(missing_cells_are_drawn),
+          CASE(noise_gives_at_most_two_edges), CASE(blocks_are_the_connected_parts),
+          CASE(equal_groups_show_no_difference), CASE(exact_asks_for_the_full_posterior))

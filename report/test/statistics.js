@@ -173,3 +173,12 @@ test("20,000 variables open on the modules and on one neighbourhood", async (ope
   assert.ok(texts.includes("The 38 largest of 200 modules"));
   assert.doesNotMatch(await page.locator(".prose").textContent(), /sparse estimate/);
 });
+
+test("a wide result names its own methods, and its blocks are connected parts", async (open) => {
+  const table = simulate("--model chain -p 610 -n 100");
+  const page = await open(run("analyze", table, ...BRIEFLY));
+  const prose = await page.locator(".prose").textContent();
+  assert.match(prose, /screened.*pseudo-likelihood.*power from 1\/2/);
+  assert.match(prose, /connected part/);
+  assert.doesNotMatch(prose, /Gibbs|partitions|independent blocks|sparse estimate/);
+});

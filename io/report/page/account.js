@@ -18,6 +18,9 @@ function blockWords({ noun, forced, settings, summary, partitions }) {
   if (!noun || summary.blocks == null) return null;
   const count = partitions.find((row) => row.selected)?.k ?? summary.blocks;
   const blocks = counted(count, "block");
+  if (summary.wide) {
+    return `The network fell into ${counted(count, "connected part")}, reported as ${count === 1 ? "its block" : "blocks, which were not tested for independence"}.`;
+  }
   const origin = forced
     ? `The variables were divided into ${blocks}. That division was forced, and the blocks are not independent of each other.`
     : `A search over partitions, scored by their marginal likelihood and a prior, ${settings.blocks ? "was held to" : "gave"} ${blocks}.`;
@@ -29,11 +32,13 @@ function blockWords({ noun, forced, settings, summary, partitions }) {
   );
 }
 
-function moduleWords({ noun, parts, early }, cite) {
+function moduleWords({ noun, parts, early, summary }, cite) {
   if (noun !== "module") return null;
-  const method = !early
-    ? `proposed by the Louvain method ${cite("louvain")} on correlations and partial correlations, and refined under a model with a factor for each`
-    : "from normalised cuts, with their number guided by modularity";
+  const method = early
+    ? "from normalised cuts, with their number guided by modularity"
+    : summary.wide
+      ? `found by the Louvain method ${cite("louvain")} on the sizes of the network's edges`
+      : `proposed by the Louvain method ${cite("louvain")} on correlations and partial correlations, and refined under a model with a factor for each`;
   return `The variables fell into ${counted(parts.length, "module")}, ${method}.`;
 }
 
@@ -123,7 +128,7 @@ function posteriorWords(model, cite) {
   const joint = model.joint || (groups.length > 1 && blocksTogether);
   const separate = groups.length > 1 && !joint;
   const sampler =
-    !joint && !mode && settings.prior === "fiedler"
+    summary.wide || (!joint && !mode && settings.prior === "fiedler")
       ? "Markov chain Monte Carlo"
       : `a form of the column-wise Gibbs sampler ${cite("lasso")}`;
   return sentences(
@@ -131,7 +136,8 @@ function posteriorWords(model, cite) {
     joint
       ? jointPriorWords(model)
       : `${separate ? "Each group's" : "The"} precision matrix had ${priorWords(model, cite)}.`,
-    summary.wide && "With so many variables, only a list of candidate pairs could be edges.",
+    summary.wide &&
+      "With so many variables, the pairs were screened, and only the candidates could be edges. Under that same prior, the likelihood was replaced by a pseudo-likelihood: the product of each variable's regression on the others, each raised to a power from 1/2, for a variable that the others do not predict, up to 3/4. The posterior is therefore an approximation.",
     `The posterior was sampled by ${sampler}, in ${counted(chains, "chain")} of ${separate ? "up to " : ""}${counted(draws, "draw")} after ${whole(warmup)} of warm-up (seed ${settings.seed}).`,
     diagnosticWords(model, cite),
   );
@@ -162,6 +168,7 @@ function selectionWords(model, cite) {
     `The network holds the pairs whose likelier sign has a posterior probability of at least one half, and whose q-value ${cite("qValues")} is within a false discovery rate of ${settings.fdr}, each at its posterior mean.`,
     summary.blocks > 1 &&
       !settings.blocks &&
+      !summary.wide &&
       "A doubtful edge between two independent blocks was left out, and a sure one joined them.",
     !blocks &&
       !summary.wide &&

@@ -67,10 +67,16 @@ export function describeNode(model, node, links) {
 }
 
 /** What can be said of blocks that were not forced. */
-export const blockMeaning = ({ blocks_independent: independent, missed_correlation: missed }) =>
-  independent === false
+export function blockMeaning({
+  wide,
+  blocks_independent: independent,
+  missed_correlation: missed,
+}) {
+  if (wide) return "A block is a connected part of the network: weak edges may join it to others.";
+  return independent === false
     ? `There are too few rows to call the blocks independent: a correlation of up to ${fixed(missed, 2)} between them could have been missed.`
     : "A block is a set of variables that is independent of all variables outside it.";
+}
 
 /** How many variables there are of each kind, such as "3 ordinal"; nothing if all are continuous. */
 export const kindCounts = ({ nodes }) =>

@@ -86,7 +86,8 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         if np.isnan(data).any():
             plain = {"transform": "none", "hidden": "0", "tails": "normal", "no_checks": True}
             uses = {"keep": names, "continuous": names, "no_transpose": True}
-            return pd.DataFrame(data, columns=names), plain | uses
+            # A wide result would have no precision matrix.
+            return pd.DataFrame(data, columns=names), plain | uses | {"exact": True}
         covariance = empirical_covariance(data, assume_centered=self.assume_centered)
         if not self.assume_centered:
             covariance *= len(data) / (len(data) - 1)

@@ -17,9 +17,6 @@ enum { OBSERVER_COUNT = sizeof OBSERVERS / sizeof(prc_observer *) };
  * sweep is quicker than a draw of this many cells. */
 static const double ROWS_PER_VARIABLE = 8, FREE_CELLS = 20000;
 
-/* Among so many variables a row's scores and weight are all but known, and need few draws. */
-static const double WIDE_INTERVAL = 8;
-
 bool prc_latent_needed(const prc_latent *latent)
 {
     bool needed = false;
@@ -60,9 +57,7 @@ void prc_latent_draw(const prc_observation *observation)
 int prc_latent_interval(const prc_group *group)
 {
     const double cells = (double)group->latent.rows * group->p;
-    const double cost = prc_group_is_wide(group)
-                            ? WIDE_INTERVAL
-                            : cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
+    const double cost = cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
     const double known = cells / fmax((double)group->latent.cells.count, 1);
     return (int)fmax(1, fmin(cost, known));
 }

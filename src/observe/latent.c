@@ -42,11 +42,19 @@ double *prc_latent_vector(const prc_observation *observation, int index)
     return observation->work + index * vector_length(observation->group);
 }
 
+/* A wide table's K need not be definite, so effects that move many variables at once would drift
+ * into its edges. They stay as the pilot left them. */
+static bool is_held(const prc_observer *observer, const prc_group *group)
+{
+    return prc_group_is_wide(group) && group->latent.factors.pinned &&
+           (observer == &prc_factors_observer || observer == &prc_predictors_observer);
+}
+
 void prc_latent_draw(const prc_observation *observation)
 {
     prc_group *group = observation->group;
     for (int k = 0; k < OBSERVER_COUNT; k++) {
-        if (OBSERVERS[k]->applies(&group->latent)) {
+        if (OBSERVERS[k]->applies(&group->latent) && !is_held(OBSERVERS[k], group)) {
             OBSERVERS[k]->draw(observation);
         }
     }

@@ -97,7 +97,7 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
     PRC_TRY(list_common(&scratch, dataset->group_count, posteriors, &k) ? PRECISIO_OK
                                                                         : PRC_NO_MEMORY(context));
     for (int g = 0; g < dataset->group_count; g++) {
-        if (!prc_group_has_latent(&groups[g])) {
+        if (!prc_latent_is_drawn(&groups[g])) {
             continue;
         }
         double *work = PRC_NEW(&scratch, double, prc_latent_work_size(&groups[g]));
@@ -121,7 +121,7 @@ precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_da
     bool any = false;
     for (int g = 0; g < dataset->group_count; g++) {
         groups[g] = dataset->groups[g];
-        any |= prc_group_has_latent(&groups[g]);
+        any |= prc_latent_is_drawn(&groups[g]);
     }
     return any ? draw_groups(context, pool, dataset, posteriors, seed, groups) : PRECISIO_OK;
 }

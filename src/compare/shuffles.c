@@ -172,7 +172,8 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
     prc_dealer_deal(s->dealer, run > 0 || s->measuring ? &random : NULL, &w->deal);
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         const int rows = w->deal.rows[g];
-        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors, w->units);
+        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors,
+                          w->units);
         if (s->surveys) {
             multiply(s, rows, w->errors, w->products + g * prc_square(s->p));
         }

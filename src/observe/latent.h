@@ -27,6 +27,13 @@ extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_total
 /* Whether any but the predictors' applies. Those alone are removed exactly, at the start. */
 bool prc_latent_needed(const prc_latent *latent);
 
+/* A wide group holds residuals even if it has nothing to draw. */
+static inline bool prc_latent_is_drawn(const prc_group *group)
+{
+    return prc_group_is_wide(group) ? prc_latent_needed(&group->latent)
+                                    : prc_group_has_latent(group);
+}
+
 /* In doubles. */
 size_t prc_latent_work_size(const prc_group *group);
 

@@ -190,10 +190,8 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
 
 static void observe_lane(prc_chain *chain, prc_workspace *work, prc_lane *lane)
 {
-    /* A wide group holds residuals even if it has nothing to draw. */
-    const bool drawn = prc_group_is_wide(&lane->data) ? prc_latent_needed(&lane->data.latent)
-                                                      : prc_group_has_latent(&lane->data);
-    if (drawn && chain->sweep > 0 && chain->sweep % prc_latent_interval(&lane->data) == 0) {
+    if (prc_latent_is_drawn(&lane->data) && chain->sweep > 0 &&
+        chain->sweep % prc_latent_interval(&lane->data) == 0) {
         prc_sparse_matrix_load(&work->sparse, &chain->layout, lane->precision);
         prc_latent_draw(
             &(prc_observation){&lane->data, &work->sparse, &chain->random, work->observing});

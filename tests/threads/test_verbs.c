@@ -81,4 +81,10 @@ TEST(analyze)
     check_verb("analyze", "p=6 n=60 groups=2 missing=0.05", "group=group draws=40 shuffles=6");
 }
 
-RUN_TESTS(CASE(sample), CASE(network), CASE(blocks), CASE(compare), CASE(analyze))
+TEST(a_wide_table)
+{
+    check_verb("network", "p=601 n=12", "warmup=1 draws=4 chains=2");
+}
+
+RUN_TESTS(CASE(sample), CASE(network), CASE(blocks), CASE(compare), CASE(analyze),
+          CASE(a_wide_table))

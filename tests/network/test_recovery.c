@@ -44,13 +44,13 @@ TEST(noise_gives_at_most_two_edges)
 TEST(the_lasso_priors_own_up_to_their_edges_on_noise)
 {
     const precisio_value *table =
-        test_at(test_run("simulate", NULL, "model=noise p=40 n=15"), "data");
+        test_at(test_run("simulate", NULL, "model=noise p=80 n=15"), "data");
     const precisio_value *notes =
-        test_at(test_run("network", table, "prior=adaptive draws=200"), "summary/notes");
+        test_at(test_run("network", table, "prior=adaptive draws=100 chains=2"), "summary/notes");
     int said = 0;
     for (size_t k = 0; k < notes->count; k++) {
         said +=
-            strstr(notes->texts[k], "pure noise of the same size (40 variables, 15 rows)") != NULL;
+            strstr(notes->texts[k], "pure noise of the same size (80 variables, 15 rows)") != NULL;
     }
     assert_int_equal(said, 1);
 }

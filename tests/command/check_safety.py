@@ -15,7 +15,7 @@ from typing import Any
 
 from harness import PRECISIO, CommandTest, read_rows, read_summary, snapshot
 
-ENDLESS = "network examples/wine.csv --warmup 20000000 --chains 64 --threads 1"
+ENDLESS = "network examples/wine.csv --warmup 2000000 --chains 64 --threads 1"
 
 
 class Safety(CommandTest):

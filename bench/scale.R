@@ -1,7 +1,6 @@
 # Time and memory as tables grow. Needs GNU time.
 # Rscript bench/scale.R sweeps    one sweep from p = 200 to 2,000, and a chain's memory
 # Rscript bench/scale.R commands  every command, up to p = 174
-# Rscript bench/scale.R large     p = 500 and 1,000, beside baygel's sweep at p = 400
 source("bench/common.R")
 
 # Runs a command on a simulated table, which stays on disk.
@@ -53,23 +52,8 @@ commands <- function(sizes) {
   }, sizes$p, sizes$n)), digits = 2)
 }
 
-large <- function() {
-  x <- scale(as.matrix(simulate_table("random", p = 400, n = 500)$data))
-  peer <- timed(baygel::blockBAGL(x, 1, 3, verbose = FALSE))$seconds / 4
-  cat("100 sweeps of baygel at p = 400 take", round(100 * peer), "s\n\n")
-  print_markdown(rbind(
-    measure("network", 500, 125),
-    transform(measure("network", 500, 125, holed), command = "network, 5% missing"),
-    measure("network", 500, 1e5),
-    measure("compare --group group", 500, 125, grouped),
-    measure("network", 1000, 200),
-    measure("blocks", 1000, 250, "--model ar1 --blocks 20")
-  ))
-}
-
 switch(c(commandArgs(TRUE), "sweeps")[[1]],
   sweeps = sweeps(),
   commands = commands(data.frame(p = c(7, 7, 30, 30, 174, 174), n = c(30, 1e5, 15, 1e5, 49, 1e4))),
-  large = large(),
-  stop("choose sweeps, commands or large")
+  stop("choose sweeps or commands")
 )

@@ -1,5 +1,5 @@
-# Wide tables: time, memory and accuracy beside huge's neighbourhood selection and the exact sampler.
-# Needs GNU time.
+# Wide tables: time, memory and accuracy beside huge's neighbourhood selection and the exact
+# sampler. Needs GNU time.
 #   Rscript bench/wide.R peer|exact|noise|largest|compare [P]...
 source("bench/common.R")
 
@@ -39,7 +39,8 @@ ours <- function(table, words = "network") {
   number <- function(names) match(names, colnames(table$x))
   data.frame(method = words, wall = run$seconds, processor = run$cpu,
              MB = as.integer(as.numeric(tail(readLines(usage), 1)) / 1024),
-             converged = summary$converged, score(number(edges$source), number(edges$target), table))
+             converged = summary$converged,
+             score(number(edges$source), number(edges$target), table))
 }
 
 # Its default path of ten penalties, of which the best is taken, knowing the truth.

@@ -24,7 +24,7 @@ _SHARED_HELP = {
     "data": "a DataFrame or an array, with samples in rows",
     "result": "what analyze, network or compare returned",
     "truth": "a result, a DataFrame of edges, or a matrix; for groups, a list or dict of matrices",
-    "executor": "a concurrent.futures executor to run the chains and shuffles on",
+    "executor": "a concurrent.futures executor to run the chains on",
     "progress": "called with the stage, the fraction done and the seconds left; raise to stop",
 }
 

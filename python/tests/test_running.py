@@ -2,10 +2,13 @@ import _thread
 import ctypes
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
@@ -36,7 +39,8 @@ def interruptible():
 
 def assert_same(result, expected):
     assert result.fields == expected.fields
-    assert_array_equal(result.precision, expected.precision)
+    if "precision" in expected.fields:
+        assert_array_equal(result.precision, expected.precision)
     assert result.summary.get("p_value") == expected.summary.get("p_value")
     for name in {"edges", "nodes", "differences", "contrasts", "tests"}.intersection(
         expected.fields
@@ -93,10 +97,11 @@ def test_openblas_has_one_thread_during_a_run(table):
 
 
 class CountingPool(ThreadPoolExecutor):
-    submitted = 0
+    submitted = largest = 0
 
     def submit(self, *arguments):
         self.submitted += 1
+        self.largest = max(self.largest, len(pickle.dumps(arguments)))
         return super().submit(*arguments)
 
 
@@ -150,13 +155,36 @@ class DieAtSecondJob(WorkerPlugin):
             os.kill(os.getpid(), signal.SIGKILL)
 
 
-def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(study, comparison, tmp_path):
+@pytest.fixture(scope="module")
+def client():
     shape = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
     with LocalCluster(**shape, dashboard_address=None) as cluster, Client(cluster) as client:
-        executor = client.get_executor()
-        assert_same(precisio.compare(study, group="arm", executor=executor), comparison)
-        plugin = DieAtSecondJob()
-        plugin.mark = tmp_path / "died"
-        client.register_plugin(plugin)
-        assert_same(precisio.compare(study, group="arm", executor=client), comparison)
-        assert plugin.mark.exists()
+        yield client
+
+
+@pytest.mark.parametrize("verb", ["network", "blocks", "compare", "analyze"])
+def test_a_dask_cluster_gives_the_local_result_of_a_wide_table(client, verb):
+    rows = precisio.simulate(model="chain", p=420, n=60, groups=2).data
+    rows.iloc[::7, 5::9] = None
+    run = partial(getattr(precisio, verb), rows, group="group", chains=2, warmup=10, draws=20)
+    local = run()
+    assert local.summary["wide"]
+    assert_same(run(executor=client), local)
+
+
+def test_a_wide_job_is_far_smaller_than_one_square_matrix():
+    p = 2000
+    with CountingPool(2) as pool:
+        precisio.network(np.random.default_rng(1).normal(size=(40, p)), chains=2, executor=pool)
+    assert 40 * p * 8 < pool.largest < p * p * 8 / 5
+
+
+def test_a_dask_cluster_gives_the_local_result_even_if_a_worker_dies(
+    client, study, comparison, tmp_path
+):
+    assert_same(precisio.compare(study, group="arm", executor=client.get_executor()), comparison)
+    plugin = DieAtSecondJob()
+    plugin.mark = tmp_path / "died"
+    client.register_plugin(plugin)
+    assert_same(precisio.compare(study, group="arm", executor=client), comparison)
+    assert plugin.mark.exists()

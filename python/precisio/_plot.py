@@ -1,8 +1,9 @@
 """Pictures of one network. Variables keep their places from group to group."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,11 @@ POSITIVE, NEGATIVE = "#0072B2", "#D55E00"
 PARTS = ["#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#999933", "#CC6677", "#117733"]
 PLAIN, ALONE = "#C3C9D2", "#FFFFFF"
 
-# Of a wide table, about as many variables are drawn as a page can name.
-MOST_DRAWN = 100
+# As many variables as the report draws around one.
+MOST_NEIGHBOURS = 60
+
+Picker = Callable[[Any, str], list[Any]]
+"""Takes an argument's values and its name, and gives those of the variables that are drawn."""
 
 
 @dataclass
@@ -48,21 +52,25 @@ def make_axes(count: int) -> list[Any]:
     return [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
 
 
-def nodes_to_draw(
-    nodes: pd.DataFrame, edges: pd.DataFrame, variables: Any, wide: bool | None
-) -> pd.DataFrame:
+def _neighbourhood(centre: str, edges: pd.DataFrame) -> list[str]:
+    """The variable, its neighbours and theirs, by the strongest edges."""
+    found = [centre]
+    ends = edges.sort_values("weight", ascending=False, kind="stable")[["source", "target"]]
+    for _ in range(2):
+        touching = ends[ends.isin(found).any(axis="columns")].to_numpy().ravel()
+        found = list(dict.fromkeys([*found, *touching]))[:MOST_NEIGHBOURS]
+    return found
+
+
+def nodes_to_draw(nodes: pd.DataFrame, edges: pd.DataFrame, variables: Any) -> pd.DataFrame:
     if variables is None:
-        if not wide:
-            return nodes
-        strongest = edges.sort_values("weight", ascending=False, kind="stable")
-        ends = pd.unique(strongest[["source", "target"]].to_numpy().ravel())
-        variables = (ends if len(ends) else nodes["name"])[:MOST_DRAWN]
-    names = {variables} if isinstance(variables, str) else set(map(str, variables))
-    if unknown := sorted(names - set(nodes["name"])):
+        return nodes
+    names = [variables] if isinstance(variables, str) else list(set(map(str, variables)))
+    if unknown := sorted(set(names) - set(nodes["name"])):
         raise InputError(f"`variables` has no variable called {', '.join(unknown)}")
-    if len(names) < 2:
-        raise InputError("`variables` must name at least two")
-    return nodes[nodes["name"].isin(names)]
+    if not names:
+        raise InputError("`variables` must name at least one")
+    return nodes[nodes["name"].isin(names if len(names) > 1 else _neighbourhood(names[0], edges))]
 
 
 def edges_among(nodes: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
@@ -73,8 +81,8 @@ def _ends(names: list[str], edges: pd.DataFrame) -> list[Any]:
     return [pd.Index(names).get_indexer(pd.Index(edges[end])) for end in ("source", "target")]
 
 
-def _by_variable(values: Any, names: list[str], argument: str) -> list[Any]:
-    """A value or None for each variable, from a sequence in their order or a mapping of names."""
+def _by_variable(names: list[str], drawn: list[str], values: Any, argument: str) -> list[Any]:
+    """A value or None for each of `drawn`, from a mapping or a sequence in the order of `names`."""
     if isinstance(values, pd.DataFrame):
         values = pd.Series(list(values.to_numpy()), values.index)
     if isinstance(values, pd.Series):
@@ -83,12 +91,13 @@ def _by_variable(values: Any, names: list[str], argument: str) -> list[Any]:
         values = {str(name): value for name, value in values.items()}
         if unknown := sorted(set(values) - set(names)):
             raise InputError(f"`{argument}` has no variable called {', '.join(unknown)}")
-        return [values.get(name) for name in names]
+        return [values.get(name) for name in drawn]
     if isinstance(values, str) or len(values) != len(names):
         raise InputError(
             f"`{argument}` must map names, or have a value for each of the {len(names)} variables"
         )
-    return list(values)
+    named = dict(zip(names, values, strict=True))
+    return [named[name] for name in drawn]
 
 
 def _found_parts(nodes: pd.DataFrame) -> tuple[Any, list[str], dict[str, str]]:
@@ -106,11 +115,11 @@ def _found_parts(nodes: pd.DataFrame) -> tuple[Any, list[str], dict[str, str]]:
     return nodes[noun].to_numpy(), [colors[number] for number in nodes[noun]], key
 
 
-def _given_parts(groups: Any, names: list[str]) -> tuple[Any, list[str], dict[str, str]]:
+def _given_parts(groups: Any, pick: Picker) -> tuple[Any, list[str], dict[str, str]]:
     """The same from a label for each variable, or from a mapping to each part's variables."""
     if isinstance(groups, Mapping) and all(map(pd.api.types.is_list_like, groups.values())):
         groups = {name: title for title, members in groups.items() for name in members}
-    rank, titles = pd.Series(_by_variable(groups, names, "groups"), dtype=object).factorize()
+    rank, titles = pd.Series(pick(groups, "groups"), dtype=object).factorize()
     many = [to_hex(color) for color in colormaps["turbo"](np.linspace(0, 1, len(titles)))]
     palette = many if len(titles) > len(PARTS) else PARTS
     colors = [palette[part] if part >= 0 else ALONE for part in rank]
@@ -119,14 +128,15 @@ def _given_parts(groups: Any, names: list[str]) -> tuple[Any, list[str], dict[st
 
 def _arrange(names: list[str], rank: Any, edges: pd.DataFrame) -> Any:
     """An order that keeps parts together, and each variable near those that it is tied to."""
-    source, target = _ends(names, edges)
-    ties = np.zeros((len(names), len(names)))
-    ties[source, target] = ties[target, source] = edges["weight"]
+    ties: list[dict[int, float]] = [{} for _ in names]
+    for source, target, weight in zip(*_ends(names, edges), edges["weight"], strict=True):
+        ties[source][target] = ties[target][source] = weight
     turn, pull = np.zeros((2, len(names)))
     for k in range(len(names)):
         chosen = np.argmax(np.where(turn > 0, -1, pull))
         turn[chosen] = k + 1
-        pull = 0.7 * pull + ties[chosen]
+        pull *= 0.7
+        pull[list(ties[chosen])] += list(ties[chosen].values())
     return np.lexsort([turn, rank])
 
 
@@ -139,14 +149,14 @@ def _spring(names: list[str], edges: pd.DataFrame) -> Any:
     return nx.spring_layout(graph, iterations=200, seed=1)
 
 
-def _place(layout: Any, names: list[str], edges: pd.DataFrame) -> Any:
+def _place(layout: Any, names: list[str], edges: pd.DataFrame, pick: Picker) -> Any:
     """The places of a layout that is no ring, within a square from -1 to 1."""
     refusal = "`layout` must be 'circle', 'spring', or x and y for each variable"
     if isinstance(layout, str):
         if layout != "spring":
             raise InputError(refusal)
         layout = _spring(names, edges)
-    places = _by_variable(layout, names, "layout")
+    places = pick(layout, "layout")
     if any(np.shape(place) != (2,) or not np.isfinite(place).all() for place in places):
         raise InputError(refusal)
     points = np.array(places, float)
@@ -157,6 +167,7 @@ def _place(layout: Any, names: list[str], edges: pd.DataFrame) -> Any:
 def set_scene(
     nodes: pd.DataFrame,
     edges: pd.DataFrame,
+    all_names: list[str],
     *,
     layout: Any,
     groups: Any,
@@ -164,11 +175,12 @@ def set_scene(
     edge_labels: bool,
 ) -> Scene:
     names = list(nodes["name"])
-    rank, colors, key = _found_parts(nodes) if groups is None else _given_parts(groups, names)
+    pick = partial(_by_variable, all_names, names)
+    rank, colors, key = _found_parts(nodes) if groups is None else _given_parts(groups, pick)
     order = _arrange(names, rank, edges)
     if isinstance(labels, bool):
-        labels = names if labels else [""] * len(names)
-    labels = _by_variable(labels, names, "labels")
+        labels = all_names if labels else [""] * len(all_names)
+    labels = pick(labels, "labels")
     ring = isinstance(layout, str) and layout == "circle"
     angle = np.pi / 2 - 2 * np.pi * np.arange(len(names)) / len(names)
     circle = np.column_stack([np.cos(angle), np.sin(angle)])
@@ -177,7 +189,7 @@ def set_scene(
         labels=[names[i] if labels[i] is None else str(labels[i]) for i in order],
         colors=[colors[i] for i in order],
         key=key,
-        points=circle if ring else _place(layout, names, edges)[order],
+        points=circle if ring else _place(layout, names, edges, pick)[order],
         ring=ring,
         faint="status" in edges and bool((edges["status"] == "differs").any()),
         edge_labels=edge_labels,

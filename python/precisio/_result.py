@@ -55,19 +55,22 @@ class Result:
     @property
     def fields(self) -> list[str]:
         """The names of this result's fields."""
-        return list(self._items)
+        return [*self._items, *["network"] * bool(self.summary.get("wide"))]
 
     def __getattr__(self, name: str) -> Any:
         # Fields are converted on first use: one DataFrame costs more than a small solve.
         if name.startswith("_"):
             raise AttributeError(name)
-        if name not in self._items:
+        if name in self._items:
+            vars(self)[name] = _values.to_python(self._items[name], self._labelled)
+        elif name in self.fields:  # a wide table's network
+            vars(self)[name] = self.coef()
+        else:
             raise AttributeError(f"this result has no {name!r}, only {', '.join(self.fields)}")
-        value = vars(self)[name] = _values.to_python(self._items[name], self._labelled)
-        return value
+        return vars(self)[name]
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._items:
+        if name not in self.fields:
             raise KeyError(name)
         return getattr(self, name)
 
@@ -106,8 +109,7 @@ class Result:
     def coef(self, group: object = None) -> Any:
         """The network's partial correlations as a matrix; with groups and no `group`, a list.
 
-        A wide table's result has no square matrices, and gives a SciPy sparse array in the order
-        of `nodes`.
+        That of a wide table is a SciPy sparse array, in the order of `nodes`.
         """
         groups = self.summary.get("groups", [])
         if group is None and groups:
@@ -212,8 +214,8 @@ class Result:
         or a mapping from each label to its variables. `labels` replaces their names, and False
         hides them. All three take a sequence in the order of `nodes`, or a mapping from names.
         `edge_labels` prints the partial correlations. The `legend` goes with the last panel.
-        `variables` names those to draw: by default all, but of a wide table the 100 with the
-        strongest edges.
+        `variables` names those to draw, or one to draw with its neighbours and theirs: by default
+        all, but of a wide table the strongest variable.
 
         Returns the Axes, or with several groups of rows and no `group` a list with one for each.
         """
@@ -224,11 +226,15 @@ class Result:
             raise _core.InputError(f"kind must be 'network' or 'matrix', not {kind!r}")
         shown = [group] if group is not None else self.summary.get("groups") or [None]
         panels = [self._edges_of(label) for label in shown]
-        nodes = _plot.nodes_to_draw(self.nodes, self.edges, variables, self.summary.get("wide"))
+        centre = None
+        if variables is None and self.summary.get("wide"):
+            variables = centre = self.nodes["name"].iloc[self.nodes["strength"].argmax()]
+        nodes = _plot.nodes_to_draw(self.nodes, self.edges, variables)
         panels = [_plot.edges_among(nodes, edges) for edges in panels]
         scene = _plot.set_scene(
             nodes,
             _plot.edges_among(nodes, self.edges),
+            list(self.nodes["name"]),
             layout=layout,
             groups=groups,
             labels=labels,
@@ -241,9 +247,10 @@ class Result:
             draw(panel, scene, edges, legend and panel is axes[-1])
             if label is not None:
                 panel.set_title(str(label), parse_math=False)
-        if variables is None and len(nodes) < len(self.nodes):
-            note = f"{len(nodes)} of the {len(self.nodes)} variables, with the strongest edges"
-            axes[0].text(0, 1, note, transform=axes[0].transAxes, fontsize=8, va="bottom")
+        if centre is not None:
+            note = f"{len(nodes)} of the {len(self.nodes)} variables, around {centre}"
+            style = {"fontsize": 8, "va": "bottom", "parse_math": False}
+            axes[0].text(0, 1, note, transform=axes[0].transAxes, **style)
         return axes if len(axes) > 1 else axes[0]
 
     def _edges_of(self, group: object) -> pd.DataFrame:

@@ -89,12 +89,20 @@ def test_coef_is_the_network_and_sparse_where_there_is_no_square(fit, comparison
     assert_array_equal([m.toarray() for m in as_wide(comparison).coef()], comparison.network)
 
 
-def test_some_variables_can_be_drawn_and_of_a_wide_table_the_strongest_are():
+def test_some_variables_can_be_drawn_and_of_a_wide_table_those_around_the_strongest():
     circle = precisio.simulate(model="circle", p=120, n=5)
     ax = circle.plot(variables=["V1", "V2", "V3"])
     assert {text.get_text() for text in ax.texts} == {"V1", "V2", "V3"}
     assert len(ax.collections[0].get_segments()) == 2
-    assert as_wide(circle).plot("matrix").images[0].get_array().shape == (100, 100)
+    ax = circle.plot(variables="V9", labels=circle.nodes["name"].str.lower())
+    assert {text.get_text() for text in ax.texts} == {"v7", "v8", "v9", "v10", "v11"}
+    wide = as_wide(circle)
+    wide.nodes.loc[49, "strength"] = 9
+    *names, note = (text.get_text() for text in wide.plot(labels={"V1": "far", "V50": "hub"}).texts)
+    assert set(names) == {"V48", "V49", "hub", "V51", "V52"}
+    assert note == "5 of the 120 variables, around V50"
+    wide.edges = wide.edges[:0]
+    assert len(wide.plot(layout="spring").texts) == 2
     with pytest.raises(precisio.InputError, match="no variable called nobody"):
         circle.plot(variables=["V1", "nobody"])
 

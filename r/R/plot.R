@@ -6,8 +6,8 @@ part_colours <- c("#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#99993
                   "#117733")
 plain_colour <- "#C3C9D2"
 
-# Of a wide table, about as many variables are drawn as a page can name.
-most_drawn <- 100
+# As many variables as the report draws around one.
+most_neighbours <- 60
 
 plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL, main = NULL,
                                  layout = "circle", groups = NULL, labels = TRUE,
@@ -19,7 +19,7 @@ plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL,
   shown <- if (is.null(group)) x$summary[["groups"]] else group
   panels <- if (length(shown)) lapply(shown, edges_of, x = x) else list(edges_of(x, NULL))
   titles <- rep_len(if (is.null(main)) c(shown, "") else main, length(panels))
-  scene <- set_scene(field_of(x, "nodes"), field_of(x, "edges"), layout, groups, labels)
+  scene <- set_scene(x$nodes, x$edges, whole$nodes$name, layout, groups, labels)
   scene[c("edge_labels", "legend")] <- list(isTRUE(edge_labels), isTRUE(legend))
   scene$faint <- any(x$edges[["status"]] %in% "differs")
   if (length(panels) > 1) {
@@ -38,18 +38,27 @@ part_to_draw <- function(x, variables) {
   edges <- field_of(x, "edges")
   if (is.null(variables)) {
     if (!isTRUE(x$summary[["wide"]])) return(x)
-    strongest <- edges[order(-edges$weight), ]
-    ends <- unique(c(rbind(strongest$source, strongest$target)))
-    variables <- utils::head(if (length(ends)) ends else nodes$name, most_drawn)
-    message("Drawing ", length(variables), " of the ", nrow(nodes), " variables, those with the ",
-            "strongest edges; `variables` chooses others.")
+    variables <- nodes$name[which.max(nodes$strength)]
+    message("Drawing those around ", variables, ", the strongest of the ", nrow(nodes),
+            " variables; `variables` chooses others.")
   }
   unknown <- setdiff(variables, nodes$name)
   if (length(unknown)) refuse("`variables` has no variable called ", toString(unknown))
-  if (length(unique(variables)) < 2) refuse("`variables` must name at least two")
+  if (length(variables) == 0) refuse("`variables` must name at least one")
+  if (length(variables) == 1) variables <- neighbourhood(variables, edges)
   x$nodes <- nodes[nodes$name %in% variables, ]
   x$edges <- edges[edges$source %in% variables & edges$target %in% variables, ]
   x
+}
+
+# A variable, its neighbours and theirs, by the strongest edges.
+neighbourhood <- function(found, edges) {
+  edges <- edges[order(-edges$weight), ]
+  for (step in 1:2) {
+    touching <- edges[edges$source %in% found | edges$target %in% found, ]
+    found <- utils::head(union(found, rbind(touching$source, touching$target)), most_neighbours)
+  }
+  found
 }
 
 # The rows and columns that give the largest square panels on this device.
@@ -68,31 +77,31 @@ number_ends <- function(edges, names) {
 }
 
 # What all panels share, with the variables in the order in which they are drawn.
-set_scene <- function(nodes, edges, layout, groups, labels) {
-  parts <- if (is.null(groups)) found_parts(nodes) else given_parts(groups, nodes$name)
+set_scene <- function(nodes, edges, variables, layout, groups, labels) {
+  parts <- if (is.null(groups)) found_parts(nodes) else given_parts(groups, variables, nodes$name)
   order <- arrange(parts$rank, number_ends(edges, nodes$name))
   names <- nodes$name[order]
   if (isTRUE(labels) || isFALSE(labels)) {
-    labels <- if (labels) nodes$name else character(nrow(nodes))
+    labels <- if (labels) variables else character(length(variables))
   }
-  labels <- as.character(by_variable(labels, nodes$name, "labels"))
-  list(names = names, labels = ifelse(is.na(labels), nodes$name, labels)[order],
+  labels <- as.character(by_variable(labels, variables, names, "labels"))
+  list(names = names, labels = ifelse(is.na(labels), names, labels),
        colours = parts$colours[order], key = parts$key, size = min(0.8, 32 / length(names)),
-       ring = identical(layout, "circle"), points = place(layout, nodes$name, order, edges))
+       ring = identical(layout, "circle"), points = place(layout, variables, names, edges))
 }
 
-# One value for each variable, from a vector in their order or with their names.
-by_variable <- function(values, variables, argument) {
+# One value for each of `drawn`, from a vector in the order of `variables` or with their names.
+by_variable <- function(values, variables, drawn, argument) {
   if (is.null(names(values))) {
     if (length(values) != length(variables)) {
       refuse("`", argument, "` must have names, or a value for each of the ", length(variables),
              " variables")
     }
-    return(values)
+    return(values[match(drawn, variables)])
   }
   unknown <- setdiff(names(values), variables)
   if (length(unknown)) refuse("`", argument, "` has no variable called ", toString(unknown))
-  unname(values[match(variables, names(values))])
+  unname(values[match(drawn, names(values))])
 }
 
 # The blocks, or the modules if finer: each variable's `rank` and colour, and the colours' `key`.
@@ -115,14 +124,14 @@ found_parts <- function(nodes) {
 }
 
 # The same from a label for each variable, or from a list of each part's variables.
-given_parts <- function(groups, variables) {
+given_parts <- function(groups, variables, drawn) {
   if (is.list(groups)) {
     titles <- if (is.null(names(groups))) seq_along(groups) else names(groups)
     members <- lapply(groups, function(one) if (is.numeric(one)) variables[one] else one)
     groups <- factor(rep(titles, lengths(members)), unique(titles))
     names(groups) <- unlist(members)
   }
-  part <- factor(by_variable(groups, variables, "groups"))
+  part <- factor(by_variable(groups, variables, drawn, "groups"))
   many <- nlevels(part) > length(part_colours)
   key <- if (many) grDevices::hcl.colors(nlevels(part), "Dark 3") else part_colours
   list(rank = as.integer(part), colours = ifelse(is.na(part), "white", key[part]),
@@ -131,33 +140,33 @@ given_parts <- function(groups, variables) {
 
 # An order that keeps parts together, and each variable near those that it is tied to.
 arrange <- function(rank, edges) {
-  ends <- cbind(edges$source, edges$target)
-  ties <- matrix(0, length(rank), length(rank))
-  ties[rbind(ends, ends[, 2:1])] <- edges$weight
+  from <- factor(c(edges$source, edges$target), seq_along(rank))
+  partners <- split(c(edges$target, edges$source), from)
+  weights <- split(rep(edges$weight, 2), from)
   turn <- pull <- numeric(length(rank))
   for (k in seq_along(turn)) {
     chosen <- which.max(ifelse(turn > 0, -1, pull))
     turn[chosen] <- k
-    pull <- 0.7 * pull + ties[, chosen]
+    pull <- 0.7 * pull + replace(numeric(length(rank)), partners[[chosen]], weights[[chosen]])
   }
   order(rank, turn)
 }
 
-# The places of the variables, in `order`, within a square from -1 to 1.
-place <- function(layout, variables, order, edges) {
-  angle <- pi / 2 - 2 * pi * (seq_along(order) - 1) / length(order)
+# The places of those `drawn`, within a square from -1 to 1.
+place <- function(layout, variables, drawn, edges) {
+  angle <- pi / 2 - 2 * pi * (seq_along(drawn) - 1) / length(drawn)
   ring <- cbind(cos(angle), sin(angle))
   if (identical(layout, "circle")) return(ring)
   if (identical(layout, "spring")) {
     need_package("igraph")
     graph <- igraph::graph_from_data_frame(unique(edges[c("source", "target")]), FALSE,
-                                           data.frame(name = variables[order]))
+                                           data.frame(name = drawn))
     points <- igraph::layout_with_kk(graph, ring)
   } else {
     layout <- as.matrix(layout)
     rows <- stats::setNames(seq_len(nrow(layout)), rownames(layout))
     points <- if (is.numeric(layout) && ncol(layout) == 2) {
-      layout[by_variable(rows, variables, "layout")[order], , drop = FALSE]
+      layout[by_variable(rows, variables, drawn, "layout"), , drop = FALSE]
     }
     if (is.null(points) || !all(is.finite(points))) {
       refuse("`layout` must be \"circle\", \"spring\", or a matrix of x and y for each variable")

@@ -12,6 +12,9 @@ new_result <- function(fields) {
   for (name in by_group[lengths(fields[by_group]) == length(groups)]) {
     names(fields[[name]]) <- groups
   }
+  if (isTRUE(fields$summary[["wide"]]) && requireNamespace("Matrix", quietly = TRUE)) {
+    fields$network <- networks_of(fields)
+  }
   structure(fields, vectors = vectors, by_group = by_group, class = "precisio_result")
 }
 
@@ -33,6 +36,9 @@ as_core_result <- function(x) {
     refuse("expected a result of precisio, not an object of class '", class(x)[1], "'")
   }
   fields <- unclass(x)
+  if (isTRUE(fields$summary[["wide"]])) {
+    fields$network <- NULL
+  }
   for (path in attr(x, "vectors")) {
     if (path[1] %in% names(fields) && length(fields[[path]]) == 1) {
       dim(fields[[path]]) <- 1L
@@ -118,7 +124,7 @@ coef.precisio_result <- function(object, type = NULL, group = NULL, ...) {
   if (is.null(group)) matrices else matrices[[check_group(object, group)]]
 }
 
-# In a result of 0.1.0 the network is the estimate. That of a wide table has neither as a square.
+# In a result of 0.1.0 the network is the estimate. That of a wide table is made from its edges.
 networks_of <- function(x) {
   square <- intersect(c("network", "pcor"), names(x))
   if (length(square)) {

@@ -38,8 +38,8 @@ matrix is a list with one for each group.
   \item{labels}{texts in place of the variables' names, or \code{FALSE} for none.}
   \item{edge_labels}{whether to print the partial correlations on the edges.}
   \item{legend}{whether to draw a legend, which goes below the last panel.}
-  \item{variables}{the names of the variables to draw: by default all, but of a wide table the 100
-    with the strongest edges.}
+  \item{variables}{the names of the variables to draw, or one to draw with its neighbours and theirs:
+    by default all, but of a wide table the strongest variable.}
   \item{row.names, optional}{as in \code{\link{as.data.frame}}.}
   \item{\dots}{ignored; \code{plot} warns of it.}
 }
@@ -70,14 +70,14 @@ matrix is a list with one for each group.
   \item{\code{contrasts}}{the same for every pair that is an edge in any group, declared or not.}
   \item{\code{tests}}{the tests of no difference, for the network, each module and each variable.}
 }
-Where \code{summary$wide} is true the result has no square matrices, and \code{coef} builds a sparse
-one of the package \pkg{Matrix} from \code{edges}.
+Where \code{summary$wide} is true the result has no estimate, and \code{network} is a sparse
+matrix of the package \pkg{Matrix}.
 }
 \section{Pictures}{
 Positive partial correlations are blue and negative ones orange. Variables of one colour stay
 together. Where some edges differ between groups, the others are faint. \code{layout},
 \code{groups} and \code{labels} go by their names if they have any, and otherwise by the order of
-the variables that are drawn, which is that of \code{nodes}.
+\code{nodes}.
 }
 \section{Conversions}{
 \code{igraph::as.igraph(x, group = NULL)} gives a graph with the columns of \code{nodes} and

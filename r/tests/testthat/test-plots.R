@@ -60,12 +60,17 @@ test_that("a layout places each variable", {
   expect_lt(mean(apart[same & apart > 0]), mean(apart[!same]))
 })
 
-test_that("some of the variables can be drawn, and of a wide table the strongest are", {
-  expect_setequal(texts(variables = variables[5:6], legend = FALSE), variables[5:6])
-  wide <- as_wide(simulate_data(model = "circle", p = 120, n = 5, seed = 1))
-  expect_message(shown <- texts(x = wide, legend = FALSE), "100 of the 120")
-  expect_length(shown, 100)
-  expect_true(wide$edges$source[which.max(wide$edges$weight)] %in% shown)
+test_that("some of the variables can be drawn, and of a wide table those around the strongest", {
+  expect_setequal(texts(variables = variables[5:6], labels = letters[1:6], legend = FALSE),
+                  c("e", "f"))
+  wide <- as_wide(simulate_data(model = "chain", p = 120, n = 5, seed = 1))
+  expect_setequal(texts(x = wide, variables = "V9", legend = FALSE), paste0("V", 7:11))
+  wide$nodes$strength[50] <- 9
+  expect_message(shown <- texts(x = wide, labels = c(V1 = "far", V50 = "hub"), legend = FALSE),
+                 "around V50")
+  expect_setequal(shown, c("V48", "V49", "hub", "V51", "V52"))
+  wide$edges <- wide$edges[0, ]
+  expect_equal(texts(x = wide, variables = "V9", layout = "spring", legend = FALSE), "V9")
   expect_error(texts(variables = c("V1", "nobody")), "no variable called nobody")
 })
 

@@ -1,20 +1,57 @@
-# The time through R and Python beside the command's, and the cost of a tiny call.
-# Usage: Rscript bench/interfaces.R [REPEATS]
+# Every verb's processor time on one thread, through the command, R and Python, and the cost of a
+# tiny call. The command also reads and writes files; the packages start from a table in memory.
+# Usage: Rscript bench/interfaces.R [TABLE]...
 # Both packages must be installed; PYTHON names the interpreter (default: python3).
 source("bench/common.R")
 
-repeats <- as.integer(c(commandArgs(TRUE), 5)[1])
+# Two groups of n rows, which only `compare` tells apart. Items have five levels.
+tables <- list(
+  small = list(p = 20, n = 100),
+  large = list(p = 200, n = 250),
+  missing = list(p = 100, n = 250, missing = 0.1),
+  items = list(p = 25, n = 1000, items = TRUE),
+  long = list(p = 30, n = 50000),
+  long_missing = list(p = 30, n = 50000, missing = 0.05),
+  long_items = list(p = 20, n = 50000, items = TRUE),
+  wide = list(p = 2000, n = 75)
+)
 
-# Prints the least seconds of a call, and of the part of it that the core spent sampling.
-python_sample <- "
-import sys, time, pandas, precisio
-table, runs = pandas.read_csv(sys.argv[1]), []
-for _ in range(int(sys.argv[3])):
-    start = time.perf_counter()
-    fit = precisio.sample(table, chains=2, warmup=100, draws=int(sys.argv[2]), threads=1)
-    fit.posterior_precision
-    runs.append((time.perf_counter() - start, fit.summary['seconds']['sampling']))
-print(*map(min, zip(*runs)))"
+make_table <- function(p, n, missing = 0, items = FALSE) {
+  table <- precisio::simulate_data(model = "random", p = p, n = n, groups = 2, removed = 2,
+                                   missing = missing, seed = 5)$data
+  answer <- function(x) findInterval(x / sd(x), c(-1.2, -0.4, 0.3, 1.1)) + 1
+  variables <- names(table) != "group"
+  table[variables] <- lapply(table[variables], if (items) answer else signif)
+  table
+}
+
+# Each verb's inputs and options. A wide result has no model to use again.
+jobs_of <- function(design) {
+  job <- function(inputs, ...) list(inputs = as.list(inputs), options = list(..., threads = 1))
+  jobs <- list(
+    network = job("table", seed = 1),
+    blocks = job("table", seed = 1),
+    compare = job("table", group = "group", shuffles = if (design$n > 1e4) 99 else 999, seed = 1),
+    analyze = job("table", seed = 1),
+    solve = job("correlation", lambda = 0.3),
+    sample = job("table", seed = 1),
+    simulate = job("fit", n = 2 * design$n, seed = 1),
+    predict = job(c("fit", "table")),
+    plan = job("fit", n = 200, repeats = 5, seed = 1)
+  )
+  if (design$p > 1000) jobs[1:5] else jobs
+}
+
+python_jobs <- "
+import json, sys, time, pandas, precisio
+inputs = {'table': pandas.read_csv(sys.argv[1]), 'correlation': pandas.read_csv(sys.argv[2])}
+for verb, job in json.loads(sys.argv[3]).items():
+    options = {name.replace('lambda', 'lambda_'): x for name, x in job['options'].items()}
+    start = time.process_time()
+    result = getattr(precisio, verb)(*(inputs[name] for name in job['inputs']), **options)
+    [result[field] for field in result]
+    print(time.process_time() - start)
+    inputs.setdefault('fit', result)"
 
 python_solve <- "
 import timeit, numpy, pandas, precisio
@@ -28,32 +65,47 @@ run_python <- function(code, ...) {
   scan(text = printed, quiet = TRUE)
 }
 
-least <- function(run) {
-  apply(replicate(repeats, run()), 1, min)
+through_command <- function(verb, job, paths) {
+  folder <- if (verb == "network") paths$fit else tempfile()
+  on.exit(if (verb != "network") unlink(folder, recursive = TRUE))
+  flags <- paste0(ifelse(names(job$options) == "n", "-", "--"), names(job$options))
+  words <- c(verb, paths[unlist(job$inputs)], rbind(flags, format(job$options, scientific = FALSE)))
+  run <- timed(system2(precisio_command(), shQuote(c(words, "--quiet", "-o", folder)), FALSE))
+  stopifnot(run$value %in% c(0, 3))
+  summary <- jsonlite::fromJSON(file.path(folder, "summary.json"))
+  data.frame(converged = summary$converged, sampling = summary$seconds$sampling, command = run$cpu)
 }
 
-time_sampling <- function(p, n, draws) {
-  table <- simulate_table("ar1", p = p, n = n)$data
-  path <- write_input(table)
-  options <- list(chains = 2, warmup = 100, draws = draws, threads = 1, seed = 1)
-  seconds <- rbind(
-    least(function() {
-      fit <- do.call(run_precisio, c(list("sample", path), options))
-      c(fit$wall_seconds, fit$summary$seconds$sampling)
-    }),
-    least(function() {
-      run <- timed(do.call(precisio::sample_posterior, c(list(table, quiet = TRUE), options)))
-      c(run$seconds, run$value$summary$seconds$sampling)
-    }),
-    run_python(python_sample, path, draws, repeats)
-  )
-  data.frame(p = as.integer(p), n = as.integer(n), through = c("command", "R", "Python"),
-             `whole call (s)` = seconds[, 1], `sampling (s)` = seconds[, 2],
-             `sampling / command's` = seconds[, 2] / seconds[1, 2], check.names = FALSE)
+through_r <- function(jobs, inputs) {
+  renamed <- list(solve = precisio::solve_precision, sample = precisio::sample_posterior,
+                  simulate = precisio::simulate_data, predict = stats::predict)
+  vapply(names(jobs), function(verb) {
+    call <- if (verb %in% names(renamed)) renamed[[verb]] else getExportedValue("precisio", verb)
+    arguments <- c(unname(inputs[unlist(jobs[[verb]]$inputs)]), jobs[[verb]]$options, quiet = TRUE)
+    run <- timed(do.call(call, arguments))
+    if (verb == "network") inputs$fit <<- run$value
+    run$cpu
+  }, 0)
 }
 
-print_markdown(do.call(rbind, Map(time_sampling, p = c(10, 100, 300), n = c(100, 200, 5000),
-                                  draws = c(20000, 1000, 100))))
+time_table <- function(name) {
+  table <- do.call(make_table, tables[[name]])
+  jobs <- jobs_of(tables[[name]])
+  inputs <- list(table = table, correlation = cor(normal_scores(table[names(table) != "group"])))
+  paths <- list(table = tempfile(fileext = ".csv"), correlation = write_input(inputs$correlation),
+                fit = tempfile())
+  on.exit(unlink(paths, recursive = TRUE))
+  write.csv(table, paths$table, row.names = FALSE, na = "")
+  data.frame(table = name, verb = names(jobs),
+             do.call(rbind, Map(through_command, names(jobs), jobs, list(paths))),
+             R = through_r(jobs, inputs),
+             Python = run_python(python_jobs, paths$table, paths$correlation,
+                                 jsonlite::toJSON(jobs, auto_unbox = TRUE)))
+}
+
+for (name in if (length(commandArgs(TRUE))) commandArgs(TRUE) else names(tables)) {
+  print_markdown(time_table(name), digits = 2)
+}
 
 covariance <- toeplitz(0.5^(0:4))
 in_r <- timed(for (i in 1:500) precisio::solve_precision(covariance, lambda = 0.1), 5)$seconds / 500

@@ -95,7 +95,26 @@ simulated <- function(pattern) {
     design("Paired items with other means", function() {
       x <- chain(300)
       two(items(x, 0), items(0.7 * x + sqrt(0.51) * chain(300), 0.5), who = rep(1:300, 2))
-    }, subject = "who")
+    }, subject = "who"),
+    design("Long: 30% and 2% missing, 1,500 each", function() {
+      two(blank(chain(1500), 0.3), blank(chain(1500), 0.02))
+    }),
+    design("Long: 5,000 and 40 rows, with a floor", function() {
+      two(exp(pmax(chain(5000) + 1.3, 0)), exp(pmax(chain(40), 0)))
+    }),
+    design("Long: counts at depths 200 and 5,000", function() {
+      two(counts(chain(1000), 200), counts(chain(1000), 5000))
+    }),
+    design("Long: paired, with a covariate", function() {
+      x <- chain(1500)
+      age <- rnorm(1500)
+      two(x + age, 0.7 * x + sqrt(0.51) * chain(1500) + 2 * age, who = rep(1:1500, 2), age = age)
+    }, subject = "who", adjust = "age"),
+    design("Wide: 70 and 40 rows", function() two(chain(70, 450), 2 * chain(40, 450))),
+    design("Wide: five hidden factors", function() {
+      x <- chain(120, 450) + matrix(rnorm(120 * 5), 120) %*% matrix(rnorm(5 * 450, sd = 0.5), 5)
+      two(x[1:60, ], x[61:120, ])
+    })
   )
 }
 

@@ -5,18 +5,29 @@ source("bench/common.R")
 
 rows <- 200
 
-# Each variable has one or two edges to the 50 before it. Hidden factors add as much variance again.
-wide_table <- function(p, factors = 0, edges = TRUE, n = rows) {
+# Each variable has one or two edges to the 50 before it.
+wide_precision <- function(p, edges = TRUE) {
   later <- c(2:p, sample(2:p, p / 2))
   pairs <- unique(cbind(pmax(1, later - sample(50, length(later), replace = TRUE)), later))
   size <- edges * runif(nrow(pairs), 0.5, 1) * sample(c(-1, 1), nrow(pairs), replace = TRUE)
   k <- Matrix::sparseMatrix(pairs[, 1], pairs[, 2], x = size, dims = c(p, p), symmetric = TRUE)
-  k <- k + Matrix::Diagonal(x = Matrix::rowSums(abs(k)) + 0.1)
+  list(k = k + Matrix::Diagonal(x = Matrix::rowSums(abs(k)) + 0.1), pairs = pairs)
+}
+
+# Hidden factors add as much variance again.
+wide_rows <- function(k, n, factors = 0) {
+  p <- ncol(k)
   x <- scale(t(as.matrix(Matrix::solve(Matrix::chol(k), matrix(rnorm(p * n), p)))))
   loadings <- matrix(rnorm(factors * p), factors, p) / sqrt(max(factors, 1))
   x <- signif(x + matrix(rnorm(n * factors), n, factors) %*% loadings, 6)
   colnames(x) <- paste0("V", seq_len(p))
-  list(x = x, edges = if (edges) paste(pairs[, 1], pairs[, 2]) else character())
+  x
+}
+
+wide_table <- function(p, factors = 0, edges = TRUE) {
+  truth <- wide_precision(p, edges)
+  list(x = wide_rows(truth$k, rows, factors),
+       edges = if (edges) paste(truth$pairs[, 1], truth$pairs[, 2]) else character())
 }
 
 score <- function(i, j, table) {
@@ -59,10 +70,31 @@ with_and_without <- function(p, measure) {
         cbind(p, factors = 3, measure(wide_table(p, 3))))
 }
 
-two_groups <- function(p) {
-  table <- wide_table(p, n = 2 * rows)
-  table$x <- data.frame(table$x, group = rep(c("a", "b"), rows))
-  cbind(p, ours(table, "compare --group group"))
+# In the second group, `count` edges of 0.35 to 0.5 are multiplied by `by`.
+compare_once <- function(p, n, count, by, factors) {
+  truth <- wide_precision(p)
+  k <- truth$k
+  scales <- sqrt(Matrix::diag(k))
+  sizes <- abs(k[truth$pairs]) / scales[truth$pairs[, 1]] / scales[truth$pairs[, 2]]
+  changed <- truth$pairs[sample(which(sizes > 0.35 & sizes < 0.5), count), , drop = FALSE]
+  k[rbind(changed, changed[, 2:1])] <- by * k[changed]
+  x <- rbind(wide_rows(truth$k, n, factors), wide_rows(Matrix::forceSymmetric(k), n, factors))
+  run <- run_precisio("compare", data.frame(x, group = rep(1:2, each = n)), group = "group")
+  declared <- paste(run$differences$source, run$differences$target)
+  found <- sum(declared %in% paste0("V", changed[, 1], " V", changed[, 2]))
+  c(`p <= 0.05` = run$summary$p_value <= 0.05, found = found, false = length(declared) - found,
+    processor = run$cpu_seconds)
+}
+
+# Means over $RUNS tables of each kind.
+two_groups <- function(p, n = as.integer(Sys.getenv("ROWS", rows))) {
+  kinds <- data.frame(changed = c(0, 0, 1, 5, 5), by = c(1, 1, -1, -1, 0),
+                      factors = c(0, 3, 0, 0, 0))
+  means <- Map(function(count, by, factors) {
+    runs <- as.integer(Sys.getenv("RUNS", 10))
+    rowMeans(replicate(runs, compare_once(p, n, count, by, factors)))
+  }, kinds$changed, kinds$by, kinds$factors)
+  cbind(p, n, kinds, do.call(rbind, means))
 }
 
 cases <- list(

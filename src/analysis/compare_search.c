@@ -117,7 +117,7 @@ static precisio_status count_by_chance(prc_analysis *analysis, int shuffles)
     PRC_TRY(PRC_CHECK(analysis->context, &pool));
     for (int k = 0; k < shuffles; k++) {
         double differences;
-        prc_dealer_deal(&dealer, &random, &deal);
+        prc_dealer_deal(&dealer, &dealer.singles, &random, &deal);
         PRC_TRY(search_deal(analysis, &deal, &differences));
         mean += differences / shuffles;
     }

@@ -61,6 +61,7 @@ void prc_blas_after_routine(const prc_blas_settings *before);
     } while (0)
 
 #define dgemm_(...) PRC_BLAS(dgemm_(__VA_ARGS__))
+#define sgemm_(...) PRC_BLAS(sgemm_(__VA_ARGS__))
 #define dsyrk_(...) PRC_BLAS(dsyrk_(__VA_ARGS__))
 #define dtrmm_(...) PRC_BLAS(dtrmm_(__VA_ARGS__))
 #define dtrsm_(...) PRC_BLAS(dtrsm_(__VA_ARGS__))

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/moments.h"
-#include "base/sort.h"
 #include "base/vector.h"
 #include "compare/null.h"
 
@@ -18,56 +17,30 @@ static void stack_group(prc_dealer *dealer, const prc_group *group, int g, int f
     }
 }
 
-/* A unit's stratum is its subject, until the subjects' numbers of units are known. */
-static void list_units(prc_dealer *dealer, int g, int first, int *units_of_subject)
-{
-    const prc_rows *rows = &dealer->dataset->rows[g];
-    const bool subjects = dealer->dataset->subjects > 0;
-    for (int i = 0; i < rows->count; i++) {
-        if (!subjects || i == 0 || rows->subject[i] != rows->subject[i - 1]) {
-            dealer->units[dealer->unit_count++] =
-                (prc_unit){first + i, 0, subjects ? rows->subject[i] : 0};
-            units_of_subject[subjects ? rows->subject[i] : 0] += subjects;
-        }
-        dealer->units[dealer->unit_count - 1].rows++;
-    }
-    dealer->first_unit[g + 1] = dealer->unit_count;
-}
-
 precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                                const prc_posterior *posteriors, uint64_t seed, prc_dealer *dealer)
 {
     precisio_status status;
-    prc_pool scratch = {0};
     *dealer = (prc_dealer){.dataset = dataset};
     for (int g = 0; g < dataset->group_count; g++) {
         dealer->rows += dataset->groups[g].rows;
     }
     dealer->residuals = PRC_NEW(pool, double, (size_t)dealer->rows * dataset->p);
     dealer->spreads = PRC_NEW(pool, double, dataset->group_count * dataset->p);
-    dealer->units = PRC_NEW(pool, prc_unit, dealer->rows);
-    dealer->by_stratum = PRC_NEW(pool, int, 2 * (size_t)dealer->rows);
-    int *units_of_subject = PRC_NEW(&scratch, int, dataset->subjects + 1);
-    double *keys = PRC_NEW(&scratch, double, dealer->rows);
+    prc_units_new(pool, dataset, &dealer->units);
     prc_group groups[PRECISIO_MAX_GROUPS];
-    PRC_TRY(PRC_CHECK(context, &scratch));
+    PRC_TRY(PRC_CHECK(context, pool));
+    PRC_TRY(prc_bundles_new(context, pool, &dealer->units, 0, NULL, &dealer->singles));
     PRC_TRY(prc_null_draw(context, pool, dataset, posteriors, seed, groups));
     for (int g = 0, first = 0; g < dataset->group_count; first += dataset->groups[g++].rows) {
         const prc_group *group = &groups[g];
         prc_coarsening_new(pool, &dataset->rows[g], group, &dealer->coarsenings[g]);
         PRC_TRY(PRC_CHECK(context, pool));
         stack_group(dealer, group, g, first);
-        list_units(dealer, g, first, units_of_subject);
+        dealer->scores[g] = group->latent.factors.scores;
     }
-    for (int u = 0; u < dealer->unit_count; u++) {
-        prc_unit *unit = &dealer->units[u];
-        keys[u] = unit->stratum = units_of_subject[unit->stratum] > 1 ? unit->stratum : -1;
-        dealer->paired |= unit->stratum >= 0;
-    }
-    prc_sort_order((size_t)dealer->unit_count, keys, dealer->by_stratum,
-                   dealer->by_stratum + dealer->rows);
+    dealer->paired = dealer->singles.items[dealer->singles.count - 1].stratum != PRC_UNPAIRED;
 done:
-    prc_pool_free(&scratch);
     return status;
 }
 
@@ -79,27 +52,60 @@ bool prc_deal_new(prc_pool *pool, const prc_dealer *dealer, prc_deal *deal)
         work += prc_rows_work_size(&dataset->rows[g]);
     }
     *deal = (prc_deal){.tables = {PRC_NEW(pool, double, (size_t)dealer->rows * dataset->p)},
-                       .order = PRC_NEW(pool, int, dealer->unit_count),
+                       .takers = PRC_NEW(pool, int, dealer->units.count),
+                       .order = PRC_NEW(pool, int, dealer->units.count),
                        .sources = PRC_NEW(pool, int, dealer->rows),
+                       .basis =
+                           PRC_NEW(pool, double, (size_t)dealer->rows *prc_dataset_hidden(dataset)),
                        .work = PRC_NEW(pool, double, work)};
     return !pool->failed;
 }
 
-/* Writes the unit that takes each unit's place. */
-static void shuffle_units(const prc_dealer *dealer, prc_random *random, int *order)
+/* Each group keeps its own covariates (Freedman and Lane 1983), and likewise the scores of its
+ * first `factors` hidden factors. Those were fitted to its rows, which so have fewer degrees of
+ * freedom than dealt ones would. Whole subjects come in other numbers of rows, with their means
+ * removed. */
+static void remove_predictors(const prc_dealer *dealer, int g, int factors, const prc_deal *deal,
+                              double *x)
 {
-    const int *sorted = dealer->by_stratum;
-    for (int k = 0, first = 0; k < dealer->unit_count; k++) {
-        first =
-            dealer->units[sorted[k]].stratum == dealer->units[sorted[first]].stratum ? first : k;
-        const int other = random ? first + prc_random_index(random, k - first + 1) : k;
-        order[sorted[k]] = order[sorted[other]];
-        order[sorted[other]] = sorted[k];
+    const prc_dataset *dataset = dealer->dataset;
+    const prc_vector_kernels *vector = prc_vector();
+    const size_t count = (size_t)deal->rows[g];
+    if (dataset->level == PRC_LEVEL_WITHIN || dataset->rows[g].predictors.terms == 0) {
+        prc_center(deal->rows[g], x);
+    } else {
+        prc_rows_regress(&dataset->rows[g], x, deal->work);
+    }
+    for (size_t i = 0; i < count; i++) {
+        x[i] = isnan(x[i]) ? 0 : x[i];
+    }
+    for (const double *axis = deal->basis; axis < deal->basis + factors * count; axis += count) {
+        vector->axpy(count, -vector->dot(count, axis, x), axis, x);
     }
 }
 
-/* Each group keeps its own covariates (Freedman and Lane 1983). Whole subjects come in other
- * numbers of rows, and with their means removed. */
+static void scale_column(size_t count, double factor, double *x)
+{
+    for (size_t i = 0; i < count; i++) {
+        x[i] *= factor;
+    }
+}
+
+static void find_basis(const prc_dealer *dealer, int g, const prc_deal *deal)
+{
+    const double rounding = 1e-6; /* scores are near 1 */
+    const size_t count = (size_t)deal->rows[g], own = (size_t)dealer->dataset->rows[g].count;
+    for (int f = 0; f < prc_dataset_hidden(dealer->dataset); f++) {
+        double *axis = deal->basis + f * count;
+        for (size_t i = 0; i < count; i++) {
+            axis[i] = dealer->scores[g][f * own + i % own] * dealer->coarsenings[g].roots[i % own];
+        }
+        remove_predictors(dealer, g, f, deal, axis);
+        const double length = prc_norm(deal->rows[g], axis);
+        scale_column(count, length > rounding ? 1 / length : 0, axis);
+    }
+}
+
 static void observe_column(const prc_dealer *dealer, int g, int j, prc_random *random,
                            prc_deal *deal, double *x)
 {
@@ -113,38 +119,43 @@ static void observe_column(const prc_dealer *dealer, int g, int j, prc_random *r
     if (dataset->groups[g].latent.cells.count > 0) {
         prc_coarsen(&dealer->coarsenings[g], j, count, random, x);
     }
-    if (dataset->level == PRC_LEVEL_WITHIN || dataset->rows[g].predictors.terms == 0) {
-        prc_center(count, x);
-    } else {
-        prc_rows_regress(&dataset->rows[g], x, deal->work);
+    remove_predictors(dealer, g, prc_dataset_hidden(dataset), deal, x);
+}
+
+void prc_dealer_observe(const prc_dealer *dealer, int g, prc_random *random, prc_deal *deal)
+{
+    int count = 0;
+    for (int u = dealer->units.first[g]; u < dealer->units.first[g + 1]; u++) {
+        const prc_unit *unit = &dealer->units.items[deal->order[u]];
+        for (int i = 0; i < unit->rows; i++) {
+            deal->sources[count++] = unit->first + i;
+        }
     }
-    for (int i = 0; i < count; i++) {
-        x[i] = isnan(x[i]) ? 0 : x[i];
-    }
-    const double length = sqrt(prc_vector()->dot((size_t)count, x, x));
-    const double factor = length > 1e-9 * spread ? 1 / length : 0;
-    for (int i = 0; i < count; i++) {
-        x[i] *= factor;
+    deal->rows[g] = count;
+    find_basis(dealer, g, deal);
+    for (int j = 0; j < dealer->dataset->p; j++) {
+        observe_column(dealer, g, j, random, deal, deal->tables[g] + (size_t)j * count);
     }
 }
 
-void prc_dealer_deal(const prc_dealer *dealer, prc_random *random, prc_deal *deal)
+double prc_dealer_unit(const prc_dealer *dealer, int g, int j, double squares)
 {
-    const int p = dealer->dataset->p;
-    double *table = deal->tables[0];
-    shuffle_units(dealer, random, deal->order);
+    const double rounding = 1e-9 * dealer->spreads[g * dealer->dataset->p + j];
+    return squares > rounding * rounding ? 1 / sqrt(squares) : 0;
+}
+
+void prc_dealer_deal(const prc_dealer *dealer, const prc_bundles *bundles, prc_random *random,
+                     prc_deal *deal)
+{
+    double *x = deal->tables[0];
+    prc_bundles_shuffle(bundles, random, deal->takers);
+    prc_bundles_open(bundles, deal->takers, deal->order);
     for (int g = 0; g < dealer->dataset->group_count; g++) {
-        int count = 0;
-        for (int u = dealer->first_unit[g]; u < dealer->first_unit[g + 1]; u++) {
-            const prc_unit *unit = &dealer->units[deal->order[u]];
-            for (int i = 0; i < unit->rows; i++) {
-                deal->sources[count++] = unit->first + i;
-            }
-        }
-        deal->rows[g] = count;
-        deal->tables[g] = table;
-        for (int j = 0; j < p; j++, table += count) {
-            observe_column(dealer, g, j, random, deal, table);
+        deal->tables[g] = x;
+        prc_dealer_observe(dealer, g, random, deal);
+        const size_t count = (size_t)deal->rows[g];
+        for (int j = 0; j < dealer->dataset->p; j++, x += count) {
+            scale_column(count, prc_dealer_unit(dealer, g, j, prc_vector()->dot(count, x, x)), x);
         }
     }
 }

@@ -6,15 +6,9 @@
 #ifndef PRC_DEALER_H
 #define PRC_DEALER_H
 
+#include "compare/bundles.h"
 #include "observe/coarsening.h"
-#include "observe/dataset.h"
 #include "sampler/posterior.h"
-
-/* A subject's rows in one group, or a single row. */
-typedef struct prc_unit {
-    int first, rows; /* among the rows of all groups */
-    int stratum;
-} prc_unit;
 
 typedef struct prc_dealer {
     const prc_dataset *dataset;
@@ -22,26 +16,35 @@ typedef struct prc_dealer {
     double *residuals; /* of all groups, column by column */
     double *spreads;   /* p for each group, by which they were divided */
     prc_coarsening coarsenings[PRECISIO_MAX_GROUPS];
-    int unit_count, first_unit[PRECISIO_MAX_GROUPS + 1];
-    prc_unit *units;
-    int *by_stratum; /* the units' numbers */
-    bool paired;     /* some subject has rows in several groups */
+    const double *scores[PRECISIO_MAX_GROUPS]; /* of each group's hidden factors */
+    prc_units units;
+    prc_bundles singles; /* one for each unit */
+    bool paired;         /* some subject has rows in several groups */
 } prc_dealer;
 
 precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                                const prc_posterior *posteriors, uint64_t seed, prc_dealer *dealer);
 
-/* One deal: each group's rows as that group would have observed them, with its means and covariates
- * removed again, each column of length 1 (or 0), and 0 in the missing cells. */
+/* One deal: each group's rows as that group would have observed them, with its means, covariates
+ * and hidden factors removed again, and each column of length 1 (or 0). A missing cell counts as 0.
+ */
 typedef struct prc_deal {
     int rows[PRECISIO_MAX_GROUPS];
     double *tables[PRECISIO_MAX_GROUPS]; /* column by column */
-    int *order, *sources;
+    int *takers, *order;                 /* of each bundle's place, and of each unit's */
+    int *sources;
+    double *basis; /* orthonormal columns that span one group's scores */
     double *work;
 } prc_deal;
 
 bool prc_deal_new(prc_pool *pool, const prc_dealer *dealer, prc_deal *deal);
 /* With no `random`, the real groups. */
-void prc_dealer_deal(const prc_dealer *dealer, prc_random *random, prc_deal *deal);
+void prc_dealer_deal(const prc_dealer *dealer, const prc_bundles *bundles, prc_random *random,
+                     prc_deal *deal);
+
+/* The step of a deal that writes one group's table from `order`, with columns of any length. */
+void prc_dealer_observe(const prc_dealer *dealer, int g, prc_random *random, prc_deal *deal);
+/* What gives a column of that table the length 1, from its sum of squares; 0 if it is empty. */
+double prc_dealer_unit(const prc_dealer *dealer, int g, int j, double squares);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/blas.h"
 #include "base/vector.h"
 #include "observe/candidates.h"
 #include "observe/neighbours.h"
@@ -44,8 +45,66 @@ static void add_neighbour(prc_local *local, int most, int j, int i, double sign)
     own->edges[own->count++] = edge;
 }
 
+/* An edge that changes sign cancels in all rows together. But each bundle lies within a group, so
+ * its correlation varies between them, whatever their labels. */
+static precisio_status find_uneven(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
+                                   const prc_bundles *bundles, const prc_group *all,
+                                   prc_layout *uneven)
+{
+    const prc_row_sets sets = {bundles->count, PRC_NEW(pool, int, bundles->count),
+                               PRC_NEW(pool, int, dealer->rows)};
+    if (pool->failed) {
+        return PRC_NO_MEMORY(context);
+    }
+    for (int k = 0, *rows = sets.rows; k < bundles->count; rows += sets.sizes[k++]) {
+        const prc_bundle *bundle = &bundles->items[k];
+        for (const int *u = bundle->units; u < bundle->units + bundle->size; u++) {
+            for (int i = 0; i < dealer->units.items[*u].rows; i++) {
+                rows[sets.sizes[k]++] = dealer->units.items[*u].first + i;
+            }
+        }
+    }
+    return prc_candidates_uneven(context, pool, all, &sets, uneven);
+}
+
+/* Adds the pairs of a layout that are no edges and not in `earlier`, which may be NULL. */
+static void list_others(prc_local *local, const prc_layout *layout, const prc_layout *earlier)
+{
+    for (int j = 0; j < local->p; j++) {
+        const prc_row row = prc_layout_row(layout, j);
+        const prc_row known = earlier ? prc_layout_row(earlier, j) : row;
+        for (int k = 0; k < row.count; k++) {
+            const prc_pair ends = {prc_row_other(&row, k), j};
+            if (ends.i < j && prc_local_find(local, ends) < 0 &&
+                !(earlier && prc_row_find(&known, ends.i) >= 0)) {
+                local->pairs[local->pair_count++] = ends;
+            }
+        }
+    }
+}
+
+static bool list_pairs(prc_pool *pool, const prc_group *all, const prc_layout *uneven,
+                       prc_local *local)
+{
+    const prc_layout pooled = prc_group_layout(all);
+    const bool wide = prc_group_is_wide(all);
+    local->pairs = PRC_NEW(pool, prc_pair,
+                           wide ? (pooled.listed + uneven->listed) / 2 : prc_pair_count(local->p));
+    if (!local->pairs) {
+        return false;
+    }
+    for (int e = 0; e < local->edge_count; e++) {
+        local->pairs[local->pair_count++] = local->edges[e].ends;
+    }
+    list_others(local, &pooled, NULL);
+    if (wide) {
+        list_others(local, uneven, &pooled);
+    }
+    return true;
+}
+
 precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
-                              prc_local *local)
+                              const prc_bundles *bundles, prc_local *local)
 {
     precisio_status status;
     const prc_dataset *dataset = dealer->dataset;
@@ -56,6 +115,7 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
                      .latent.residuals = dealer->residuals,
                      .scatter = dataset->wide ? NULL : PRC_NEW(&scratch, double, prc_square(p))};
     prc_sparse_matrix k;
+    prc_layout uneven = {0};
     double most = PRC_MOST_LOCAL;
     *local = (prc_local){.p = p,
                          .neighbourhoods = PRC_NEW(pool, prc_neighbourhood, p),
@@ -69,6 +129,7 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
     }
     if (dataset->wide) { /* the fit's own candidates depend on the labels */
         PRC_TRY(prc_candidates_find(context, &scratch, 1, &all));
+        PRC_TRY(find_uneven(context, &scratch, dealer, bundles, &all, &uneven));
     } else {
         prc_matrix_gram(p, dealer->rows, dealer->residuals, all.scatter);
     }
@@ -81,6 +142,7 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
             }
         }
     }
+    status = list_pairs(pool, &all, &uneven, local) ? PRECISIO_OK : PRC_NO_MEMORY(context);
 done:
     prc_pool_free(&scratch);
     return status;
@@ -137,5 +199,21 @@ void prc_local_regress(const prc_local *local, int rows, const double *table, do
         const prc_local_edge *edge = &local->edges[e];
         z[e] =
             prc_nearly_fisher(z[e] * units[edge->ends.i] * units[edge->ends.j] / edge->regressions);
+    }
+}
+
+void prc_local_multiply(const prc_local *local, int rows, const double *table, double *square,
+                        double *products)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    const size_t n = (size_t)rows, p = (size_t)local->p;
+    if (square) {
+        dsyrk_("U", "T", &local->p, &rows, &(double){1}, table, &rows, &(double){0}, square,
+               &local->p, 1, 1);
+    }
+    for (size_t e = 0; e < local->pair_count; e++) {
+        const prc_pair ends = local->pairs[e];
+        products[e] = square ? square[ends.j * p + ends.i]
+                             : vector->dot(n, table + ends.i * n, table + ends.j * n);
     }
 }

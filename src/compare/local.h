@@ -24,10 +24,14 @@ typedef struct prc_local {
     int p, edge_count;
     prc_neighbourhood *neighbourhoods;
     prc_local_edge *edges;
+    /* The edges, and then the other pairs that are weighed: all of them, but in a wide table. */
+    size_t pair_count;
+    prc_pair *pairs;
 } prc_local;
 
+/* No shuffle of the bundles would change what is chosen here. */
 precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
-                              prc_local *local);
+                              const prc_bundles *bundles, prc_local *local);
 
 /* A pair's place in the list of edges, or -1. */
 int prc_local_find(const prc_local *local, prc_pair ends);
@@ -42,5 +46,9 @@ static inline double prc_nearly_fisher(double r)
  * errors, of length 1, and in `units` (p) their length before. */
 void prc_local_regress(const prc_local *local, int rows, const double *table, double *z,
                        double *errors, double *units);
+
+/* Writes the product of each pair's columns. `square` is p by p, or NULL in a wide table. */
+void prc_local_multiply(const prc_local *local, int rows, const double *table, double *square,
+                        double *products);
 
 #endif

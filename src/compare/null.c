@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/vector.h"
 #include "observe/latent.h"
 
 /* Enough for the cells of strongly linked items to forget where they were. */
@@ -85,6 +86,54 @@ static void copy_group(prc_pool *pool, const prc_group *source, prc_group *group
     }
 }
 
+/* Adds `sign` times a factor's part to the residuals. Its scores are weighted as they are. */
+static void add_factor(prc_group *group, size_t f, double sign)
+{
+    const prc_factors *factors = &group->latent.factors;
+    const size_t rows = (size_t)group->rows;
+    for (int j = 0; j < group->p; j++) {
+        prc_vector()->axpy(rows, sign * factors->loadings[f * group->p + j],
+                           factors->scores + f * rows, prc_group_residuals(group, j));
+    }
+}
+
+/* A wide group's factors are held as its own pilot left them, with what they took from its edges by
+ * chance. Their anchors are the same sums of the variables in every group, so regressions on those
+ * leave rows that are alike. */
+static void anchor_factors(prc_group *group)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    const prc_factors *factors = &group->latent.factors;
+    const size_t rows = (size_t)group->rows, count = (size_t)factors->count;
+    const double *roots = group->latent.roots;
+    for (size_t f = 0; f < count; f++) {
+        for (size_t i = 0; i < rows; i++) {
+            factors->scores[f * rows + i] *= roots[i];
+        }
+        add_factor(group, f, 1);
+    }
+    for (size_t f = 0; f < count; f++) {
+        double *scores = factors->scores + f * rows;
+        for (size_t i = 0; i < rows; i++) {
+            scores[i] = factors->anchors[f * rows + i] * roots[i];
+        }
+        for (const double *earlier = factors->scores; earlier < scores; earlier += rows) {
+            vector->axpy(rows,
+                         -vector->dot(rows, earlier, scores) / vector->dot(rows, earlier, earlier),
+                         earlier, scores);
+        }
+        const double squares = vector->dot(rows, scores, scores);
+        for (int j = 0; j < group->p; j++) {
+            factors->loadings[f * group->p + j] =
+                vector->dot(rows, scores, prc_group_residuals(group, j)) / squares;
+        }
+        add_factor(group, f, -1);
+    }
+    for (size_t cell = 0; cell < count * rows; cell++) {
+        factors->scores[cell] /= roots[cell % rows];
+    }
+}
+
 static precisio_status draw_groups(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                                    const prc_posterior *posteriors, uint64_t seed,
                                    prc_group *groups)
@@ -104,6 +153,9 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
         copy_group(pool, posteriors[g].data, &groups[g]);
         PRC_TRY(PRC_CHECK(context, &scratch));
         PRC_TRY(PRC_CHECK(context, pool));
+        if (dataset->wide) {
+            anchor_factors(&groups[g]);
+        }
         take_diagonal(&posteriors[g], &k);
         for (int round = 0; round < ROUNDS; round++) {
             prc_latent_draw(&(prc_observation){&groups[g], &k, &random, work});

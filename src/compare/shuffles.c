@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/blas.h"
 #include "base/sort.h"
 #include "base/threads.h"
+#include "compare/bundle_moments.h"
 
 /* The first shuffles only measure each edge's mean and spread, and count in no test. Besag and
  * Clifford (1991) stop once ENOUGH of the others have reached the real statistic. */
@@ -22,6 +22,10 @@ static const double AFFORDABLE = 1e10;
  */
 static const double EDGE_ODDS = 0.1, SIGNAL = 6, NEGLIGIBLE = 1e-3;
 
+/* A long table's test shuffles so many bundles, and has nearly the power that its rows would give.
+ * A wide table's has fewer, since each adds noise to the screen of its pairs. */
+enum { LONG_BUNDLES = 128, WIDE_BUNDLES = 20 };
+
 /* Keeps the shuffles' streams apart from those of the posterior's chains. */
 static const uint64_t SHUFFLE_BRANCH = UINT64_C(1) << 32;
 
@@ -30,7 +34,8 @@ typedef struct shuffler {
     const prc_shuffle_request *request;
     prc_shuffling *out;
     int p, groups, edges;
-    bool surveys; /* the pairs that are no edges too, which a wide table has too many of */
+    prc_bundles bundles;        /* that the tests shuffle; the measuring runs take single units */
+    prc_bundle_moments moments; /* of those, in a long table */
     double weights[PRECISIO_MAX_GROUPS], total_weight;
     double *means;                /* of each group's z of each edge, under shuffling */
     double shrinkage;             /* of a chi-squared, in the exponent of its Bayes factor */
@@ -45,6 +50,7 @@ typedef struct shuffler {
 typedef struct workspace {
     prc_deal deal;
     double *z, *errors, *units, *products; /* `z` and the last for each group */
+    double *square;
 } workspace;
 
 int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
@@ -58,17 +64,23 @@ int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
     return (int)fmax(fmin(affordable, USUAL_LIMIT), fmax(LEAST_LIMIT, ceil(2 / fdr) - 1));
 }
 
-/* The groups' values, `stride` apart and less `means` (which may be NULL), as a sum of squares
- * about their mean: chi-squared, were they Fisher's z of independent normal rows. */
-static double spread(const shuffler *s, const double *values, const double *means, size_t stride)
+/* Sums of squares: chi-squared, were the values Fisher's z of independent normal rows. */
+typedef struct squares {
+    double spread, mean; /* about the groups' mean, and of that about zero */
+} squares;
+
+/* The groups' values are `stride` apart, as are the `means` to take from them, unless NULL. */
+static squares squares_of(const shuffler *s, const double *values, const double *means,
+                          size_t stride)
 {
-    double sum = 0, squares = 0;
+    double sum = 0, all = 0;
     for (int g = 0; g < s->groups; g++) {
         const double x = values[g * stride] - (means ? means[g * stride] : 0);
         sum += s->weights[g] * x;
-        squares += s->weights[g] * x * x;
+        all += s->weights[g] * x * x;
     }
-    return squares - sum * sum / s->total_weight;
+    const double mean = sum * sum / s->total_weight;
+    return (squares){all - mean, mean};
 }
 
 static double term_of(double log_odds)
@@ -93,32 +105,19 @@ static void add_pair(const shuffler *s, prc_pair ends, double log_odds, double *
  */
 static double survey_others(const shuffler *s, const workspace *w, double *statistics)
 {
-    const size_t p = (size_t)s->p, others = prc_pair_count(s->p) - s->edges;
+    const prc_local *local = &s->out->local;
+    const size_t others = local->pair_count - s->edges;
     const double gain = s->shrinkage / s->out->other_inflation;
     const double least = (log(NEGLIGIBLE) - s->other_odds) / gain;
     double sum = 0;
-    for (int e = 0; e < s->edges; e++) {
-        const prc_pair ends = s->out->local.edges[e].ends;
-        for (size_t g = 0; g < (size_t)s->groups; g++) {
-            w->products[(g * p + ends.j) * p + ends.i] = 0;
-        }
-    }
-    for (int j = 0; j < s->p; j++) {
-        for (int i = 0; i < j; i++) {
-            const double squares = spread(s, w->products + j * p + i, NULL, p * p);
-            sum += squares;
-            if (statistics && squares > least && squares > 0) {
-                add_pair(s, (prc_pair){i, j}, s->other_odds + gain * squares, statistics);
-            }
+    for (size_t e = (size_t)s->edges; e < local->pair_count; e++) {
+        const double spread = squares_of(s, w->products + e, NULL, local->pair_count).spread;
+        sum += spread;
+        if (statistics && spread > least && spread > 0) {
+            add_pair(s, local->pairs[e], s->other_odds + gain * spread, statistics);
         }
     }
     return others > 0 ? sum / (double)others : s->groups - 1;
-}
-
-/* The upper triangle of a table's cross-products. */
-static void multiply(const shuffler *s, int rows, const double *table, double *products)
-{
-    dsyrk_("U", "T", &s->p, &rows, &(double){1}, table, &rows, &(double){0}, products, &s->p, 1, 1);
 }
 
 /* An edge whose sign changes cancels in all rows together, so no regression holds it. It shows as a
@@ -126,24 +125,23 @@ static void multiply(const shuffler *s, int rows, const double *table, double *p
  * this counts for the network alone. */
 static double survey_reversals(const shuffler *s, const workspace *w)
 {
-    const size_t p = (size_t)s->p;
+    const prc_local *local = &s->out->local;
+    const size_t pairs = local->pair_count;
     const double gain = s->shrinkage / s->out->other_inflation;
     const double least = (log(NEGLIGIBLE) - s->other_odds) / gain;
     double total = 0;
     for (size_t g = 0; g < (size_t)s->groups; g++) {
-        multiply(s, w->deal.rows[g], w->deal.tables[g], w->products + g * p * p);
+        prc_local_multiply(local, w->deal.rows[g], w->deal.tables[g], w->square,
+                           w->products + g * pairs);
     }
-    for (size_t j = 0; j < p; j++) {
-        for (size_t i = 0; i < j; i++) {
-            double sum = 0, squares = 0;
-            for (size_t g = 0; g < (size_t)s->groups; g++) {
-                const double z = prc_nearly_fisher(w->products[(g * p + j) * p + i]);
-                sum += s->weights[g] * z;
-                squares += s->weights[g] * z * z;
-            }
-            const double excess = squares - 2 * sum * sum / s->total_weight;
-            total += excess > least && excess > 0 ? term_of(s->other_odds + gain * excess) : 0;
+    for (size_t e = 0; e < pairs; e++) {
+        double z[PRECISIO_MAX_GROUPS];
+        for (size_t g = 0; g < (size_t)s->groups; g++) {
+            z[g] = prc_nearly_fisher(w->products[g * pairs + e]);
         }
+        const squares q = squares_of(s, z, NULL, 1);
+        const double excess = q.spread - q.mean;
+        total += excess > least && excess > 0 ? term_of(s->other_odds + gain * excess) : 0;
     }
     return total;
 }
@@ -153,41 +151,48 @@ static void add_edges(const shuffler *s, const double *z, double *statistics)
     const prc_local_edge *edges = s->out->local.edges;
     double strengths[PRECISIO_MAX_GROUPS] = {0};
     for (int e = 0; e < s->edges; e++) {
-        const double squares =
-            spread(s, z + e, s->means + e, (size_t)s->edges) / s->out->inflations[e];
-        add_pair(s, edges[e].ends, s->edge_odds + s->shrinkage * squares, statistics);
+        const double spread =
+            squares_of(s, z + e, s->means + e, (size_t)s->edges).spread / s->out->inflations[e];
+        add_pair(s, edges[e].ends, s->edge_odds + s->shrinkage * spread, statistics);
         for (size_t g = 0; g < (size_t)s->groups; g++) {
             strengths[g] += edges[e].sign * (z[g * s->edges + e] - s->means[g * s->edges + e]);
         }
     }
-    statistics[PRC_TEST_STRENGTH] = spread(s, strengths, NULL, 1) / fmax(s->edges, 1);
+    statistics[PRC_TEST_STRENGTH] = squares_of(s, strengths, NULL, 1).spread / fmax(s->edges, 1);
+}
+
+static void deal_run(const shuffler *s, int run, prc_deal *deal)
+{
+    prc_random random;
+    prc_random_seed(&random,
+                    prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
+    if (s->measuring) {
+        prc_dealer_deal(s->dealer, &s->dealer->singles, &random, deal);
+    } else if (s->moments.products) {
+        prc_bundle_moments_deal(&s->moments, run > 0 ? &random : NULL, deal);
+    } else {
+        prc_dealer_deal(s->dealer, &s->bundles, run > 0 ? &random : NULL, deal);
+    }
 }
 
 /* A measuring run gives every z and the other pairs' mean spread; any other, its statistics. */
 static void run_once(const shuffler *s, int run, workspace *w, double *result)
 {
-    prc_random random;
-    prc_random_seed(&random,
-                    prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
-    prc_dealer_deal(s->dealer, run > 0 || s->measuring ? &random : NULL, &w->deal);
+    const prc_local *local = &s->out->local;
+    deal_run(s, run, &w->deal);
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         const int rows = w->deal.rows[g];
-        prc_local_regress(&s->out->local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors,
-                          w->units);
-        if (s->surveys) {
-            multiply(s, rows, w->errors, w->products + g * prc_square(s->p));
-        }
+        prc_local_regress(local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors, w->units);
+        prc_local_multiply(local, rows, w->errors, w->square, w->products + g * local->pair_count);
     }
     memset(result, 0, s->width * sizeof *result);
     if (s->measuring) {
         memcpy(result + 1, w->z, (s->width - 1) * sizeof *result);
-        *result = s->surveys ? survey_others(s, w, NULL) : 0;
+        *result = survey_others(s, w, NULL);
         return;
     }
-    if (s->surveys) {
-        survey_others(s, w, result);
-        result[PRC_TEST_STRUCTURE] += survey_reversals(s, w);
-    }
+    survey_others(s, w, result);
+    result[PRC_TEST_STRUCTURE] += survey_reversals(s, w);
     add_edges(s, w->z, result);
 }
 
@@ -199,8 +204,9 @@ static precisio_status run_task(prc_context *context, void *shared, int task)
     workspace w = {.z = PRC_NEW(&pool, double, (size_t)s->groups * s->edges),
                    .errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p),
                    .units = PRC_NEW(&pool, double, s->p),
-                   .products =
-                       PRC_NEW(&pool, double, s->surveys ? s->groups *prc_square(s->p) : 0)};
+                   .products = PRC_NEW(&pool, double, s->groups * s->out->local.pair_count),
+                   .square =
+                       s->dealer->dataset->wide ? NULL : PRC_NEW(&pool, double, prc_square(s->p))};
     prc_deal_new(&pool, s->dealer, &w.deal);
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int k = task; k < s->count; k += s->tasks) {
@@ -245,7 +251,8 @@ static precisio_status measure(prc_context *context, prc_pool *scratch, shuffler
     for (int e = 0; e < s->edges; e++) {
         for (size_t k = 0; k < MEASURING; k++) {
             out->inflations[e] +=
-                spread(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges) /
+                squares_of(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges)
+                    .spread /
                 (MEASURING - 1) / freedom;
         }
         usual += out->inflations[e] / s->edges;
@@ -253,7 +260,7 @@ static precisio_status measure(prc_context *context, prc_pool *scratch, shuffler
     for (int e = 0; e < s->edges; e++) {
         out->inflations[e] = fmax((out->inflations[e] + usual) / 2, least);
     }
-    out->other_inflation = s->surveys ? fmax(others, least) : fmax(usual, 1);
+    out->other_inflation = fmax(others, least);
     s->measuring = false;
 done:
     return status;
@@ -304,6 +311,25 @@ static void set_priors(shuffler *s)
     s->other_odds = constant + log(EDGE_ODDS / s->p);
 }
 
+/* A table that is neither long nor wide has its single units shuffled. */
+static precisio_status choose_bundles(prc_context *context, prc_pool *pool, shuffler *s)
+{
+    precisio_status status;
+    const prc_dealer *dealer = s->dealer;
+    const bool wide = dealer->dataset->wide;
+    prc_random random;
+    prc_random_seed(&random, prc_seed_branch(s->request->seed, SHUFFLE_BRANCH - 1));
+    PRC_TRY(prc_bundles_new(context, pool, &dealer->units, wide ? WIDE_BUNDLES : LONG_BUNDLES,
+                            &random, &s->bundles));
+    if (prc_bundle_moments_suit(dealer, &s->bundles)) {
+        status = prc_bundle_moments_new(context, pool, dealer, &s->bundles, &random, &s->moments);
+    } else if (!wide) {
+        s->bundles = dealer->singles;
+    }
+done:
+    return status;
+}
+
 /* No part is said to differ unless the whole does, which bounds the chance of any such claim when
  * the groups are alike. */
 precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
@@ -312,17 +338,13 @@ precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_deal
     precisio_status status;
     prc_pool scratch = {0};
     const int p = dealer->dataset->p, modules = request->module_count;
+    shuffler s = {dealer, request, shuffling, p, .groups = dealer->dataset->group_count};
     *shuffling =
         (prc_shuffling){.test_count = PRC_NETWORK_TESTS + modules + p, .other_inflation = 1};
     prc_stage(context, "shuffling the groups");
-    PRC_TRY(prc_local_new(context, pool, dealer, &shuffling->local));
-    shuffler s = {dealer,
-                  request,
-                  shuffling,
-                  p,
-                  dealer->dataset->group_count,
-                  .edges = shuffling->local.edge_count,
-                  .surveys = !dealer->dataset->wide};
+    PRC_TRY(choose_bundles(context, &scratch, &s));
+    PRC_TRY(prc_local_new(context, pool, dealer, &s.bundles, &shuffling->local));
+    s.edges = shuffling->local.edge_count;
     prc_test *tests = shuffling->tests = PRC_NEW(pool, prc_test, shuffling->test_count);
     shuffling->inflations = PRC_NEW(pool, double, s.edges);
     PRC_TRY(PRC_CHECK(context, pool));

@@ -14,13 +14,23 @@
  * from likely. Being named by others lengthens a row, up to a limit that keeps hubs affordable. */
 enum { FIRST_PARTNERS = 12, CORRELATED = 4, CONDITIONAL = 5, LONGEST_ROW = 512 };
 
+/* The same for uneven pairs. Their score has many degrees of freedom, and so ranks less surely. */
+enum { UNEVEN = 8 };
+
 /* Variables whose products with all others are held at once. */
 enum { BLOCK = 128 };
 
+/* Some rows, column by column. The products of its sources and targets are z-scores. */
+typedef struct part {
+    int rows;
+    double freedom;
+    float *sources, *targets;
+} part;
+
 typedef struct screen {
-    int groups, p, wanted;
-    const prc_group *data;
-    float *sources[PRECISIO_MAX_GROUPS], *targets[PRECISIO_MAX_GROUPS]; /* products are z-scores */
+    int count, p, wanted;
+    part *parts;
+    bool uneven;   /* only what differs between the parts counts */
     int *partners; /* `wanted` for each variable, best first */
 } screen;
 
@@ -35,6 +45,19 @@ static void normalize(int rows, const double *x, double length, float *out)
     for (int i = 0; i < rows; i++) {
         out[i] = (float)(x[i] * factor);
     }
+}
+
+static bool new_part(prc_pool *pool, int p, int rows, double freedom, part *out)
+{
+    const size_t size = (size_t)rows * p;
+    *out = (part){rows, freedom, PRC_NEW(pool, float, size), PRC_NEW(pool, float, size)};
+    return !pool->failed;
+}
+
+static void set_column(const part *own, size_t j, const double *x)
+{
+    normalize(own->rows, x, 1, own->sources + j * own->rows);
+    normalize(own->rows, x, sqrt(own->freedom), own->targets + j * own->rows);
 }
 
 static void keep_best(const screen *s, int j, const float *scores)
@@ -53,8 +76,8 @@ static void keep_best(const screen *s, int j, const float *scores)
     }
 }
 
-/* A pair's score is its chi-squared as an edge of all groups or, less its degrees of freedom, as
- * one of each. */
+/* A pair's score is its chi-squared as an edge of all parts or, less its degrees of freedom, as
+ * one of each. The difference of the two is how uneven it is. */
 static precisio_status screen_block(prc_context *context, void *shared, int index)
 {
     const screen *s = shared;
@@ -62,25 +85,25 @@ static precisio_status screen_block(prc_context *context, void *shared, int inde
     const size_t size = (size_t)count * s->p;
     prc_pool pool = {0};
     float *z = PRC_NEW(&pool, float, size), *squares = PRC_NEW(&pool, float, size);
-    float *sums = PRC_NEW(&pool, float, s->groups > 1 ? size : 0), total = 0;
+    float *sums = PRC_NEW(&pool, float, s->count > 1 ? size : 0), total = 0;
     const precisio_status status = PRC_CHECK(context, &pool);
-    for (int g = 0; status == PRECISIO_OK && g < s->groups; g++) {
-        const int rows = s->data[g].rows;
-        const float weight = sqrtf((float)s->data[g].freedom);
-        sgemm_("T", "N", &s->p, &count, &rows, &(float){1}, s->targets[g], &rows,
-               s->sources[g] + (size_t)first * rows, &rows, &(float){0}, z, &s->p, 1, 1);
+    for (int g = 0; status == PRECISIO_OK && g < s->count; g++) {
+        const int rows = s->parts[g].rows;
+        const float weight = sqrtf((float)s->parts[g].freedom);
+        sgemm_("T", "N", &s->p, &count, &rows, &(float){1}, s->parts[g].targets, &rows,
+               s->parts[g].sources + (size_t)first * rows, &rows, &(float){0}, z, &s->p, 1, 1);
         for (size_t e = 0; e < size; e++) {
             squares[e] += z[e] * z[e];
         }
-        for (size_t e = 0; s->groups > 1 && e < size; e++) {
+        for (size_t e = 0; s->count > 1 && e < size; e++) {
             sums[e] += weight * z[e];
         }
         total += weight * weight;
     }
-    for (size_t e = 0; status == PRECISIO_OK && s->groups > 1 && e < size; e++) {
+    for (size_t e = 0; status == PRECISIO_OK && s->count > 1 && e < size; e++) {
         const float together = sums[e] * sums[e] / total,
-                    apart = squares[e] - 2 * (float)(s->groups - 1);
-        squares[e] = together > apart ? together : apart;
+                    apart = squares[e] - 2 * (float)(s->count - 1);
+        squares[e] = s->uneven ? squares[e] - together : together > apart ? together : apart;
     }
     for (int k = 0; status == PRECISIO_OK && k < count; k++) {
         keep_best(s, first + k, squares + (size_t)k * s->p);
@@ -209,20 +232,17 @@ precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int co
     precisio_status status;
     const int p = groups->p;
     prc_pool scratch = {0};
-    screen s = {count, p, .data = groups,
+    part parts[PRECISIO_MAX_GROUPS];
+    screen s = {count, p, .parts = parts,
                 .partners = PRC_NEW(&scratch, int, (size_t)p *FIRST_PARTNERS)};
     pair_list list = {
         0, PRC_NEW(&scratch, prc_pair, (size_t)p * (FIRST_PARTNERS + count * PRC_MOST_NEIGHBOURS))};
     prc_layout layout;
     for (int g = 0; g < count; g++) {
-        const size_t rows = (size_t)groups[g].rows;
-        s.sources[g] = PRC_NEW(&scratch, float, rows *p);
-        s.targets[g] = PRC_NEW(&scratch, float, rows *p);
+        new_part(&scratch, p, groups[g].rows, groups[g].freedom, &parts[g]);
         PRC_TRY(PRC_CHECK(context, &scratch));
         for (int j = 0; j < p; j++) {
-            const double *x = prc_group_residuals(&groups[g], j);
-            normalize(groups[g].rows, x, 1, s.sources[g] + j * rows);
-            normalize(groups[g].rows, x, sqrt(groups[g].freedom), s.targets[g] + j * rows);
+            set_column(&parts[g], j, prc_group_residuals(&groups[g], j));
         }
     }
     prc_stage(context, "screening the pairs");
@@ -235,7 +255,7 @@ precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int co
         prc_group first = groups[g];
         first.layout = layout;
         first.unseen = NULL;
-        PRC_TRY(regress_group(context, &scratch, &first, &list, s.sources[g]));
+        PRC_TRY(regress_group(context, &scratch, &first, &list, parts[g].sources));
     }
     PRC_TRY(run_screen(context, &s, CONDITIONAL, 0.5, 1));
     add_partners(&list, &s, CONDITIONAL);
@@ -243,6 +263,37 @@ precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int co
     for (int g = 0; g < count; g++) {
         groups[g].layout = layout;
     }
+    status = PRC_CHECK(context, pool);
+done:
+    prc_pool_free(&scratch);
+    return status;
+}
+
+precisio_status prc_candidates_uneven(prc_context *context, prc_pool *pool, const prc_group *group,
+                                      const prc_row_sets *sets, prc_layout *layout)
+{
+    precisio_status status;
+    const int p = group->p;
+    prc_pool scratch = {0};
+    screen s = {sets->count, p, .parts = PRC_NEW(&scratch, part, sets->count), .uneven = true,
+                .partners = PRC_NEW(&scratch, int, (size_t)p *UNEVEN)};
+    pair_list list = {0, PRC_NEW(&scratch, prc_pair, (size_t)p * UNEVEN)};
+    double *column = PRC_NEW(&scratch, double, group->rows);
+    const int *rows = sets->rows;
+    PRC_TRY(PRC_CHECK(context, &scratch));
+    for (int k = 0; k < sets->count; rows += sets->sizes[k++]) {
+        new_part(&scratch, p, sets->sizes[k], sets->sizes[k], &s.parts[k]);
+        PRC_TRY(PRC_CHECK(context, &scratch));
+        for (int j = 0; j < p; j++) {
+            for (int i = 0; i < sets->sizes[k]; i++) {
+                column[i] = prc_group_residuals(group, j)[rows[i]];
+            }
+            set_column(&s.parts[k], j, column);
+        }
+    }
+    PRC_TRY(run_screen(context, &s, UNEVEN, 0, 1));
+    add_partners(&list, &s, UNEVEN);
+    make_layout(pool, p, &list, layout);
     status = PRC_CHECK(context, pool);
 done:
     prc_pool_free(&scratch);

@@ -11,6 +11,17 @@
 precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int count,
                                     prc_group *groups);
 
+typedef struct prc_row_sets {
+    int count;
+    int *sizes;
+    int *rows; /* of one set after another */
+} prc_row_sets;
+
+/* Lists for each variable those whose correlation with it varies most between the sets of rows.
+ * O((rows + sets) p^2). */
+precisio_status prc_candidates_uneven(prc_context *context, prc_pool *pool, const prc_group *group,
+                                      const prc_row_sets *sets, prc_layout *layout);
+
 /* Gives a group a layout with no pair. Returns false without memory. */
 bool prc_candidates_none(prc_pool *pool, prc_group *group);
 

@@ -5,7 +5,7 @@
 #include "base/value.h"
 #include "support/tables.h"
 
-enum { P = 8 };
+enum { P = 8, WIDE_P = 404 };
 static const char *const QUICK = "group=arm chains=2 warmup=30 draws=50 threads=1";
 
 static double number_at(const precisio_value *root, const char *path)
@@ -62,7 +62,7 @@ static void assert_alike(precisio_value *(*make)(uint64_t seed), const char *wor
 
 static precisio_value *items_with_other_means(uint64_t seed)
 {
-    enum { ROWS = 1000 };
+    enum { ROWS = 1100 }; /* enough to be shuffled in bundles */
     precisio_value *table = two_arms(ROWS, seed);
     for (int cell = 0; cell < ROWS * P; cell++) {
         double *x = table_column(table, cell / ROWS) + cell % ROWS;
@@ -187,6 +187,41 @@ TEST(one_reversed_edge_shows_among_many_variables_and_few_rows)
                         test_at(truth, "differences/source")->texts[0]);
 }
 
+static precisio_value *two_wide_arms(int rows, uint64_t seed)
+{
+    precisio_value *table = table_of_chains(rows, WIDE_P, seed);
+    table_add_cycle(table, "arm", "x|y");
+    return table;
+}
+
+TEST(one_reversed_edge_shows_in_a_wide_table)
+{
+    enum { ROWS = 160 };
+    precisio_value *table = two_wide_arms(ROWS, 6);
+    for (int i = 1; i < ROWS; i += 2) {
+        table_column(table, 0)[i] *= -1;
+    }
+    const precisio_value *result = compare(table, "shuffles=39");
+    assert_true(number_at(result, "summary/wide"));
+    assert_between(number_at(result, "summary/p_value"), 0, 0.025);
+    assert_string_equal(test_at(result, "differences/source")->texts[0], "v1");
+    assert_string_equal(test_at(result, "differences/target")->texts[0], "v2");
+}
+
+/* Each factor takes a degree of freedom from the real groups, and hundreds of edges add that up. */
+TEST(hidden_factors_are_no_difference_in_a_wide_table)
+{
+    enum { RUNS = 3 };
+    double mean = 0;
+    for (uint64_t seed = 1; seed <= RUNS; seed++) {
+        const precisio_value *result =
+            test_run("compare", two_wide_arms(80, seed),
+                     "group=arm chains=1 warmup=10 draws=20 shuffles=19 hidden=8");
+        mean += number_at(result, "summary/p_value") / RUNS;
+    }
+    assert_between(mean, 0.15, 1);
+}
+
 TEST(a_variable_that_one_group_lacks_keeps_its_edges_in_the_other)
 {
     enum { ROWS = 400 };
@@ -220,5 +255,7 @@ RUN_TESTS(CASE(other_item_means_are_no_difference), CASE(other_depths_are_no_dif
           CASE(pairing_shows_a_change_that_separate_groups_hide),
           CASE(same_means_within_the_limit_of_equivalence), CASE(the_tests_say_where_to_look),
           CASE(one_reversed_edge_shows_among_many_variables_and_few_rows),
+          CASE(one_reversed_edge_shows_in_a_wide_table),
+          CASE(hidden_factors_are_no_difference_in_a_wide_table),
           CASE(a_variable_that_one_group_lacks_keeps_its_edges_in_the_other),
           CASE(the_searches_say_what_shuffled_labels_give))

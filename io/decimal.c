@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/fives.h"
+
 enum { DIGITS = 17 };
 
 static char *spell_with_printf(char *text, double number)
@@ -28,13 +30,6 @@ __extension__ typedef unsigned __int128 wide;
 
 static const uint64_t TEN_TO_17 = 100000000000000000;
 
-static uint64_t power_of_five(int k)
-{
-    static const uint64_t LOW[] = {1, 5, 25, 125, 625, 3125, 15625};
-    static const uint64_t HIGH[] = {1, 78125, 6103515625, 476837158203125};
-    return LOW[k % 7] * HIGH[k / 7];
-}
-
 /* The 17 digits of a positive number, with zeros in the last two places where that is exact enough,
  * and the power of ten of the first. */
 static uint64_t find_digits(double number, int *exponent)
@@ -44,10 +39,10 @@ static uint64_t find_digits(double number, int *exponent)
     const uint64_t leading = (uint64_t)1 << 52, m = leading | (bits & (leading - 1));
     const int e = (int)(bits >> 52) - 1075;
     int k = DIGITS - 1 - (((e + 52) * 78913) >> 18); /* 78913 / 2^18 is log10(2) */
-    k -= (m * (wide)power_of_five(k)) >> -(e + k) >= TEN_TO_17;
+    k -= (m * (wide)prc_power_of_five(k)) >> -(e + k) >= TEN_TO_17;
 
     const int shift = -(e + k);
-    const uint64_t gap = power_of_five(k); /* to the next double, in the units of `exact` */
+    const uint64_t gap = prc_power_of_five(k); /* to the next double, in the units of `exact` */
     const wide exact = m * (wide)gap;
     const uint64_t whole = (uint64_t)(exact >> shift);
     uint64_t digits = (uint64_t)((exact + ((wide)1 << shift >> 1)) >> shift);
@@ -63,19 +58,19 @@ static uint64_t find_digits(double number, int *exponent)
     return carried ? digits / 10 : digits;
 }
 
-static void spell_four(char *text, uint32_t digits)
-{
-    const uint32_t high = digits / 100, low = digits % 100;
-    text[0] = (char)('0' + high / 10);
-    text[1] = (char)('0' + high % 10);
-    text[2] = (char)('0' + low / 10);
-    text[3] = (char)('0' + low % 10);
-}
-
+/* Halves the digits three times, each time in all parts of one word at once. The multiplications
+ * divide by 100 and by 10. */
 static void spell_eight(char *text, uint32_t digits)
 {
-    spell_four(text, digits / 10000);
-    spell_four(text + 4, digits % 10000);
+    const uint64_t fours = digits / 10000 | (uint64_t)(digits % 10000) << 32;
+    const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+    uint64_t ones = (tens | (twos - 10 * tens) << 8) + 0x3030303030303030;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    ones = __builtin_bswap64(ones);
+#endif
+    memcpy(text, &ones, sizeof ones);
 }
 
 /* Lays the digits out as %g does. */
@@ -104,9 +99,8 @@ static char *spell_with_integers(char *text, double number)
     memcpy(text + before + 1, digits + before, DIGITS);
     text += count > before ? count + 1 : before;
     if (exponent < 0) {
-        spell_four(text, (uint32_t)-exponent);
-        text[0] = 'e';
-        text[1] = '-';
+        const char tail[] = {'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10)};
+        memcpy(text, tail, sizeof tail);
         text += 4;
     }
     return text;

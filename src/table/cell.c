@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/fives.h"
+
 enum { MOST_DIGITS = 40, EXACT_DIGITS = 15, EXACT_POWER = 22 };
+enum { WHOLE_DIGITS = 19 }; /* that 64 bits hold */
 
 static bool is_digit(char c)
 {
@@ -56,15 +59,21 @@ typedef struct decimal {
 
 static const char *read_digits(const char *text, bool fraction, decimal *number)
 {
+    const char *start = text;
+    int count = number->count;
+    uint64_t whole = number->whole;
+    while (count == 0 && *text == '0') {
+        text++;
+    }
+    for (; is_digit(*text) && count < MOST_DIGITS; text++) {
+        whole = 10 * whole + (uint64_t)(*text - '0');
+        number->digits[count++] = *text;
+    }
+    number->count = count;
+    number->whole = whole;
+    number->exponent -= fraction ? text - start : 0;
     for (; is_digit(*text); text++) {
-        if (number->count == MOST_DIGITS) {
-            number->exponent += !fraction;
-            continue;
-        }
-        number->exponent -= fraction;
-        number->whole = 10 * number->whole + (uint64_t)(*text - '0');
-        number->digits[number->count] = *text;
-        number->count += number->count > 0 || *text != '0';
+        number->exponent += !fraction;
     }
     return text;
 }
@@ -95,8 +104,25 @@ static const char *read_exponent(const char *text, decimal *number)
     return digit;
 }
 
-/* Short numbers are rounded correctly by one multiplication or division (Clinger 1990). The rest
- * go to strtod, spelled without a decimal mark so that no locale matters. */
+#ifdef __SIZEOF_INT128__
+/* whole / 10^places. The quotient by 5^places is taken to 63 bits or more, of which the last is set
+ * if anything remains, so its one rounding is right. */
+static double divide_exactly(uint64_t whole, int places)
+{
+    __extension__ typedef unsigned __int128 wide;
+    uint64_t divisor = prc_power_of_five((unsigned)places);
+    const int up = __builtin_clzll(whole), down = __builtin_clzll(divisor);
+    const wide dividend = (wide)(whole << up) << 63;
+    divisor <<= down;
+    const uint64_t quotient = (uint64_t)(dividend / divisor);
+    const bool remains = (wide)quotient * divisor != dividend;
+    return ldexp((double)(quotient | remains), down - up - 63 - places);
+}
+#endif
+
+/* Short numbers are rounded correctly by one multiplication or division (Clinger 1990), and those
+ * with all the digits of a double by integers. The rest go to strtod, which takes several times as
+ * long, spelled without a decimal mark so that no locale matters. */
 static double value_of(decimal *number)
 {
     static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -106,6 +132,12 @@ static double value_of(decimal *number)
         return number->exponent < 0 ? (double)number->whole / POWERS[-number->exponent]
                                     : (double)number->whole * POWERS[number->exponent];
     }
+#ifdef __SIZEOF_INT128__
+    if (number->count > 0 && number->count <= WHOLE_DIGITS && number->exponent <= 0 &&
+        number->exponent >= -PRC_MOST_FIVES) {
+        return divide_exactly(number->whole, (int)-number->exponent);
+    }
+#endif
     char *end = number->digits + number->count;
     const long power = labs(number->exponent) < 999 ? labs(number->exponent) : 999;
     const char tail[] = {'e',

@@ -28,6 +28,15 @@ TEST(any_printed_number_reads_as_strtod_reads_it)
     }
 }
 
+TEST(a_number_half_way_between_two_doubles_goes_to_the_even_one)
+{
+    assert_true(number("9007199254740993", '.') == 0x1p53);
+    assert_true(number("9007199254740993.001", '.') == 0x1p53 + 2);
+    assert_true(number("4503599627370497.5", '.') == 0x1p52 + 2);
+    assert_true(number("4503599627370497.499", '.') == 0x1p52 + 1);
+    assert_true(number("0.000000000000000000000000", '.') == 0);
+}
+
 TEST(thousands_are_read_in_groups_of_three)
 {
     assert_true(number("1,234,567.5", '.') == 1234567.5);
@@ -57,5 +66,6 @@ TEST(trimming_takes_wide_spaces_and_leaves_inner_ones)
 }
 
 RUN_TESTS(CASE(any_printed_number_reads_as_strtod_reads_it),
+          CASE(a_number_half_way_between_two_doubles_goes_to_the_even_one),
           CASE(thousands_are_read_in_groups_of_three), CASE(other_texts_are_no_numbers),
           CASE(trimming_takes_wide_spaces_and_leaves_inner_ones))

@@ -47,11 +47,12 @@ static uint64_t find_digits(double number, int *exponent)
     const uint64_t whole = (uint64_t)(exact >> shift);
     uint64_t digits = (uint64_t)((exact + ((wide)1 << shift >> 1)) >> shift);
     const uint64_t shorter[] = {(whole + 5) / 10 * 10, (whole + 50) / 100 * 100};
+    /* What reads back as this number. Below a power of two the gap is half as wide. */
+    const uint64_t above = gap / 2, below = above >> (m == leading);
     for (int i = 0; i < 2; i++) {
         const wide scaled = (wide)shorter[i] << shift;
-        const bool below = scaled < exact; /* below a power of two the gap is half as wide */
-        const wide distance = below ? (exact - scaled) << (m == leading) : scaled - exact;
-        digits = 2 * distance < gap ? shorter[i] : digits;
+        const bool near = scaled - (exact - below) <= below + above;
+        digits ^= (digits ^ shorter[i]) & -(uint64_t)near;
     }
     const bool carried = digits == TEN_TO_17;
     *exponent = DIGITS - 1 - k + carried;
@@ -59,49 +60,45 @@ static uint64_t find_digits(double number, int *exponent)
 }
 
 /* Halves the digits three times, each time in all parts of one word at once. The multiplications
- * divide by 100 and by 10. */
-static void spell_eight(char *text, uint32_t digits)
+ * divide by 100 and by 10. Returns the number of zeros at the end. */
+static int spell_eight(char *text, uint32_t digits)
 {
     const uint64_t fours = digits / 10000 | (uint64_t)(digits % 10000) << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
     const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
     const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
-    uint64_t ones = (tens | (twos - 10 * tens) << 8) + 0x3030303030303030;
+    const uint64_t ones = tens | (twos - 10 * tens) << 8;
+    uint64_t letters = ones + 0x3030303030303030;
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    ones = __builtin_bswap64(ones);
+    letters = __builtin_bswap64(letters);
 #endif
-    memcpy(text, &ones, sizeof ones);
+    memcpy(text, &letters, sizeof letters);
+    return __builtin_clzll(ones | 1) / 8 + (ones == 0);
 }
 
-/* Lays the digits out as %g does. */
+/* Lays the digits out as %g does, without a branch on what differs from one number to the next. */
 static char *spell_with_integers(char *text, double number)
 {
-    int exponent, count = DIGITS;
-    char digits[2 * DIGITS] = ""; /* with room for copies of a fixed length, which are quicker */
+    enum { MOST_ZEROS = 4, COPIED = DIGITS + MOST_ZEROS }; /* copies of one length are quicker */
+    int exponent;
+    char padded[2 * COPIED] = "0000", *digits = padded + MOST_ZEROS;
     const uint64_t all = find_digits(fabs(number), &exponent), high = all / 100000000;
     digits[0] = (char)('0' + high / 100000000);
-    spell_eight(digits + 1, (uint32_t)(high % 100000000));
-    spell_eight(digits + 9, (uint32_t)(all % 100000000));
-    while (digits[count - 1] == '0') {
-        count--;
-    }
+    const int inner = spell_eight(digits + 1, (uint32_t)(high % 100000000));
+    const int outer = spell_eight(digits + 9, (uint32_t)(all % 100000000));
+    const int zeros = -exponent * ((exponent < 0) & (exponent >= -MOST_ZEROS));
+    const int count = zeros + DIGITS - outer - inner * (outer == 8);
+    const int before = 1 + exponent * (exponent > 0);
     *text = '-';
     text += number < 0;
-    if (exponent < 0 && exponent >= -4) {
-        memset(text, '0', 5);
-        text[1] = '.';
-        memcpy(text + 1 - exponent, digits, DIGITS);
-        return text + 1 - exponent + count;
-    }
-    const int before = exponent < 0 ? 1 : exponent + 1;
-    memcpy(text, digits, DIGITS);
+    memcpy(text, digits - zeros, DIGITS);
     text[before] = '.';
-    memcpy(text + before + 1, digits + before, DIGITS);
+    memcpy(text + before + 1, digits - zeros + before, COPIED);
     text += count > before ? count + 1 : before;
-    if (exponent < 0) {
+    if (exponent < -MOST_ZEROS) {
         const char tail[] = {'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10)};
         memcpy(text, tail, sizeof tail);
-        text += 4;
+        text += sizeof tail;
     }
     return text;
 }

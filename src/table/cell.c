@@ -116,7 +116,8 @@ static double divide_exactly(uint64_t whole, int places)
     divisor <<= down;
     const uint64_t quotient = (uint64_t)(dividend / divisor);
     const bool remains = (wide)quotient * divisor != dividend;
-    return ldexp((double)(quotient | remains), down - up - 63 - places);
+    return (double)(quotient | remains) * 0x1p-63 * (double)((uint64_t)1 << down) /
+           ((double)((uint64_t)1 << up) * (double)(1 << places));
 }
 #endif
 

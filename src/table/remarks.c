@@ -3,6 +3,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
+#include "base/moments.h"
 #include "base/phrase.h"
 #include "table/cell.h"
 #include "table/sheet.h"
@@ -125,21 +126,29 @@ static double rounding_of(double x)
 static void ask_column(const body *b, const double *numbers, int row, verdicts *v)
 {
     const double x = numbers[row];
-    size_t count = 0, ties = 0;
+    const double rounding = rounding_of(x);
+    double s[STATISTICS] = {[LEAST] = INFINITY, [MOST] = -INFINITY};
+    size_t count = 0, ties = 0, lower = 0, higher = 0;
     for (int k = b->first; k < b->end; k++) {
-        b->x[count] = numbers[b->rows[k]];
-        ties += b->x[count] == x;
-        count += isfinite(b->x[count]) != 0;
+        const double other = numbers[b->rows[k]];
+        if (isfinite(other)) {
+            b->x[count++] = other;
+            s[SUM] += other;
+            s[LEAST] = other < s[LEAST] ? other : s[LEAST];
+            s[MOST] = other > s[MOST] ? other : s[MOST];
+            ties += other == x;
+            lower += x - other > rounding;
+            higher += other - x > rounding;
+        }
     }
     if (count < FEWEST_OTHERS) {
         return;
     }
-    double s[STATISTICS] = {[MEAN] = gsl_stats_mean(b->x, 1, count)};
-    s[SUM] = s[MEAN] * count;
-    s[DEVIATION] = gsl_stats_sd_m(b->x, 1, count, s[MEAN]);
-    gsl_stats_minmax(&s[LEAST], &s[MOST], b->x, 1, count);
-    s[MEDIAN] = gsl_stats_median(b->x, 1, count);
-    const double rounding = rounding_of(x);
+    s[MEAN] = s[SUM] / (double)count;
+    const bool central = 2 * lower <= count && 2 * higher <= count; /* else it is not the median */
+    s[MEDIAN] = central ? gsl_stats_median(b->x, 1, count) : NAN;
+    prc_center((int)count, b->x);
+    s[DEVIATION] = prc_norm((int)count, b->x) / sqrt((double)count - 1);
     const bool outside = x < s[LEAST] || x > s[MOST];
     for (int k = 0; k < STATISTICS; k++) {
         const bool agrees =

@@ -105,7 +105,7 @@ static precisio_status check_size(prc_context *context, FILE *file, const format
         count * f->size > (double)about.st_size) {
         return PRC_REFUSE(context, "is cut short: its shape needs %.0f numbers", count);
     }
-    return prc_check_memory(context, count * sizeof(double), "keep fewer draws");
+    return prc_check_first_memory(context, count * sizeof(double), "keep fewer draws");
 }
 
 static double number_from(const unsigned char *bytes, const format *f)

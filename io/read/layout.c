@@ -43,7 +43,8 @@ static precisio_status keep_record(void *user, const prc_record *record, bool *s
 {
     head *h = user;
     const char *first = record->cells[0], *last = record->cells[record->count - 1];
-    const char *bytes = prc_pool_copy(h->pool, first, (size_t)(last - first) + strlen(last) + 1, 1);
+    const size_t size = (size_t)(last - first) + strlen(last) + 1;
+    const char *bytes = prc_pool_copy(h->pool, first, size, 1);
     const char **cells = PRC_NEW(h->pool, const char *, record->count);
     if (h->pool->failed) {
         return PRC_NO_MEMORY(h->context);
@@ -56,7 +57,7 @@ static precisio_status keep_record(void *user, const prc_record *record, bool *s
     h->widths[h->count] = record->count;
     h->records[h->count] = *record;
     h->records[h->count++].cells = cells;
-    h->cells += (size_t)record->count;
+    h->cells += record->count > 1 ? (size_t)record->count : size; /* a wrong delimiter leaves one */
     *stop = h->count == HEAD_RECORDS || (h->cells > HEAD_CELLS && h->count > TYPICAL_RECORDS);
     return PRECISIO_OK;
 }

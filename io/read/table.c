@@ -121,7 +121,8 @@ static precisio_status add_record(void *user, const prc_record *record, bool *st
     prc_value_append_number(b->lines, (double)record->line);
     const size_t rows = b->lines->count;
     if ((rows & (rows - 1)) == 0 && !b->table->failed) { /* the columns are about to double */
-        return prc_check_memory(b->context, 16.0 * rows * b->layout.width, "use a smaller table");
+        return prc_check_first_memory(b->context, 16.0 * rows * b->layout.width,
+                                      "use a smaller table");
     }
     return b->origin->failed ? PRC_NO_MEMORY(b->context) : PRC_CHECK(b->context, b->table);
 }

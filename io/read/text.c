@@ -31,7 +31,8 @@ void prc_file_close(FILE *file)
 
 static precisio_status resize(prc_context *context, prc_text *text, size_t room)
 {
-    const precisio_status status = prc_check_memory(context, 2.0 * room, "use a smaller table");
+    const precisio_status status =
+        prc_check_first_memory(context, 2.0 * room, "use a smaller table");
     char *bytes = status == PRECISIO_OK ? realloc(text->bytes, room + 1) : NULL;
     if (!bytes) {
         return status ? status : PRC_NO_MEMORY(context);

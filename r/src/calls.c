@@ -40,7 +40,7 @@ static const precisio_value *give(call *self, SEXP x)
     }
     const precisio_value *value = value_add_sexp(self->given, NULL, x);
     if (!self->given || self->given->failed) {
-        Rf_error("out of memory");
+        Rf_error("out of memory while copying the input: use fewer variables or rows");
     }
     return value;
 }

@@ -1,17 +1,20 @@
 /* The verb `plan`: what studies of several sizes would find, if a network were the truth. Each
  * study is drawn and then analysed as a user's would be. */
 #include <stdlib.h>
+#include <string.h>
 
 #include <gsl/gsl_statistics_double.h>
 
+#include "analysis/admit.h"
 #include "analysis/model.h"
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "base/threads.h"
 #include "predict/truth.h"
 
-/* Averages over studies need less of each than a study's own report does. */
-enum { CHAINS = 2, WARMUP = 100, DRAWS = 300, SHUFFLES = 99 };
+/* Averages over studies need less of each than a study's own report does: chains three times as
+ * long move no figure by its standard error. */
+enum { CHAINS = 2, WARMUP = 40, DRAWS = 100, SHUFFLES = 99 };
 static const double SIGNIFICANCE = 0.05, ENOUGH = 0.8;
 
 enum { SENSITIVITY, FALSE_SHARE, POWER, FIGURES };
@@ -26,8 +29,8 @@ typedef struct plan {
 
 static bool go_on(void *context, const char *stage, double fraction, double seconds_left)
 {
-    (void)stage, (void)fraction, (void)seconds_left;
-    return prc_progress(context, 0) == PRECISIO_OK;
+    (void)seconds_left;
+    return prc_progress(context, strcmp(stage, "sampling") == 0 ? fraction : 0) == PRECISIO_OK;
 }
 
 static void add_options(const plan *s, uint64_t seed, precisio_value *options)
@@ -70,10 +73,13 @@ static void score_study(const plan *s, const precisio_value *result, double *fig
     figures[POWER] = precisio_get_number(result, "summary/p_value") <= SIGNIFICANCE;
 }
 
-static precisio_status run_study(prc_context *context, void *shared, int study)
+/* The sizes take turns, so that the first studies tell how long all will take. */
+static precisio_status run_study(prc_context *context, void *shared, int turn)
 {
     precisio_status status;
     const plan *s = shared;
+    const int sizes = (int)s->settings->rows->count,
+              study = turn % sizes * s->repeats + turn / sizes;
     const int n = (int)s->settings->rows->numbers[study / s->repeats];
     const uint64_t seed = prc_seed_branch(prc_seed_branch((uint64_t)s->settings->seed, (uint64_t)n),
                                           study % s->repeats);
@@ -176,6 +182,9 @@ precisio_status prc_verb_plan(prc_analysis *analysis)
     PRC_TRY(prc_truth_read(context, analysis->pool, analysis->input, settings->matrix, &s.truth));
     const int p = s.truth.design.p, groups = s.truth.design.groups;
     const int studies = (int)settings->rows->count * s.repeats;
+    const double rows = groups * gsl_stats_max(settings->rows->numbers, 1, settings->rows->count);
+    const prc_extent largest = {p, groups, prc_is_wide(p, rows, groups), .cells = (size_t)rows * p};
+    PRC_TRY(prc_admit_studies(context, &largest, CHAINS));
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, p);
     prc_value_add_texts(summary, "groups", s.truth.labels ? (size_t)groups : 0, s.truth.labels);

@@ -6,6 +6,10 @@
 /* Rows are counted as unusual at this p-value, which is also the share that chance gives. */
 static const double UNUSUAL = 0.01;
 
+/* Beside its cells, the result holds these numbers for each row, and these bytes for a filled cell.
+ */
+static const double ROW_FIGURES = 12, FILLED_BYTES = 80;
+
 typedef struct prediction {
     prc_analysis *analysis;
     prc_kept_model model;
@@ -216,6 +220,11 @@ precisio_status prc_verb_predict(prc_analysis *analysis)
     s.verdicts.first_missing = prc_new_rows_count_missing(analysis->pool, &s.rows, s.model.p);
     PRC_TRY(PRC_CHECK(context, analysis->pool));
     s.missing = s.verdicts.first_missing[s.rows.count];
+    PRC_TRY(prc_check_memory(context,
+                             sizeof(double) * (double)s.rows.count *
+                                     (s.sheet.width + s.model.group_count + ROW_FIGURES) +
+                                 FILLED_BYTES * (double)s.missing,
+                             "predict fewer rows at a time"));
     PRC_TRY(start_tables(&s));
     PRC_TRY(prc_model_judge(context, &s.model, &s.rows, &s.verdicts));
     PRC_TRY(add_imputed(&s));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "analysis/admit.h"
 #include "analysis/effects.h"
 #include "analysis/fiedler_prior.h"
 #include "analysis/model.h"
@@ -44,7 +45,8 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
 {
     precisio_status status;
-    prc_observing observing = {.inspect = prc_analysis_measure_model, .user = analysis};
+    prc_observing observing = {
+        .admit = prc_admit_fit, .inspect = prc_analysis_measure_model, .user = analysis};
     if (!analysis->input) {
         return PRC_REFUSE(analysis->context, "no table was given");
     }
@@ -53,11 +55,6 @@ precisio_status prc_analysis_prepare(prc_analysis *analysis)
                                 &analysis->settings->table, &observing, &analysis->dataset));
     if (analysis->dataset.wide) {
         prc_analysis_mark_wide(analysis);
-    } else if (analysis->dataset.p > PRECISIO_MAX_VARIABLES) {
-        return PRC_REFUSE(analysis->context,
-                          "the full posterior takes up to %d variables, not %d: choose fewer with "
-                          "--top or --keep",
-                          PRECISIO_MAX_VARIABLES, analysis->dataset.p);
     }
     prc_result_add_dataset(analysis->result, &analysis->dataset);
 done:

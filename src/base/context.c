@@ -10,6 +10,8 @@
 #include "base/value.h"
 
 static const double REPORT_INTERVAL = 0.1;
+/* The bytes of what no estimate counts. */
+static const double SMALL_ALLOCATIONS = 1e7;
 
 void prc_explain(prc_context *context, const char *format, ...)
 {
@@ -46,18 +48,29 @@ void prc_explain_no_memory(prc_context *context)
                 allowance.source, allowance.total / 1e9);
 }
 
-precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy)
+static precisio_status check_memory(prc_context *context, double bytes, const char *bound,
+                                    const char *remedy)
 {
     const prc_allowance allowance = tightest_allowance();
-    const double needed = bytes + allowance.taken;
+    const double needed = bytes + allowance.taken + SMALL_ALLOCATIONS;
     if (needed > allowance.total) {
         return PRC_REFUSE(context,
-                          "this needs about %.2f GB of memory and %s allows %.2f GB: run it with "
+                          "this needs %s %.2f GB of memory and %s allows %.2f GB: run it with "
                           "more, or %s",
-                          ceil(needed / 1e7) / 100, allowance.source, allowance.total / 1e9,
+                          bound, ceil(needed / 1e7) / 100, allowance.source, allowance.total / 1e9,
                           remedy);
     }
     return PRECISIO_OK;
+}
+
+precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy)
+{
+    return check_memory(context, bytes, "about", remedy);
+}
+
+precisio_status prc_check_first_memory(prc_context *context, double bytes, const char *remedy)
+{
+    return check_memory(context, bytes, "at least", remedy);
 }
 
 void prc_note(prc_context *context, const char *format, ...)

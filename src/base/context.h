@@ -38,6 +38,8 @@ void prc_explain_no_memory(prc_context *context);
 
 /* Refuses a job that would take more bytes than the machine, a container or `ulimit` allows. */
 precisio_status prc_check_memory(prc_context *context, double bytes, const char *remedy);
+/* The same for a step that comes before the size of the whole job is known. */
+precisio_status prc_check_first_memory(prc_context *context, double bytes, const char *remedy);
 
 /* A whole sentence for the user: a note on what was left out or changed, or a finding. */
 void prc_note(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);

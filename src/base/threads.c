@@ -14,6 +14,7 @@ enum { TICKS_PER_TASK = 1 << 16, POLL_NANOSECONDS = 50000000 };
 enum { STACK_BYTES = 8 << 20 };
 /* The addresses that glibc reserves for a thread's allocations. */
 enum { HEAP_BYTES = 64 << 20 };
+static const double THREAD_BYTES = PRC_BLAS_BUFFER_BYTES + STACK_BYTES + HEAP_BYTES;
 
 struct team {
     prc_context *caller;
@@ -112,6 +113,13 @@ static void supervise(struct team *team)
     pthread_mutex_unlock(&team->lock);
 }
 
+bool prc_threads_fit(int threads, double bytes)
+{
+    const prc_allowance memory = prc_memory_allowance(), addresses = prc_addresses_beside_blas();
+    return memory.taken + bytes <= memory.total &&
+           addresses.taken + bytes + threads * THREAD_BYTES <= addresses.total;
+}
+
 /* Under `ulimit`, what threads reserve may take up to half of the addresses that are left. */
 static int affordable_threads(int wanted)
 {
@@ -119,8 +127,7 @@ static int affordable_threads(int wanted)
         return wanted;
     }
     const prc_allowance addresses = prc_address_allowance();
-    const double each = PRC_BLAS_BUFFER_BYTES + STACK_BYTES + HEAP_BYTES;
-    return (int)fmax(1, fmin(wanted, (addresses.total - addresses.taken) / 2 / each));
+    return (int)fmax(1, fmin(wanted, (addresses.total - addresses.taken) / 2 / THREAD_BYTES));
 }
 
 static bool start(struct prc_worker *worker)

@@ -12,6 +12,9 @@ typedef precisio_status (*prc_task)(prc_context *context, void *shared, int inde
 precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
                              double from, double to);
 
+/* Whether so many threads leave room for a job of these bytes. */
+bool prc_threads_fit(int threads, double bytes);
+
 /* For prc_progress. Returns false when the task should stop. */
 bool prc_worker_progress(struct prc_worker *worker, double fraction);
 

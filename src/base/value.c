@@ -41,7 +41,7 @@ static void *grow(precisio_value *value, void *storage, size_t size)
     if (value->count < *capacity) {
         return storage;
     }
-    const size_t wanted = 2 * value->count + 4;
+    const size_t wanted = value->count < 4 ? 4 : 2 * value->count;
     void *larger = realloc(storage, wanted * size);
     if (!larger) {
         return mark_failed(value);

@@ -11,24 +11,29 @@
  */
 static const double MOST_EXACT = 400, WIDE_WORK = 250;
 
-static bool is_wide(const prc_sheet *sheet)
+bool prc_is_wide(double p, double rows, int groups)
 {
-    const double p = sheet->p;
-    return p > MOST_EXACT && WIDE_WORK * sheet->rows < p * p * sheet->group_count;
+    return p > PRECISIO_MAX_VARIABLES || (p > MOST_EXACT && WIDE_WORK * rows < p * p * groups);
 }
 
-/* Before any long step, by the copies that a default run holds at its peak. */
-static precisio_status check_memory(const prc_sheet *sheet, bool wide)
+static precisio_status admit(const prc_observing *observing, prc_extent extent)
 {
-    const double tables = 10, numbers_per_variable = 2500, matrices = 30, p = sheet->p;
-    const double numbers =
-        wide ? p * (tables * sheet->rows + numbers_per_variable * sheet->group_count)
-             : p * p * matrices * sheet->group_count;
-    return prc_check_memory(
-        sheet->context, numbers * sizeof(double),
-        wide || p <= MOST_EXACT
-            ? "keep fewer variables, with --top or --keep"
-            : "keep fewer variables with --top, or use the default prior without --exact");
+    return observing->admit ? observing->admit(observing->user, &extent) : PRECISIO_OK;
+}
+
+static prc_extent extent_of(const prc_sheet *sheet, bool wide)
+{
+    prc_extent extent = {.p = sheet->p, .groups = sheet->group_count, .wide = wide};
+    for (int j = 0; j < sheet->p; j++) {
+        const prc_sheet_column *column = sheet->variables[j];
+        for (int i = 0; i < sheet->rows; i++) {
+            const bool latent = column->kind == PRC_ORDINAL || column->kind == PRC_COUNTS ||
+                                isnan(column->numbers[i]) || prc_sheet_is_below(column, i);
+            extent.cells += sheet->member[i] >= 0;
+            extent.latent_cells += sheet->member[i] >= 0 && latent;
+        }
+    }
+    return extent;
 }
 
 static precisio_status reduce(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
@@ -60,8 +65,8 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     precisio_status status;
     PRC_TRY(prc_sheet_prepare(sheet, input));
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
-    dataset->wide = !observing->exact && is_wide(sheet);
-    PRC_TRY(check_memory(sheet, dataset->wide));
+    dataset->wide = !observing->exact && prc_is_wide(p, sheet->rows, groups);
+    PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
     dataset->names = PRC_NEW(pool, const char *, p);
     dataset->margins = PRC_NEW(pool, prc_margin, p);
     dataset->ranked = PRC_NEW(pool, bool, p);
@@ -86,14 +91,16 @@ done:
     return status;
 }
 
-static precisio_status prepare_covariance(prc_sheet *sheet, const precisio_value *input,
-                                          prc_pool *pool, prc_dataset *dataset)
+static precisio_status prepare_covariance(prc_sheet *sheet, prc_pool *pool,
+                                          const precisio_value *input,
+                                          const prc_observing *observing, prc_dataset *dataset)
 {
     precisio_status status;
     prc_covariance matrix;
     PRC_TRY(prc_sheet_open(sheet, input));
     PRC_TRY(prc_sheet_read_uses(sheet));
     PRC_TRY(prc_covariance_read(sheet, &matrix));
+    PRC_TRY(admit(observing, (prc_extent){.p = matrix.p, .groups = 1}));
     const int p = dataset->p = matrix.p, rows = (int)sheet->options->n;
     const prc_group group = {.p = p,
                              .rows = rows,
@@ -130,7 +137,7 @@ precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
     prc_sheet sheet = {.context = context, .pool = &scratch, .options = options};
     *dataset = (prc_dataset){.group_count = 1};
     prc_stage(context, "preparing the table");
-    PRC_TRY(options->covariance ? prepare_covariance(&sheet, input, pool, dataset)
+    PRC_TRY(options->covariance ? prepare_covariance(&sheet, pool, input, observing, dataset)
                                 : prepare_rows(&sheet, pool, input, observing, dataset));
     copy_texts(pool, dataset->names, dataset->p);
     copy_texts(pool, dataset->labels, dataset->group_count);

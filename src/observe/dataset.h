@@ -43,16 +43,28 @@ enum { PRC_HIDDEN_AUTO = -1, PRC_MOST_HIDDEN = 50 };
 
 struct prc_sheet;
 
+/* How large a job is. A covariance matrix has no cells. */
+typedef struct prc_extent {
+    int p, groups;
+    bool wide;
+    size_t cells, latent_cells;
+} prc_extent;
+
 /* What may stand between the table and the network, beyond what its cells say. */
 typedef struct prc_observing {
     int hidden; /* factors */
     prc_tails tails;
+    /* NULL, or called before any long step, to refuse a job that is too large. */
+    precisio_status (*admit)(void *user, const prc_extent *extent);
     /* NULL, or called once the dataset is ready, while the table's own cells are still there. */
     precisio_status (*inspect)(void *user, const struct prc_sheet *sheet,
                                const prc_dataset *dataset);
     void *user;
     bool exact; /* however wide the table, keep all its pairs */
 } prc_observing;
+
+/* Whether a table of this size is fitted as docs/wide.md says, unless it must be exact. */
+bool prc_is_wide(double p, double rows, int groups);
 
 /* Applies the options to a table or matrix, refuses what would mislead, and notes all that it
  * leaves out or changes. */

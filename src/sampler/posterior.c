@@ -199,8 +199,8 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
     for (int c = 0; c < r->count; c++) {
         PRC_TRY(prc_chain_new(r->context, pool, target, plan, c, warmup, &r->chains[c]));
         r->chains[c]->tally_from = warmup / 2; /* for the reference and the pairs to trace */
-        if (c == 0) {                          /* its pages are still mostly untouched */
-            const double bytes = (double)r->chains[0]->size * r->count +
+        if (c == 0) { /* only now is it known whether chains hold the rows */
+            const double bytes = (double)r->chains[0]->size * (r->count - 1) +
                                  other_matrices * sizeof(double) *
                                      (double)prc_layout_slots(&r->chains[0]->layout) *
                                      target->group_count;

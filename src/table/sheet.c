@@ -39,8 +39,9 @@ static precisio_status measure(prc_sheet *sheet, const precisio_value *input)
     }
     sheet->rows = (int)rows;
     sheet->width = (int)width;
-    return prc_check_memory(sheet->context, 3.0 * sizeof(double) * (double)rows * (double)width,
-                            "use fewer rows or columns");
+    return prc_check_first_memory(sheet->context,
+                                  3.0 * sizeof(double) * (double)rows * (double)width,
+                                  "use fewer rows or columns");
 }
 
 /* Every later step walks down columns, so a row-major matrix is turned once. */

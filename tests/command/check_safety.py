@@ -172,3 +172,16 @@ class Safety(CommandTest):
             self.assertRegex(done.stderr, rf"about [\d.]+ GB .* ulimit {flag} allows 0.50 GB.* -n")
             self.assert_untouched()
             self.run_command("network examples/wine.csv --chains 8 --threads 8 -o wine", **options)
+
+    @unittest.skipIf(os.environ.get("PRECISIO_SANITIZE"), "a sanitizer reserves terabytes")
+    def test_a_fit_runs_in_the_memory_that_its_refusal_names(self) -> None:
+        def within(gigabytes: float) -> Any:
+            limit = (int(gigabytes * 1e9),) * 2
+            return functools.partial(resource.setrlimit, resource.RLIMIT_AS, limit)
+
+        self.run_command("simulate --model chain -p 410 -n 40 --groups 2 -o two")
+        for choice in "--exact --chains 3", "--chains 48":
+            line = f"analyze two/data.csv --group group --warmup 2 --draws 8 {choice} -o fit"
+            refusal = self.run_command(line, 2, preexec_fn=within(0.4)).stderr
+            needed = float(refusal.split("needs about ")[1].split()[0])
+            self.run_command(f"{line} --threads 8 --shuffles 9", preexec_fn=within(needed + 0.001))

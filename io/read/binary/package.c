@@ -99,8 +99,9 @@ static int account(reader *r, const char *text)
             "has text that is not UTF-8: name its encoding, as in --encoding windows-1252");
     } else if (floor(r->size / STEP) > floor(before / STEP)) {
         r->status = prc_check_expansion(r->context, r->bytes->size, r->size);
-        r->status = r->status ? r->status
-                              : prc_check_memory(r->context, 2 * r->size, "use a smaller table");
+        r->status = r->status
+                        ? r->status
+                        : prc_check_first_memory(r->context, 2 * r->size, "use a smaller table");
     }
     return r->status == PRECISIO_OK ? READSTAT_HANDLER_OK : READSTAT_HANDLER_ABORT;
 }

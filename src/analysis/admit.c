@@ -1,0 +1,98 @@
+/* What a fit will take at its peak, known before its first long step. The counts are of doubles,
+ * and were measured: bench/memory.R sets them beside the real peaks. */
+#include "analysis/admit.h"
+
+#include <math.h>
+
+#include "analysis/effects.h"
+#include "analysis/verbs.h"
+#include "base/threads.h"
+
+/* For each cell: the table's copies, those of a thread that shuffles it, and a latent cell's place
+ * and value in a chain. */
+static const double TABLE_COPIES = 3, SHUFFLED_COPIES = 2.5, LATENT_CELL = 1.7;
+
+/* Square matrices for each group: of a chain, of a thread that runs one, of the posterior, and of
+ * the estimate and the result, which come when the threads have gone. The blocks are found once. */
+static const double CHAIN_MATRICES = 8, THREAD_MATRICES = 5, POSTERIOR_MATRICES = 12,
+                    RESULT_MATRICES = 12, BLOCKS_MATRICES = 8;
+
+/* For each variable and group: a chain's traces, and the result's tables and draws. */
+static const double TRACES = 5200, WIDE_TRACES = 600, RESULT_ROWS = 5000, WIDE_RESULT_ROWS = 1200;
+
+/* What a fit does with its table. */
+typedef struct load {
+    const prc_extent *extent;
+    double chains;
+    bool compares, estimates;
+} load;
+
+static double cell_numbers(const load *fit, int threads)
+{
+    const double cells = (double)fit->extent->cells, latent = (double)fit->extent->latent_cells;
+    const double chain = fit->extent->wide || latent > 0 ? cells + LATENT_CELL * latent : 0;
+    return cells * (TABLE_COPIES + SHUFFLED_COPIES * fit->compares * threads) + chain * fit->chains;
+}
+
+static double square_matrices(const load *fit, int threads)
+{
+    const double groups = fit->extent->groups;
+    const double running = THREAD_MATRICES * fmin(fit->chains, threads) * groups;
+    const double contrasts = fit->compares ? groups * (groups - 1) : 0;
+    const double later =
+        fit->estimates ? RESULT_MATRICES * groups + BLOCKS_MATRICES + contrasts : 0;
+    return (CHAIN_MATRICES * fit->chains + POSTERIOR_MATRICES) * groups + fmax(running, later);
+}
+
+static double fit_bytes(const load *fit, int threads)
+{
+    const double p = fit->extent->p, variables = p * fit->extent->groups;
+    const double pairs = fit->extent->wide
+                             ? variables * (WIDE_TRACES * fit->chains + WIDE_RESULT_ROWS)
+                             : variables * (TRACES * fit->chains + RESULT_ROWS) +
+                                   p * p * square_matrices(fit, threads);
+    return sizeof(double) * (pairs + cell_numbers(fit, threads));
+}
+
+/* Each thread draws a table, and fits it alone. */
+static double studies_bytes(const load *fit, int threads)
+{
+    return threads * (fit_bytes(fit, 1) + sizeof(double) * (double)fit->extent->cells);
+}
+
+/* Threads give way before a job is refused. */
+static precisio_status admit(prc_context *context, const load *fit,
+                             double (*bytes)(const load *, int), const char *remedy)
+{
+    while (context->threads > 1 &&
+           !prc_threads_fit(context->threads, bytes(fit, context->threads))) {
+        context->threads--;
+    }
+    return prc_check_memory(context, bytes(fit, context->threads), remedy);
+}
+
+precisio_status prc_admit_fit(void *user, const prc_extent *extent)
+{
+    const prc_analysis *analysis = user;
+    const prc_settings *settings = analysis->settings;
+    if (!extent->wide && extent->p > PRECISIO_MAX_VARIABLES) {
+        return PRC_REFUSE(analysis->context,
+                          "the full posterior takes up to %d variables, not %d: choose fewer with "
+                          "--top or --keep",
+                          PRECISIO_MAX_VARIABLES, extent->p);
+    }
+    const load fit = {extent, (double)settings->chains, prc_settings_compare(settings),
+                      settings->verb != PRC_SAMPLE};
+    const bool by_rows = sizeof(double) * cell_numbers(&fit, 1) > fit_bytes(&fit, 1) / 2;
+    return admit(analysis->context, &fit, fit_bytes,
+                 by_rows ? "use fewer rows, variables or --chains"
+                 : settings->exact
+                     ? "keep fewer variables with --top, or leave out --exact"
+                     : "keep fewer variables with --top or --keep, or use fewer --chains");
+}
+
+precisio_status prc_admit_studies(prc_context *context, const prc_extent *extent, int chains)
+{
+    return admit(context, &(load){extent, chains, extent->groups > 1, true}, studies_bytes,
+                 "lower -n, or use fewer variables");
+}

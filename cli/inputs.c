@@ -8,6 +8,7 @@
 #include "base/value.h"
 #include "cli/topics.h"
 #include "io/folder.h"
+#include "io/read/table.h"
 
 void cli_name_files(prc_context *context, size_t count, const char *const *paths)
 {
@@ -45,7 +46,7 @@ static precisio_status read_file(prc_context *context, cli_inputs *inputs,
     precisio_value *value = NULL;
     precisio_error *error = context->error;
     const precisio_status status =
-        kind == PRECISIO_OPTION_TABLE    ? precisio_read_table(path, options, &value, error)
+        kind == PRECISIO_OPTION_TABLE    ? prc_table_read_as_given(context, path, options, &value)
         : kind == PRECISIO_OPTION_MATRIX ? precisio_read_matrix(path, &value, error)
         : kind == PRECISIO_OPTION_DRAWS  ? precisio_read_draws(path, &value, error)
                                          : precisio_read_names(path, &value, error);

@@ -171,6 +171,10 @@ precisio_status prc_text_scan(prc_context *context, const prc_text *text, char d
     csv_set_blk_size(&s.parser, CHUNK);
     for (size_t at = 0; at < text->size && !s.stopped;) {
         at += feed(&s, text->bytes + at, text->size - at < CHUNK ? text->size - at : CHUNK);
+        if (!s.stopped) {
+            s.status = prc_progress(context, (double)at / (double)text->size);
+            s.stopped = s.status != PRECISIO_OK;
+        }
     }
     if (!s.stopped && csv_fini(&s.parser, on_cell, on_line_end, &s) != 0) {
         stop(&s, refuse_quote(&s));

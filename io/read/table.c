@@ -223,6 +223,7 @@ static precisio_status build(builder *b, const prc_text *text)
     }
     revise(b, &all);
     do {
+        prc_stage(b->context, "reading the table");
         PRC_TRY(start_table(b));
         PRC_TRY(prc_text_scan(b->context, text, b->layout.delimiter, add_record, b));
     } while (revise(b, &all));
@@ -322,6 +323,9 @@ precisio_status prc_table_read(prc_context *context, const char *path,
     prc_table_format own = *format;
     precisio_value *origin = precisio_value_new(PRECISIO_RECORD);
     prc_context noting = {.error = context->error,
+                          .host = context->host,
+                          .stage = "opening the table",
+                          .last_report = prc_seconds(),
                           .notes = prc_value_add_texts(origin, "notes", 0, NULL)};
     builder b = {.context = &noting, .pool = &pool, .format = &own, .origin = origin};
     precisio_status status = noting.notes ? read_file(&b, path, &bytes) : PRECISIO_OK;
@@ -341,13 +345,12 @@ precisio_status prc_table_read(prc_context *context, const char *path,
     return status;
 }
 
-precisio_status precisio_read_table(const char *path, const precisio_value *options,
-                                    precisio_value **table, precisio_error *error)
+precisio_status prc_table_read_as_given(prc_context *context, const char *path,
+                                        const precisio_value *options, precisio_value **table)
 {
     static const char *const FILE_OPTIONS[] = {"encoding", "sheet", "header", "decimal",
                                                "covariance"};
     precisio_status status;
-    prc_context context = {.error = error};
     prc_settings settings;
     precisio_value *both = precisio_value_new(PRECISIO_RECORD);
     precisio_value *given = prc_value_branch(both, "given", PRECISIO_RECORD);
@@ -357,16 +360,22 @@ precisio_status precisio_read_table(const char *path, const precisio_value *opti
         precisio_value_add_copy(given, FILE_OPTIONS[k],
                                 precisio_value_get(options, FILE_OPTIONS[k]));
     }
-    PRC_TRY(both ? PRC_CHECK(&context, both) : PRC_NO_MEMORY(&context));
-    PRC_TRY(prc_settings_read(&context, PRC_NETWORK, given, record, &settings));
+    PRC_TRY(both ? PRC_CHECK(context, both) : PRC_NO_MEMORY(context));
+    PRC_TRY(prc_settings_read(context, PRC_NETWORK, given, record, &settings));
     const bool matrix = settings.table.covariance && settings.table.header == PRC_HEADER_AUTO;
     const prc_table_format format = {.encoding = settings.table.encoding,
                                      .sheet = settings.table.sheet,
                                      .header = matrix ? PRC_HEADER_MATRIX
                                                       : (prc_header)settings.table.header,
                                      .mark = prc_decimal_mark(settings.table.decimal)};
-    status = prc_table_read(&context, path, &format, table);
+    status = prc_table_read(context, path, &format, table);
 done:
     precisio_value_free(both);
     return status;
+}
+
+precisio_status precisio_read_table(const char *path, const precisio_value *options,
+                                    precisio_value **table, precisio_error *error)
+{
+    return prc_table_read_as_given(&(prc_context){.error = error}, path, options, table);
 }

@@ -14,4 +14,8 @@ typedef struct prc_table_format {
 precisio_status prc_table_read(prc_context *context, const char *path,
                                const prc_table_format *format, precisio_value **table);
 
+/* precisio_read_table, with its progress reported. */
+precisio_status prc_table_read_as_given(prc_context *context, const char *path,
+                                        const precisio_value *options, precisio_value **table);
+
 #endif

@@ -103,7 +103,34 @@ void prc_stage(prc_context *context, const char *stage)
 {
     context->stage = stage;
     context->fraction = 0;
-    context->stage_start = prc_seconds();
+    if (context->turn == 0) {
+        context->first_share = 0;
+    }
+}
+
+void prc_turn(prc_context *context, int turn, int turns)
+{
+    context->turn = turn;
+    context->later_turns = turns - turn - 1;
+}
+
+/* The pace is taken from the first work done, since setting up says nothing of it. */
+static bool report(prc_context *context, double now)
+{
+    const double share =
+        (context->turn + context->fraction) / (context->turn + 1 + context->later_turns);
+    if (context->first_share == 0) {
+        context->first_share = share;
+        context->first_time = now;
+    }
+    if (now - context->last_report < REPORT_INTERVAL) {
+        return true;
+    }
+    const double gain = share - context->first_share;
+    const double left = gain > 0 ? (now - context->first_time) * (1 - share) / gain : NAN;
+    context->last_report = now;
+    return context->host->progress(context->host->user, context->stage ? context->stage : "working",
+                                   share, left);
 }
 
 precisio_status prc_progress(prc_context *context, double fraction)
@@ -113,14 +140,7 @@ precisio_status prc_progress(prc_context *context, double fraction)
     if (context->worker) {
         proceed = prc_worker_progress(context->worker, fraction);
     } else if (context->host && context->host->progress) {
-        const double now = prc_seconds();
-        if (now - context->last_report >= REPORT_INTERVAL) {
-            const double left =
-                fraction > 0 ? (now - context->stage_start) * (1 - fraction) / fraction : NAN;
-            context->last_report = now;
-            proceed = context->host->progress(
-                context->host->user, context->stage ? context->stage : "working", fraction, left);
-        }
+        proceed = report(context, prc_seconds());
     }
     if (!proceed) {
         prc_explain(context, "interrupted");

@@ -14,7 +14,9 @@ typedef struct prc_context {
     precisio_value *notes, *findings; /* vectors of texts */
     double sampling_seconds, solving_seconds;
     const char *stage;
-    double stage_start, last_report, fraction;
+    double fraction, last_report;
+    double first_share, first_time; /* of the stage's first progress */
+    int turn, later_turns;
     struct prc_worker *worker; /* set inside prc_parallel */
 } prc_context;
 
@@ -51,6 +53,9 @@ void prc_findings_lead_with(prc_context *context, size_t first);
 
 /* Names the work that prc_progress reports on. The text must outlive the run. */
 void prc_stage(prc_context *context, const char *stage);
+/* Makes the stage that follows one of several equal turns at the same work, from 0, which are
+ * reported as one. Turn 0 of 1 ends that. */
+void prc_turn(prc_context *context, int turn, int turns);
 /* Reports the share of the stage that is done (in a parallel task, of that task). A share of 0
  * leaves the last one standing. Returns PRECISIO_CANCELLED when the run should stop. It costs one
  * reading of the clock. */

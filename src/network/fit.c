@@ -34,11 +34,14 @@ precisio_status prc_fit_run(prc_context *context, prc_pool *pool, const prc_fit_
 {
     precisio_status status;
     PRC_TRY(new_fit(context, pool, request->group_count, fit));
-    for (int g = 0; g < (request->joint ? 1 : request->group_count); g++) {
+    const int turns = request->joint ? 1 : request->group_count;
+    for (int g = 0; g < turns; g++) {
+        prc_turn(context, g, turns);
         const prc_target target = target_of(request, g);
         PRC_TRY(
             prc_posterior_sample(context, pool, &target, &request->schedule, &fit->posteriors[g]));
     }
+    prc_turn(context, 0, 1);
     status = select_graphs(context, pool, request->group_count, request->fdr, fit);
 done:
     return status;

@@ -11,6 +11,9 @@
  */
 static const double MOST_EXACT = 400, WIDE_WORK = 250;
 
+/* About how much of a long table's preparing is done after each of these steps. */
+static const double CHECKED = 0.25, TRANSFORMED = 0.45, REDUCED = 0.6;
+
 bool prc_is_wide(double p, double rows, int groups)
 {
     return p > PRECISIO_MAX_VARIABLES || (p > MOST_EXACT && WIDE_WORK * rows < p * p * groups);
@@ -79,10 +82,13 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     for (int j = 0; j < p; j++) {
         dataset->names[j] = sheet->variables[j]->name;
     }
+    PRC_TRY(prc_progress(sheet->context, CHECKED));
     PRC_TRY(prc_rows_gather(sheet, pool, dataset));
     PRC_TRY(prc_margins_transform(sheet, pool, dataset));
+    PRC_TRY(prc_progress(sheet->context, TRANSFORMED));
     PRC_TRY(prc_rows_decouple(sheet, pool, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
+    PRC_TRY(prc_progress(sheet->context, REDUCED));
     PRC_TRY(prc_groups_start(sheet, pool, observing, dataset));
     if (observing->inspect) {
         status = observing->inspect(observing->user, sheet, dataset);

@@ -151,7 +151,8 @@ void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_
 precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j)
 {
     const int interval = 256;
-    return (j + 1) % interval == 0 ? prc_progress(context, work->fraction) : PRECISIO_OK;
+    return (j + 1) % interval == 0 ? prc_progress(context, work->fraction + j * work->column_share)
+                                   : PRECISIO_OK;
 }
 
 precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
@@ -235,6 +236,7 @@ precisio_status prc_chain_resume(prc_context *context, const prc_program *progra
         return PRC_NO_MEMORY(context);
     }
     bind_workspace(model, chain, &work, &arena);
+    work.column_share = 1 / ((double)(chain->stop - chain->sweep) * chain->p);
     for (const int64_t first = chain->sweep; chain->sweep < chain->stop; chain->sweep++) {
         work.stale = (chain->sweep - first) % REFRESH_INTERVAL == 0;
         work.tallying = chain->tallied && chain->sweep >= chain->tally_from;

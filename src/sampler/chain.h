@@ -60,9 +60,10 @@ typedef struct prc_workspace {
     prc_sparse_matrix sparse;    /* a lane's matrix, for its observers and its statistic */
     double *observing, *moments; /* for latent data: the observers' workspace, and p by p */
     void *own;                   /* of the model's `work_size` */
-    bool stale;      /* the columns must be loaded: at the start, and regularly against drift */
-    bool tallying;   /* this sweep counts in the lanes' tallies */
-    double fraction; /* of the stretch that is done, for prc_progress within a long sweep */
+    bool stale;          /* the columns must be loaded: at the start, and regularly against drift */
+    bool tallying;       /* this sweep counts in the lanes' tallies */
+    double fraction;     /* of the stretch that is done, for prc_progress within a long sweep */
+    double column_share; /* what a column adds to that */
 } prc_workspace;
 
 typedef struct prc_model {

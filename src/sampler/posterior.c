@@ -180,6 +180,7 @@ static precisio_status run_until_converged(run *r)
         }
         capped = !extended && draws == cap;
         draws = draws * 3 / 2 < cap ? draws * 3 / 2 : cap;
+        r->context->stage = "sampling on to the next test of convergence"; /* at the same pace */
     }
     PRC_TRY(judge(r, true, &converged));
     for (int g = 0; g < r->target->group_count; g++) {

@@ -1,4 +1,5 @@
 /* precisio.h as a C program uses it. */
+#include "base/context.h"
 #include "support/scratch.h"
 
 TEST(getters_follow_paths)
@@ -90,6 +91,29 @@ TEST(calls_fail_with_no_error_to_fill)
     }
 }
 
+static bool keep_progress(void *user, const char *stage, double fraction, double seconds_left)
+{
+    (void)stage;
+    double *seen = user;
+    seen[0] = fraction, seen[1] = seconds_left;
+    return true;
+}
+
+TEST(turns_at_a_stage_are_reported_as_one_whose_pace_needs_two_reports)
+{
+    double seen[2];
+    prc_context watched = {.host = &(precisio_host){keep_progress, .user = seen}};
+    for (int turn = 0; turn < 4; turn++) {
+        prc_turn(&watched, turn, 4);
+        prc_stage(&watched, "working");
+        watched.last_report = -INFINITY;
+        assert_int_equal(prc_progress(&watched, 0.5), PRECISIO_OK);
+        assert_near(seen[0], (turn + 0.5) / 4, 0);
+        assert_int_equal(isnan(seen[1]) != 0, turn == 0);
+    }
+}
+
 RUN_TESTS(CASE(getters_follow_paths),
+          CASE(turns_at_a_stage_are_reported_as_one_whose_pace_needs_two_reports),
           CASE(getters_give_nothing_for_what_is_absent_or_of_another_type),
           CASE(calls_succeed_with_no_error_to_fill), CASE(calls_fail_with_no_error_to_fill))

@@ -13,6 +13,7 @@ CATEGORIES: int
 LIST: int
 RECORD: int
 TABLE: int
+MAX_VARIABLES: int
 
 class PrecisioError(Exception): ...
 class InputError(PrecisioError, ValueError): ...

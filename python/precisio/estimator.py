@@ -10,10 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.covariance import EmpiricalCovariance, empirical_covariance
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._core import InputError
-from ._verbs import network
+from ._core import MAX_VARIABLES, InputError
+from ._result import Result
+from ._verbs import network, solve
 
 __all__ = ["BayesianGraphicalModel"]
+
+# No table of so few is wide. Only rows, and not their covariance, can be fitted as a wide table.
+_FEW_FEATURES = 400
 
 
 class BayesianGraphicalModel(EmpiricalCovariance):
@@ -40,7 +44,8 @@ class BayesianGraphicalModel(EmpiricalCovariance):
     ----------
     location_ : ndarray of shape (n_features,)
     precision_ : ndarray of shape (n_features, n_features)
-        The estimate, with exact zeros.
+        The estimate, with exact zeros. Where over 400 features outnumber the complete rows, the
+        likeliest with the network's edges.
     covariance_ : ndarray of shape (n_features, n_features)
         Its inverse.
     result_ : precisio.Result
@@ -83,19 +88,38 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         """A table and the options under which no feature is transformed or taken for a label."""
         numbered = [f"V{j + 1}" for j in range(data.shape[1])]
         names = list(getattr(self, "feature_names_in_", numbered))
-        if np.isnan(data).any():
+        gaps = bool(np.isnan(data).any())
+        if gaps or data.shape[1] > max(len(data), _FEW_FEATURES):
             plain = {"transform": "none", "hidden": "0", "tails": "normal", "no_checks": True}
             uses = {"keep": names, "continuous": names, "no_transpose": True}
-            # A wide result would have no precision matrix.
-            return pd.DataFrame(data, columns=names), plain | uses | {"exact": True}
+            # The estimate on a wide table's edges needs complete rows.
+            return pd.DataFrame(data, columns=names), plain | uses | {"exact": gaps}
         covariance = empirical_covariance(data, assume_centered=self.assume_centered)
         if not self.assume_centered:
             covariance *= len(data) / (len(data) - 1)
         return pd.DataFrame(covariance, columns=names), {"covariance": True, "n": len(data)}
 
+    def _on_edges(self, data: NDArray[np.float64], result: Result) -> NDArray[np.float64]:
+        """The likeliest precision matrix with no other edges. One more row of uncorrelated
+        features makes sure that there is one."""
+        covariance = empirical_covariance(data, assume_centered=self.assume_centered)
+        scale = np.sqrt(np.diag(covariance))
+        units = np.outer(scale, scale)
+        correlation = (len(data) * covariance / units + np.eye(len(scale))) / (len(data) + 1)
+        pattern = result.coef().toarray() != 0
+        threads = result.summary["settings"]["threads"]
+        return np.asarray(
+            solve(correlation, pattern=pattern, threads=threads, quiet=True).precision / units
+        )
+
     def fit(self, X: ArrayLike, y: object = None) -> "BayesianGraphicalModel":
         """Fits the model to X, of shape (n_samples, n_features), and ignores y."""
         data = self._validated(X, ensure_min_samples=2, ensure_min_features=2)
+        if data.shape[1] > MAX_VARIABLES:
+            raise InputError(
+                f"`precision_` and `covariance_` are dense, and take up to {MAX_VARIABLES} "
+                f"features, not {data.shape[1]}: precisio.network gives a sparse network of more"
+            )
         names = getattr(self, "feature_names_in_", np.arange(data.shape[1]))
         constant = names[~(np.fmax.reduce(data) > np.fmin.reduce(data))]
         if len(constant):
@@ -121,7 +145,8 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         self.location_ = (
             np.zeros(data.shape[1]) if self.assume_centered else np.nanmean(data, axis=0)
         )
-        self.precision_ = np.array(result.precision)
+        wide = result.summary.get("wide")
+        self.precision_ = self._on_edges(data, result) if wide else np.array(result.precision)
         self.covariance_ = np.linalg.inv(self.precision_)
         return self
 

@@ -182,16 +182,17 @@ static bool add_exceptions(PyObject *module)
            PyModule_AddObjectRef(module, "PrecisioError", PrecisioError) == 0;
 }
 
-#define ADD_KIND(name) (PyModule_AddIntConstant(module, #name, PRECISIO_##name) == 0)
+#define ADD_CONSTANT(name) (PyModule_AddIntConstant(module, #name, PRECISIO_##name) == 0)
 
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void)
 {
     PyObject *module = PyModule_Create(&DEFINITION);
-    if (module && add_exceptions(module) && ADD_KIND(FLAGS) && ADD_KIND(INTEGERS) &&
-        ADD_KIND(NUMBERS) && ADD_KIND(TEXTS) && ADD_KIND(LIST) && ADD_KIND(RECORD) &&
-        ADD_KIND(TABLE) && PyModule_AddIntConstant(module, "CATEGORIES", NODE_CATEGORIES) == 0 &&
+    if (module && add_exceptions(module) && ADD_CONSTANT(FLAGS) && ADD_CONSTANT(INTEGERS) &&
+        ADD_CONSTANT(NUMBERS) && ADD_CONSTANT(TEXTS) && ADD_CONSTANT(LIST) &&
+        ADD_CONSTANT(RECORD) && ADD_CONSTANT(TABLE) && ADD_CONSTANT(MAX_VARIABLES) &&
+        PyModule_AddIntConstant(module, "CATEGORIES", NODE_CATEGORIES) == 0 &&
         PyModule_AddStringConstant(module, "VERSION", PRECISIO_VERSION) == 0) {
         return module;
     }

@@ -43,6 +43,29 @@ def test_more_features_than_samples():
     assert np.linalg.eigvalsh(BayesianGraphicalModel().fit(rows).precision_).min() > 0
 
 
+def test_a_wide_table_gets_the_likeliest_precision_on_its_edges():
+    rows = precisio.simulate(model="chain", p=420, n=100).data.to_numpy() * np.arange(1, 421)
+    model = BayesianGraphicalModel().fit(rows)
+    edges = model.result_.network.toarray() != 0
+    assert_array_equal(model.precision_ != 0, edges)
+    assert edges.diagonal(1).mean() > 0.9
+    assert_allclose(model.covariance_[edges], np.cov(rows.T, bias=True)[edges], rtol=0.011)
+
+
+def test_too_many_features_for_a_dense_matrix_are_refused():
+    with pytest.raises(ValueError, match=r"precisio\.network"):
+        BayesianGraphicalModel().fit(np.random.default_rng(1).normal(size=(5, 5001)))
+
+
+@pytest.mark.parametrize("p", [6, 420])
+def test_a_repeated_feature_is_fitted(p):
+    rows = np.random.default_rng(1).normal(size=(50, p))
+    rows[:, 1] = rows[:, 0]
+    model = BayesianGraphicalModel(options={"draws": 40}).fit(rows)
+    assert model.precision_[0, 1] < 0
+    assert np.linalg.eigvalsh(model.precision_).min() > 0
+
+
 def test_a_constant_feature_is_refused_by_name(table):
     with pytest.raises(ValueError, match="flat"):
         BayesianGraphicalModel().fit(table.assign(flat=0.1))

@@ -4,7 +4,8 @@
 # Both packages must be installed; PYTHON names the interpreter (default: python3).
 source("bench/common.R")
 
-# Two groups of n rows, which only `compare` tells apart. Items have five levels.
+# Two groups of n rows, which only `compare` tells apart. Items have five levels, and take minutes to
+# converge in so many rows.
 tables <- list(
   small = list(p = 20, n = 100),
   large = list(p = 200, n = 250),
@@ -12,11 +13,11 @@ tables <- list(
   items = list(p = 25, n = 1000, items = TRUE),
   long = list(p = 30, n = 50000),
   long_missing = list(p = 30, n = 50000, missing = 0.05),
-  long_items = list(p = 20, n = 50000, items = TRUE),
+  long_items = list(p = 20, n = 50000, items = TRUE, draws = 20),
   wide = list(p = 2000, n = 75)
 )
 
-make_table <- function(p, n, missing = 0, items = FALSE) {
+make_table <- function(p, n, missing = 0, items = FALSE, ...) {
   table <- precisio::simulate_data(model = "random", p = p, n = n, groups = 2, removed = 2,
                                    missing = missing, seed = 5)$data
   answer <- function(x) findInterval(x / sd(x), c(-1.2, -0.4, 0.3, 1.1)) + 1
@@ -28,13 +29,15 @@ make_table <- function(p, n, missing = 0, items = FALSE) {
 # Each verb's inputs and options. A wide result has no model to use again.
 jobs_of <- function(design) {
   job <- function(inputs, ...) list(inputs = as.list(inputs), options = list(..., threads = 1))
+  chains <- c(seed = 1, draws = design$draws, warmup = design$draws / 2)
+  fit <- function(...) do.call(job, c(list("table", ...), chains))
   jobs <- list(
-    network = job("table", seed = 1),
-    blocks = job("table", seed = 1),
-    compare = job("table", group = "group", shuffles = if (design$n > 1e4) 99 else 999, seed = 1),
-    analyze = job("table", seed = 1),
+    network = fit(),
+    blocks = fit(),
+    compare = fit(group = "group"),
+    analyze = fit(),
     solve = job("correlation", lambda = 0.3),
-    sample = job("table", seed = 1),
+    sample = fit(),
     simulate = job("fit", n = 2 * design$n, seed = 1),
     predict = job(c("fit", "table")),
     plan = job("fit", n = 200, repeats = 5, seed = 1)

@@ -19,6 +19,8 @@ static const double CHAIN_MATRICES = 8, THREAD_MATRICES = 5, POSTERIOR_MATRICES 
 
 /* For each variable and group: a chain's traces, and the result's tables and draws. */
 static const double TRACES = 5200, WIDE_TRACES = 600, RESULT_ROWS = 5000, WIDE_RESULT_ROWS = 1200;
+/* For each variable, in a thread that screens pairs. */
+static const double SCREENED = 200;
 
 /* What a fit does with its table. */
 typedef struct load {
@@ -44,13 +46,22 @@ static double square_matrices(const load *fit, int threads)
     return (CHAIN_MATRICES * fit->chains + POSTERIOR_MATRICES) * groups + fmax(running, later);
 }
 
+static double wide_numbers(const load *fit, int threads)
+{
+    const double sampled = fit->extent->groups * (WIDE_TRACES * fit->chains + WIDE_RESULT_ROWS);
+    return fit->extent->p * fmax(sampled, SCREENED * threads);
+}
+
+static double exact_numbers(const load *fit, int threads)
+{
+    const double p = fit->extent->p;
+    return p * fit->extent->groups * (TRACES * fit->chains + RESULT_ROWS) +
+           p * p * square_matrices(fit, threads);
+}
+
 static double fit_bytes(const load *fit, int threads)
 {
-    const double p = fit->extent->p, variables = p * fit->extent->groups;
-    const double pairs = fit->extent->wide
-                             ? variables * (WIDE_TRACES * fit->chains + WIDE_RESULT_ROWS)
-                             : variables * (TRACES * fit->chains + RESULT_ROWS) +
-                                   p * p * square_matrices(fit, threads);
+    const double pairs = (fit->extent->wide ? wide_numbers : exact_numbers)(fit, threads);
     return sizeof(double) * (pairs + cell_numbers(fit, threads));
 }
 

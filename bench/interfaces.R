@@ -1,5 +1,6 @@
 # Every verb's processor time on one thread, through the command, R and Python, and the cost of a
 # tiny call. The command also reads and writes files; the packages start from a table in memory.
+# `sampling` is the command's time in its chains, by the clock.
 # Usage: Rscript bench/interfaces.R [TABLE]...
 # Both packages must be installed; PYTHON names the interpreter (default: python3).
 source("bench/common.R")

@@ -124,10 +124,11 @@ coef.precisio_result <- function(object, type = NULL, group = NULL, ...) {
   if (is.null(group)) matrices else matrices[[check_group(object, group)]]
 }
 
-# In a result of 0.1.0 the network is the estimate. That of a wide table is made from its edges.
+# In a result of 0.1.0 the network is the estimate. That of a wide table is made from its edges,
+# which also loads Matrix for a result that was saved.
 networks_of <- function(x) {
   square <- intersect(c("network", "pcor"), names(x))
-  if (length(square)) {
+  if (length(square) && !isTRUE(x$summary[["wide"]])) {
     return(x[[square[1]]])
   }
   names <- field_of(x, "nodes")$name

@@ -5,8 +5,8 @@
 # Both packages must be installed; PYTHON names the interpreter (default: python3).
 source("bench/common.R")
 
-# Two groups of n rows, which only `compare` tells apart. Items have five levels, and take minutes to
-# converge in so many rows.
+# Two groups of n rows, which only `compare` tells apart. Items have five levels, and take minutes
+# to converge in so many rows.
 tables <- list(
   small = list(p = 20, n = 100),
   large = list(p = 200, n = 250),

@@ -1,9 +1,9 @@
 /* Hidden factors. A row is its residual plus each factor's score times its loadings. Scores are
  * standard normal, and a factor's loadings are normal with a learned mean and variance.
  *
- * On real tables a weak factor and hundreds of weak edges explain the same correlations, and chains
- * would wander between the two for thousands of sweeps. So the loadings are free only at the start,
- * beside the plain edges alone, and are then pinned. */
+ * On real tables that law pulls a weak factor apart, hundreds of weak edges take its place, and
+ * chains wander between the two for thousands of sweeps. So it is learned only in the pilot, and
+ * each loading's prior is then centred on its value there. */
 #include <math.h>
 #include <string.h>
 
@@ -58,13 +58,9 @@ const prc_observer prc_factors_observer = {applies, draw};
 void prc_factors_pin(prc_group *group)
 {
     prc_factors *factors = &group->latent.factors;
-    const size_t cells = (size_t)group->rows * group->p;
-    const double variance =
-        prc_vector()->dot(cells, group->latent.residuals, group->latent.residuals) / (double)cells;
-    for (int f = 0; f < factors->count; f++) {
-        memcpy(factors->centres + (size_t)f * group->p, factors->loadings + (size_t)f * group->p,
-               (size_t)group->p * sizeof(double));
-        factors->variances[f] = variance / group->rows;
+    if (factors->count > 0) {
+        memcpy(factors->centres, factors->loadings,
+               (size_t)factors->count * group->p * sizeof(double));
     }
     factors->pinned = true;
 }

@@ -1,167 +1,55 @@
-/* How many hidden factors a table needs, where they start, and which label each follows.
- *
- * A principal component is a factor if many variables are predicted better by it than by their own
- * neighbours, and better than by any one variable. A chain fails the first test, and a hub the
- * second. */
+/* Where a table's hidden factors start, and which label each follows. */
 #include <string.h>
 
-#include "base/eigen.h"
 #include "base/matrix.h"
 #include "base/moments.h"
 #include "base/phrase.h"
 #include "base/vector.h"
-#include "observe/neighbours.h"
+#include "observe/factor_search.h"
 #include "observe/steps.h"
 
 /* Unasked, there is at most one factor for so many rows of the smallest group, and as many
- * variables. The search ends after so many components in a row have failed. */
-enum { ROWS_PER_FACTOR = 6, MOST_CHOSEN = 15, MOST_FAILURES = 2 };
-
-/* No variable counts for more than this many loadings' cost, so a factor must help at least one
- * variable in so many. */
-static const double MOST_GAIN = 5;
-
-/* What the weak edges that regressions miss can add to a component's mean gain, and what chance can
- * add times the root of p. Sparse graphs with no factor stay below both. */
-static const double MARGIN = 0.7, SMALL_TABLE_MARGIN = 9;
-
-/* By this share of that cost it must beat the variable that is most like it. The component of a hub
- * gains nothing on the hub, and that of the weakest factor to be found gains about twice this. */
-static const double LEAST_LEAD = 0.25;
-
-/* Its eigenvalue must also be this many times the largest that noise would have. */
-static const double ABOVE_NOISE = 1.25;
+ * variables. */
+enum { ROWS_PER_FACTOR = 4, MOST_CHOSEN = 15 };
 
 /* A factor follows a column that explains this share of its variance, beyond chance, with at least
  * so many rows for each label. */
 static const double LEAST_EXPLAINED = 0.3;
 enum { ROWS_PER_LABEL = 4 };
 
-/* The groups' scatter matrices added up, and its leading eigenvectors. */
+/* Weighted sums of some variables, which stand for the factors. */
 typedef struct components {
-    prc_group pooled;
-    int count;
-    double *values, *vectors, *products;
+    int count, p;
+    int *sources;    /* those variables */
+    double *weights; /* p for each sum */
 } components;
 
+/* In the groups' scatter matrices, added up. */
 static precisio_status find_components(prc_context *context, prc_pool *pool,
-                                       const prc_dataset *dataset, components *c)
+                                       const prc_dataset *dataset, bool forced, components *c)
 {
-    precisio_status status;
-    const size_t p = (size_t)dataset->p;
-    prc_group *pooled = &c->pooled;
-    *pooled = (prc_group){.p = dataset->p, .scatter = PRC_NEW(pool, double, p *p)};
-    double *copy = PRC_NEW(pool, double, p *p), *units = PRC_NEW(pool, double, p);
-    c->values = PRC_NEW(pool, double, c->count);
-    c->vectors = PRC_NEW(pool, double, p * c->count);
-    c->products = PRC_NEW(pool, double, p * c->count);
-    PRC_TRY(PRC_CHECK(context, pool));
-    for (const prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
-        prc_vector()->axpy(p * p, 1, g->scatter, pooled->scatter);
-        pooled->n += g->n;
-        pooled->freedom += g->freedom;
-    }
-    for (size_t j = 0; j < p; j++) { /* so that the variables' units play no part */
-        units[j] = sqrt(pooled->scatter[j * p + j] / pooled->n);
-    }
-    prc_matrix_rescale(dataset->p, pooled->scatter, units, -1, copy);
-    PRC_TRY(prc_eigen_leading(context, dataset->p, copy, c->count, c->values, c->vectors));
-    for (size_t k = 0; k < (size_t)c->count; k++) {
-        double *vector = c->vectors + k * p, sum = 0;
-        for (size_t j = 0; j < p; j++) {
-            sum += vector[j];
-        }
-        for (size_t j = 0; j < p; j++) { /* most ties are then positive */
-            vector[j] *= (sum < 0 ? -1 : 1) / units[j];
-            c->products[k * p + j] = c->values[k] * vector[j] * units[j] * units[j];
-        }
-    }
-done:
-    return status;
-}
-
-/* The mean gain in deviance that a factor must bring. The first term is what the leading component
- * of pure noise brings, at Marchenko and Pastur's edge. */
-static double loading_cost(int p, double n)
-{
-    const double root = sqrt(p / n), noise = (root + 2) / (root + 1);
-    return noise * noise + MARGIN + SMALL_TABLE_MARGIN / sqrt(p);
-}
-
-static double mean_gain(size_t p, const double *without, const double *with, double cost)
-{
-    double gain = 0;
-    for (size_t j = 0; j < p; j++) {
-        gain += fmax(fmin(without[j] - with[j], MOST_GAIN * cost), -MOST_GAIN * cost) / p;
-    }
-    return gain;
-}
-
-/* The deviances with the last of the sums replaced by the variable that is most like it. */
-static precisio_status score_rival(prc_context *context, prc_pool *pool, const components *c,
-                                   int count, double *deviances)
-{
-    const size_t p = (size_t)c->pooled.p, last = (count - 1) * p;
-    double *weights = prc_pool_copy(pool, c->vectors, count * p, sizeof(double));
-    double *products = prc_pool_copy(pool, c->products, count * p, sizeof(double));
+    prc_dataset excerpt;
+    prc_dataset_excerpt(pool, dataset, &excerpt);
+    const int p = c->p = excerpt.p;
+    prc_group pooled = {.p = p, .scatter = PRC_NEW(pool, double, prc_square(p))};
+    c->sources = PRC_NEW(pool, int, p);
+    c->weights = PRC_NEW(pool, double, (size_t)p * c->count);
     if (pool->failed) {
         return PRC_NO_MEMORY(context);
     }
-    double *weight = weights + last, *product = products + last;
-    size_t rival = 0;
-    for (size_t j = 0; j < p; j++) {
-        rival = weight[j] * product[j] > weight[rival] * product[rival] ? j : rival;
+    for (int j = 0; j < p; j++) {
+        c->sources[j] = prc_excerpt_source(dataset, &excerpt, j);
     }
-    memset(weight, 0, p * sizeof *weight);
-    weight[rival] = 1;
-    memcpy(product, c->pooled.scatter + rival * p, p * sizeof *product);
-    return prc_neighbours_score(context, &c->pooled, &(prc_sums){count, weights, products},
-                                deviances);
+    for (const prc_group *g = excerpt.groups; g < excerpt.groups + excerpt.group_count; g++) {
+        prc_vector()->axpy(prc_square(p), 1, g->scatter, pooled.scatter);
+        pooled.n += g->n;
+        pooled.freedom += g->freedom;
+    }
+    return prc_factor_search(context, &pooled, forced, &c->count, c->weights);
 }
 
-/* Moves the components that pass to the front, and counts them. */
-static precisio_status keep_needed(prc_context *context, prc_pool *pool, components *c)
-{
-    precisio_status status;
-    const size_t p = (size_t)c->pooled.p;
-    const double cost = loading_cost(c->pooled.p, c->pooled.freedom);
-    double *without = PRC_NEW(pool, double, p), *with = PRC_NEW(pool, double, p);
-    double *rival = PRC_NEW(pool, double, p);
-    prc_sums sums = {0, c->vectors, c->products};
-    const double edge = pow(1 + sqrt((double)p / c->pooled.freedom), 2);
-    double rest = c->pooled.n * (double)p; /* of the variance */
-    int kept = 0;
-    PRC_TRY(PRC_CHECK(context, pool));
-    PRC_TRY(prc_neighbours_score(context, &c->pooled, &sums, without));
-    for (int k = 0, failures = 0; k < c->count && failures < MOST_FAILURES; k++) {
-        c->values[kept] = c->values[k];
-        memmove(c->vectors + kept * p, c->vectors + k * p, p * sizeof(double));
-        memmove(c->products + kept * p, c->products + k * p, p * sizeof(double));
-        sums.count = kept + 1;
-        bool passes = c->values[kept] > ABOVE_NOISE * edge * rest / (double)(p - kept);
-        if (passes) {
-            PRC_TRY(prc_neighbours_score(context, &c->pooled, &sums, with));
-            passes = mean_gain(p, without, with, cost) > cost;
-        }
-        if (passes) {
-            PRC_TRY(score_rival(context, pool, c, sums.count, rival));
-            passes = mean_gain(p, rival, with, cost) > LEAST_LEAD * cost;
-        }
-        failures = passes ? 0 : failures + 1;
-        if (passes) {
-            rest -= c->values[kept];
-            memcpy(without, with, p * sizeof *with);
-            kept++;
-        }
-    }
-    c->count = kept;
-done:
-    return status;
-}
-
-/* Moves the components out of the group's residuals and into its factors. `sources` are the
- * variables that they are made of. */
-static void start_factors(prc_pool *pool, const components *c, const int *sources, prc_group *group)
+/* Moves the components out of the group's residuals and into its factors. */
+static void start_factors(prc_pool *pool, const components *c, prc_group *group)
 {
     const prc_vector_kernels *vector = prc_vector();
     const size_t p = (size_t)group->p, rows = (size_t)group->rows, count = (size_t)c->count;
@@ -175,9 +63,9 @@ static void start_factors(prc_pool *pool, const components *c, const int *source
                              .variances = PRC_NEW(pool, double, count)};
     for (size_t f = 0; f < count && !pool->failed; f++) {
         double *scores = factors->scores + f * rows, *anchor = factors->anchors + f * rows;
-        for (int j = 0; j < c->pooled.p; j++) {
-            vector->axpy(rows, c->vectors[f * c->pooled.p + j],
-                         prc_group_residuals(group, sources[j]), scores);
+        for (int j = 0; j < c->p; j++) {
+            vector->axpy(rows, c->weights[f * c->p + j], prc_group_residuals(group, c->sources[j]),
+                         scores);
         }
         const double squares = vector->dot(rows, scores, scores), unit = sqrt(squares / rows);
         for (int j = 0; j < group->p; j++) {
@@ -219,19 +107,9 @@ precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count
     if (c.count <= 0) {
         return status;
     }
-    prc_dataset excerpt;
-    prc_dataset_excerpt(&scratch, dataset, &excerpt);
-    int *sources = PRC_NEW(&scratch, int, excerpt.p);
-    PRC_TRY(PRC_CHECK(context, &scratch));
-    for (int j = 0; j < excerpt.p; j++) {
-        sources[j] = prc_excerpt_source(dataset, &excerpt, j);
-    }
-    PRC_TRY(find_components(context, &scratch, &excerpt, &c));
-    if (count < 0) {
-        PRC_TRY(keep_needed(context, &scratch, &c));
-    }
+    PRC_TRY(find_components(context, &scratch, dataset, count > 0, &c));
     for (int g = 0; c.count > 0 && g < dataset->group_count; g++) {
-        start_factors(pool, &c, sources, &dataset->groups[g]);
+        start_factors(pool, &c, &dataset->groups[g]);
     }
     status = PRC_CHECK(context, pool);
 done:

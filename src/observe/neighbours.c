@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
 
@@ -23,20 +24,26 @@ typedef struct regression {
     double *left;    /* of that, after the predictors so far */
     double *cross;   /* the same, of its product with the response */
     double *basis;   /* each one's product with the orthonormalised predictors */
-    int predictors, chosen, neighbours[PRC_MOST_NEIGHBOURS];
+    /* Row k of the triangle has predictor k's products with the orthonormalised ones up to it. */
+    double *triangle, *slopes;
+    int most, predictors, chosen, neighbours[PRC_MOST_NEIGHBOURS];
 } regression;
 
 static bool new_regression(prc_pool *pool, const prc_group *group, int sums, regression *r)
 {
     const prc_layout layout = prc_group_layout(group);
     const size_t longest = (size_t)prc_layout_longest(&layout);
+    const int most = PRC_MOST_NEIGHBOURS + sums;
     *r = (regression){.group = group,
                       .layout = layout,
                       .squares = PRC_NEW(pool, double, group->p),
                       .total = PRC_NEW(pool, double, longest),
                       .left = PRC_NEW(pool, double, longest),
                       .cross = PRC_NEW(pool, double, longest),
-                      .basis = PRC_NEW(pool, double, (PRC_MOST_NEIGHBOURS + sums) * longest)};
+                      .basis = PRC_NEW(pool, double, most *longest),
+                      .triangle = PRC_NEW(pool, double, most *most),
+                      .slopes = PRC_NEW(pool, double, most),
+                      .most = most};
     for (int j = 0; !pool->failed && j < group->p; j++) {
         r->squares[j] = prc_group_squares(group, j);
     }
@@ -54,10 +61,16 @@ static void open_regression(regression *r, int j)
     prc_group_products(r->group, j, &r->row, r->cross);
 }
 
+static double *next_overlaps(const regression *r)
+{
+    return r->triangle + (size_t)r->predictors * r->most;
+}
+
 /* The next row of the basis holds a new predictor's products, with the others taken out. */
 static void add_predictor(regression *r, double squares)
 {
     const int p = r->row.count;
+    next_overlaps(r)[r->predictors] = sqrt(squares);
     double *row = r->basis + (size_t)r->predictors++ * p;
     const double factor = 1 / sqrt(squares), response = row[r->j] * factor;
     for (int l = 0; l < p; l++) {
@@ -76,15 +89,13 @@ static void add_sum(regression *r, const double *weights, const double *products
     double *row = memcpy(r->basis + r->predictors * p, products, p * sizeof *row);
     vector->axpy(p, -weights[j], r->group->scatter + j * p, row);
     const double whole = vector->dot(p, weights, row) - weights[j] * row[j];
-    double squares = whole;
-    for (const double *earlier = r->basis; earlier < row; earlier += p) {
-        const double overlap = vector->dot(p, weights, earlier) - weights[j] * earlier[j];
-        vector->axpy(p, -overlap, earlier, row);
-        squares -= overlap * overlap;
+    double squares = whole, *overlap = next_overlaps(r);
+    for (const double *earlier = r->basis; earlier < row; earlier += p, overlap++) {
+        *overlap = vector->dot(p, weights, earlier) - weights[j] * earlier[j];
+        vector->axpy(p, -*overlap, earlier, row);
+        squares -= *overlap * *overlap;
     }
-    if (squares > NEGLIGIBLE * whole) {
-        add_predictor(r, squares);
-    }
+    add_predictor(r, squares > NEGLIGIBLE * whole ? squares : INFINITY); /* or it adds nothing */
 }
 
 static int best_candidate(const regression *r, double *gain)
@@ -125,7 +136,9 @@ static void add_neighbours(regression *r)
         }
         double *row = r->basis + r->predictors * p;
         prc_group_products(group, prc_row_other(&r->row, i), &r->row, row);
+        double *overlap = next_overlaps(r);
         for (const double *earlier = r->basis; earlier < row; earlier += p) {
+            *overlap++ = earlier[i];
             prc_vector()->axpy(p, -earlier[i], earlier, row);
         }
         r->neighbours[r->chosen++] = i;
@@ -133,19 +146,31 @@ static void add_neighbours(regression *r)
     }
 }
 
-/* The basis is triangular in the neighbours, so their slopes follow from the last one back. */
-static void write_row(const regression *r, prc_sparse_matrix *matrix)
+/* Selects variable j's neighbours after the sums, and finds all slopes from the last one back.
+ * Returns the precision of the errors. */
+static double regress(regression *r, int j, int sums, const double *weights, const double *products)
 {
-    const size_t p = (size_t)r->row.count, first = matrix->first[r->row.j];
-    const double precision = r->total[r->j] > 0 ? (r->group->n - r->chosen) / r->left[r->j] : 1;
-    double *values = matrix->value + first;
-    for (int m = r->chosen - 1; m >= 0; m--) {
-        const double *row = r->basis + m * p;
-        values[m] = -precision * row[r->j];
-        for (int k = m + 1; k < r->chosen; k++) {
-            values[m] -= row[r->neighbours[k]] * values[k];
+    open_regression(r, j);
+    const size_t p = (size_t)r->row.count;
+    for (size_t k = 0; k < (size_t)sums; k++) {
+        add_sum(r, weights + k * p, products + k * p);
+    }
+    add_neighbours(r);
+    for (int m = r->predictors - 1; m >= 0; m--) {
+        double rest = r->basis[m * p + r->j];
+        for (int k = m + 1; k < r->predictors; k++) {
+            rest -= r->triangle[k * r->most + m] * r->slopes[k];
         }
-        values[m] /= row[r->neighbours[m]];
+        r->slopes[m] = rest / r->triangle[m * r->most + m];
+    }
+    return r->total[r->j] > 0 ? (r->group->n - r->predictors) / r->left[r->j] : 1;
+}
+
+static void write_row(const regression *r, double precision, prc_sparse_matrix *matrix)
+{
+    const size_t first = matrix->first[r->row.j];
+    for (int m = 0; m < r->chosen; m++) {
+        matrix->value[first + m] = -precision * r->slopes[m];
         matrix->column[first + m] = prc_row_other(&r->row, r->neighbours[m]);
     }
     matrix->diagonal[r->row.j] = precision;
@@ -159,28 +184,42 @@ precisio_status prc_neighbours_select(prc_context *context, const prc_group *gro
     regression r;
     const bool ready = new_regression(&pool, group, 0, &r);
     for (int j = 0; ready && j < group->p; j++) {
-        open_regression(&r, j);
-        add_neighbours(&r);
-        write_row(&r, regressions);
+        write_row(&r, regress(&r, j, 0, NULL, NULL), regressions);
     }
     prc_pool_free(&pool);
     return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);
 }
 
-precisio_status prc_neighbours_score(prc_context *context, const prc_group *group,
-                                     const prc_sums *sums, double *deviances)
+static void write_leftover(const regression *r, double *row)
 {
+    for (int i = 0; i < r->row.count; i++) {
+        const bool open = i != r->j && r->left[i] > NEGLIGIBLE * r->total[i] && r->left[r->j] > 0;
+        row[i] = open ? r->cross[i] / sqrt(r->left[i] * r->left[r->j]) : 0;
+    }
+}
+
+precisio_status prc_neighbours_fit(prc_context *context, const prc_group *group,
+                                   const prc_sums *sums, double *leftover)
+{
+    const size_t p = (size_t)group->p;
     prc_pool pool = {0};
     regression r;
+    double *products = PRC_NEW(&pool, double, sums->count *p);
     const bool ready = new_regression(&pool, group, sums->count, &r);
-    for (int j = 0; ready && j < group->p; j++) {
-        open_regression(&r, j);
-        for (size_t k = 0; k < (size_t)sums->count; k++) {
-            add_sum(&r, sums->weights + k * group->p, sums->products + k * group->p);
-        }
-        add_neighbours(&r);
-        deviances[j] =
+    if (ready && sums->count > 0) {
+        dgemm_("N", "N", &group->p, &sums->count, &group->p, &(double){1}, group->scatter,
+               &group->p, sums->weights, &group->p, &(double){0}, products, &group->p, 1, 1);
+    }
+    for (size_t j = 0; ready && j < p; j++) {
+        sums->precisions[j] = regress(&r, (int)j, sums->count, sums->weights, products);
+        sums->deviances[j] =
             r.total[j] > 0 ? group->freedom * log(r.left[j]) + r.chosen * threshold(group) : 0;
+        for (size_t k = 0; k < (size_t)sums->count; k++) {
+            sums->slopes[k * p + j] = r.slopes[k];
+        }
+        if (leftover) {
+            write_leftover(&r, leftover + j * p);
+        }
     }
     prc_pool_free(&pool);
     return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);

@@ -9,21 +9,24 @@
 
 #define PRC_MOST_NEIGHBOURS 16
 
-/* Sums of the variables that enter every regression first, each without the response's own part. */
-typedef struct prc_sums {
-    int count;
-    const double *weights;  /* p for each */
-    const double *products; /* the scatter matrix times those */
-} prc_sums;
-
 /* Row j of `regressions` estimates row j of the precision matrix, but the two rows of a pair need
  * not agree. It must have room for PRC_MOST_NEIGHBOURS in each. */
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
                                       prc_sparse_matrix *regressions);
 
-/* Each regression's deviance, with a penalty for each neighbour. The group must not be wide. */
-precisio_status prc_neighbours_score(prc_context *context, const prc_group *group,
-                                     const prc_sums *sums, double *deviances);
+/* The same regressions, when weighted sums of the variables enter each first, without the
+ * response's own part. */
+typedef struct prc_sums {
+    int count;
+    double *weights, *slopes; /* p for each sum */
+    double *precisions;       /* of each regression's errors */
+    double *deviances;        /* with a penalty for each neighbour */
+} prc_sums;
+
+/* Fills in all but the weights. Unless `leftover` is NULL, its row j gets each variable's
+ * correlation with the errors of regression j, given its predictors. The group must not be wide. */
+precisio_status prc_neighbours_fit(prc_context *context, const prc_group *group,
+                                   const prc_sums *sums, double *leftover);
 
 /* With rows to spare, replaces the estimates of K_jj by those of the regressions on all others. */
 precisio_status prc_neighbours_complete(prc_context *context, const prc_group *group,

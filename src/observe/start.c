@@ -9,7 +9,7 @@
 #include "observe/steps.h"
 
 /* Rounds go on while the residual precisions rise by more than this share, on average. Loadings
- * need more, to shed what principal components take from the edges. */
+ * need more, to shed what their first guess takes from the edges. */
 enum { FEWEST_ROUNDS = 4, FACTOR_ROUNDS = 12, MOST_ROUNDS = 40 };
 static const double SETTLED = 0.01;
 
@@ -20,13 +20,13 @@ static const double HARMLESS_SPREAD = 0.05, CLEAR = 4;
 /* In a smaller table, and in one of items, shared variance is the network. */
 enum { FEWEST_FOR_HIDDEN = 30 };
 
-/* This many of a wide table's variables show its weights and factors as well as all would. */
+/* This many of a table's variables show its weights and factors as well as all would. */
 enum { EXCERPT = 500 };
 
 void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt)
 {
     *excerpt = *dataset;
-    if (!dataset->wide) {
+    if (!dataset->wide && dataset->p <= EXCERPT) {
         return;
     }
     const int p = excerpt->p = dataset->p < EXCERPT ? dataset->p : EXCERPT;

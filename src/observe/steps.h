@@ -71,7 +71,7 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_da
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset);
 
-/* The dataset itself or, of a wide one, evenly spaced variables with their scatter matrices. */
+/* The dataset itself or, of a large one, evenly spaced variables with their scatter matrices. */
 void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt);
 
 static inline int prc_excerpt_source(const prc_dataset *dataset, const prc_dataset *excerpt, int j)

@@ -1,0 +1,243 @@
+/* Each variable is regressed on the sums so far and on a few neighbours. What the regressions leave
+ * suggests the next sum, which is a factor if it predicts many variables better than their own
+ * neighbours do, and better than any one variable does. A chain fails the first test, and a hub the
+ * second. Principal components would not do: a weak factor is lost among those of the network. */
+#include "observe/factor_search.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/eigen.h"
+#include "base/matrix.h"
+#include "base/vector.h"
+#include "observe/neighbours.h"
+
+/* A new sum is refined so many times; more would let it take a hub's place. The search ends at so
+ * many hubs. */
+enum { ROUNDS = 2, MOST_HUBS = 8 };
+
+/* No variable counts for more than this many loadings' cost, so a factor must help at least one
+ * variable in so many. */
+static const double MOST_GAIN = 5;
+
+/* What the weak edges that regressions miss can add to a sum's mean gain, and what chance can
+ * add times the root of p. Sparse graphs with no factor stay below both. */
+static const double MARGIN = 0.7, SMALL_TABLE_MARGIN = 9;
+
+/* By this share of that cost it must beat any one variable. The sum of a hub's neighbours gains
+ * next to nothing on the hub, and the weakest factor to be found about a half. */
+static const double LEAST_LEAD = 0.35;
+
+/* Each factor that is found makes another likelier, and lowers both bars by this share of the cost,
+ * down to about what dense graphs gain. */
+static const double ALLOWANCE = 0.05, MOST_ALLOWANCE = 0.15;
+
+/* The first sums are single variables, the hubs, and the others stand for factors. */
+typedef struct model {
+    prc_sums sums;
+    int hubs;
+} model;
+
+typedef struct search {
+    prc_context *context;
+    const prc_group *group;
+    size_t p;
+    double cost; /* of a factor's loadings */
+    model kept, trial, rival;
+    double *leftover, *products, *values;
+} search;
+
+static void new_model(prc_pool *pool, size_t p, int most, model *m)
+{
+    *m = (model){{0, PRC_NEW(pool, double, most *p), PRC_NEW(pool, double, most *p),
+                  PRC_NEW(pool, double, p), PRC_NEW(pool, double, p)},
+                 0};
+}
+
+/* Copies a model with one more sum, and returns that one's weights, all zero. */
+static double *extend(const search *s, const model *from, bool hub, model *to)
+{
+    const size_t p = s->p, before = (hub ? from->hubs : from->sums.count) * p;
+    to->sums.count = from->sums.count + 1;
+    to->hubs = from->hubs + hub;
+    memcpy(to->sums.weights, from->sums.weights, before * sizeof(double));
+    memcpy(to->sums.weights + before + p, from->sums.weights + before,
+           (from->sums.count * p - before) * sizeof(double));
+    return memset(to->sums.weights + before, 0, p * sizeof(double));
+}
+
+/* Makes the sums uncorrelated, with unit sums of squares, and leaves their products with the
+ * variables. */
+static void orthonormalize(const search *s, int count, double *weights)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    const size_t p = s->p;
+    for (size_t k = 0; k < (size_t)count; k++) {
+        double *own = weights + k * p, *product = s->products + k * p;
+        for (size_t m = 0; m < k; m++) {
+            vector->axpy(p, -vector->dot(p, own, s->products + m * p), weights + m * p, own);
+        }
+        for (size_t j = 0; j < p; j++) {
+            product[j] = vector->dot(p, own, s->group->scatter + j * p);
+        }
+        const double squares = vector->dot(p, own, product);
+        const double factor = squares > 0 ? 1 / sqrt(squares) : 0;
+        for (size_t j = 0; j < p; j++) {
+            own[j] *= factor;
+            product[j] *= factor;
+        }
+    }
+}
+
+/* A factor's best score weighs each variable by its slope on the factor, given its neighbours, over
+ * its error variance. */
+static precisio_status refine(const search *s, model *m)
+{
+    precisio_status status;
+    const prc_sums *sums = &m->sums;
+    const size_t p = s->p;
+    for (int round = 0;; round++) {
+        orthonormalize(s, sums->count - m->hubs, sums->weights + m->hubs * p);
+        PRC_TRY(prc_neighbours_fit(s->context, s->group, sums, NULL));
+        if (round == ROUNDS || sums->count == m->hubs) {
+            break;
+        }
+        for (size_t e = m->hubs * p; e < sums->count * p; e++) {
+            sums->weights[e] = sums->slopes[e] * sums->precisions[e % p];
+        }
+    }
+done:
+    return status;
+}
+
+/* The trial adds the leading direction of the correlations that the kept model leaves. */
+static precisio_status propose(search *s)
+{
+    precisio_status status;
+    const size_t p = s->p;
+    double *weights = extend(s, &s->kept, false, &s->trial);
+    PRC_TRY(prc_neighbours_fit(s->context, s->group, &s->kept.sums, s->leftover));
+    for (size_t i = 0; i < p; i++) {
+        for (size_t j = 0; j < i; j++) {
+            s->leftover[i * p + j] = s->leftover[j * p + i] =
+                (s->leftover[i * p + j] + s->leftover[j * p + i]) / 2;
+        }
+    }
+    PRC_TRY(prc_eigen_leading(s->context, (int)p, s->leftover, 1, s->values, weights));
+    for (size_t j = 0; j < p; j++) {
+        weights[j] *= sqrt(s->kept.sums.precisions[j]);
+    }
+    status = refine(s, &s->trial);
+done:
+    return status;
+}
+
+/* The mean gain in deviance that a factor must bring. The first term is what the leading component
+ * of pure noise brings, at Marchenko and Pastur's edge. */
+static double loading_cost(int p, double n)
+{
+    const double root = sqrt(p / n), noise = (root + 2) / (root + 1);
+    return noise * noise + MARGIN + SMALL_TABLE_MARGIN / sqrt(p);
+}
+
+/* In units of the cost. */
+static double mean_gain(const search *s, const model *without, const model *with)
+{
+    double gain = 0;
+    for (size_t j = 0; j < s->p; j++) {
+        const double own = (without->sums.deviances[j] - with->sums.deviances[j]) / s->cost;
+        gain += fmax(fmin(own, MOST_GAIN), -MOST_GAIN) / (double)s->p;
+    }
+    return gain;
+}
+
+static void swap(model *a, model *b)
+{
+    const model held = *a;
+    *a = *b;
+    *b = held;
+}
+
+static double allowance(const search *s)
+{
+    return fmin(ALLOWANCE * (s->kept.sums.count - s->kept.hubs), MOST_ALLOWANCE);
+}
+
+/* Tries, in the new sum's place, the variable that it helps most. */
+static precisio_status try_hub(search *s, bool *hub)
+{
+    const double *without = s->kept.sums.deviances, *with = s->trial.sums.deviances;
+    size_t rival = 0;
+    for (size_t j = 0; j < s->p; j++) {
+        rival = without[j] - with[j] > without[rival] - with[rival] ? j : rival;
+    }
+    extend(s, &s->kept, true, &s->rival)[rival] = 1;
+    const precisio_status status = refine(s, &s->rival);
+    *hub = mean_gain(s, &s->rival, &s->trial) < LEAST_LEAD - allowance(s);
+    return status;
+}
+
+/* Turns the sums to their principal axes, each with mostly positive ties. */
+static precisio_status rotate(const search *s, int count, double *sums, double *weights)
+{
+    precisio_status status;
+    const size_t p = s->p;
+    double *gram = s->leftover, *axes = gram + prc_square(count);
+    orthonormalize(s, count, sums);
+    for (size_t j = 0; j < p; j++) { /* so that the variables' units play no part */
+        const double squares = s->group->scatter[j * p + j];
+        for (size_t k = 0; k < (size_t)count; k++) {
+            s->products[k * p + j] *= squares > 0 ? 1 / sqrt(squares) : 0;
+        }
+    }
+    prc_matrix_gram(count, (int)p, s->products, gram);
+    PRC_TRY(prc_eigen_leading(s->context, count, gram, count, s->values, axes));
+    memset(weights, 0, count * p * sizeof *weights);
+    for (size_t k = 0; k < (size_t)count; k++, axes += count) {
+        double ties = 0;
+        for (size_t e = 0; e < count * p; e++) {
+            ties += axes[e / p] * s->products[e];
+        }
+        for (size_t m = 0; m < (size_t)count; m++) {
+            prc_vector()->axpy(p, ties < 0 ? -axes[m] : axes[m], sums + m * p, weights + k * p);
+        }
+    }
+done:
+    return status;
+}
+
+precisio_status prc_factor_search(prc_context *context, const prc_group *group, bool forced,
+                                  int *count, double *weights)
+{
+    precisio_status status;
+    const size_t p = (size_t)group->p;
+    prc_pool pool = {0};
+    search s = {context,
+                group,
+                p,
+                loading_cost(group->p, group->freedom),
+                .leftover = PRC_NEW(&pool, double, p *p),
+                .products = PRC_NEW(&pool, double, *count *p),
+                .values = PRC_NEW(&pool, double, *count)};
+    model *models[] = {&s.kept, &s.trial, &s.rival};
+    for (size_t m = 0; m < sizeof models / sizeof(model *); m++) {
+        new_model(&pool, p, *count + MOST_HUBS, models[m]);
+    }
+    PRC_TRY(PRC_CHECK(context, &pool));
+    while (s.kept.sums.count - s.kept.hubs < *count && s.kept.hubs < MOST_HUBS) {
+        PRC_TRY(propose(&s));
+        if (!forced && !(mean_gain(&s, &s.kept, &s.trial) > 1 - allowance(&s))) {
+            break;
+        }
+        bool hub = false;
+        PRC_TRY(forced ? PRECISIO_OK : try_hub(&s, &hub));
+        swap(&s.kept, hub ? &s.rival : &s.trial);
+    }
+    *count = s.kept.sums.count - s.kept.hubs;
+    if (*count > 0) {
+        status = rotate(&s, *count, s.kept.sums.weights + s.kept.hubs * p, weights);
+    }
+done:
+    prc_pool_free(&pool);
+    return status;
+}

@@ -158,7 +158,8 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
         }
         take_diagonal(&posteriors[g], &k);
         for (int round = 0; round < ROUNDS; round++) {
-            prc_latent_draw(&(prc_observation){&groups[g], &k, &random, work});
+            prc_latent_draw(
+                &(prc_observation){&groups[g], &k, &random, work, prc_group_is_wide(&groups[g])});
             PRC_TRY(prc_progress(context, 0));
         }
     }

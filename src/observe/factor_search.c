@@ -32,6 +32,10 @@ static const double LEAST_LEAD = 0.35;
  * down to about what dense graphs gain. */
 static const double ALLOWANCE = 0.05, MOST_ALLOWANCE = 0.15;
 
+/* Many strong factors, as in spectra, are mimicked by as many neighbours, and gain little until
+ * nearly all are found. So the search looks further while variance inflations are above this. */
+static const double NEARLY_SINGULAR = 30;
+
 /* The first sums are single variables, the hubs, and the others stand for factors. */
 typedef struct model {
     prc_sums sums;
@@ -43,15 +47,17 @@ typedef struct search {
     const prc_group *group;
     size_t p;
     double cost; /* of a factor's loadings */
-    model kept, trial, rival;
+    /* The latest model has some more sums than the best, which are on probation. */
+    model best, latest, trial, rival;
     double *leftover, *products, *values;
 } search;
 
 static void new_model(prc_pool *pool, size_t p, int most, model *m)
 {
-    *m = (model){{0, PRC_NEW(pool, double, most *p), PRC_NEW(pool, double, most *p),
-                  PRC_NEW(pool, double, p), PRC_NEW(pool, double, p)},
-                 0};
+    *m = (model){.sums = {.weights = PRC_NEW(pool, double, most *p),
+                          .slopes = PRC_NEW(pool, double, most *p),
+                          .precisions = PRC_NEW(pool, double, p),
+                          .deviances = PRC_NEW(pool, double, p)}};
 }
 
 /* Copies a model with one more sum, and returns that one's weights, all zero. */
@@ -110,13 +116,13 @@ done:
     return status;
 }
 
-/* The trial adds the leading direction of the correlations that the kept model leaves. */
+/* The trial adds the leading direction of the correlations that the latest model leaves. */
 static precisio_status propose(search *s)
 {
     precisio_status status;
     const size_t p = s->p;
-    double *weights = extend(s, &s->kept, false, &s->trial);
-    PRC_TRY(prc_neighbours_fit(s->context, s->group, &s->kept.sums, s->leftover));
+    double *weights = extend(s, &s->latest, false, &s->trial);
+    PRC_TRY(prc_neighbours_fit(s->context, s->group, &s->latest.sums, s->leftover));
     for (size_t i = 0; i < p; i++) {
         for (size_t j = 0; j < i; j++) {
             s->leftover[i * p + j] = s->leftover[j * p + i] =
@@ -125,7 +131,7 @@ static precisio_status propose(search *s)
     }
     PRC_TRY(prc_eigen_leading(s->context, (int)p, s->leftover, 1, s->values, weights));
     for (size_t j = 0; j < p; j++) {
-        weights[j] *= sqrt(s->kept.sums.precisions[j]);
+        weights[j] *= sqrt(s->latest.sums.precisions[j]);
     }
     status = refine(s, &s->trial);
 done:
@@ -140,12 +146,13 @@ static double loading_cost(int p, double n)
     return noise * noise + MARGIN + SMALL_TABLE_MARGIN / sqrt(p);
 }
 
-/* In units of the cost. */
-static double mean_gain(const search *s, const model *without, const model *with)
+/* In units of the cost of so many factors. */
+static double mean_gain(const search *s, const model *without, const model *with, int factors)
 {
     double gain = 0;
     for (size_t j = 0; j < s->p; j++) {
-        const double own = (without->sums.deviances[j] - with->sums.deviances[j]) / s->cost;
+        const double own =
+            (without->sums.deviances[j] - with->sums.deviances[j]) / (factors * s->cost);
         gain += fmax(fmin(own, MOST_GAIN), -MOST_GAIN) / (double)s->p;
     }
     return gain;
@@ -158,22 +165,27 @@ static void swap(model *a, model *b)
     *b = held;
 }
 
+static int factors_of(const model *m)
+{
+    return m->sums.count - m->hubs;
+}
+
 static double allowance(const search *s)
 {
-    return fmin(ALLOWANCE * (s->kept.sums.count - s->kept.hubs), MOST_ALLOWANCE);
+    return fmin(ALLOWANCE * factors_of(&s->best), MOST_ALLOWANCE);
 }
 
 /* Tries, in the new sum's place, the variable that it helps most. */
 static precisio_status try_hub(search *s, bool *hub)
 {
-    const double *without = s->kept.sums.deviances, *with = s->trial.sums.deviances;
+    const double *without = s->latest.sums.deviances, *with = s->trial.sums.deviances;
     size_t rival = 0;
     for (size_t j = 0; j < s->p; j++) {
         rival = without[j] - with[j] > without[rival] - with[rival] ? j : rival;
     }
-    extend(s, &s->kept, true, &s->rival)[rival] = 1;
+    extend(s, &s->latest, true, &s->rival)[rival] = 1;
     const precisio_status status = refine(s, &s->rival);
-    *hub = mean_gain(s, &s->rival, &s->trial) < LEAST_LEAD - allowance(s);
+    *hub = mean_gain(s, &s->rival, &s->trial, 1) < LEAST_LEAD - allowance(s);
     return status;
 }
 
@@ -206,6 +218,45 @@ done:
     return status;
 }
 
+static void copy_model(size_t p, const model *from, model *to)
+{
+    to->hubs = from->hubs;
+    to->sums.count = from->sums.count;
+    memcpy(to->sums.weights, from->sums.weights, from->sums.count * p * sizeof(double));
+    memcpy(to->sums.deviances, from->sums.deviances, p * sizeof(double));
+}
+
+/* The geometric mean of the variables' variance inflations. */
+static double inflation(const search *s, const model *m)
+{
+    double sum = 0;
+    for (size_t j = 0; j < s->p; j++) {
+        sum += log(fmax(m->sums.precisions[j] * s->group->scatter[j * s->p + j] / s->group->n, 1));
+    }
+    return exp(sum / (double)s->p);
+}
+
+/* Judges the trial, and says whether the search goes on. */
+static precisio_status advance(search *s, bool forced, bool *goes_on)
+{
+    precisio_status status = PRECISIO_OK;
+    const int added = s->trial.sums.count - s->best.sums.count;
+    const bool singular = inflation(s, &s->trial) > NEARLY_SINGULAR;
+    bool passes = forced || mean_gain(s, &s->best, &s->trial, added) > 1 - allowance(s),
+         hub = false;
+    if (passes && !forced) {
+        PRC_TRY(try_hub(s, &hub));
+    }
+    passes &= !hub || (added == 1 && !singular);
+    swap(&s->latest, passes && hub ? &s->rival : &s->trial);
+    if (passes) {
+        copy_model(s->p, &s->latest, &s->best);
+    }
+    *goes_on = (passes || singular) && s->latest.hubs < MOST_HUBS;
+done:
+    return status;
+}
+
 precisio_status prc_factor_search(prc_context *context, const prc_group *group, bool forced,
                                   int *count, double *weights)
 {
@@ -219,23 +270,19 @@ precisio_status prc_factor_search(prc_context *context, const prc_group *group, 
                 .leftover = PRC_NEW(&pool, double, p *p),
                 .products = PRC_NEW(&pool, double, *count *p),
                 .values = PRC_NEW(&pool, double, *count)};
-    model *models[] = {&s.kept, &s.trial, &s.rival};
+    model *models[] = {&s.best, &s.latest, &s.trial, &s.rival};
     for (size_t m = 0; m < sizeof models / sizeof(model *); m++) {
         new_model(&pool, p, *count + MOST_HUBS, models[m]);
     }
     PRC_TRY(PRC_CHECK(context, &pool));
-    while (s.kept.sums.count - s.kept.hubs < *count && s.kept.hubs < MOST_HUBS) {
+    PRC_TRY(refine(&s, &s.best));
+    for (bool goes_on = true; goes_on && factors_of(&s.latest) < *count;) {
         PRC_TRY(propose(&s));
-        if (!forced && !(mean_gain(&s, &s.kept, &s.trial) > 1 - allowance(&s))) {
-            break;
-        }
-        bool hub = false;
-        PRC_TRY(forced ? PRECISIO_OK : try_hub(&s, &hub));
-        swap(&s.kept, hub ? &s.rival : &s.trial);
+        PRC_TRY(advance(&s, forced, &goes_on));
     }
-    *count = s.kept.sums.count - s.kept.hubs;
+    *count = factors_of(&s.best);
     if (*count > 0) {
-        status = rotate(&s, *count, s.kept.sums.weights + s.kept.hubs * p, weights);
+        status = rotate(&s, *count, s.best.sums.weights + s.best.hubs * p, weights);
     }
 done:
     prc_pool_free(&pool);

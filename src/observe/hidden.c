@@ -10,7 +10,7 @@
 
 /* Unasked, there is at most one factor for so many rows of the smallest group, and as many
  * variables. */
-enum { ROWS_PER_FACTOR = 4, MOST_CHOSEN = 15 };
+enum { ROWS_PER_FACTOR = 3, MOST_CHOSEN = 15 };
 
 /* A factor follows a column that explains this share of its variance, beyond chance, with at least
  * so many rows for each label. */

@@ -102,7 +102,8 @@ void prc_item_predicted(const prc_group *group, int j, double *predicted)
     }
 }
 
-/* Variable by variable, since a joint draw would need a factor of K. */
+/* Variable by variable, since a joint draw would need a factor of K. Such a pass diverges unless K
+ * is definite. Its diagonal then stands in, which leaves the mean under a flat prior as it is. */
 void prc_draw_steps(const prc_observation *observation, double squares, prc_effect_prior prior,
                     const double *effects, double *sums, double *steps)
 {
@@ -112,8 +113,9 @@ void prc_draw_steps(const prc_observation *observation, double squares, prc_effe
         const double precision = !prior.applies || prior.applies[j] ? prior.precision : 0;
         const double mean = prior.centres ? prior.centres[j] : prior.mean;
         const double variance = 1 / (squares * k->diagonal[j] + precision);
-        const double pull =
-            prc_sparse_matrix_dot(k, j, sums, 1) + (effects ? precision * (mean - effects[j]) : 0);
+        const double pull = (observation->indefinite ? k->diagonal[j] * sums[j]
+                                                     : prc_sparse_matrix_dot(k, j, sums, 1)) +
+                            (effects ? precision * (mean - effects[j]) : 0);
         steps[j] = variance * pull + sqrt(variance) * steps[j];
         sums[j] -= squares * steps[j];
     }

@@ -11,7 +11,8 @@ typedef struct prc_observation {
     prc_group *group;
     const prc_sparse_matrix *precision;
     prc_random *random;
-    double *work; /* of prc_latent_work_size */
+    double *work;    /* of prc_latent_work_size */
+    bool indefinite; /* the matrix is only a set of regressions */
 } prc_observation;
 
 /* One way in which rows are observed. Its step leaves the posterior as it is, and keeps the

@@ -88,7 +88,7 @@ static precisio_status settle(pilot *s, prc_group *group)
         if (round > 0) {
             PRC_TRY(prc_neighbours_select(s->context, group, k));
         }
-        prc_latent_draw(&(prc_observation){group, k, &s->random, work});
+        prc_latent_draw(&(prc_observation){group, k, &s->random, work, true});
         before = level;
         level = 0;
         for (int j = 0; j < group->p; j++) {

@@ -194,8 +194,8 @@ static void observe_lane(prc_chain *chain, prc_workspace *work, prc_lane *lane)
     if (prc_latent_is_drawn(&lane->data) && chain->sweep > 0 &&
         chain->sweep % prc_latent_interval(&lane->data) == 0) {
         prc_sparse_matrix_load(&work->sparse, &chain->layout, lane->precision);
-        prc_latent_draw(
-            &(prc_observation){&lane->data, &work->sparse, &chain->random, work->observing});
+        prc_latent_draw(&(prc_observation){&lane->data, &work->sparse, &chain->random,
+                                           work->observing, chain->indefinite});
     }
 }
 

@@ -51,5 +51,6 @@ prc_observation latent_observation(prc_group *group, const double *precision, ui
     prc_random_seed(random, seed);
     assert_true(prc_sparse_matrix_new(&pool, group->p, prc_square(group->p), sparse));
     prc_sparse_matrix_load(sparse, &(prc_layout){.p = group->p}, precision);
-    return (prc_observation){group, sparse, random, NEW(double, prc_latent_work_size(group))};
+    return (prc_observation){group, sparse, random, NEW(double, prc_latent_work_size(group)),
+                             false};
 }

@@ -45,8 +45,10 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
 {
     precisio_status status;
-    prc_observing observing = {
-        .admit = prc_admit_fit, .inspect = prc_analysis_measure_model, .user = analysis};
+    prc_observing observing = {.admit = prc_admit_fit,
+                               .inspect = prc_analysis_measure_model,
+                               .user = analysis,
+                               .ridge = analysis->ridge};
     if (!analysis->input) {
         return PRC_REFUSE(analysis->context, "no table was given");
     }
@@ -96,6 +98,8 @@ prc_fit_request prc_analysis_request(const prc_analysis *analysis)
                      .draws = settings->draws,
                      .save_draws = settings->save_draws,
                      .strict = !networks || prc_settings_want_estimate(settings),
+                     .quits = analysis->dataset.nearly_singular &&
+                              settings->prior == PRC_MODEL_MIXTURE && !settings->exact,
                      .future_n = fmax((double)settings->future_n, 0)},
         .seed = (uint64_t)settings->seed,
         .fdr = networks ? settings->fdr : NAN};

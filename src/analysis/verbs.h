@@ -16,6 +16,7 @@ typedef struct prc_analysis {
     const prc_settings *settings;
     const precisio_value *input;
     precisio_value *result; /* comes with a summary that has all but the verb's own figures */
+    bool ridge; /* this is the second attempt, after chains quit on a nearly singular table */
     prc_dataset dataset;
     prc_fit_request request;
     prc_fit fit;

@@ -32,6 +32,7 @@ typedef struct prc_dataset {
     int subjects;
     int level;
     bool series;
+    bool nearly_singular;  /* and a ridge would change that */
     bool wide;             /* its groups list candidate pairs */
     const char **followed; /* for each hidden factor, the label column that it follows, or NULL */
 } prc_dataset;
@@ -61,6 +62,7 @@ typedef struct prc_observing {
                                const prc_dataset *dataset);
     void *user;
     bool exact; /* however wide the table, keep all its pairs */
+    bool ridge; /* treat the variables that the others all but determine as noisy */
 } prc_observing;
 
 /* Whether a table of this size is fitted as docs/wide.md says, unless it must be exact. */

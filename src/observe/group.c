@@ -27,6 +27,9 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         BIND(scatter, prc_square(group->p));
     }
     BIND(scale, p);
+    if (group->ridge) {
+        BIND(ridge, p);
+    }
     if (group->unseen) {
         BIND(unseen, listed > 0 ? listed : prc_square(group->p));
     }
@@ -56,6 +59,9 @@ void prc_group_rescatter(prc_group *group)
 {
     if (group->scatter) {
         prc_matrix_gram(group->p, group->rows, group->latent.residuals, group->scatter);
+    }
+    for (size_t j = 0; group->scatter && group->ridge && j < (size_t)group->p; j++) {
+        group->scatter[j * (group->p + 1)] += group->ridge[j];
     }
 }
 

@@ -83,6 +83,7 @@ typedef struct prc_group {
     /* A wide group lists its candidate pairs. It has no scatter matrix, and always its residuals.
      * Any other may leave this zero. */
     prc_layout layout;
+    double *ridge; /* NULL, or what `scatter` has on its diagonal beyond X'X */
 } prc_group;
 
 /* Points the group's arrays into an arena, by its sizes alone, and fills them from `source` unless

@@ -219,7 +219,8 @@ static precisio_status find_candidates(prc_context *context, prc_pool *pool, prc
     return status;
 }
 
-/* Weights come before factors, since one far row would pass for a factor. */
+/* Weights come before factors, since one far row would pass for a factor. They would grow until a
+ * ridge counted for nothing. */
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset)
 {
@@ -231,8 +232,11 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     prc_sparse_matrix_new(&s.pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &s.regressions);
     PRC_TRY(open_groups(s.context, pool, dataset));
     PRC_TRY(settle_all(&s, dataset));
-    if (forced || (observing->tails == PRC_TAILS_AUTO && !items)) {
+    if (forced || (observing->tails == PRC_TAILS_AUTO && !items && !observing->ridge)) {
         PRC_TRY(choose_tails(&s, forced, dataset));
+    }
+    if (!dataset->wide) {
+        PRC_TRY(prc_ridge_consider(s.context, pool, observing->ridge, dataset));
     }
     if (observing->hidden > 0 ||
         (observing->hidden == PRC_HIDDEN_AUTO && p >= FEWEST_FOR_HIDDEN && !items)) {

@@ -71,6 +71,11 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_da
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset);
 
+/* Finds whether the groups are nearly singular or, with `add`, gives them a ridge. They must not be
+ * wide. */
+precisio_status prc_ridge_consider(prc_context *context, prc_pool *pool, bool add,
+                                   prc_dataset *dataset);
+
 /* The dataset itself or, of a large one, evenly spaced variables with their scatter matrices. */
 void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt);
 

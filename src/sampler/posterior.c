@@ -10,9 +10,9 @@
 enum { SAVED_BY_DEFAULT = 512 };
 
 /* A chain's cap is the draws that take about a minute, within these. A sweep's work grows about as
- * p^2 (p + SCAN_WORK) for each group. */
+ * p^2 (p + SCAN_WORK) for each group, and CELL_WORK for each cell that is drawn. */
 enum { LEAST_CAP = 4096, MOST_DRAWS = 65536 };
-static const double CAP_WORK = 3e11, SCAN_WORK = 300;
+static const double CAP_WORK = 3e11, SCAN_WORK = 300, CELL_WORK = 50;
 
 /* Where sweeps are cheap, the first round is longer than the tests would ask, for the sake of the
  * intervals' ends: it does this much work, within these draws. */
@@ -41,7 +41,10 @@ typedef struct run {
 static int64_t affordable_draws(const prc_target *target, double work, double least, double most)
 {
     const double p = target->groups->p;
-    const double sweep = p * p * (p + SCAN_WORK) * target->group_count;
+    double sweep = 0;
+    for (const prc_group *g = target->groups; g < target->groups + target->group_count; g++) {
+        sweep += p * p * (p + SCAN_WORK) + CELL_WORK * (double)g->latent.cells.count;
+    }
     return (int64_t)fmin(most, fmax(least, work / sweep));
 }
 
@@ -126,6 +129,10 @@ static precisio_status extend_warmup(run *r, int *stuck, bool *extended)
     }
     if (*stuck < STUCK_ROUNDS) {
         *stuck = apart ? *stuck + 1 : 0;
+        if (*stuck == STUCK_ROUNDS && r->schedule->quits) {
+            r->context->quit = true;
+            return PRC_FAIL(r->context, "the chains are stuck apart");
+        }
         if (*stuck == STUCK_ROUNDS) {
             regroup(r);
             PRC_TRY(advance(r, r->horizon += r->posteriors->draws));

@@ -53,6 +53,7 @@ typedef struct prc_schedule {
     int64_t warmup, draws; /* negative to choose them as the chains run */
     bool save_draws;
     bool strict;     /* more than the network is reported, so the fit and every edge must mix too */
+    bool quits;      /* if the chains are stuck, fail at once, and set the context's `quit` */
     double future_n; /* rows of the future sample in the actual fit; 0 for infinitely many */
 } prc_schedule;
 

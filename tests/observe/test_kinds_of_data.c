@@ -164,6 +164,64 @@ TEST(batches_become_factors_that_follow_their_label)
     assert_int_equal(number(network(table, "prior=horseshoe"), "summary/hidden"), 0);
 }
 
+/* The chains' own principal components are as large as these factors'. */
+TEST(weak_factors_are_found_beside_a_strong_network)
+{
+    enum { ROWS = 600, P = 40, FACTORS = 3 };
+    precisio_value *table = chains(ROWS, P);
+    for (int f = 0; f < FACTORS; f++) {
+        double loadings[P];
+        prc_random_normals(&stream, P, loadings);
+        for (int i = 0; i < ROWS; i++) {
+            const double score = 0.22 * normal();
+            for (int j = 0; j < P; j++) {
+                table_column(table, j)[i] += score * loadings[j];
+            }
+        }
+    }
+    const precisio_value *result = network(table, "");
+    assert_int_equal(number(result, "summary/hidden"), FACTORS);
+    assert_chains(result, P);
+}
+
+/* Overlapping peaks of random heights, with a trace of independent noise. */
+static precisio_value *spectra(int rows, int p, int peaks)
+{
+    precisio_value *table = noise(rows, p);
+    for (int i = 0; i < rows; i++) {
+        for (int j = 0; j < p; j++) {
+            table_column(table, j)[i] *= 0.01;
+        }
+        for (int peak = 0; peak < peaks; peak++) {
+            const double height = normal();
+            for (int j = 0; j < p; j++) {
+                const double distance = (double)j / p * peaks - peak - 0.5;
+                table_column(table, j)[i] += height * exp(-distance * distance);
+            }
+        }
+    }
+    return table;
+}
+
+TEST(spectra_are_their_peaks_and_no_network)
+{
+    const precisio_value *result = test_run("network", spectra(90, 36, 6), "no-checks=true");
+    assert_true(number(result, "summary/converged"));
+    assert_between(number(result, "summary/hidden"), 6, 8);
+    assert_between(number(result, "summary/edges"), 0, 1);
+}
+
+TEST(chains_that_are_stuck_on_spectra_begin_again_with_noise)
+{
+    enum { P = 20 };
+    const precisio_value *result = test_run("network", spectra(90, P, 5), "no-checks=true");
+    assert_true(number(result, "summary/converged"));
+    assert_true(says(result, "nearly singular"));
+    for (int j = 1; j < P; j++) {
+        assert_between(test_at(result, "network")->numbers[j * P + j - 1], 0.1, 0.9);
+    }
+}
+
 TEST(a_hub_is_no_hidden_factor)
 {
     enum { ROWS = 120, P = 40 };
@@ -363,6 +421,9 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(independent_taxa_at_uneven_depth_have_no_edge),
           CASE(two_compositions_keep_their_chains_and_gain_none),
           CASE(batches_become_factors_that_follow_their_label), CASE(a_hub_is_no_hidden_factor),
+          CASE(weak_factors_are_found_beside_a_strong_network),
+          CASE(spectra_are_their_peaks_and_no_network),
+          CASE(chains_that_are_stuck_on_spectra_begin_again_with_noise),
           CASE(noise_with_heavy_tails_has_no_edge),
           CASE(subjects_are_found_and_their_means_removed),
           CASE(items_asked_twice_give_the_network_within_subjects),

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -21,8 +22,9 @@ struct team {
     prc_task task;
     void *shared;
     int count;
+    const int *after;
     double from, to;
-    atomic_int next;
+    atomic_int next, ended;
     atomic_llong ticks;
     atomic_int status; /* of the first failure */
     precisio_error error;
@@ -78,13 +80,18 @@ static void *work(void *argument)
         if (index >= team->count) {
             break;
         }
-        precisio_error error = {""};
+        while (team->after && atomic_load(&team->ended) < team->after[index]) {
+            sched_yield(); /* a phase is too short to sleep through */
+        }
+        precisio_error error;
+        error.message[0] = '\0';
         prc_context context = {.error = &error, .threads = 1, .worker = worker};
         worker->ticks = 0;
         const precisio_status status = team->task(&context, team->shared, index);
         if (status != PRECISIO_OK) {
             stop(team, status, &error);
         }
+        atomic_fetch_add(&team->ended, 1);
         prc_worker_progress(worker, 1);
     }
     pthread_mutex_lock(&team->lock);
@@ -142,13 +149,14 @@ static bool start(struct prc_worker *worker)
     return started;
 }
 
-precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
-                             double from, double to)
+precisio_status prc_parallel_phases(prc_context *context, int count, const int *after,
+                                    prc_task task, void *shared, double from, double to)
 {
     struct team team = {.caller = context,
                         .task = task,
                         .shared = shared,
                         .count = count,
+                        .after = after,
                         .from = from,
                         .to = to,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -185,4 +193,10 @@ precisio_status prc_parallel(prc_context *context, int count, prc_task task, voi
         *context->error = team.error;
     }
     return status;
+}
+
+precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
+                             double from, double to)
+{
+    return prc_parallel_phases(context, count, NULL, task, shared, from, to);
 }

@@ -12,6 +12,10 @@ typedef precisio_status (*prc_task)(prc_context *context, void *shared, int inde
 precisio_status prc_parallel(prc_context *context, int count, prc_task task, void *shared,
                              double from, double to);
 
+/* The same in phases: task k begins only when the first `after[k]` have ended. */
+precisio_status prc_parallel_phases(prc_context *context, int count, const int *after,
+                                    prc_task task, void *shared, double from, double to);
+
 /* Whether so many threads leave room for a job of these bytes. */
 bool prc_threads_fit(int threads, double bytes);
 

@@ -43,11 +43,12 @@ double *prc_latent_vector(const prc_observation *observation, int index)
 }
 
 /* A wide table's K need not be definite, so effects that move many variables at once would drift
- * into its edges. They stay as the pilot left them. */
+ * into its edges; and so many variables leave little doubt of a row's weight. All but the cells
+ * stay as the pilot left them. */
 static bool is_held(const prc_observer *observer, const prc_group *group)
 {
     return prc_group_is_wide(group) && group->latent.factors.pinned &&
-           (observer == &prc_factors_observer || observer == &prc_predictors_observer);
+           observer != &prc_cells_observer && observer != &prc_counts_observer;
 }
 
 void prc_latent_draw(const prc_observation *observation)

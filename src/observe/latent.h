@@ -31,8 +31,7 @@ bool prc_latent_needed(const prc_latent *latent);
 /* A wide group holds residuals even if it has nothing to draw. */
 static inline bool prc_latent_is_drawn(const prc_group *group)
 {
-    return prc_group_is_wide(group) ? prc_latent_needed(&group->latent)
-                                    : prc_group_has_latent(group);
+    return prc_group_is_wide(group) ? group->latent.cells.count > 0 : prc_group_has_latent(group);
 }
 
 /* In doubles. */

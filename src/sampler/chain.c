@@ -148,7 +148,7 @@ void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_
     }
 }
 
-precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j)
+static precisio_status heed(prc_context *context, const prc_workspace *work, int j)
 {
     const int interval = 256;
     return (j + 1) % interval == 0 ? prc_progress(context, work->fraction + j * work->column_share)
@@ -164,7 +164,7 @@ precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, p
     prc_chain_tally_signs(lane, work, &row, positive, negative);
     const double gamma = prc_random_gamma(&chain->random, lane->data.n / 2 + 1) * 2 / a;
     prc_column_close(&work->columns[group], lane->precision, gamma);
-    return prc_chain_heed(context, work, row.j);
+    return heed(context, work, row.j);
 }
 
 static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_workspace *work,
@@ -258,11 +258,13 @@ done:
 typedef struct batch {
     const prc_program *program;
     prc_chain *const *chains;
+    int threads; /* for each */
 } batch;
 
 static precisio_status resume_task(prc_context *context, void *shared, int index)
 {
     const batch *all = shared;
+    context->threads = all->threads;
     return prc_chain_resume(context, all->program, all->chains[index]);
 }
 
@@ -298,7 +300,9 @@ precisio_status prc_chains_run(prc_context *context, const prc_program *program,
         status = send_away(context, count, chains);
         status = status == PRECISIO_OK ? prc_progress(context, to) : status;
     } else {
-        status = prc_parallel(context, count, resume_task, &(batch){program, chains}, from, to);
+        const int each = context->threads > count ? context->threads / count : 1;
+        status =
+            prc_parallel(context, count, resume_task, &(batch){program, chains, each}, from, to);
     }
     context->sampling_seconds += prc_seconds() - start;
     return status;

@@ -120,8 +120,6 @@ precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_wo
 /* Adds the sign probabilities of a column's entries to the lane's tally, if this sweep counts. */
 void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row,
                            const double *positive, const double *negative);
-/* After column j: at large p, checks for an interrupt now and then. */
-precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j);
 
 /* Ends the open column of a lane, whose conditional has a = S_jj + the diagonal's rate:
  * tallies its entries' sign probabilities, draws gamma, and at large p checks for an interrupt. */

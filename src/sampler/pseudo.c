@@ -14,17 +14,32 @@ static const double MOST_INFLATION = 3;
  */
 static const double WIDENING = 1.1;
 
-void prc_pseudo_bind(prc_pseudo *pseudo, const prc_group *data, prc_arena *arena)
+/* A longer row's products are not kept, so that memory grows only with the candidates. */
+enum { LONGEST_KEPT = 32 };
+
+static size_t kept_products(const prc_layout *layout, int j)
 {
-    pseudo->errors = PRC_TAKE(arena, double, (size_t)data->rows * data->p);
-    pseudo->squares = PRC_TAKE(arena, double, data->p);
-    pseudo->power = PRC_TAKE(arena, double, data->p);
-    pseudo->ridge = PRC_TAKE(arena, double, data->layout.longest);
+    const size_t count = layout->first[j + 1] - layout->first[j];
+    return count <= LONGEST_KEPT ? count * (count - 1) : 0;
 }
 
-static double *errors_of(const prc_pseudo *pseudo, int j)
+void prc_regressions_bind(prc_regressions *all, const prc_group *data, prc_arena *arena)
 {
-    return pseudo->errors + (size_t)j * pseudo->lane->data.rows;
+    size_t products = 0;
+    for (int j = 0; j < data->p; j++) {
+        products += kept_products(&data->layout, j);
+    }
+    all->errors = PRC_TAKE(arena, double, (size_t)data->rows * data->p);
+    all->squares = PRC_TAKE(arena, double, data->p);
+    all->power = PRC_TAKE(arena, double, data->p);
+    all->products = PRC_TAKE(arena, double, products);
+    all->first = PRC_TAKE(arena, size_t, data->p + 1);
+    all->known = PRC_TAKE(arena, bool, data->layout.listed);
+}
+
+static double *errors_of(const prc_regressions *all, int j)
+{
+    return all->errors + (size_t)j * all->lane->data.rows;
 }
 
 static double diagonal_of(const prc_lane *lane, int j)
@@ -32,57 +47,88 @@ static double diagonal_of(const prc_lane *lane, int j)
     return lane->precision[prc_layout_diagonal(&lane->data.layout, j)];
 }
 
-void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, const double *units,
-                     prc_sparse_matrix *sparse)
+void prc_regressions_load(prc_regressions *all, prc_lane *lane, const double *units, bool fresh,
+                          prc_sparse_matrix *sparse)
 {
     const prc_group *data = &lane->data;
-    pseudo->lane = lane;
+    all->lane = lane;
+    if (!fresh) {
+        return;
+    }
+    memset(all->known, 0, data->layout.listed * sizeof *all->known);
     prc_sparse_matrix_load(sparse, &data->layout, lane->precision);
     for (int j = 0; j < data->p; j++) {
-        prc_sparse_matrix_combine(sparse, j, data->rows, data->latent.residuals,
-                                  errors_of(pseudo, j));
-        pseudo->squares[j] = prc_group_squares(data, j);
+        prc_sparse_matrix_combine(sparse, j, data->rows, data->latent.residuals, errors_of(all, j));
+        all->squares[j] = prc_group_squares(data, j);
         const double inflation =
-            fmin(fmax(units[j] * units[j] * pseudo->squares[j] / data->n, 1), MOST_INFLATION);
-        pseudo->power[j] = inflation / (1 + inflation);
+            fmin(fmax(units[j] * units[j] * all->squares[j] / data->n, 1), MOST_INFLATION);
+        all->power[j] = inflation / (1 + inflation);
+        all->first[j + 1] = all->first[j] + kept_products(&data->layout, j);
+    }
+}
+
+/* The products of the row's variable k with all but its first. `spare` may be where they are put.
+ */
+static const double *products_of(const prc_regressions *all, const prc_row *row, int k,
+                                 double *spare)
+{
+    const prc_group *data = &all->lane->data;
+    const bool kept = row->count <= LONGEST_KEPT;
+    double *products =
+        kept ? all->products + all->first[row->j] + (size_t)k * (row->count - 1) : spare;
+    if (!all->known[row->first + k]) {
+        prc_vector()->dots((size_t)data->rows, prc_group_residuals(data, row->others[k]),
+                           data->latent.residuals, row->count - 1, row->others + 1, products);
+        all->known[row->first + k] = kept;
+    }
+    return products;
+}
+
+/* A sweep waits mostly on memory, and these arrive while the first products are taken. */
+static void prefetch(const prc_regressions *all, const prc_row *row)
+{
+    const size_t line = 64 / sizeof(double);
+    for (size_t e = all->first[row->j]; e < all->first[row->j + 1]; e += line) {
+        __builtin_prefetch(all->products + e);
+    }
+    for (int k = 1; k < row->count; k++) {
+        __builtin_prefetch(all->lane->precision + all->lane->data.layout.first[row->others[k]]);
     }
 }
 
 void prc_pseudo_open(prc_pseudo *pseudo, const prc_row *row, prc_column *column, double *scatter)
 {
-    const prc_vector_kernels *vector = prc_vector();
-    const prc_lane *lane = pseudo->lane;
+    const prc_regressions *all = pseudo->all;
+    const prc_lane *lane = all->lane;
     const size_t rows = (size_t)lane->data.rows, padded = (size_t)prc_padded(row->count);
     const double *x = prc_group_residuals(&lane->data, row->j), *old = lane->precision + row->first;
-    const double power = pseudo->power[row->j], own = power / old[0],
-                 squares = pseudo->squares[row->j];
+    const double power = all->power[row->j], own = power / old[0], squares = all->squares[row->j];
     pseudo->row = *row;
+    prefetch(all, row);
     double *vectors[] = {column->beta, column->z, column->diagonal, scatter};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         memset(vectors[v], 0, padded * sizeof(double));
     }
     column->j = 0;
-    vector->dots(rows, x, lane->data.latent.residuals, row->count - 1, row->others + 1,
-                 scatter + 1);
-    vector->dots(rows, x, pseudo->errors, row->count - 1, row->others + 1, column->diagonal + 1);
+    const double *products = products_of(all, row, 0, scatter + 1);
+    prc_vector()->dots(rows, x, all->errors, row->count - 1, row->others + 1, column->diagonal + 1);
     for (int k = 1; k < row->count; k++) {
-        const double other = pseudo->power[row->others[k]] / diagonal_of(lane, row->others[k]);
-        scatter[k] = power * scatter[k] + other * (column->diagonal[k] - old[k] * squares);
+        const double other = all->power[row->others[k]] / diagonal_of(lane, row->others[k]);
+        scatter[k] = power * products[k - 1] + other * (column->diagonal[k] - old[k] * squares);
         pseudo->ridge[k] = other * squares;
-        column->diagonal[k] = own * pseudo->squares[row->others[k]] + pseudo->ridge[k];
+        column->diagonal[k] = own * all->squares[row->others[k]] + pseudo->ridge[k];
     }
 }
 
 void prc_pseudo_row(const prc_pseudo *pseudo, int k, double *row)
 {
-    const prc_group *data = &pseudo->lane->data;
+    const prc_regressions *all = pseudo->all;
     const prc_row *open = &pseudo->row;
-    const double own = pseudo->power[open->j] / diagonal_of(pseudo->lane, open->j);
+    const double own = all->power[open->j] / diagonal_of(all->lane, open->j);
     memset(row, 0, (size_t)prc_padded(open->count) * sizeof *row);
-    prc_vector()->dots((size_t)data->rows, prc_group_residuals(data, open->others[k]),
-                       data->latent.residuals, open->count - 1, open->others + 1, row + 1);
+    const double *products = products_of(all, open, k, row + 1);
     for (int l = 1; l < open->count; l++) {
-        row[l] *= own;
+        row[l] = own * products[l - 1];
     }
     row[k] += pseudo->ridge[k];
 }
@@ -102,25 +148,26 @@ static double draw_diagonal(double now, double shape, double a, double b, prc_ra
 void prc_pseudo_close(prc_pseudo *pseudo, const double *beta, double rate, prc_random *random)
 {
     const prc_vector_kernels *vector = prc_vector();
-    const prc_group *data = &pseudo->lane->data;
+    const prc_regressions *all = pseudo->all;
+    const prc_group *data = &all->lane->data;
     const prc_row *row = &pseudo->row;
     const size_t rows = (size_t)data->rows;
     const double *x = prc_group_residuals(data, row->j);
-    double *precision = pseudo->lane->precision, *errors = errors_of(pseudo, row->j);
+    double *precision = all->lane->precision, *errors = errors_of(all, row->j);
     memset(errors, 0, rows * sizeof *errors);
     for (int k = 1; k < row->count; k++) {
         double *entry = precision + row->first + k;
         if (beta[k] != *entry) {
-            vector->axpy(rows, beta[k] - *entry, x, errors_of(pseudo, row->others[k]));
+            vector->axpy(rows, beta[k] - *entry, x, errors_of(all, row->others[k]));
             *entry = precision[prc_layout_twin(&data->layout, row, k)] = beta[k];
         }
         if (beta[k] != 0) {
             vector->axpy(rows, beta[k], prc_group_residuals(data, row->others[k]), errors);
         }
     }
-    const double power = pseudo->power[row->j];
+    const double power = all->power[row->j];
     precision[row->first] = draw_diagonal(precision[row->first], power * data->n / 2 + 1,
-                                          power * pseudo->squares[row->j] + rate,
+                                          power * all->squares[row->j] + rate,
                                           power * vector->dot(rows, errors, errors), random);
     vector->axpy(rows, precision[row->first], x, errors);
 }

@@ -10,19 +10,29 @@
 
 #include "sampler/chain.h"
 
-typedef struct prc_pseudo {
+/* What the columns of a lane share. */
+typedef struct prc_regressions {
     prc_lane *lane;
-    prc_row row;     /* the open column */
     double *errors;  /* the residuals times each column of K */
     double *squares; /* of each variable's residuals */
     double *power;   /* of each regression */
-    double *ridge;   /* what the other regressions add to the diagonal of Q */
-} prc_pseudo;
+    /* The products among a short row's variables, kept while the residuals stay as they are. */
+    double *products;
+    size_t *first; /* of each row's */
+    bool *known;   /* for each slot: its products are there */
+} prc_regressions;
 
-void prc_pseudo_bind(prc_pseudo *pseudo, const prc_group *data, prc_arena *arena);
-/* At the start of a sweep. */
-void prc_pseudo_load(prc_pseudo *pseudo, prc_lane *lane, const double *units,
-                     prc_sparse_matrix *sparse);
+void prc_regressions_bind(prc_regressions *all, const prc_group *data, prc_arena *arena);
+/* At the start of a sweep. Unless `fresh`, the residuals and K are as the last one left them. */
+void prc_regressions_load(prc_regressions *all, prc_lane *lane, const double *units, bool fresh,
+                          prc_sparse_matrix *sparse);
+
+/* An open column. It touches only what belongs to the variables of its row. */
+typedef struct prc_pseudo {
+    const prc_regressions *all;
+    prc_row row;
+    double *ridge; /* what the other regressions add to the diagonal of Q, for each entry */
+} prc_pseudo;
 
 /* Writes the diagonal of Q, zeros for beta and z, and minus the linear term of beta's likelihood.
  */

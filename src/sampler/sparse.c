@@ -1,11 +1,15 @@
 #include "sampler/sparse.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/matrix.h"
+#include "base/threads.h"
 #include "base/vector.h"
+#include "observe/latent.h"
 #include "sampler/pair.h"
+#include "sampler/phases.h"
 #include "sampler/pseudo.h"
 
 /* In a dense graph a column is cut into ranges with about this many neighbours each, which keeps
@@ -56,21 +60,19 @@ typedef struct scan {
     int group; /* whose pairs are being stepped */
 } scan;
 
-static void bind_side(side *own, const prc_group *data, int p, prc_arena *arena)
+static void bind_side(side *own, int p, prc_arena *arena)
 {
     const size_t stride = (size_t)prc_padded(p);
     double **vectors[] = {&own->scatter,         &own->seen,        &own->listed_units,
                           &own->prior_precision, &own->prior_shift, &own->pivots,
-                          &own->targets,         &own->positive,    &own->negative};
+                          &own->targets,         &own->positive,    &own->negative,
+                          &own->pseudo.ridge};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         *vectors[v] = PRC_TAKE(arena, double, stride);
     }
     own->active = PRC_TAKE(arena, int, p);
     own->rows = PRC_TAKE(arena, double, p *stride);
     own->swept = PRC_TAKE(arena, double, p *stride);
-    if (prc_group_is_wide(data)) {
-        prc_pseudo_bind(&own->pseudo, data, arena);
-    }
 }
 
 static void bind_scan(scan *s, const prc_chain *chain, prc_arena *arena)
@@ -82,15 +84,8 @@ static void bind_scan(scan *s, const prc_chain *chain, prc_arena *arena)
     }
     s->sides = PRC_TAKE(arena, side, s->groups);
     for (int g = 0; g < s->groups; g++) {
-        bind_side(s->sides ? &s->sides[g] : &(side){0}, &chain->lanes[g].data, longest, arena);
+        bind_side(s->sides ? &s->sides[g] : &(side){0}, longest, arena);
     }
-}
-
-size_t prc_sparse_work_size(const prc_chain *chain)
-{
-    prc_arena arena = {0};
-    bind_scan(&(scan){.groups = chain->groups}, chain, &arena);
-    return arena.used;
 }
 
 static int label_of(const scan *s, int group, int i)
@@ -262,7 +257,7 @@ static precisio_status close_side(prc_context *context, prc_chain *chain, prc_wo
     }
     prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
     prc_pseudo_close(&own->pseudo, own->column->beta, rate_of(s, g), s->random);
-    return prc_chain_heed(context, work, s->row.j);
+    return PRECISIO_OK;
 }
 
 /* The ranges may depend on the rest of the graph, which this step leaves alone. A list of
@@ -346,10 +341,59 @@ static void pair_changed(void *user, int i, int j, double value)
     s->edges += prc_labelling_set(&s->prior->labelling, &s->row, i, labels);
 }
 
-static void start_scan(scan *s, prc_chain *chain, prc_workspace *work)
+/* The scans of a sweep: one or, for a wide table, one for each piece of a phase. */
+typedef struct crew {
+    prc_chain *chain;
+    prc_workspace pass;
+    int size, round;
+    scan scans[PRC_PIECES];
+    /* The rest is for a wide table. */
+    prc_column *columns; /* for each scan and group */
+    prc_random randoms[PRC_PIECES];
+    prc_regressions regressions[PRECISIO_MAX_GROUPS];
+    prc_phases phases;
+    int *order;
+    uint64_t *planning;
+    int edges;                     /* before the round */
+    atomic_int gained[PRC_PHASES]; /* since */
+} crew;
+
+static void bind_crew(crew *c, const prc_chain *chain, prc_arena *arena)
 {
-    const prc_slab *slab = s->prior->slab;
-    bind_scan(s, chain, &(prc_arena){work->own, 0});
+    const bool wide = chain->layout.listed > 0;
+    c->size = wide ? PRC_PIECES : 1;
+    for (scan *s = c->scans; s < c->scans + c->size; s++) {
+        *s = (scan){.p = chain->p, .groups = chain->groups};
+        bind_scan(s, chain, arena);
+    }
+    if (!wide) {
+        return;
+    }
+    c->columns = PRC_TAKE(arena, prc_column, c->size * chain->groups);
+    for (int k = 0; k < c->size * chain->groups; k++) {
+        prc_column_bind(c->columns ? &c->columns[k] : &(prc_column){0}, chain->layout.longest,
+                        arena);
+    }
+    for (int g = 0; g < chain->groups; g++) {
+        prc_regressions_bind(&c->regressions[g], &chain->lanes[g].data, arena);
+    }
+    c->order = PRC_TAKE(arena, int, chain->p);
+    c->planning = PRC_TAKE(arena, uint64_t, 2 * chain->p);
+}
+
+size_t prc_sparse_work_size(const prc_chain *chain)
+{
+    prc_arena arena = {0};
+    prc_arena_take(&arena, 1, sizeof(crew));
+    bind_crew(&(crew){0}, chain, &arena);
+    return arena.used;
+}
+
+static void start_scan(scan *s, const prc_sparse *prior, prc_random *random, prc_column *columns)
+{
+    const prc_slab *slab = prior->slab;
+    s->prior = prior;
+    s->random = random;
     for (int c = 0; c < slab->count; c++) {
         const double z = slab->mean[c] / slab->sd[c];
         s->slab_precision[c] = 1 / (slab->sd[c] * slab->sd[c]);
@@ -358,41 +402,116 @@ static void start_scan(scan *s, prc_chain *chain, prc_workspace *work)
     }
     s->separate = slab->separate / (1 - pow(PRC_LACKING, s->groups));
     for (int g = 0; g < s->groups; g++) {
-        s->sides[g].column = &work->columns[g];
-        s->sides[g].units = s->prior->unit + g * prc_padded(s->p);
-        if (chain->layout.listed) {
-            prc_pseudo_load(&s->sides[g].pseudo, &chain->lanes[g], s->sides[g].units,
-                            &work->sparse);
+        s->sides[g].column = &columns[g];
+        s->sides[g].units = prior->unit + g * prc_padded(s->p);
+    }
+}
+
+static void start_wide(crew *c, prc_workspace *work, const prc_sparse *prior)
+{
+    prc_chain *chain = c->chain;
+    const uint64_t seed = (uint64_t)ldexp(prc_random_uniform(&chain->random), 63);
+    if (c->phases.count == 0) {
+        prc_phases_plan(&chain->layout, c->planning, c->order, &c->phases);
+    }
+    for (int k = 0; k < c->size; k++) {
+        prc_random_seed(&c->randoms[k], prc_seed_branch(seed, (uint64_t)k));
+        start_scan(&c->scans[k], prior, &c->randoms[k], c->columns + k * chain->groups);
+        for (int g = 0; g < chain->groups; g++) {
+            c->scans[k].sides[g].pseudo.all = &c->regressions[g];
         }
     }
-    for (int j = 0; j < s->p; j++) {
-        s->edges += s->prior->labelling.degree[j];
+    for (int g = 0; g < chain->groups; g++) {
+        prc_lane *lane = &chain->lanes[g];
+        prc_regressions_load(&c->regressions[g], lane, c->scans->sides[g].units,
+                             work->stale || prc_latent_is_drawn(&lane->data), &work->sparse);
     }
-    s->edges /= 2;
+}
+
+static bool is_due(const prc_sparse *prior, int round, int j)
+{
+    return round <= (prior->extra_visits ? prior->extra_visits[j] : 0);
+}
+
+/* The prior's count of edges leaves out what the other pieces of the phase change. */
+static precisio_status visit_piece(prc_context *context, void *shared, int index)
+{
+    precisio_status status = PRECISIO_OK;
+    crew *c = shared;
+    const prc_piece *piece = &c->phases.pieces[index];
+    scan *s = &c->scans[piece->place];
+    int before = c->edges;
+    for (int phase = 0; phase < piece->phase; phase++) {
+        before += atomic_load(&c->gained[phase]);
+    }
+    s->edges = before;
+    s->signs = c->pass.tallying;
+    for (int k = piece->first; k < piece->end && status == PRECISIO_OK; k++) {
+        if (is_due(s->prior, c->round, c->order[k])) {
+            status = visit_column(context, c->chain, &c->pass, s, c->order[k]);
+        }
+    }
+    atomic_fetch_add(&c->gained[piece->phase], s->edges - before);
+    return status;
+}
+
+static precisio_status visit_columns(prc_context *context, crew *c)
+{
+    precisio_status status = PRECISIO_OK;
+    scan *s = c->scans;
+    c->edges = 0;
+    for (int j = 0; j < s->p; j++) {
+        c->edges += s->prior->labelling.degree[j];
+    }
+    s->edges = c->edges /= 2;
+    s->signs = c->pass.tallying;
+    if (c->size > 1) {
+        for (int phase = 0; phase < PRC_PHASES; phase++) {
+            atomic_store(&c->gained[phase], 0);
+        }
+        return prc_parallel_phases(context, c->phases.count, c->phases.after, visit_piece, c,
+                                   c->pass.fraction, c->pass.fraction);
+    }
+    for (int j = 0; j < s->p && status == PRECISIO_OK; j++) {
+        if (is_due(s->prior, c->round, j)) {
+            status = visit_column(context, c->chain, &c->pass, s, j);
+        }
+    }
+    return status;
 }
 
 precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_workspace *work,
                                  const prc_sparse *prior)
 {
-    scan s = {.prior = prior, .random = &chain->random, .p = chain->p, .groups = chain->groups};
-    start_scan(&s, chain, work);
-    precisio_status status = prc_chain_refresh(context, chain, work);
-    for (int round = 0, visits = 1; visits > 0; round++) {
-        prc_workspace pass = *work;
-        s.signs = pass.tallying = work->tallying && round == 0;
-        visits = 0;
-        for (int j = 0; j < s.p && status == PRECISIO_OK; j++) {
-            if (round <= (prior->extra_visits ? prior->extra_visits[j] : 0)) {
-                status = visit_column(context, chain, &pass, &s, j);
-                visits++;
-            }
+    prc_arena arena = {work->own, 0};
+    crew *c = PRC_TAKE(&arena, crew, 1);
+    scan *s = c->scans;
+    if (!c->chain) {
+        c->chain = chain;
+        bind_crew(c, chain, &arena);
+    }
+    if (c->size > 1) {
+        start_wide(c, work, prior);
+    } else {
+        start_scan(s, prior, &chain->random, work->columns);
+    }
+    int last = 0;
+    for (int j = 0; j < chain->p; j++) {
+        while (is_due(prior, last + 1, j)) {
+            last++;
         }
     }
-    for (s.group = 0; s.group < s.groups && status == PRECISIO_OK; s.group++) {
-        prc_pairs_update(chain, s.group, s.sides[s.group].column,
+    precisio_status status = prc_chain_refresh(context, chain, work);
+    c->pass = *work;
+    for (c->round = 0; c->round <= last && status == PRECISIO_OK; c->round++) {
+        status = visit_columns(context, c);
+        c->pass.tallying = false;
+    }
+    for (s->group = 0; s->group < s->groups && status == PRECISIO_OK; s->group++) {
+        prc_pairs_update(chain, s->group, s->sides[s->group].column,
                          &(prc_pair_prior){PAIR_SQUARE,
-                                           prior->diagonal_rate + s.group * prc_padded(s.p),
-                                           pair_density, pair_changed, &s});
+                                           prior->diagonal_rate + s->group * prc_padded(s->p),
+                                           pair_density, pair_changed, s});
     }
     return status;
 }

@@ -44,6 +44,18 @@ TEST(a_chain_is_found_without_square_matrices)
     }
 }
 
+TEST(threads_that_share_a_chain_change_no_draw)
+{
+    const precisio_value *table = scratch_table(CHAIN "n=60");
+    const precisio_value *alone =
+        test_at(test_run("network", table, "warmup=4 draws=8 chains=1 threads=1"), "pairs/pcor");
+    const precisio_value *shared =
+        test_at(test_run("network", table, "warmup=4 draws=8 chains=1 threads=3"), "pairs/pcor");
+    assert_true(alone->count > P);
+    assert_int_equal(alone->count, shared->count);
+    assert_memory_equal(alone->numbers, shared->numbers, alone->count * sizeof(double));
+}
+
 TEST(missing_cells_are_drawn)
 {
     const precisio_value *truth = test_run("simulate", NULL, CHAIN "n=140 missing=0.05");
@@ -102,6 +114,7 @@ TEST(exact_asks_for_the_full_posterior)
     assert_int_equal(test_at(result, "pcor")->count, P * P);
 }
 
-RUN_TESTS(CASE(a_chain_is_found_without_square_matrices), CASE(missing_cells_are_drawn),
+RUN_TESTS(CASE(a_chain_is_found_without_square_matrices),
+          CASE(threads_that_share_a_chain_change_no_draw), CASE(missing_cells_are_drawn),
           CASE(noise_gives_at_most_two_edges), CASE(blocks_are_the_connected_parts),
           CASE(equal_groups_show_no_difference), CASE(exact_asks_for_the_full_posterior))

@@ -5,11 +5,15 @@
 
 enum { BATCH = 64 };
 
+/* Small counts of taxa that are near copies hold each other in place, and fresh draws move them
+ * together only as a random walk. So this share of the steps is over-relaxed (Adler 1981). */
+static const double MIRRORED = 0.85;
+
 /* Cells of one variable. A place is in standard deviations from the cell's conditional mean. */
 typedef struct count_batch {
     double count[BATCH], log_rate[BATCH], place[BATCH];
     double slope[BATCH]; /* of the log rate on the place */
-    double uniforms[2 * BATCH], step[BATCH];
+    double uniforms[3 * BATCH], step[BATCH];
 } count_batch;
 
 #define PRC_SIMD_SOURCE "observe/counts.inc"
@@ -41,7 +45,7 @@ static void draw_variable(const prc_observation *observation, int j)
             batch.place[k] = deviation * pulls[c];
             batch.slope[k] = scale * units[k];
         }
-        prc_random_uniforms(observation->random, 2 * (size_t)BATCH, batch.uniforms);
+        prc_random_uniforms(observation->random, 3 * (size_t)BATCH, batch.uniforms);
         PRC_SIMD_PICK(step_counts)(size, &batch);
         for (size_t k = 0, c = start; k < size; k++, c++) {
             if (level[c] >= PRC_COUNTED) {

@@ -1,5 +1,6 @@
-/* A Metropolis step for each count's log rate. The proposal is Student's law on two degrees of
- * freedom about the mode: it does not depend on the present value, and has the heavier tails. */
+/* A Metropolis step for each count's log rate. The proposal is its mirror image about the mode, or
+ * else Student's law on two degrees of freedom there, which has the heavier tails. Neither the mode
+ * nor that law depends on the present value. */
 
 SIMD_INLINE vec SIMD(bounded_exp)(vec x)
 {
@@ -25,7 +26,9 @@ static void SIMD(step_counts)(size_t size, count_batch *batch)
         const vec curvature =
             SIMD(omega)(log_rate + slope * (slope * count - place) + 2 * vlog(slope));
         const vec mode = slope * count - curvature / slope, unit = width * vrsqrt(1 + curvature);
-        const vec from = (place - mode) / unit, to = (2 * u - 1) * vrsqrt(2 * u * (1 - u));
+        const vec from = (place - mode) / unit;
+        const mask mirrored = vload(batch->uniforms + 2 * BATCH + k) < vsplat(MIRRORED);
+        const vec to = vselect(mirrored, -from, (2 * u - 1) * vrsqrt(2 * u * (1 - u)));
         const vec step = (to - from) * unit, tails = (2 + to * to) / (2 + from * from);
         const vec gain = step * (slope * count - place - 0.5 * step) + SIMD(bounded_exp)(log_rate) -
                          SIMD(bounded_exp)(log_rate + slope * step);

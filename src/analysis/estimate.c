@@ -72,18 +72,21 @@ static void add_paths(prc_analysis *analysis, int group, const prc_sparse_estima
     }
 }
 
-void prc_analysis_add_predictive(prc_analysis *analysis, int group)
+precisio_status prc_analysis_add_predictive(prc_analysis *analysis, int group)
 {
     const prc_dataset *dataset = &analysis->dataset;
+    const prc_posterior *posterior = &analysis->fit.posteriors[group];
+    const bool hedged = posterior->scatter && analysis->settings->prior == PRC_MODEL_MIXTURE;
     precisio_value *matrix =
         prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
-    if (matrix) {
-        const prc_posterior *posterior = &analysis->fit.posteriors[group];
-        const bool hedged = posterior->scatter && analysis->settings->prior == PRC_MODEL_MIXTURE;
-        prc_predictive_precision(posterior, hedged, matrix->numbers);
-        prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[group].scale, -1,
-                           matrix->numbers);
+    if (!matrix) {
+        return PRC_NO_MEMORY(analysis->context);
     }
+    const precisio_status status =
+        prc_predictive_precision(analysis->context, posterior, hedged, matrix->numbers);
+    prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[group].scale, -1,
+                       matrix->numbers);
+    return status;
 }
 
 /* The credible intervals are given the hidden factors, and so say little of the observed variables'
@@ -109,7 +112,7 @@ precisio_status prc_analysis_select(prc_analysis *analysis, const double **estim
                                     &request, &estimate));
         estimates[g] = estimate.precision;
         add_paths(analysis, g, &estimate);
-        prc_analysis_add_predictive(analysis, g);
+        PRC_TRY(prc_analysis_add_predictive(analysis, g));
     }
 done:
     return status;

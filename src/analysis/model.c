@@ -87,7 +87,7 @@ precisio_status prc_analysis_keep_model(prc_analysis *analysis)
     for (int g = 0; g < analysis->dataset.group_count; g++) {
         finish_group(analysis, g);
         if (!has_matrices) {
-            prc_analysis_add_predictive(analysis, g);
+            PRC_TRY(prc_analysis_add_predictive(analysis, g));
         }
         PRC_TRY(PRC_CHECK(analysis->context, analysis->result));
         analysis->model->groups[g].precision =

@@ -60,7 +60,7 @@ precisio_status prc_analysis_find_structure(prc_analysis *analysis);
 /* What --rule, --select and --envelope ask for. */
 prc_envelope_request prc_analysis_envelope(const prc_analysis *analysis, bool path);
 /* Adds a group's dense matrix for new rows, which predicts better than any sparse one. */
-void prc_analysis_add_predictive(prc_analysis *analysis, int group);
+precisio_status prc_analysis_add_predictive(prc_analysis *analysis, int group);
 /* Writes each group's own sparse estimate, and adds its path and its predictive matrix. */
 precisio_status prc_analysis_select(prc_analysis *analysis, const double **estimates);
 /* Adds the estimates, one for each group. Where a paper's graph is wanted, they replace the fit's

@@ -5,7 +5,9 @@
 #include "sampler/posterior.h"
 
 /* Writes the inverse of the posterior mean covariance. With `hedged`, which needs the posterior's
- * scatter, that is first moved a little to allow for what a sparse model leaves out. */
-void prc_predictive_precision(const prc_posterior *posterior, bool hedged, double *precision);
+ * scatter, that is averaged with a graphical lasso, which keeps the weak links that a sparse prior
+ * drops. */
+precisio_status prc_predictive_precision(prc_context *context, const prc_posterior *posterior,
+                                         bool hedged, double *precision);
 
 #endif

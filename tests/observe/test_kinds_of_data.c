@@ -399,21 +399,25 @@ TEST(missing_cells_among_near_copies_leave_their_chain)
 }
 
 /* In noise that is all of the sample covariance. */
+/* On noise the posterior is all but diagonal, and the lasso all but shrinks each covariance by its
+ * penalty, of which the predictive matrix keeps half. */
 TEST(the_predictive_matrix_keeps_a_share_of_what_the_network_leaves_out)
 {
     enum { ROWS = 400, P = 20 };
     const precisio_value *table = noise(ROWS, P);
     const double *precision = test_at(network(table, ""), "predictive_precision")->numbers;
+    const double penalty = 0.5 * sqrt(log(P) / ROWS);
     double products = 0, squares = 0;
     for (int e = 0; e < P * P; e++) {
         double covariance = 0;
         for (int i = 0; e / P < e % P && i < ROWS; i++) {
             covariance += table_column(table, e / P)[i] * table_column(table, e % P)[i] / ROWS;
         }
-        products -= covariance * precision[e];
-        squares += covariance * covariance;
+        const double shrunk = copysign(fmax(fabs(covariance) - penalty, 0), covariance);
+        products -= shrunk * precision[e];
+        squares += shrunk * shrunk;
     }
-    assert_between(products / squares, 0.12, 0.25);
+    assert_near(products / squares, 0.5, 0.07);
 }
 
 RUN_TESTS(CASE(skewed_items_give_the_network_under_them),

@@ -9,6 +9,9 @@
 /* Enough for the cells of strongly linked items to forget where they were. */
 enum { ROUNDS = 30 };
 
+/* Steps of subspace iteration, from factors that are already close to the components. */
+enum { ITERATIONS = 3 };
+
 /* A mean partial correlation below this many standard errors is left out, to keep draws quick. */
 static const double NEGLIGIBLE = 0.1;
 
@@ -97,41 +100,96 @@ static void add_factor(prc_group *group, size_t f, double sign)
     }
 }
 
-/* A wide group's factors are held as its own pilot left them, with what they took from its edges by
- * chance. Their anchors are the same sums of the variables in every group, so regressions on those
- * leave rows that are alike. */
-static void anchor_factors(prc_group *group)
+/* Takes the earlier vectors out of vector f, and returns its sum of squares. */
+static double orthogonalize(size_t length, size_t f, double *vectors)
 {
     const prc_vector_kernels *vector = prc_vector();
+    double *own = vectors + f * length;
+    for (const double *earlier = vectors; earlier < own; earlier += length) {
+        const double overlap = vector->dot(length, earlier, own);
+        vector->axpy(length, -overlap / vector->dot(length, earlier, earlier), earlier, own);
+    }
+    return vector->dot(length, own, own);
+}
+
+/* Puts the factors back into the residuals, and leaves their weighted anchors as the scores. */
+static void restore_factors(prc_group *group)
+{
     const prc_factors *factors = &group->latent.factors;
-    const size_t rows = (size_t)group->rows, count = (size_t)factors->count;
-    const double *roots = group->latent.roots;
-    for (size_t f = 0; f < count; f++) {
+    const size_t rows = (size_t)group->rows;
+    for (size_t f = 0; f < (size_t)factors->count; f++) {
         for (size_t i = 0; i < rows; i++) {
-            factors->scores[f * rows + i] *= roots[i];
+            factors->scores[f * rows + i] *= group->latent.roots[i];
         }
         add_factor(group, f, 1);
-    }
-    for (size_t f = 0; f < count; f++) {
-        double *scores = factors->scores + f * rows;
         for (size_t i = 0; i < rows; i++) {
-            scores[i] = factors->anchors[f * rows + i] * roots[i];
+            factors->scores[f * rows + i] = factors->anchors[f * rows + i] * group->latent.roots[i];
         }
-        for (const double *earlier = factors->scores; earlier < scores; earlier += rows) {
-            vector->axpy(rows,
-                         -vector->dot(rows, earlier, scores) / vector->dot(rows, earlier, earlier),
-                         earlier, scores);
+    }
+}
+
+/* One step of factor f towards a principal component of all rows. `weights` has p for each. */
+static void iterate_factor(int count, const prc_group *groups, size_t f, double *weights)
+{
+    const prc_vector_kernels *vector = prc_vector();
+    const int p = groups->p;
+    double *own = memset(weights + f * p, 0, p * sizeof *own);
+    for (const prc_group *group = groups; group < groups + count; group++) {
+        const size_t rows = (size_t)group->rows;
+        for (int j = 0; j < p; j++) {
+            own[j] += vector->dot(rows, group->latent.factors.scores + f * rows,
+                                  prc_group_residuals(group, j));
         }
-        const double squares = vector->dot(rows, scores, scores);
+    }
+    const double unit = 1 / sqrt(orthogonalize((size_t)p, f, weights));
+    for (const prc_group *group = groups; group < groups + count; group++) {
+        const size_t rows = (size_t)group->rows;
+        double *scores = memset(group->latent.factors.scores + f * rows, 0, rows * sizeof *scores);
+        for (int j = 0; j < p; j++) {
+            vector->axpy(rows, unit * own[j], prc_group_residuals(group, j), scores);
+        }
+    }
+}
+
+/* Regresses the residuals on the weighted scores, and takes the weights out of those. */
+static void remove_factors(prc_group *group)
+{
+    const prc_factors *factors = &group->latent.factors;
+    const size_t rows = (size_t)group->rows, count = (size_t)factors->count;
+    for (size_t f = 0; f < count; f++) {
+        const double squares = orthogonalize(rows, f, factors->scores);
         for (int j = 0; j < group->p; j++) {
             factors->loadings[f * group->p + j] =
-                vector->dot(rows, scores, prc_group_residuals(group, j)) / squares;
+                prc_vector()->dot(rows, factors->scores + f * rows, prc_group_residuals(group, j)) /
+                squares;
         }
         add_factor(group, f, -1);
     }
     for (size_t cell = 0; cell < count * rows; cell++) {
-        factors->scores[cell] /= roots[cell % rows];
+        factors->scores[cell] /= group->latent.roots[cell % rows];
     }
+}
+
+/* A wide group's factors are held as its own pilot left them, with what they took from its edges by
+ * chance. Principal components of all rows are the same sums of the variables in every group, so
+ * regressions on those leave rows that are alike. */
+static void share_factors(int count, prc_group *groups, double *weights)
+{
+    const size_t factors = (size_t)groups->latent.factors.count;
+    for (int g = 0; g < count; g++) {
+        restore_factors(&groups[g]);
+    }
+    for (size_t step = 0; step < ITERATIONS * factors; step++) {
+        iterate_factor(count, groups, step % factors, weights);
+    }
+    for (int g = 0; g < count; g++) {
+        remove_factors(&groups[g]);
+    }
+}
+
+static bool changes(const prc_group *group)
+{
+    return prc_latent_is_drawn(group) || group->latent.factors.count > 0;
 }
 
 static precisio_status draw_groups(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
@@ -146,16 +204,23 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
     PRC_TRY(list_common(&scratch, dataset->group_count, posteriors, &k) ? PRECISIO_OK
                                                                         : PRC_NO_MEMORY(context));
     for (int g = 0; g < dataset->group_count; g++) {
+        if (changes(&groups[g])) {
+            copy_group(pool, posteriors[g].data, &groups[g]);
+        }
+    }
+    PRC_TRY(PRC_CHECK(context, pool));
+    if (dataset->wide) {
+        double *weights =
+            PRC_NEW(&scratch, double, (size_t)dataset->p *prc_dataset_hidden(dataset));
+        PRC_TRY(PRC_CHECK(context, &scratch));
+        share_factors(dataset->group_count, groups, weights);
+    }
+    for (int g = 0; g < dataset->group_count; g++) {
         if (!prc_latent_is_drawn(&groups[g])) {
             continue;
         }
         double *work = PRC_NEW(&scratch, double, prc_latent_work_size(&groups[g]));
-        copy_group(pool, posteriors[g].data, &groups[g]);
         PRC_TRY(PRC_CHECK(context, &scratch));
-        PRC_TRY(PRC_CHECK(context, pool));
-        if (dataset->wide) {
-            anchor_factors(&groups[g]);
-        }
         take_diagonal(&posteriors[g], &k);
         for (int round = 0; round < ROUNDS; round++) {
             prc_latent_draw(
@@ -174,7 +239,7 @@ precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_da
     bool any = false;
     for (int g = 0; g < dataset->group_count; g++) {
         groups[g] = dataset->groups[g];
-        any |= prc_latent_is_drawn(&groups[g]);
+        any |= changes(&groups[g]);
     }
     return any ? draw_groups(context, pool, dataset, posteriors, seed, groups) : PRECISIO_OK;
 }

@@ -15,6 +15,10 @@
  * low enough for a factor that is not needed to shrink away. */
 static const double VARIANCE_SHAPE = 1, VARIANCE_SCALE = 0.005;
 
+/* The pilot may have given a factor some of the network's own leading component, whose variance is
+ * about this many times a variable's. A pinned factor's loadings can shed that much in all. */
+static const double LEEWAY = 2;
+
 static bool applies(const prc_latent *latent)
 {
     return latent->factors.count > 0;
@@ -58,9 +62,13 @@ const prc_observer prc_factors_observer = {applies, draw};
 void prc_factors_pin(prc_group *group)
 {
     prc_factors *factors = &group->latent.factors;
-    if (factors->count > 0) {
-        memcpy(factors->centres, factors->loadings,
-               (size_t)factors->count * group->p * sizeof(double));
+    const size_t cells = (size_t)group->rows * group->p;
+    const double variance =
+        prc_vector()->dot(cells, group->latent.residuals, group->latent.residuals) / (double)cells;
+    for (int f = 0; f < factors->count; f++) {
+        memcpy(factors->centres + (size_t)f * group->p, factors->loadings + (size_t)f * group->p,
+               (size_t)group->p * sizeof(double));
+        factors->variances[f] = LEEWAY * variance / group->p;
     }
     factors->pinned = true;
 }

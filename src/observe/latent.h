@@ -87,7 +87,7 @@ static inline bool prc_is_item(const prc_group *group, int j)
 /* Writes what the means and covariates add to each of an item's cells. */
 void prc_item_predicted(const prc_group *group, int j, double *predicted);
 
-/* Centres the prior of each loading on its present value. Its variance stays. */
+/* Centres the prior of each loading on its present value. */
 void prc_factors_pin(prc_group *group);
 
 /* Adds the factors' part of the second moments, for prc_latent_marginalize. */

@@ -16,21 +16,29 @@
  * many hubs. */
 enum { ROUNDS = 2, MOST_HUBS = 8 };
 
-/* No variable counts for more than this many loadings' cost, so a factor must help at least one
- * variable in so many. */
-static const double MOST_GAIN = 5;
+/* A mean gain, in units of the loadings' cost, where no variable counts for more than `most`. */
+typedef struct bar {
+    double least, most;
+} bar;
+
+/* A factor must help at least one variable in five. */
+static const bar PLAIN = {1, 5};
+
+/* But beside one, two or more factors, as among batches, a weaker one is ever likelier, if it is
+ * spread more evenly than a module of the network is. With none left, sums gain about 0.6. */
+static const bar WEAK[] = {{0.78, 2}, {0.74, 2}, {0.7, 2}};
+enum { WEAK_BARS = sizeof WEAK / sizeof *WEAK };
 
 /* What the weak edges that regressions miss can add to a sum's mean gain, and what chance can
  * add times the root of p. Sparse graphs with no factor stay below both. */
 static const double MARGIN = 0.7, SMALL_TABLE_MARGIN = 9;
 
-/* By this share of that cost it must beat any one variable. The sum of a hub's neighbours gains
- * next to nothing on the hub, and the weakest factor to be found about a half. */
-static const double LEAST_LEAD = 0.35;
+/* It must also beat any one variable, at first and beside another factor. The sum of a hub's
+ * neighbours gains next to nothing on the hub, and the weakest factor to be found about a half. */
+static const bar FIRST_LEAD = {0.35, 5}, LATER_LEAD = {0.2, 5};
 
-/* Each factor that is found makes another likelier, and lowers both bars by this share of the cost,
- * down to about what dense graphs gain. */
-static const double ALLOWANCE = 0.05, MOST_ALLOWANCE = 0.15;
+/* Gains are noisy, so after a first factor this many sums in a row must fail, together. */
+enum { TRIES = 2 };
 
 /* Many strong factors, as in spectra, are mimicked by as many neighbours, and gain little until
  * nearly all are found. So the search looks further while variance inflations are above this. */
@@ -49,6 +57,7 @@ typedef struct search {
     double cost; /* of a factor's loadings */
     /* The latest model has some more sums than the best, which are on probation. */
     model best, latest, trial, rival;
+    double plain, weak; /* the excesses of the sums since the best, added up */
     double *leftover, *products, *values;
 } search;
 
@@ -146,16 +155,15 @@ static double loading_cost(int p, double n)
     return noise * noise + MARGIN + SMALL_TABLE_MARGIN / sqrt(p);
 }
 
-/* In units of the cost of so many factors. */
-static double mean_gain(const search *s, const model *without, const model *with, int factors)
+/* By how much the trial's gain on another model clears a bar. */
+static double excess(const search *s, const model *without, bar needed)
 {
     double gain = 0;
     for (size_t j = 0; j < s->p; j++) {
-        const double own =
-            (without->sums.deviances[j] - with->sums.deviances[j]) / (factors * s->cost);
-        gain += fmax(fmin(own, MOST_GAIN), -MOST_GAIN) / (double)s->p;
+        const double own = (without->sums.deviances[j] - s->trial.sums.deviances[j]) / s->cost;
+        gain += fmax(fmin(own, needed.most), -needed.most) / (double)s->p;
     }
-    return gain;
+    return gain - needed.least;
 }
 
 static void swap(model *a, model *b)
@@ -170,11 +178,6 @@ static int factors_of(const model *m)
     return m->sums.count - m->hubs;
 }
 
-static double allowance(const search *s)
-{
-    return fmin(ALLOWANCE * factors_of(&s->best), MOST_ALLOWANCE);
-}
-
 /* Tries, in the new sum's place, the variable that it helps most. */
 static precisio_status try_hub(search *s, bool *hub)
 {
@@ -185,7 +188,7 @@ static precisio_status try_hub(search *s, bool *hub)
     }
     extend(s, &s->latest, true, &s->rival)[rival] = 1;
     const precisio_status status = refine(s, &s->rival);
-    *hub = mean_gain(s, &s->rival, &s->trial, 1) < LEAST_LEAD - allowance(s);
+    *hub = excess(s, &s->rival, factors_of(&s->best) ? LATER_LEAD : FIRST_LEAD) < 0;
     return status;
 }
 
@@ -223,7 +226,6 @@ static void copy_model(size_t p, const model *from, model *to)
     to->hubs = from->hubs;
     to->sums.count = from->sums.count;
     memcpy(to->sums.weights, from->sums.weights, from->sums.count * p * sizeof(double));
-    memcpy(to->sums.deviances, from->sums.deviances, p * sizeof(double));
 }
 
 /* The geometric mean of the variables' variance inflations. */
@@ -242,8 +244,13 @@ static precisio_status advance(search *s, bool forced, bool *goes_on)
     precisio_status status = PRECISIO_OK;
     const int added = s->trial.sums.count - s->best.sums.count;
     const bool singular = inflation(s, &s->trial) > NEARLY_SINGULAR;
-    bool passes = forced || mean_gain(s, &s->best, &s->trial, added) > 1 - allowance(s),
-         hub = false;
+    const int found = factors_of(&s->best);
+    const bool later = found > 0;
+    s->plain = (added > 1 ? s->plain : 0) + excess(s, &s->latest, PLAIN);
+    const bar weak = WEAK[found > WEAK_BARS ? WEAK_BARS - 1 : found - later];
+    s->weak = (added > 1 ? s->weak : 0) + excess(s, &s->latest, weak);
+    bool passes = forced || (s->plain > 0 && (added == 1 || singular)) || (later && s->weak > 0);
+    bool hub = false;
     if (passes && !forced) {
         PRC_TRY(try_hub(s, &hub));
     }
@@ -252,7 +259,7 @@ static precisio_status advance(search *s, bool forced, bool *goes_on)
     if (passes) {
         copy_model(s->p, &s->latest, &s->best);
     }
-    *goes_on = (passes || singular) && s->latest.hubs < MOST_HUBS;
+    *goes_on = (passes || singular || (later && added < TRIES)) && s->latest.hubs < MOST_HUBS;
 done:
     return status;
 }
@@ -275,7 +282,6 @@ precisio_status prc_factor_search(prc_context *context, const prc_group *group, 
         new_model(&pool, p, *count + MOST_HUBS, models[m]);
     }
     PRC_TRY(PRC_CHECK(context, &pool));
-    PRC_TRY(refine(&s, &s.best));
     for (bool goes_on = true; goes_on && factors_of(&s.latest) < *count;) {
         PRC_TRY(propose(&s));
         PRC_TRY(advance(&s, forced, &goes_on));

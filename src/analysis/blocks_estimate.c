@@ -11,6 +11,7 @@
 #include "analysis/effects.h"
 #include "analysis/fiedler_prior.h"
 #include "base/phrase.h"
+#include "base/vector.h"
 #include "network/refit.h"
 
 enum { ROWS_FOR_EACH_VARIABLE = 5 };
@@ -38,26 +39,58 @@ static bool any_has_few_rows(const estimator *e, int group)
     return any;
 }
 
+static void free_within(const estimator *e, prc_refit *refit, prc_pair ends)
+{
+    if (e->blocks->part[ends.i] == e->blocks->part[ends.j]) {
+        prc_refit_set(refit, ends, 0);
+    }
+}
+
+static precisio_status free_estimate(const estimator *e, int group, prc_pool *pool,
+                                     prc_refit *refit)
+{
+    precisio_status status;
+    const prc_posterior *posterior = &e->analysis->fit.posteriors[group];
+    const prc_envelope_request request = prc_analysis_envelope(e->analysis, false);
+    prc_sparse_estimate sparse;
+    PRC_TRY(prc_envelope_select(e->analysis->context, pool, posterior, &request, &sparse));
+    for (const prc_pair *ends = posterior->pairs; ends < posterior->pairs + posterior->pair_count;
+         ends++) {
+        if (sparse.precision[(size_t)ends->i * posterior->p + ends->j] != 0) {
+            free_within(e, refit, *ends);
+        }
+    }
+done:
+    return status;
+}
+
+/* The sparse estimate is of the observed variables, so given the factors the network stands in. */
+static precisio_status free_network(const estimator *e, int group, prc_pool *pool, prc_refit *refit)
+{
+    const prc_graph *graph = &e->analysis->fit.graphs[group];
+    const prc_group *data = &e->analysis->dataset.groups[group];
+    double *covariance = PRC_NEW(pool, double, prc_square(data->p));
+    if (pool->failed) {
+        return PRC_NO_MEMORY(e->analysis->context);
+    }
+    prc_vector()->axpy(prc_square(data->p), 1 / data->n, data->scatter, covariance);
+    refit->problem.covariance = covariance;
+    for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+        free_within(e, refit, edge->ends);
+    }
+    return PRECISIO_OK;
+}
+
 /* Refits those blocks on the entries of the group's sparse estimate that lie within them. */
 static precisio_status thin_out(const estimator *e, int group, double *precision)
 {
     precisio_status status;
     prc_context *context = e->analysis->context;
-    const prc_posterior *posterior = &e->analysis->fit.posteriors[group];
-    const prc_envelope_request request = prc_analysis_envelope(e->analysis, false);
-    const size_t p = (size_t)posterior->p;
+    const size_t p = (size_t)e->analysis->dataset.p;
     prc_pool pool = {0};
-    prc_sparse_estimate sparse;
     prc_refit refit;
-    prc_refit_new(&pool, posterior, &refit);
-    PRC_TRY(prc_envelope_select(context, &pool, posterior, &request, &sparse));
-    for (const prc_pair *ends = posterior->pairs; ends < posterior->pairs + posterior->pair_count;
-         ends++) {
-        if (sparse.precision[ends->i * p + ends->j] != 0 &&
-            e->blocks->part[ends->i] == e->blocks->part[ends->j]) {
-            prc_refit_set(&refit, *ends, 0);
-        }
-    }
+    prc_refit_new(&pool, &e->analysis->fit.posteriors[group], &refit);
+    PRC_TRY((e->analysis->given_factors ? free_network : free_estimate)(e, group, &pool, &refit));
     PRC_TRY(prc_refit_run(context, &refit));
     for (size_t j = 0; j < p; j++) {
         if (has_few_rows(e, group, (int)j)) {

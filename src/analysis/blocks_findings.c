@@ -98,8 +98,9 @@ static void state_choice(prc_survey *s)
                     "The data show no dependence: each variable is a block of its own. A %s.",
                     missed);
     } else {
-        prc_finding(s->context, "The data show %d independent blocks (%s). A %s.", choice->count,
-                    sizes, missed);
+        prc_finding(s->context, "The data show %d independent blocks (%s)%s. A %s.", choice->count,
+                    sizes, s->blocks->analysis->given_factors ? ", given the hidden factors" : "",
+                    missed);
     }
 }
 

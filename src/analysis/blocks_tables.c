@@ -144,6 +144,8 @@ static void add_figures(prc_survey *s)
         (s->independence.shown && prc_survey_keeps_blocks(s, blocks->reported));
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks->reported_count);
     precisio_value_add_number(summary, "blocks_independent", PRECISIO_FLAGS, independent);
+    precisio_value_add_number(summary, "blocks_given_hidden", PRECISIO_FLAGS,
+                              blocks->analysis->given_factors);
     if (blocks->choice->count > 1) {
         precisio_value_add_number(summary, "missed_correlation", PRECISIO_NUMBERS,
                                   s->independence.missed);

@@ -7,6 +7,7 @@
 #include "analysis/verbs.h"
 #include "base/phrase.h"
 #include "base/vector.h"
+#include "partition/independence.h"
 
 /* The network's prior knows nothing of blocks, so among the edges that the rest of the evidence
  * puts between two blocks, false ones are far commoner than their probability says. An edge this
@@ -20,7 +21,7 @@ static const double DIFFERING = 2.3;
 prc_scatters prc_analysis_scatters(const prc_analysis *analysis)
 {
     const prc_dataset *dataset = &analysis->dataset;
-    const prc_posterior *posteriors = analysis->fit.posteriors;
+    const prc_posterior *posteriors = analysis->given_factors ? NULL : analysis->fit.posteriors;
     prc_scatters scatters = {.p = dataset->p, .count = dataset->group_count};
     for (int g = 0; g < dataset->group_count; g++) {
         scatters.n[g] = dataset->groups[g].freedom;
@@ -85,29 +86,72 @@ static precisio_status reconcile(prc_analysis *analysis, prc_choice *choice)
     return PRECISIO_OK;
 }
 
+static precisio_status choose(prc_analysis *analysis, prc_pool *pool, prc_choice *choice)
+{
+    precisio_status status;
+    prc_context *context = analysis->context;
+    const prc_scatters groups = prc_analysis_scatters(analysis);
+    double *pooled = analysis->pooled = PRC_NEW(pool, double, prc_square(groups.p));
+    PRC_TRY(PRC_CHECK(context, pool));
+    for (int g = 0; g < groups.count; g++) {
+        prc_vector()->axpy(prc_square(groups.p), 1, groups.scatter[g], pooled);
+    }
+    PRC_TRY(prc_choice_make(context, pool, groups.p, prc_scatters_total(&groups), pooled, choice));
+    for (int g = 0; groups.count > 1 && g < groups.count; g++) {
+        PRC_TRY(prc_choice_respect(context, choice, groups.n[g], groups.scatter[g]));
+    }
+done:
+    return status;
+}
+
+/* The blocks of more than one variable. */
+static int count_joined(const prc_choice *choice)
+{
+    int count = choice->count;
+    for (int j = 0; j < choice->pairs.p; j++) {
+        count -= is_single(choice, j);
+    }
+    return count;
+}
+
+/* A dilution ties all blocks into one, but a factor may also be what holds a block together. So the
+ * blocks are given the factors only if that shows more of them, and shows them independent. */
+static precisio_status choose_blocks(prc_analysis *analysis)
+{
+    precisio_status status;
+    prc_pool scratch = {0};
+    int given = 0;
+    if (prc_dataset_hidden(&analysis->dataset) > 0) {
+        prc_choice trial;
+        analysis->given_factors = true;
+        PRC_TRY(choose(analysis, &scratch, &trial));
+        given = prc_independence_of(&trial).shown ? count_joined(&trial) : 0;
+        prc_pool_free(&scratch);
+        analysis->given_factors = false;
+    }
+    PRC_TRY(choose(analysis, analysis->pool, &analysis->choice));
+    if (given > 1 && given > count_joined(&analysis->choice)) {
+        analysis->given_factors = true;
+        status = choose(analysis, analysis->pool, &analysis->choice);
+    }
+done:
+    prc_pool_free(&scratch);
+    return status;
+}
+
 precisio_status prc_analysis_find_structure(prc_analysis *analysis)
 {
     if (analysis->dataset.wide) {
         return prc_analysis_find_wide_structure(analysis);
     }
     precisio_status status;
-    prc_context *context = analysis->context;
-    prc_choice *choice = &analysis->choice;
-    const prc_scatters groups = prc_analysis_scatters(analysis);
-    double *pooled = analysis->pooled = PRC_NEW(analysis->pool, double, prc_square(groups.p));
-    PRC_TRY(PRC_CHECK(context, analysis->pool));
-    for (int g = 0; g < groups.count; g++) {
-        prc_vector()->axpy(prc_square(groups.p), 1, groups.scatter[g], pooled);
-    }
-    PRC_TRY(prc_choice_make(context, analysis->pool, groups.p, prc_scatters_total(&groups), pooled,
-                            choice));
-    for (int g = 0; groups.count > 1 && g < groups.count; g++) {
-        PRC_TRY(prc_choice_respect(context, choice, groups.n[g], groups.scatter[g]));
-    }
+    PRC_TRY(choose_blocks(analysis));
     if (!prc_settings_want_mode(analysis->settings)) {
-        PRC_TRY(reconcile(analysis, choice));
+        PRC_TRY(reconcile(analysis, &analysis->choice));
     }
-    status = prc_modules_find(context, analysis->pool, &groups, choice->block, &analysis->modules);
+    const prc_scatters groups = prc_analysis_scatters(analysis);
+    status = prc_modules_find(analysis->context, analysis->pool, &groups, analysis->choice.block,
+                              &analysis->modules);
 done:
     return status;
 }

@@ -20,7 +20,8 @@ typedef struct prc_analysis {
     prc_dataset dataset;
     prc_fit_request request;
     prc_fit fit;
-    double *pooled; /* the groups' scatter matrices added up */
+    bool given_factors; /* the blocks and modules are of the residuals */
+    double *pooled;     /* the groups' scatter matrices added up */
     prc_choice choice;
     prc_modules modules;          /* none without a table */
     const int *block;             /* NULL, or each variable's block from 0, largest first */

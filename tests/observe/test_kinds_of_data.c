@@ -164,6 +164,41 @@ TEST(batches_become_factors_that_follow_their_label)
     assert_int_equal(number(network(table, "prior=horseshoe"), "summary/hidden"), 0);
 }
 
+TEST(blocks_that_a_dilution_ties_together_are_found_given_it)
+{
+    enum { ROWS = 300, P = 32 };
+    precisio_value *table = chains(ROWS, P);
+    for (int i = 0; i < ROWS; i++) {
+        const double dilution = normal();
+        for (int j = 0; j < P; j++) {
+            table_column(table, j)[i] += dilution;
+        }
+    }
+    const precisio_value *result = test_run("blocks", table, "draws=100 warmup=50");
+    assert_true(number(result, "summary/blocks_given_hidden"));
+    assert_int_equal(number(result, "summary/blocks"), P / 4);
+    const double *block = test_at(result, "nodes/block")->numbers;
+    for (int j = 0; j < P; j++) {
+        assert_int_equal(block[j], block[j - j % 4]);
+    }
+}
+
+TEST(blocks_that_factors_hold_together_stay_whole)
+{
+    enum { ROWS = 200, P = 40 };
+    precisio_value *table = noise(ROWS, P);
+    for (int i = 0; i < ROWS; i++) {
+        const double scores[] = {normal(), normal()};
+        for (int j = 0; j < P; j++) {
+            table_column(table, j)[i] += scores[j % 2];
+        }
+    }
+    const precisio_value *result = test_run("blocks", table, "draws=100 warmup=50");
+    assert_int_equal(number(result, "summary/hidden"), 2);
+    assert_false(number(result, "summary/blocks_given_hidden"));
+    assert_int_equal(number(result, "summary/blocks"), 2);
+}
+
 /* The chains' own principal components are as large as these factors'. */
 TEST(weak_factors_are_found_beside_a_strong_network)
 {
@@ -425,6 +460,8 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(independent_taxa_at_uneven_depth_have_no_edge),
           CASE(two_compositions_keep_their_chains_and_gain_none),
           CASE(batches_become_factors_that_follow_their_label), CASE(a_hub_is_no_hidden_factor),
+          CASE(blocks_that_a_dilution_ties_together_are_found_given_it),
+          CASE(blocks_that_factors_hold_together_stay_whole),
           CASE(weak_factors_are_found_beside_a_strong_network),
           CASE(spectra_are_their_peaks_and_no_network),
           CASE(chains_that_are_stuck_on_spectra_begin_again_with_noise),

@@ -4,11 +4,13 @@
  * second. Principal components would not do: a weak factor is lost among those of the network. */
 #include "observe/factor_search.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/eigen.h"
 #include "base/matrix.h"
+#include "base/quantile.h"
 #include "base/vector.h"
 #include "observe/neighbours.h"
 
@@ -36,6 +38,12 @@ static const double MARGIN = 0.7, SMALL_TABLE_MARGIN = 9;
 /* It must also beat any one variable, at first and beside another factor. The sum of a hub's
  * neighbours gains next to nothing on the hub, and the weakest factor to be found about a half. */
 static const bar FIRST_LEAD = {0.35, 5}, LATER_LEAD = {0.2, 5};
+
+/* A dilution moves all variables alike, so a chain's neighbours mimic it well. It needs no search,
+ * and so has lower bars, in plain deviance: a sum that adds nothing gains 1. The leading principal
+ * component is tried as one if it explains this share of three variables in four, and if that is
+ * this much of its mean share. */
+static const double COMMON_SHARE = 0.2, EVEN = 0.65, COMMON_GAIN = 2, COMMON_LEAD = 0.4;
 
 /* Gains are noisy, so after a first factor this many sums in a row must fail, together. */
 enum { TRIES = 2 };
@@ -179,7 +187,7 @@ static int factors_of(const model *m)
 }
 
 /* Tries, in the new sum's place, the variable that it helps most. */
-static precisio_status try_hub(search *s, bool *hub)
+static precisio_status try_hub(search *s, bar lead, bool *hub)
 {
     const double *without = s->latest.sums.deviances, *with = s->trial.sums.deviances;
     size_t rival = 0;
@@ -188,7 +196,7 @@ static precisio_status try_hub(search *s, bool *hub)
     }
     extend(s, &s->latest, true, &s->rival)[rival] = 1;
     const precisio_status status = refine(s, &s->rival);
-    *hub = excess(s, &s->rival, factors_of(&s->best) ? LATER_LEAD : FIRST_LEAD) < 0;
+    *hub = excess(s, &s->rival, lead) < 0;
     return status;
 }
 
@@ -238,6 +246,49 @@ static double inflation(const search *s, const model *m)
     return exp(sum / (double)s->p);
 }
 
+/* Makes the leading principal component the trial, and says whether it is common to the variables.
+ */
+static precisio_status propose_common(search *s, bool *common)
+{
+    precisio_status status;
+    const size_t p = s->p;
+    double *weights = extend(s, &s->latest, false, &s->trial), *units = s->products;
+    double *shares = s->trial.sums.slopes;
+    for (size_t j = 0; j < p; j++) {
+        units[j] = sqrt(fmax(s->group->scatter[j * p + j], DBL_MIN));
+    }
+    prc_matrix_rescale((int)p, s->group->scatter, units, -1, s->leftover);
+    PRC_TRY(prc_eigen_leading(s->context, (int)p, s->leftover, 1, s->values, weights));
+    for (size_t j = 0; j < p; j++) {
+        shares[j] = s->values[0] * weights[j] * weights[j];
+        weights[j] /= units[j];
+    }
+    *common =
+        prc_quantile((int)p, shares, 0.25) > fmax(COMMON_SHARE, EVEN * s->values[0] / (double)p);
+done:
+    return status;
+}
+
+static precisio_status try_dilution(search *s)
+{
+    precisio_status status;
+    bool common, hub;
+    PRC_TRY(propose_common(s, &common));
+    if (!common) {
+        return status;
+    }
+    PRC_TRY(refine(s, &s->latest));
+    PRC_TRY(prc_neighbours_fit(s->context, s->group, &s->trial.sums, NULL));
+    PRC_TRY(try_hub(s, (bar){COMMON_LEAD / s->cost, PLAIN.most}, &hub));
+    if (!hub && excess(s, &s->latest, (bar){COMMON_GAIN / s->cost, PLAIN.most}) > 0) {
+        swap(&s->latest, &s->trial);
+        PRC_TRY(refine(s, &s->latest));
+        copy_model(s->p, &s->latest, &s->best);
+    }
+done:
+    return status;
+}
+
 /* Judges the trial, and says whether the search goes on. */
 static precisio_status advance(search *s, bool forced, bool *goes_on)
 {
@@ -252,7 +303,7 @@ static precisio_status advance(search *s, bool forced, bool *goes_on)
     bool passes = forced || (s->plain > 0 && (added == 1 || singular)) || (later && s->weak > 0);
     bool hub = false;
     if (passes && !forced) {
-        PRC_TRY(try_hub(s, &hub));
+        PRC_TRY(try_hub(s, later ? LATER_LEAD : FIRST_LEAD, &hub));
     }
     passes &= !hub || (added == 1 && !singular);
     swap(&s->latest, passes && hub ? &s->rival : &s->trial);
@@ -282,6 +333,7 @@ precisio_status prc_factor_search(prc_context *context, const prc_group *group, 
         new_model(&pool, p, *count + MOST_HUBS, models[m]);
     }
     PRC_TRY(PRC_CHECK(context, &pool));
+    PRC_TRY(try_dilution(&s));
     for (bool goes_on = true; goes_on && factors_of(&s.latest) < *count;) {
         PRC_TRY(propose(&s));
         PRC_TRY(advance(&s, forced, &goes_on));

@@ -115,23 +115,22 @@ static int count_joined(const prc_choice *choice)
 }
 
 /* A dilution ties all blocks into one, but a factor may also be what holds a block together. So the
- * blocks are given the factors only if that shows more of them, and shows them independent. */
+ * blocks are given the factors only if that alone shows several, and shows them independent. */
 static precisio_status choose_blocks(prc_analysis *analysis)
 {
     precisio_status status;
     prc_pool scratch = {0};
-    int given = 0;
-    if (prc_dataset_hidden(&analysis->dataset) > 0) {
-        prc_choice trial;
-        analysis->given_factors = true;
-        PRC_TRY(choose(analysis, &scratch, &trial));
-        given = prc_independence_of(&trial).shown ? count_joined(&trial) : 0;
-        prc_pool_free(&scratch);
-        analysis->given_factors = false;
-    }
+    prc_choice trial;
     PRC_TRY(choose(analysis, analysis->pool, &analysis->choice));
-    if (given > 1 && given > count_joined(&analysis->choice)) {
-        analysis->given_factors = true;
+    if (prc_dataset_hidden(&analysis->dataset) == 0 || count_joined(&analysis->choice) > 1) {
+        return status;
+    }
+    double *observed = analysis->pooled;
+    analysis->given_factors = true;
+    PRC_TRY(choose(analysis, &scratch, &trial));
+    analysis->given_factors = count_joined(&trial) > 1 && prc_independence_of(&trial).shown;
+    analysis->pooled = observed;
+    if (analysis->given_factors) { /* a choice cannot be copied */
         status = choose(analysis, analysis->pool, &analysis->choice);
     }
 done:

@@ -137,8 +137,10 @@ precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posteri
 {
     precisio_status status = PRECISIO_OK;
     prc_convergence *c = &posterior->convergence;
-    *c = (prc_convergence){NAN, NAN, NAN, {NAN, NAN}, {NAN, NAN}, 0, NULL, false};
+    *c = (prc_convergence){NAN, NAN, NAN, {NAN, NAN}, {NAN, NAN}, 0, NAN, NULL, false};
     const int edges = posterior->chains > 1 ? compare_chains(posterior) : 0;
+    c->shortfall =
+        pow(fmax(c->probability_error / PROBABILITY_LIMIT, c->mean_error / MEAN_LIMIT), 2);
     strict |= posterior->chains == 1;
     c->failed = posterior->draws < FEWEST_DRAWS            ? "the number of draws"
                 : c->probability_error > PROBABILITY_LIMIT ? "the error of the edges' probabilities"

@@ -19,6 +19,10 @@ static const double CAP_WORK = 3e11, SCAN_WORK = 300, CELL_WORK = 50;
 enum { FEWEST_DRAWS = 128, MOST_FIRST_DRAWS = 1024 };
 static const double FIRST_WORK = 1.5e8;
 
+/* Each round brings the draws to what the errors ask for, with a margin, and within these factors.
+ */
+static const double MARGIN = 1.1, LEAST_GROWTH = 1.2, MOST_GROWTH = 1.5;
+
 /* A wide table has so many edges that the tests are sharp from the start. */
 enum { WIDE_DRAWS = 100, WIDE_CAP = 2048 };
 
@@ -170,6 +174,14 @@ done:
     return status;
 }
 
+/* Chains that have all but converged need only a short round. */
+static double growth(const run *r)
+{
+    const prc_convergence *c = &r->posteriors->convergence;
+    return c->shortfall > 1 ? fmin(fmax(MARGIN * c->shortfall, LEAST_GROWTH), MOST_GROWTH)
+                            : MOST_GROWTH;
+}
+
 static precisio_status run_until_converged(run *r)
 {
     precisio_status status;
@@ -186,7 +198,7 @@ static precisio_status run_until_converged(run *r)
             PRC_TRY(extend_warmup(r, &stuck, &extended));
         }
         capped = !extended && draws == cap;
-        draws = draws * 3 / 2 < cap ? draws * 3 / 2 : cap;
+        draws = (int64_t)fmin((double)draws * (extended ? MOST_GROWTH : growth(r)), (double)cap);
         r->context->stage = "sampling on to the next test of convergence"; /* at the same pace */
     }
     PRC_TRY(judge(r, true, &converged));

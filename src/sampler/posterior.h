@@ -16,6 +16,7 @@ typedef struct prc_convergence {
     prc_mixing fit;
     prc_mixing edges;   /* the worst among them */
     int slow_edges;     /* on which the chains plainly disagree */
+    double shortfall;   /* how many times the draws those two errors ask for */
     const char *failed; /* the first test that failed, in words; NULL if the chains converged */
     bool capped;        /* they ran to their cap without converging */
 } prc_convergence;

@@ -5,8 +5,7 @@
 # Both packages must be installed; PYTHON names the interpreter (default: python3).
 source("bench/common.R")
 
-# Two groups of n rows, which only `compare` tells apart. Items have five levels, and take minutes
-# to converge in so many rows.
+# Two groups of n rows, which only `compare` tells apart. Items have five levels.
 tables <- list(
   small = list(p = 20, n = 100),
   large = list(p = 200, n = 250),
@@ -14,7 +13,7 @@ tables <- list(
   items = list(p = 25, n = 1000, items = TRUE),
   long = list(p = 30, n = 50000),
   long_missing = list(p = 30, n = 50000, missing = 0.05),
-  long_items = list(p = 20, n = 50000, items = TRUE, draws = 20),
+  long_items = list(p = 20, n = 50000, items = TRUE),
   wide = list(p = 2000, n = 75)
 )
 
@@ -30,8 +29,7 @@ make_table <- function(p, n, missing = 0, items = FALSE, ...) {
 # Each verb's inputs and options. A wide result has no model to use again.
 jobs_of <- function(design) {
   job <- function(inputs, ...) list(inputs = as.list(inputs), options = list(..., threads = 1))
-  chains <- c(seed = 1, draws = design$draws, warmup = design$draws / 2)
-  fit <- function(...) do.call(job, c(list("table", ...), chains))
+  fit <- function(...) job("table", ..., seed = 1)
   jobs <- list(
     network = fit(),
     blocks = fit(),

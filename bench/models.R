@@ -130,18 +130,25 @@ hidden <- function() {
   batches <- function(count) {
     function(x) x + 0.7 * normal_rows(count, no_edges(ncol(x)))[sample(count, nrow(x), TRUE), ]
   }
+  mixture <- function(x) {
+    amounts <- matrix(rgamma(5 * nrow(x), 2), ncol = 5)
+    x + 3 * (amounts / rowSums(amounts)) %*% matrix(rnorm(5 * ncol(x)), 5)
+  }
   kinds <- list(
     `no factor` = identity, dilution = factors(1, 0.8, 0.1), `one factor` = factors(1),
     `a weak factor` = factors(1, 0, 0.3), `three factors` = factors(3),
-    `two batches` = batches(2), `six batches` = batches(6)
+    `two batches` = batches(2), `six batches` = batches(6), `ten batches` = batches(10),
+    `five cell types` = mixture
   )
-  graphs <- list(tree = tree, `one hub` = function(p) hubs(p, 1), `two hubs` = hubs)
+  graphs <- list(tree = tree, `a chain of 0.4` = function(p) chain(p, 0.4),
+                 `one hub` = function(p) hubs(p, 1), `two hubs` = hubs)
   cases <- function(kind, graph) {
     over(list(n = c(150, 1000), kind = kind, graph = graph), function(n, kind, graph) {
       measure(paste0(graph, ", ", kind), n, function() graphs[[graph]](40), kinds[[kind]])
     })
   }
-  rbind(cases(names(kinds), "tree"), cases("no factor", "one hub"),
+  rbind(cases(names(kinds), "tree"), cases("dilution", "a chain of 0.4"),
+        cases("no factor", "one hub"),
         cases(c("no factor", "dilution", "one factor"), "two hubs"))
 }
 
@@ -238,11 +245,27 @@ gaps <- function() {
         measure("near copies (0.9999), 10% missing", 200, copies(0.9999), holes))
 }
 
+# Five peaks whose heights and places vary, and a trace of noise.
+spectra <- function() {
+  over(list(p = c(25, 100, 600), n = c(60, 300)), function(p, n) {
+    set.seed(p + n)
+    x <- 1 + 0.003 * normal_rows(n, no_edges(p))
+    for (peak in 1:5) {
+      distance <- outer(20 * peak - 10 + rnorm(n), seq(0, 100, length.out = p), "-")
+      x <- x + rlnorm(n, 0, 0.3) * exp(-distance^2 / (2 * (6 + peak)^2))
+    }
+    result <- fit(x)
+    data.frame(p, n, factors = result$summary$hidden, edges = nrow(result$edges),
+               noise = any(grepl("nearly singular", result$summary$notes)),
+               converged = result$summary$converged, seconds = result$cpu_seconds)
+  })
+}
+
 # An edge is confirmed if on the other days it has the same sign, beyond two standard errors.
 stocks <- function() {
   prices <- get(data("stockdata", package = "huge", envir = environment()))$data
   returns <- diff(log(prices))
-  over(list(set = 1:3, first = c(1, 301, 601)), function(set, first) {
+  over(list(set = 1:5, first = c(1, 301, 601, 901)), function(set, first) {
     x <- returns[, 60 * (set - 1) + 1:60]
     colnames(x) <- paste0("x", 1:60)
     days <- first + 0:149
@@ -275,7 +298,8 @@ copula <- function() {
 }
 
 sections <- c("ordinal", "limits", "counts", "hidden", "tails", "subjects", "series", "sorting",
-              "covariates", "gaps", "stocks", if (nzchar(Sys.getenv("ITEMS"))) "copula")
+              "covariates", "gaps", "spectra", "stocks",
+              if (nzchar(Sys.getenv("ITEMS"))) "copula")
 for (section in if (length(commandArgs(TRUE))) commandArgs(TRUE) else sections) {
   cat("##", section, "\n\n")
   print_markdown(get(section)())

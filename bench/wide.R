@@ -1,6 +1,6 @@
 # Wide tables: time, memory and accuracy beside huge's neighbourhood selection and the exact
 # sampler. Needs GNU time.
-#   Rscript bench/wide.R peer|exact|noise|largest|compare [P]...
+#   Rscript bench/wide.R peer|exact|threads|noise|largest|compare [P]...
 source("bench/common.R")
 
 rows <- 200
@@ -54,15 +54,18 @@ ours <- function(table, words = "network") {
              score(number(edges$source), number(edges$target), table))
 }
 
-# Its default path of ten penalties, of which the best is taken, knowing the truth.
+# Its default path of ten penalties, which alone is timed. Users get the penalty that its rotation
+# criterion selects; the best one can be known only with the truth.
 peer <- function(table) {
   run <- timed(huge::huge(table$x, method = "mb", verbose = FALSE))
-  scores <- do.call(rbind, lapply(run$value$path, function(graph) {
+  judge <- function(graph) {
     ends <- Matrix::which(graph != 0, arr.ind = TRUE)
     score(ends[, 1], ends[, 2], table)
-  }))
-  data.frame(method = "huge", wall = run$seconds, processor = run$cpu, MB = NA, converged = NA,
-             scores[which.max(scores$MCC), ])
+  }
+  path <- do.call(rbind, lapply(run$value$path, judge))
+  selected <- judge(huge::huge.select(run$value, verbose = FALSE)$refit)
+  data.frame(method = c("huge, selected", "huge, best"), wall = run$seconds, processor = run$cpu,
+             MB = NA, converged = NA, rbind(selected, path[which.max(path$MCC), ]))
 }
 
 with_and_without <- function(p, measure) {
@@ -102,6 +105,11 @@ cases <- list(
   exact = function(p) {
     table <- wide_table(p)
     cbind(p, rbind(ours(table), ours(table, "network --exact")))
+  },
+  threads = function(p) {
+    table <- wide_table(p)
+    runs <- paste("network --chains 1 --draws 400 --threads", 1:2)
+    cbind(p, do.call(rbind, lapply(runs, ours, table = table)))
   },
   noise = function(p) cbind(p, ours(wide_table(p, edges = FALSE))),
   largest = function(p) cbind(p, factors = 3, ours(wide_table(p, 3), "analyze")),

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <gsl/gsl_statistics_double.h>
+
 #include "base/eigen.h"
 #include "base/matrix.h"
 #include "base/quantile.h"
@@ -39,6 +41,9 @@ static const double MARGIN = 0.7, SMALL_TABLE_MARGIN = 9;
  * neighbours gains next to nothing on the hub, and the weakest factor to be found about a half. */
 static const bar FIRST_LEAD = {0.35, 5}, LATER_LEAD = {0.2, 5};
 
+/* Two variables stand in well for a real factor, so as hubs they must clearly beat it. */
+static const bar PAIR_LEAD = {-0.25, 5};
+
 /* A dilution moves all variables alike, so a chain's neighbours mimic it well. It needs no search,
  * and so has lower bars, in plain deviance: a sum that adds nothing gains 1. The leading principal
  * component is tried as one if it explains this share of three variables in four, and if that is
@@ -65,6 +70,8 @@ typedef struct search {
     double cost; /* of a factor's loadings */
     /* The latest model has some more sums than the best, which are on probation. */
     model best, latest, trial, rival;
+    bool diluted;       /* the first sum is a dilution */
+    double *common; /* its weights before they were refined, which may favour one hub */
     double plain, weak; /* the excesses of the sums since the best, added up */
     double *leftover, *products, *values;
 } search;
@@ -77,15 +84,16 @@ static void new_model(prc_pool *pool, size_t p, int most, model *m)
                           .deviances = PRC_NEW(pool, double, p)}};
 }
 
-/* Copies a model with one more sum, and returns that one's weights, all zero. */
+/* Copies a model, perhaps onto itself, with one more sum, and returns that one's weights, all zero.
+ */
 static double *extend(const search *s, const model *from, bool hub, model *to)
 {
     const size_t p = s->p, before = (hub ? from->hubs : from->sums.count) * p;
+    const size_t after = from->sums.count * p - before;
+    memmove(to->sums.weights + before + p, from->sums.weights + before, after * sizeof(double));
+    memmove(to->sums.weights, from->sums.weights, before * sizeof(double));
     to->sums.count = from->sums.count + 1;
     to->hubs = from->hubs + hub;
-    memcpy(to->sums.weights, from->sums.weights, before * sizeof(double));
-    memcpy(to->sums.weights + before + p, from->sums.weights + before,
-           (from->sums.count * p - before) * sizeof(double));
     return memset(to->sums.weights + before, 0, p * sizeof(double));
 }
 
@@ -200,6 +208,21 @@ static precisio_status try_hub(search *s, bar lead, bool *hub)
     return status;
 }
 
+/* A dilution takes the sum of two hubs and leaves their contrast, which is like neither. So the
+ * variables at the two ends of the sum after it are tried together. */
+static precisio_status try_two_hubs(search *s, bool *hubs)
+{
+    const size_t p = s->p;
+    size_t ends[2];
+    gsl_stats_minmax_index(&ends[0], &ends[1], s->products + p, 1, p);
+    extend(s, &s->latest, true, &s->rival)[ends[0]] = 1;
+    extend(s, &s->rival, true, &s->rival)[ends[1]] = 1;
+    memcpy(s->rival.sums.weights + 2 * p, s->common, p * sizeof(double));
+    const precisio_status status = prc_neighbours_fit(s->context, s->group, &s->rival.sums, NULL);
+    *hubs = excess(s, &s->rival, PAIR_LEAD) < 0;
+    return status;
+}
+
 /* Turns the sums to their principal axes, each with mostly positive ties. */
 static precisio_status rotate(const search *s, int count, double *sums, double *weights)
 {
@@ -281,6 +304,8 @@ static precisio_status try_dilution(search *s)
     PRC_TRY(prc_neighbours_fit(s->context, s->group, &s->trial.sums, NULL));
     PRC_TRY(try_hub(s, (bar){COMMON_LEAD / s->cost, PLAIN.most}, &hub));
     if (!hub && excess(s, &s->latest, (bar){COMMON_GAIN / s->cost, PLAIN.most}) > 0) {
+        s->diluted = true;
+        memcpy(s->common, s->trial.sums.weights, s->p * sizeof(double));
         swap(&s->latest, &s->trial);
         PRC_TRY(refine(s, &s->latest));
         copy_model(s->p, &s->latest, &s->best);
@@ -302,7 +327,10 @@ static precisio_status advance(search *s, bool forced, bool *goes_on)
     s->weak = (added > 1 ? s->weak : 0) + excess(s, &s->latest, weak);
     bool passes = forced || (s->plain > 0 && (added == 1 || singular)) || (later && s->weak > 0);
     bool hub = false;
-    if (passes && !forced) {
+    if (passes && !forced && s->diluted && s->trial.sums.count == 2) {
+        PRC_TRY(try_two_hubs(s, &hub));
+    }
+    if (passes && !forced && !hub) {
         PRC_TRY(try_hub(s, later ? LATER_LEAD : FIRST_LEAD, &hub));
     }
     passes &= !hub || (added == 1 && !singular);
@@ -325,12 +353,12 @@ precisio_status prc_factor_search(prc_context *context, const prc_group *group, 
                 group,
                 p,
                 loading_cost(group->p, group->freedom),
-                .leftover = PRC_NEW(&pool, double, p *p),
+                .common = PRC_NEW(&pool, double, p), .leftover = PRC_NEW(&pool, double, p *p),
                 .products = PRC_NEW(&pool, double, *count *p),
                 .values = PRC_NEW(&pool, double, *count)};
     model *models[] = {&s.best, &s.latest, &s.trial, &s.rival};
     for (size_t m = 0; m < sizeof models / sizeof(model *); m++) {
-        new_model(&pool, p, *count + MOST_HUBS, models[m]);
+        new_model(&pool, p, *count + MOST_HUBS + 1, models[m]);
     }
     PRC_TRY(PRC_CHECK(context, &pool));
     PRC_TRY(try_dilution(&s));

@@ -269,6 +269,24 @@ TEST(a_hub_is_no_hidden_factor)
     assert_between(number(result, "nodes/degree"), 0.9 * P, P);
 }
 
+TEST(a_dilution_is_found_where_a_chain_mimics_it)
+{
+    enum { ROWS = 120, P = 50 };
+    precisio_value *table = noise(ROWS, P);
+    for (int i = 0; i < ROWS; i++) {
+        const double dilution = normal();
+        for (int j = 1; j < P; j++) {
+            table_column(table, j)[i] += 0.55 * table_column(table, j - 1)[i];
+        }
+        for (int j = 0; j < P; j++) {
+            table_column(table, j)[i] += dilution;
+        }
+    }
+    const precisio_value *result = network(table, "");
+    assert_int_equal(number(result, "summary/hidden"), 1);
+    assert_between(number(result, "summary/edges"), P - 1, P + 3);
+}
+
 TEST(noise_with_heavy_tails_has_no_edge)
 {
     enum { ROWS = 200, P = 30 };
@@ -465,6 +483,7 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(weak_factors_are_found_beside_a_strong_network),
           CASE(spectra_are_their_peaks_and_no_network),
           CASE(chains_that_are_stuck_on_spectra_begin_again_with_noise),
+          CASE(a_dilution_is_found_where_a_chain_mimics_it),
           CASE(noise_with_heavy_tails_has_no_edge),
           CASE(subjects_are_found_and_their_means_removed),
           CASE(items_asked_twice_give_the_network_within_subjects),

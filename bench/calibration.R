@@ -1,6 +1,7 @@
 # How often `compare` finds differences where there are none.
 #   Rscript bench/calibration.R [RUNS] [PATTERN | TABLE GROUP_COLUMN...]
-# With tables, their group labels are shuffled. Without, the groups have one latent network and
+# With tables, their group labels are shuffled; a column that is not there splits them in
+# half. Without, the groups have one latent network and
 # differ in all else; a pattern picks designs by name.
 source("bench/common.R")
 
@@ -27,6 +28,7 @@ calibrate <- function(name, make, ...) {
 
 shuffled <- function(path, column) {
   table <- read.csv(path, check.names = FALSE)
+  if (is.null(table[[column]])) table[[column]] <- rep_len(c("a", "b"), nrow(table))
   table <- table[!is.na(table[[column]]), ]
   calibrate(paste(basename(path), "shuffled"), function() {
     table[[column]] <- sample(table[[column]])

@@ -4,6 +4,7 @@
 
 #include "base/moments.h"
 #include "base/vector.h"
+#include "compare/alike.h"
 #include "compare/null.h"
 
 static void stack_group(prc_dealer *dealer, const prc_group *group, int g, int first)
@@ -39,6 +40,7 @@ precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_d
         stack_group(dealer, group, g, first);
         dealer->scores[g] = group->latent.factors.scores;
     }
+    PRC_TRY(prc_alike_share(context, dealer));
     dealer->paired = dealer->singles.items[dealer->singles.count - 1].stratum != PRC_UNPAIRED;
 done:
     return status;

@@ -1,8 +1,8 @@
 /* Dealing the rows of a study into other groups that it could as well have had.
  *
- * What is dealt is the residuals of one draw under a common network, each group's at unit scale. A
- * subject's rows in a group stay together. They change groups within the subject if it has rows in
- * several, and else trade places with another such subject's. */
+ * What is dealt is the residuals of one draw under a common network, each group's at unit scale
+ * (but see alike.h). A subject's rows in a group stay together. They change groups within the
+ * subject if it has rows in several, and else trade places with another such subject's. */
 #ifndef PRC_DEALER_H
 #define PRC_DEALER_H
 

@@ -1,4 +1,6 @@
 /* The dealer and its bundles, the local regressions and the q-values. */
+#include <gsl/gsl_statistics_double.h>
+
 #include "base/matrix.h"
 #include "base/value.h"
 #include "compare/bundle_moments.h"
@@ -199,12 +201,14 @@ TEST(only_a_spread_that_plainly_differs_is_taken_out_before_dealing)
     for (int i = 0; i < ROWS; i += 2) {
         table_column(table, WIDER)[i] *= 3;
     }
+    const double *wider = table_column(table, WIDER);
+    const double own = gsl_stats_sd(wider, 2, ROWS / 2) / gsl_stats_sd(wider + 1, 2, ROWS / 2);
     table_add_cycle(table, "arm", "x|y");
     const prc_dealer dealer = dealer_of(table, "group=arm transform=none tails=normal");
     for (int j = 0; j < P; j++) {
         const double ratio = dealer.spreads[j] * dealer.dataset->groups[0].scale[j] /
                              dealer.spreads[P + j] / dealer.dataset->groups[1].scale[j];
-        assert_near(ratio, j == WIDER ? 3 : 1, j == WIDER ? 0.7 : 1e-12);
+        assert_near(ratio, j == WIDER ? own : 1, 1e-12);
     }
 }
 

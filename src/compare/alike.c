@@ -3,9 +3,15 @@
 #include <math.h>
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_statistics_double.h>
 
-/* Margins differ if their means or their variances do at this level. */
+/* Margins differ if their means or their mean deviations do at this level. Groups of fewer rows
+ * could not show that. */
 static const double LEVEL = 0.005;
+enum { FEWEST_ROWS = 20 };
+
+/* In a group this much shallower than another, counts of the same spread have other hidden ones. */
+static const double DEPTH_RATIO = 2;
 
 /* Of one quantity, over the rows that have it. */
 typedef struct sums {
@@ -83,10 +89,25 @@ static void find_depths(const prc_dealer *dealer, int g, int t, const depths *d)
     d->of_levels[t] /= fmax(levels, 1);
 }
 
+static bool depths_differ(const prc_dataset *dataset, const depths *all, int j)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (int g = 0; g < dataset->group_count; g++) {
+        const int t = composition_of(&dataset->rows[g], j);
+        const size_t rows = (size_t)dataset->rows[g].count;
+        if (t >= 0) {
+            const double depth = gsl_stats_mean(all[g].of_rows + t * rows, 1, rows);
+            least = fmin(least, depth);
+            most = fmax(most, depth);
+        }
+    }
+    return most - least > log(DEPTH_RATIO);
+}
+
 /* The means count only if a threshold or a count makes them matter. */
 static bool seems_alike(const prc_dataset *dataset, const depths *all, int j, bool by_means)
 {
-    sums values = {0}, squares = {0};
+    sums values = {0}, deviations = {0};
     for (int pass = 0; pass < 2; pass++) {
         for (int g = 0; g < dataset->group_count; g++) {
             const prc_rows *rows = &dataset->rows[g];
@@ -97,14 +118,13 @@ static bool seems_alike(const prc_dataset *dataset, const depths *all, int j, bo
                 if (pass == 0) {
                     add(&values, g, x);
                 } else {
-                    const double gap = x - values.sum[g] / values.count[g];
-                    add(&squares, g, gap * gap);
+                    add(&deviations, g, fabs(x - values.sum[g] / values.count[g]));
                 }
             }
         }
     }
     return !(by_means && differs(&values, dataset->group_count)) &&
-           !differs(&squares, dataset->group_count);
+           !differs(&deviations, dataset->group_count);
 }
 
 static void share_variable(prc_dealer *dealer, const depths *all, int j)
@@ -119,7 +139,7 @@ static void share_variable(prc_dealer *dealer, const depths *all, int j)
         level += share * levels[g];
         variance += share * spread * spread;
     }
-    if (!seems_alike(dataset, all, j, !isnan(level))) {
+    if (depths_differ(dataset, all, j) || !seems_alike(dataset, all, j, !isnan(level))) {
         return;
     }
     double *residuals = dealer->residuals + (size_t)j * dealer->rows;
@@ -145,6 +165,11 @@ precisio_status prc_alike_share(prc_context *context, prc_dealer *dealer)
 {
     precisio_status status;
     const prc_dataset *dataset = dealer->dataset;
+    for (int g = 0; g < dataset->group_count; g++) {
+        if (dataset->groups[g].freedom < FEWEST_ROWS) {
+            return PRECISIO_OK;
+        }
+    }
     prc_pool pool = {0};
     depths all[PRECISIO_MAX_GROUPS];
     for (int g = 0; g < dataset->group_count; g++) {

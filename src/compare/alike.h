@@ -1,7 +1,7 @@
-/* Each group's own mean and spread follow the chance of its rows. Where a few rows carry a
- * variable, as with a rare taxon, taking those out makes the dealt groups more alike than random
- * ones are, and p-values too small. So a variable whose margins the groups seem to share gets
- * common ones. */
+/* Each group's own means, spreads and hidden cells follow the chance of its rows. Where a few rows
+ * carry a variable, as with a rare taxon, that makes dealt groups more alike than random ones are,
+ * and p-values too small. So a variable whose margins the groups seem to share is dealt as it was
+ * observed. */
 #ifndef PRC_ALIKE_H
 #define PRC_ALIKE_H
 

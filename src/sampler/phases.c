@@ -10,11 +10,11 @@ static int take_phase(const prc_row *row, uint64_t *touched)
 {
     uint64_t taken = 0;
     for (int k = 0; k < row->count; k++) {
-        taken |= touched[row->others[k]];
+        taken |= touched[prc_row_other(row, k)];
     }
     const uint64_t first = ~taken & (taken + 1);
     for (int k = 0; k < row->count; k++) {
-        touched[row->others[k]] |= first;
+        touched[prc_row_other(row, k)] |= first;
     }
     return first ? __builtin_ctzll(first) : PRC_PHASES - 1;
 }

@@ -71,7 +71,7 @@ typedef struct search {
     /* The latest model has some more sums than the best, which are on probation. */
     model best, latest, trial, rival;
     bool diluted;       /* the first sum is a dilution */
-    double *common; /* its weights before they were refined, which may favour one hub */
+    double *common;     /* its weights before they were refined, which may favour one hub */
     double plain, weak; /* the excesses of the sums since the best, added up */
     double *leftover, *products, *values;
 } search;
@@ -353,7 +353,8 @@ precisio_status prc_factor_search(prc_context *context, const prc_group *group, 
                 group,
                 p,
                 loading_cost(group->p, group->freedom),
-                .common = PRC_NEW(&pool, double, p), .leftover = PRC_NEW(&pool, double, p *p),
+                .common = PRC_NEW(&pool, double, p),
+                .leftover = PRC_NEW(&pool, double, p *p),
                 .products = PRC_NEW(&pool, double, *count *p),
                 .values = PRC_NEW(&pool, double, *count)};
     model *models[] = {&s.best, &s.latest, &s.trial, &s.rival};

@@ -5,9 +5,6 @@
 
 #include "compare/pattern.h"
 
-/* The bytes that the fit of the estimates takes for each pair of variables and pair of groups. */
-static const double CONTRAST_BYTES = 32;
-
 precisio_status prc_analysis_check_groups(const prc_analysis *analysis)
 {
     const prc_dataset *dataset = &analysis->dataset;
@@ -18,12 +15,7 @@ precisio_status prc_analysis_check_groups(const prc_analysis *analysis)
             "more; give --group another column, or run network or analyze without it",
             analysis->settings->table.group, dataset->labels[0]);
     }
-    return dataset->wide
-               ? PRECISIO_OK
-               : prc_check_memory(analysis->context,
-                                  CONTRAST_BYTES *
-                                      (double)prc_contrast_count(dataset->p, dataset->group_count),
-                                  "compare fewer groups (--where) or variables (--keep)");
+    return PRECISIO_OK;
 }
 
 precisio_status prc_analysis_contrast(prc_analysis *analysis, const double *precision,

@@ -24,7 +24,7 @@ def dense(source: NDArray[Any], target: NDArray[Any], pcor: NDArray[Any], p: int
 
 
 def draw_reader(details: dict[str, Node], p: int, wide: bool) -> tuple[int, Callable[[int], Any]]:
-    """The number of draws that src/analysis/result_draws.c kept, and a function that gives one."""
+    """The number of draws that src/analysis/results/draws.c kept, and a function that gives one."""
     sizes = np.frombuffer(details["draw_sizes"][2]).astype(np.int64)
     cells, pcor = (np.frombuffer(column[2]) for _, column in details["network_draws"][2])
     source, target = np.divmod(cells.astype(np.int64), p)

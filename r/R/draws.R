@@ -1,4 +1,4 @@
-# The posterior of any function of the network. src/analysis/result_draws.c keeps the draws.
+# The posterior of any function of the network. src/analysis/results/draws.c keeps the draws.
 
 posterior_of <- function(x, f, group = NULL, ...) {
   f <- match.fun(f)

@@ -1,5 +1,5 @@
 /* The verb `solve`: the convex solver on the user's own matrices. */
-#include "analysis/solve_arguments.h"
+#include "analysis/verbs/solve_arguments.h"
 #include "analysis/verbs.h"
 #include "base/phrase.h"
 #include "solver/penalty.h"

@@ -1,4 +1,4 @@
-#include "analysis/solve_arguments.h"
+#include "analysis/verbs/solve_arguments.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The verb `simulate`: a table, and the truth beside it. */
 #include <math.h>
 
-#include "analysis/solve_arguments.h"
+#include "analysis/verbs/solve_arguments.h"
 #include "analysis/verbs.h"
 #include "base/matrix.h"
 #include "base/phrase.h"

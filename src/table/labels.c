@@ -31,6 +31,16 @@ const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *colu
     return label ? text : NULL;
 }
 
+const char *prc_sheet_title(const prc_sheet *sheet, int row)
+{
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        if (c->texts && !c->aside && prc_sheet_word(c, row)) {
+            return c->texts[row];
+        }
+    }
+    return NULL;
+}
+
 const char *prc_sheet_place(const prc_sheet *sheet, int row)
 {
     if (sheet->transposed) {
@@ -105,6 +115,7 @@ precisio_status prc_sheet_levels(const prc_sheet *sheet, const prc_sheet_column 
     const char **texts = PRC_NEW(sheet->pool, const char *, sheet->rows);
     int *first = PRC_NEW(sheet->pool, int, sheet->rows);
     *levels = (prc_levels){.labels = PRC_NEW(sheet->pool, const char *, sheet->rows),
+                           .sizes = PRC_NEW(sheet->pool, int, sheet->rows),
                            .of_row = PRC_NEW(sheet->pool, int, sheet->rows)};
     if (sheet->pool->failed) {
         return PRC_NO_MEMORY(sheet->context);
@@ -129,6 +140,9 @@ precisio_status prc_sheet_levels(const prc_sheet *sheet, const prc_sheet_column 
             levels->labels[levels->count++] = texts[i];
         } else {
             levels->of_row[i] = texts[i] ? levels->of_row[first[i]] : -1;
+        }
+        if (texts[i]) {
+            levels->sizes[levels->of_row[i]]++;
         }
     }
     return PRC_CHECK(sheet->context, sheet->pool);

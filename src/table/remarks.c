@@ -1,4 +1,5 @@
-/* Rows that are no samples: units and properties under the header, remarks, and summaries. */
+/* Rows that are no samples: units, remarks, properties and summaries. A row that the user or the
+ * file lists as a sample is one, and a row is a summary only if its numbers show it. */
 #include <string.h>
 
 #include <gsl/gsl_statistics_double.h>
@@ -9,10 +10,23 @@
 #include "table/sheet.h"
 
 enum {
-    EDGE_ROWS = 12, /* at the head and at the foot, in which such rows are looked for */
+    EDGE_ROWS = 12, /* at the head and at the foot, where a summary needs no known title */
     COLUMNS_TO_ASK = 40,
     FEWEST_OTHERS = 5
 };
+
+static const char PROPERTIES[] = "m/z|mass to charge|retention time|retention index|rt (min)|lod|"
+                                 "loq|lloq|limit of detection|detection limit";
+
+enum { SUM, MEAN, MEDIAN, LEAST, MOST, DEVIATION, STATISTICS };
+/* Those of each statistic, and then of the ones that are not worked out. */
+static const char *const TITLES[STATISTICS + 1] = {"total|totals|total:|grand total|sum",
+                                                   "mean|average|avg",
+                                                   "median",
+                                                   "min|minimum",
+                                                   "max|maximum",
+                                                   "sd|std|stdev|std dev",
+                                                   "subtotal|variance|se|sem|cv|rsd|n|rt|mz"};
 
 precisio_status prc_sheet_leave_out(prc_sheet *sheet,
                                     bool (*test)(const prc_sheet *, const void *, int row),
@@ -55,62 +69,20 @@ static bool is_remark(const prc_sheet *sheet, const void *unused, int row)
     return words > 0;
 }
 
-/* The rows in use, in order. Those from `first` to `end` are taken for samples. */
-typedef struct body {
+/* What is known of a row. A suspect is no part of the body, whose summary it may be. */
+typedef enum standing { DECLARED, UNKNOWN, SUSPECT, NO_SAMPLE } standing;
+
+typedef struct search {
     const prc_sheet *sheet;
-    int *rows, first, end, count;
+    standing *standings;
+    int *rows, count; /* of the body */
     double *x;
-} body;
+} search;
 
-/* The row's first word, if no other row has it in that column. */
-static const char *own_title(const body *b, int row, const prc_sheet_column **column)
-{
-    const prc_sheet *sheet = b->sheet;
-    int j = 0;
-    while (j < sheet->width &&
-           (!prc_sheet_word(&sheet->columns[j], row) || sheet->columns[j].aside)) {
-        j++;
-    }
-    *column = j < sheet->width ? &sheet->columns[j] : NULL;
-    for (int k = 0; *column && k < b->count; k++) {
-        const char *text = (*column)->texts[b->rows[k]];
-        if (text && b->rows[k] != row && prc_label_compare(text, (*column)->texts[row]) == 0) {
-            return NULL;
-        }
-    }
-    return *column ? (*column)->texts[row] : NULL;
-}
-
-/* Whether the title is unlike the other labels, which themselves come in families: S1, S2, or the
- * names of a few groups. */
-static bool is_odd(const body *b, const prc_sheet_column *column, const char *title)
-{
-    enum { ENOUGH = 60 };
-    const char *labels[ENOUGH];
-    const int count = b->end - b->first < ENOUGH ? b->end - b->first : ENOUGH;
-    int related = 0;
-    for (int k = 0; k < count; k++) {
-        const char *text =
-            column->texts[b->rows[b->first + (int)((size_t)k * (b->end - b->first) / count)]];
-        labels[k] = text ? text : "";
-        if (prc_names_share_stem(labels[k], title)) {
-            return false;
-        }
-        int m = 0;
-        while (m < k && !prc_names_share_stem(labels[m], labels[k])) {
-            m++;
-        }
-        related += m < k;
-    }
-    return 2 * related > count;
-}
-
-enum { SUM, MEAN, MEDIAN, LEAST, MOST, DEVIATION, STATISTICS, OUTSIDE = STATISTICS };
-
-/* How many columns were asked, in how many the row's cell is each statistic of the body or lies
- * outside it, and in how many of those this could hardly be chance. */
+/* How many columns were asked, in how many the row's cell is each statistic of the body, and in how
+ * many of those this could hardly be chance. */
 typedef struct verdicts {
-    int asked, agree[OUTSIDE + 1], telling[OUTSIDE + 1];
+    int asked, agree[STATISTICS], telling[STATISTICS];
 } verdicts;
 
 /* Half a unit in the last decimal place, or the error of adding up. */
@@ -123,16 +95,16 @@ static double rounding_of(double x)
     return 0.51 * unit;
 }
 
-static void ask_column(const body *b, const double *numbers, int row, verdicts *v)
+static void ask_column(const search *body, const double *numbers, int row, verdicts *v)
 {
     const double x = numbers[row];
     const double rounding = rounding_of(x);
     double s[STATISTICS] = {[LEAST] = INFINITY, [MOST] = -INFINITY};
     size_t count = 0, ties = 0, lower = 0, higher = 0;
-    for (int k = b->first; k < b->end; k++) {
-        const double other = numbers[b->rows[k]];
+    for (int k = 0; k < body->count; k++) {
+        const double other = numbers[body->rows[k]];
         if (isfinite(other)) {
-            b->x[count++] = other;
+            body->x[count++] = other;
             s[SUM] += other;
             s[LEAST] = other < s[LEAST] ? other : s[LEAST];
             s[MOST] = other > s[MOST] ? other : s[MOST];
@@ -146,9 +118,9 @@ static void ask_column(const body *b, const double *numbers, int row, verdicts *
     }
     s[MEAN] = s[SUM] / (double)count;
     const bool central = 2 * lower <= count && 2 * higher <= count; /* else it is not the median */
-    s[MEDIAN] = central ? gsl_stats_median(b->x, 1, count) : NAN;
-    prc_center((int)count, b->x);
-    s[DEVIATION] = prc_norm((int)count, b->x) / sqrt((double)count - 1);
+    s[MEDIAN] = central ? gsl_stats_median(body->x, 1, count) : NAN;
+    prc_center((int)count, body->x);
+    s[DEVIATION] = prc_norm((int)count, body->x) / sqrt((double)count - 1);
     const bool outside = x < s[LEAST] || x > s[MOST];
     for (int k = 0; k < STATISTICS; k++) {
         const bool agrees =
@@ -158,104 +130,158 @@ static void ask_column(const body *b, const double *numbers, int row, verdicts *
             agrees &&
             (k == SUM ? outside : rounding < 0.05 * s[DEVIATION] && 10 * ties <= count + 10);
     }
-    v->agree[OUTSIDE] += outside;
     v->asked++;
 }
 
-static bool may_agree(const verdicts *v)
+/* The place in TITLES of the row's title, or -1. */
+static int titled_as(const prc_sheet *sheet, int row)
 {
-    for (int k = 0; k <= OUTSIDE; k++) {
-        if (v->asked - v->agree[k] <= (k == OUTSIDE ? 2 + v->asked / 3 : v->asked / 5)) {
-            return true;
-        }
+    const char *title = prc_sheet_title(sheet, row);
+    int k = title ? STATISTICS : -1;
+    while (k >= 0 && !prc_cell_is_one_of(title, TITLES[k])) {
+        k--;
     }
-    return false;
+    return k;
 }
 
-/* Whether the row, which lies outside the body, is a statistic of it; or, if it is oddly named,
- * lies beyond it in most columns, as masses and limits do. */
-static bool is_made_of_others(const body *b, int row, bool odd)
+static bool is_property(const prc_sheet *sheet, int row)
 {
-    const prc_sheet *sheet = b->sheet;
+    const char *title = prc_sheet_title(sheet, row);
+    return title && prc_cell_is_one_of(title, PROPERTIES);
+}
+
+/* A short title may also be a person's or a place's. */
+static bool is_plainly_titled(const prc_sheet *sheet, int row)
+{
+    return titled_as(sheet, row) >= 0 && strlen(prc_sheet_title(sheet, row)) > 3;
+}
+
+/* Whether the row is one statistic of the body in four columns of five. Unless its title names that
+ * statistic, several of those must be beyond chance. */
+static bool is_summary(const search *body, int row)
+{
+    const prc_sheet *sheet = body->sheet;
+    const int named = titled_as(sheet, row);
     verdicts v = {0};
-    for (int j = 0; j < sheet->width && v.asked < COLUMNS_TO_ASK && may_agree(&v); j++) {
+    bool possible = true, sure = false;
+    for (int j = 0; j < sheet->width && v.asked < COLUMNS_TO_ASK && possible; j++) {
         const prc_sheet_column *column = &sheet->columns[j];
-        const bool numbering = j == 0 && sheet->width > 3 && !odd;
-        if (column->numeric && !column->aside && !numbering && isfinite(column->numbers[row]) &&
+        if (column->numeric && !column->aside && isfinite(column->numbers[row]) &&
             !prc_sheet_is_below(column, row)) {
-            ask_column(b, column->numbers, row, &v);
+            ask_column(body, column->numbers, row, &v);
+        }
+        possible = sure = false;
+        for (int k = 0; k < STATISTICS; k++) {
+            const int misses = v.asked - v.agree[k] - v.asked / 5;
+            possible |= misses <= 1; /* a column may number the rows */
+            sure |= (misses <= 1 && v.telling[k] >= (k == SUM ? 2 : 4)) ||
+                    (k == named && misses <= 0 && v.asked >= 2);
         }
     }
-    for (int k = 0; k < STATISTICS; k++) {
-        const bool agrees = v.asked - v.agree[k] <= v.asked / 5;
-        if (agrees && (v.telling[k] >= (k == SUM ? 2 : 4) || (odd && v.asked >= 3))) {
-            return true;
+    return sure;
+}
+
+/* A row with a row in --samples, or with a group that it shares, is a sample. */
+static precisio_status find_declared(const prc_sheet *sheet, standing *standings)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int i = 0; i < sheet->rows; i++) {
+        standings[i] =
+            sheet->listed || (sheet->joined && sheet->joined[i] >= 0) ? DECLARED : UNKNOWN;
+    }
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        prc_levels levels;
+        if (!(c->uses & (PRC_GROUPS | PRC_SUBJECTS))) {
+            continue;
+        }
+        PRC_TRY(prc_sheet_levels(sheet, c, &levels));
+        for (int i = 0; i < sheet->rows; i++) {
+            if (levels.of_row[i] >= 0 && levels.sizes[levels.of_row[i]] > 1) {
+                standings[i] = DECLARED;
+            }
         }
     }
-    return odd && v.asked >= 3 && 3 * v.agree[OUTSIDE] >= 2 * v.asked;
+done:
+    return status;
 }
 
-static bool is_no_sample(const body *b, int row)
+/* Suspects the rows with such a title, unless they are so many that it is a label. The rest are the
+ * body. */
+static void find_titled(search *body)
 {
-    const prc_sheet_column *column;
-    const char *title = own_title(b, row, &column);
-    if (title &&
-        prc_cell_is_one_of(
-            title, "total|totals|total:|grand total|sum|mean|average|avg|median|sd|std|stdev|std "
-                   "dev|sem|minimum|maximum")) {
-        return true;
+    const prc_sheet *sheet = body->sheet;
+    int titled[EDGE_ROWS + 1], count = 0;
+    for (int i = 0; i < sheet->rows && count <= EDGE_ROWS; i++) {
+        titled[count] = i;
+        count += sheet->member[i] >= 0 && body->standings[i] == UNKNOWN &&
+                 (is_property(sheet, i) || titled_as(sheet, i) >= 0);
     }
-    const bool odd = title && is_odd(b, column, title);
-    return (odd && prc_names_properties(title)) || is_made_of_others(b, row, odd);
+    for (int k = 0; k < count && count <= EDGE_ROWS; k++) {
+        int alike = 0;
+        for (int m = 0; m < count; m++) {
+            alike += prc_label_compare(prc_sheet_title(sheet, titled[k]),
+                                       prc_sheet_title(sheet, titled[m])) == 0;
+        }
+        const bool label = alike > 1 && !is_plainly_titled(sheet, titled[k]);
+        body->standings[titled[k]] = label ? UNKNOWN : SUSPECT;
+    }
+    for (int i = 0; i < sheet->rows; i++) {
+        body->rows[body->count] = i;
+        body->count += sheet->member[i] >= 0 && body->standings[i] != SUSPECT;
+    }
 }
 
-/* Whether the row could belong to a block of summaries, though it is none that is known. */
-static bool is_untitled_or_odd(const body *b, int row)
+/* Takes a block of rows off one end of the body, if its innermost is a summary of the rest. */
+static void trim_block(search *body, bool head)
 {
-    const prc_sheet_column *column;
-    const char *title = own_title(b, row, &column);
-    return title ? is_odd(b, column, title) : !column;
-}
-
-/* The block at the foot starts at the highest row that is no sample of those above it. */
-static void trim_foot(body *b)
-{
-    int end = b->end;
-    for (int k = 1, last = b->end; k <= EDGE_ROWS && last - k >= b->first + FEWEST_OTHERS; k++) {
-        b->end = last - k;
-        if (is_no_sample(b, b->rows[b->end])) {
-            end = b->end;
-        } else if (!is_untitled_or_odd(b, b->rows[b->end])) {
+    int block = 0;
+    for (int k = 1; k <= EDGE_ROWS && body->count - k >= FEWEST_OTHERS; k++) {
+        const search rest = {body->sheet, NULL, body->rows + (head ? k : 0), body->count - k,
+                             body->x};
+        const int row = body->rows[head ? k - 1 : rest.count];
+        if (body->standings[row] == DECLARED) {
             break;
         }
+        block = is_summary(&rest, row) ? k : block;
     }
-    b->end = end;
+    for (int k = 0; k < block; k++) {
+        body->standings[body->rows[head ? k : body->count - 1 - k]] = SUSPECT;
+    }
+    body->rows += head ? block : 0;
+    body->count -= block;
 }
 
-/* The body starts below the rows that are oddly named, so that they do not hide each other. */
-static void trim_head(body *b)
-{
-    const prc_sheet_column *column;
-    const char *title;
-    const int top = b->first, room = b->end - top - FEWEST_OTHERS;
-    int odd = 0;
-    b->first += room < 0 ? 0 : room < EDGE_ROWS ? room : EDGE_ROWS;
-    while (top + odd < b->first && (title = own_title(b, b->rows[top + odd], &column)) &&
-           is_odd(b, column, title)) {
-        odd++;
-    }
-    b->first = top + odd;
-    while (odd > 0 && !is_no_sample(b, b->rows[top + odd - 1])) {
-        odd--;
-    }
-    b->first = top + odd;
-}
-
-static bool is_outside(const prc_sheet *sheet, const void *argument, int row)
+static bool is_no_sample(const prc_sheet *sheet, const void *standings, int row)
 {
     (void)sheet;
-    const body *b = argument;
-    return row < b->rows[b->first] || row > b->rows[b->end - 1];
+    return ((const standing *)standings)[row] == NO_SAMPLE;
+}
+
+/* A suspect that is no summary stays, unless its title or its company speaks against it. */
+static precisio_status judge_suspects(const search *body)
+{
+    const prc_sheet *sheet = body->sheet;
+    const char **titles = PRC_NEW(sheet->pool, const char *, sheet->rows);
+    int summaries = 0, count = 0;
+    for (int i = 0; i < sheet->rows; i++) {
+        if (body->standings[i] == SUSPECT && (is_property(sheet, i) || is_summary(body, i))) {
+            body->standings[i] = NO_SAMPLE;
+            summaries++;
+        }
+    }
+    for (int i = 0; titles && i < sheet->rows && !sheet->options->no_checks; i++) {
+        titles[count] = prc_sheet_title(sheet, i);
+        count += body->standings[i] == SUSPECT && titles[count] &&
+                 (summaries > 0 || is_plainly_titled(sheet, i));
+    }
+    return count == 0
+               ? PRC_CHECK(sheet->context, sheet->pool)
+               : PRC_REFUSE(sheet->context,
+                            "the row%s %s may describe the columns, but no statistic of the others "
+                            "gives %s numbers: give --drop %s, or --no-checks for samples",
+                            prc_plural((size_t)count),
+                            prc_phrase_names(sheet->pool, titles, (size_t)count, 4),
+                            count == 1 ? "its" : "their", prc_sheet_argument(sheet, titles, count));
 }
 
 /* Qualtrics' third header row gives each column's source. What stands before the first question is
@@ -276,18 +302,19 @@ static void set_records_aside(prc_sheet *sheet)
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet)
 {
     precisio_status status;
-    body b = {.sheet = sheet,
-              .rows = PRC_NEW(sheet->pool, int, sheet->rows),
-              .x = PRC_NEW(sheet->pool, double, sheet->rows)};
+    search body = {.sheet = sheet,
+                   .standings = PRC_NEW(sheet->pool, standing, sheet->rows),
+                   .rows = PRC_NEW(sheet->pool, int, sheet->rows),
+                   .x = PRC_NEW(sheet->pool, double, sheet->rows)};
     PRC_TRY(prc_sheet_leave_out(sheet, is_remark, NULL, "with text in place of every number"));
     set_records_aside(sheet);
-    b.end = b.count = prc_sheet_group_rows(sheet, 0, b.rows);
-    if (b.count > FEWEST_OTHERS) {
-        trim_head(&b);
-        trim_foot(&b);
-        status =
-            prc_sheet_leave_out(sheet, is_outside, &b, "describing the columns, and no sample");
-    }
+    PRC_TRY(find_declared(sheet, body.standings));
+    find_titled(&body);
+    trim_block(&body, false);
+    trim_block(&body, true);
+    PRC_TRY(judge_suspects(&body));
+    status = prc_sheet_leave_out(sheet, is_no_sample, body.standings,
+                                 "describing the columns, and no sample");
 done:
     return status;
 }

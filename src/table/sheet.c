@@ -344,7 +344,8 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_load(sheet, input));
     const precisio_value *samples = precisio_value_get(input->labels, "samples");
     PRC_TRY(prc_sheet_orient(sheet, samples != NULL));
-    if (samples && sheet->transposed && samples->count > 1) {
+    sheet->listed = samples && sheet->transposed;
+    if (sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));
     }
     if (sheet->options->samples) {

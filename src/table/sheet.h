@@ -78,6 +78,7 @@ typedef struct prc_sheet {
     prc_lookup names;
     const double *lines; /* each row's line in its file, or NULL */
     bool transposed;     /* if so, the first column holds the old header */
+    bool listed;         /* the file's format says that every row is a sample */
     const int *joined;   /* NULL, or each row's row in --samples, or -1 */
     int *member;         /* each row's group, or -1 when it is left out */
     char mark;           /* the decimal one */
@@ -95,6 +96,7 @@ typedef struct prc_sheet {
 typedef struct prc_levels {
     int count;
     const char **labels;
+    int *sizes;             /* each one's rows */
     int *of_row;            /* -1 for a missing cell or a row that is left out */
     const char *respelled;  /* a label that was taken for another, or NULL */
     const char *spelled_as; /* that other */
@@ -119,6 +121,8 @@ static inline bool prc_sheet_is_below(const prc_sheet_column *column, int row)
 const char *prc_sheet_word(const prc_sheet_column *column, int row);
 /* The cell as a label, or NULL when it is missing. */
 const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *column, int row);
+/* The row's first word, such as its name; or NULL. */
+const char *prc_sheet_title(const prc_sheet *sheet, int row);
 /* Such as "row 17 (line 18)". */
 const char *prc_sheet_place(const prc_sheet *sheet, int row);
 /* The first few of these rows, as a list. */

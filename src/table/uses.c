@@ -32,16 +32,30 @@ static int find_column(const prc_sheet *sheet, const char *name, size_t size)
     return prc_lookup_find(&sheet->names, prc_phrase(sheet->pool, "%.*s", (int)length, start));
 }
 
+static bool has_title(const prc_sheet *sheet, const void *titles, int row)
+{
+    const char *title = prc_sheet_title(sheet, row);
+    return title && prc_lookup_find(titles, title) >= 0;
+}
+
+static prc_lookup list_titles(const prc_sheet *sheet)
+{
+    const char **titles = PRC_NEW(sheet->pool, const char *, sheet->rows);
+    for (int i = 0; titles && i < sheet->rows; i++) {
+        titles[i] = prc_sheet_title(sheet, i);
+    }
+    return prc_lookup_make(sheet->pool, titles, titles ? sheet->rows : 0);
+}
+
+/* --drop also takes the names of rows. */
 static precisio_status mark_columns(prc_sheet *sheet, const char *option,
                                     const precisio_value *lists, unsigned use)
 {
-    /* The columns of a transposed file are its samples, so --drop takes those too. */
-    const int samples = sheet->transposed && use == PRC_DROPPED ? sheet->rows : 0;
-    const prc_lookup rows =
-        samples ? prc_lookup_make(sheet->pool, sheet->columns[0].texts, samples) : (prc_lookup){0};
+    prc_lookup titles = {0};
     const char *unknown[PRC_NAMES_IN_MESSAGE];
+    const char **rows = PRC_NEW(sheet->pool, const char *, lists ? sheet->rows : 0);
     size_t count = 0;
-    for (size_t k = 0; lists && k < lists->count; k++) {
+    for (size_t k = 0; lists && rows && k < lists->count; k++) {
         for (const char *list = lists->texts[k], *name; *list;) {
             const char *start = list;
             const int j = prc_lookup_next(sheet->pool, &sheet->names, &list, &name);
@@ -50,16 +64,21 @@ static precisio_status mark_columns(prc_sheet *sheet, const char *option,
                 continue;
             }
             list = start;
-            const int i = prc_lookup_next(sheet->pool, &rows, &list, &name);
+            titles = use == PRC_DROPPED && !titles.entries ? list_titles(sheet) : titles;
+            const int i = prc_lookup_next(sheet->pool, &titles, &list, &name);
             if (i >= 0) {
-                sheet->member[i] = -1;
+                rows[i] = name;
             } else if (count++ < PRC_NAMES_IN_MESSAGE) {
                 unknown[count - 1] = name;
             }
         }
     }
-    return count > 0 ? no_such_columns(sheet, option, unknown, count)
-                     : PRC_CHECK(sheet->context, sheet->pool);
+    if (count > 0) {
+        return no_such_columns(sheet, option, unknown, count);
+    }
+    titles = prc_lookup_make(sheet->pool, rows, titles.entries ? sheet->rows : 0);
+    return titles.count > 0 ? prc_sheet_leave_out(sheet, has_title, &titles, "named in --drop")
+                            : PRC_CHECK(sheet->context, sheet->pool);
 }
 
 static precisio_status mark_column(prc_sheet *sheet, const char *option, const char *name,

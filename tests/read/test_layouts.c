@@ -188,17 +188,48 @@ TEST(rows_about_the_columns_are_no_samples)
 {
     make_cells(5);
     const char *header = JOIN("id%s", numbered(",m%d", P)), *rows = body(true, "S%d", ",%.2f", "");
-    check(JOIN("%s\n%s%s\n%s\nCV%s\n", header, rows, statistic("kleinster", 0), statistic("Max", 1),
-               numbered(",0.%d", P)),
-          "", "m1");
+    const char *foot =
+        JOIN("%s\n%s%s\n%s\n", header, rows, statistic("kleinster", 0), statistic("Max", 1));
+    check(foot, "", "m1");
+    foot = JOIN("%sCV%s\n", foot, numbered(",0.%d", P));
+    assert_refused(prepare_text(foot, ""), "--drop 'CV'");
+    check(foot, "drop=CV", "m1");
     check(JOIN("%s\n%s%s\n", header, rows, statistic("", 2)), "", "m1");
-    check(JOIN("%s\nm/z%s\n%s\n%s", header, numbered(",%d50.07", P), statistic("Nachweisgrenze", 3),
-               rows),
-          "", "m1");
+    check(JOIN("%s\nm/z%s\n%s\n%s", header, numbered(",%d50.07", P), statistic("LOD", 3), rows), "",
+          "m1");
     assert_ok(prepare_text(JOIN("%s\n%s%s\n", header, rows, statistic("S99", 3)), ""));
     assert_int_equal(rows_in_use(), ROWS + 1);
     assert_ok(prepare_text(JOIN("%s\nS0%s\n%s", header, numbered(",ND", P), rows), ""));
     assert_true(rows_in_use() == ROWS + 1 && sheet.variables[0]->below[0]);
+}
+
+TEST(samples_stay_whatever_their_names_and_levels)
+{
+    static const char *const NAMES[] = {"ctrl%d", "Max", "SD", "RI", "Pond %d", "weight"};
+    for (int seed = 0; seed < 30; seed++) {
+        make_cells(seed);
+        const char *text = JOIN("sample%s\n", numbered(",m%d", P));
+        for (int i = 0; i < ROWS; i++) {
+            const bool odd = seed % 2 ? i < 1 + seed / 3 : i >= ROWS - 1 - seed / 3;
+            text = JOIN("%s%s", text, JOIN(odd ? NAMES[seed / 2 % 6] : "pat%d", i + 1));
+            for (int j = 0; j < P; j++) {
+                cells[i][j] *= odd ? 2 : 1;
+                text = JOIN("%s,%.2f", text, cells[i][j]);
+            }
+            text = JOIN("%s\n", text);
+        }
+        check(text, "", "m1");
+    }
+}
+
+TEST(a_row_with_a_group_is_a_sample)
+{
+    make_cells(5);
+    const char *text = JOIN("id%s,g\n%s%s,a\n", numbered(",m%d", P),
+                            body(true, "S%d", ",%.2f", ",a"), statistic("Mean", 2));
+    check(text, "", "m1");
+    assert_ok(prepare_text(text, "group=g"));
+    assert_int_equal(rows_in_use(), ROWS + 1);
 }
 
 TEST(a_surveys_own_records_are_no_variables)
@@ -246,6 +277,8 @@ RUN_TESTS(CASE(variables_in_rows_are_turned_where_that_is_plain),
           CASE(a_doubtful_orientation_is_refused_with_both_remedies),
           CASE(samples_in_rows_are_not_doubted_for_a_common_factor),
           CASE(a_table_between_markers_brings_its_labels), CASE(labels_are_joined_by_name),
-          CASE(rows_about_the_columns_are_no_samples), CASE(a_surveys_own_records_are_no_variables),
+          CASE(rows_about_the_columns_are_no_samples),
+          CASE(samples_stay_whatever_their_names_and_levels), CASE(a_row_with_a_group_is_a_sample),
+          CASE(a_surveys_own_records_are_no_variables),
           CASE(dates_and_names_made_of_digits_are_no_data),
           CASE(a_space_in_an_aligned_name_shifts_nothing))

@@ -67,7 +67,7 @@ typedef struct precisio_value {
      * its line numbers here instead. */
     struct precisio_value *labels;
     struct precisio_value *parent;
-    bool categorical; /* a column of texts that are labels, even where they spell numbers */
+    bool categorical; /* a column of labels with no order, even where they are numbers */
     bool borrowed;    /* `numbers` belongs to the caller */
     bool failed;      /* an allocation failed in this value or below it */
 } precisio_value;

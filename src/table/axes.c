@@ -7,23 +7,9 @@
 #include "base/moments.h"
 #include "base/vector.h"
 #include "table/cell.h"
+#include "table/exports.h"
 
 enum { ROWS_TO_COUNT = 2000, ROWS_TO_MEASURE = 300, FEWEST_SAMPLES = 3 };
-
-/* Proteomics software writes several quantities for each sample. These come best first. */
-static const char *const QUANTITIES[] = {"LFQ intensity ", "Reporter intensity corrected ",
-                                         "Intensity "};
-enum { QUANTITY_COUNT = sizeof QUANTITIES / sizeof *QUANTITIES };
-
-size_t prc_quantity_length(const char *name)
-{
-    for (int q = 0; q < QUANTITY_COUNT; q++) {
-        if (strncmp(name, QUANTITIES[q], strlen(QUANTITIES[q])) == 0) {
-            return strlen(QUANTITIES[q]);
-        }
-    }
-    return 0;
-}
 
 double prc_share_distinct(const prc_sheet *sheet, const prc_sheet_column *column)
 {
@@ -55,8 +41,9 @@ precisio_status prc_axes_find_names(const prc_sheet *sheet, prc_axes *axes)
 {
     const bool numbered = starts_with_numbering(sheet);
     double best = numbered ? 0.5 : 0;
-    *axes = (prc_axes){.names = numbered ? 0 : -1};
-    for (int j = 0; j < sheet->width && !(numbered && j > 1) && best < 0.8; j++) {
+    const int declared = sheet->listed ? 0 : prc_export_find_names(sheet);
+    *axes = (prc_axes){.names = declared >= 0 ? declared : numbered ? 0 : -1};
+    for (int j = 0; declared < 0 && j < sheet->width && !(numbered && j > 1) && best < 0.8; j++) {
         const prc_sheet_column *column = &sheet->columns[j];
         const double share =
             column->numeric || !column->texts ? 0 : prc_share_distinct(sheet, column);
@@ -68,17 +55,6 @@ precisio_status prc_axes_find_names(const prc_sheet *sheet, prc_axes *axes)
         }
     }
     return PRC_CHECK(sheet->context, sheet->pool);
-}
-
-static bool choose_quantity(const prc_sheet *sheet, prc_axes *axes, const char *quantity)
-{
-    axes->count = 0;
-    for (int j = 0; j < sheet->width; j++) {
-        axes->samples[j] = strncmp(sheet->columns[j].name, quantity, strlen(quantity)) == 0;
-        axes->count += axes->samples[j];
-    }
-    axes->prefix = axes->count >= FEWEST_SAMPLES ? strlen(quantity) : 0;
-    return axes->prefix > 0;
 }
 
 static bool has_words(const prc_sheet *sheet, const prc_sheet_column *column)
@@ -224,11 +200,17 @@ precisio_status prc_axes_find_samples(const prc_sheet *sheet, prc_axes *axes)
     if (!axes->samples) {
         return PRC_NO_MEMORY(sheet->context);
     }
-    int q = 0;
-    while (q < QUANTITY_COUNT && !choose_quantity(sheet, axes, QUANTITIES[q])) {
-        q++;
+    if (sheet->listed) {
+        for (int j = 1; j < sheet->width; j++) {
+            axes->samples[j] = true;
+        }
+        axes->count = sheet->width - 1;
+        return PRECISIO_OK;
     }
-    if (q == QUANTITY_COUNT) {
+    axes->count = prc_export_find_quantities(sheet, axes->samples);
+    axes->quantities =
+        axes->count >= (prc_export_has_samples_in_columns(sheet) ? 1 : FEWEST_SAMPLES);
+    if (!axes->quantities) {
         choose_run(sheet, axes);
     }
     prc_pool pool = {0};
@@ -242,7 +224,7 @@ precisio_status prc_axes_find_samples(const prc_sheet *sheet, prc_axes *axes)
     const precisio_status status = PRC_CHECK(sheet->context, &pool);
     if (status == PRECISIO_OK && axes->count >= FEWEST_SAMPLES && rows >= 2) {
         take_cells(sheet, axes, &e);
-        if (axes->names >= 0 && !axes->prefix) {
+        if (axes->names >= 0 && !axes->quantities) {
             trim_annotations(sheet, &e, axes);
         }
         if (!axes->categories && rows >= 2 * FEWEST_SAMPLES) {

@@ -8,7 +8,7 @@ typedef struct prc_axes {
     int names;       /* the column that names the rows, or -1 */
     bool *samples;   /* for each column; the others are annotations */
     int count;       /* of samples */
-    size_t prefix;   /* the length of the quantity's name before each sample's */
+    bool quantities; /* a quantity's name stands before each sample's */
     bool categories; /* the cells are a few whole numbers, as a questionnaire's are */
     /* Variances of the cells, on a log scale if they are amounts: between rows, between columns,
      * and of what is left. They are 0 for too few cells, and for categories. */
@@ -18,8 +18,6 @@ typedef struct prc_axes {
 precisio_status prc_axes_find_names(const prc_sheet *sheet, prc_axes *axes);
 /* Fills in the rest. */
 precisio_status prc_axes_find_samples(const prc_sheet *sheet, prc_axes *axes);
-/* The length of a quantity such as "LFQ intensity " at the start of a name, or 0. */
-size_t prc_quantity_length(const char *name);
 /* The share of the column's first cells that are labels which no earlier one repeats. */
 double prc_share_distinct(const prc_sheet *sheet, const prc_sheet_column *column);
 

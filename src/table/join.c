@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/phrase.h"
-#include "table/axes.h"
 #include "table/cell.h"
+#include "table/exports.h"
 
 /* How many columns of each table are tried as the names. */
 enum { MOST_KEYS = 8 };

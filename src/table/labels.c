@@ -18,7 +18,8 @@ const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *colu
     if (prc_sheet_is_below(column, row)) {
         return text;
     }
-    if (!isnan(number) && column->meanings && column->meanings[row] && *column->meanings[row]) {
+    if ((text || !isnan(number)) && column->meanings && column->meanings[row] &&
+        *column->meanings[row]) {
         return column->meanings[row];
     }
     if (!isnan(number) && (column->numeric || !text)) {

@@ -7,6 +7,7 @@
 #include "base/phrase.h"
 #include "table/axes.h"
 #include "table/cell.h"
+#include "table/exports.h"
 
 enum { NAMES_TO_READ = 200, MANY_VARIABLES = 200, PLAIN = 2, DOUBTFUL = 2, SURE = 3 };
 
@@ -140,7 +141,7 @@ static precisio_status weigh(prc_sheet *sheet, const prc_axes *axes)
 {
     const prc_sheet_column *names = &sheet->columns[axes->names];
     const char *sign = find_plain_sign(sheet, axes);
-    const int by_names = sign && axes->prefix ? PLAIN : score_names(sheet, axes),
+    const int by_names = sign && axes->quantities ? PLAIN : score_names(sheet, axes),
               by_numbers = score_numbers(axes);
     const int score = (sign ? PLAIN : 0) + by_names + by_numbers;
     if (sign && score >= SURE && by_numbers >= 0 && by_names >= 0) {
@@ -165,11 +166,12 @@ static precisio_status weigh(prc_sheet *sheet, const prc_axes *axes)
                          by_numbers > 0 ? " and levels" : ""));
 }
 
-precisio_status prc_sheet_orient(prc_sheet *sheet, bool declared)
+precisio_status prc_sheet_orient(prc_sheet *sheet)
 {
     precisio_status status = PRECISIO_OK;
     const prc_table_options *options = sheet->options;
-    const bool transpose = options->transpose || declared;
+    const bool transpose =
+        options->transpose || sheet->listed || prc_export_has_samples_in_columns(sheet);
     prc_axes axes;
     if (options->transpose && options->no_transpose) {
         return PRC_REFUSE(sheet->context, "give only one of --transpose and --no-transpose");

@@ -7,7 +7,7 @@
 #include "base/moments.h"
 #include "base/phrase.h"
 #include "table/cell.h"
-#include "table/sheet.h"
+#include "table/exports.h"
 
 enum {
     EDGE_ROWS = 12, /* at the head and at the foot, where a summary needs no known title */
@@ -284,21 +284,6 @@ static precisio_status judge_suspects(const search *body)
                             count == 1 ? "its" : "their", prc_sheet_argument(sheet, titles, count));
 }
 
-/* Qualtrics' third header row gives each column's source. What stands before the first question is
- * its record of the response: durations, positions and the like. */
-static void set_records_aside(prc_sheet *sheet)
-{
-    static const char SOURCE[] = "{\"ImportId\":\"", QUESTION[] = "{\"ImportId\":\"QID";
-    for (int j = 0; j < sheet->width && sheet->rows > 1; j++) {
-        const char *source = prc_sheet_word(&sheet->columns[j], 1);
-        if (!source || strncmp(source, SOURCE, strlen(SOURCE)) != 0 ||
-            strncmp(source, QUESTION, strlen(QUESTION)) == 0) {
-            return;
-        }
-        sheet->columns[j].aside = true;
-    }
-}
-
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet)
 {
     precisio_status status;
@@ -307,7 +292,7 @@ precisio_status prc_sheet_skip_remarks(prc_sheet *sheet)
                    .rows = PRC_NEW(sheet->pool, int, sheet->rows),
                    .x = PRC_NEW(sheet->pool, double, sheet->rows)};
     PRC_TRY(prc_sheet_leave_out(sheet, is_remark, NULL, "with text in place of every number"));
-    set_records_aside(sheet);
+    PRC_TRY(prc_export_read_survey(sheet));
     PRC_TRY(find_declared(sheet, body.standings));
     find_titled(&body);
     trim_block(&body, false);

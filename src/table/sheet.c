@@ -73,13 +73,12 @@ static void view_table(prc_sheet *sheet, const precisio_value *table)
         const precisio_value *source = table->items[j];
         prc_sheet_column *column = &sheet->columns[j];
         column->name = trimmed(sheet->pool, source->name);
-        column->categorical = source->categorical && source->texts;
+        const precisio_value *labels = source->labels;
+        column->categorical = source->categorical;
+        column->meanings =
+            labels && labels->count == source->count ? (const char *const *)labels->texts : NULL;
         if (source->kind != PRECISIO_TEXTS && source->kind != PRECISIO_FLAGS) {
-            const precisio_value *labels = source->labels;
             column->numbers = source->numbers;
-            column->meanings = labels && labels->count == source->count
-                                   ? (const char *const *)labels->texts
-                                   : NULL;
             continue;
         }
         column->texts = PRC_NEW(sheet->pool, const char *, sheet->rows);
@@ -343,8 +342,8 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     precisio_status status;
     PRC_TRY(prc_sheet_load(sheet, input));
     const precisio_value *samples = precisio_value_get(input->labels, "samples");
-    PRC_TRY(prc_sheet_orient(sheet, samples != NULL));
-    sheet->listed = samples && sheet->transposed;
+    sheet->listed = samples && !sheet->options->no_transpose;
+    PRC_TRY(prc_sheet_orient(sheet));
     if (sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));
     }

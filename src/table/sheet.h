@@ -154,8 +154,8 @@ const prc_sheet_column *prc_sheet_likely_subjects(const prc_sheet *sheet);
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);
 /* Reads the cells, and applies --na and --decimal. */
 precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input);
-/* Turns a table whose samples are in columns. The file's format may have `declared` that. */
-precisio_status prc_sheet_orient(prc_sheet *sheet, bool declared);
+/* Turns a table whose samples are in columns. */
+precisio_status prc_sheet_orient(prc_sheet *sheet);
 precisio_status prc_sheet_join(prc_sheet *sheet, const precisio_value *table);
 /* Sets each column's `below`, with the limits that the cells state. */
 void prc_sheet_read_limits(prc_sheet *sheet);

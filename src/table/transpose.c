@@ -1,10 +1,8 @@
 /* The header becomes a column of sample names, and a column becomes the header. An annotation
  * becomes a row that is left out, so that --drop may still name it. */
-#include <string.h>
-
 #include "base/phrase.h"
 #include "table/axes.h"
-#include "table/cell.h"
+#include "table/exports.h"
 
 /* Lists the columns that become rows, and notes the annotations among them. */
 static int list_rows(const prc_sheet *sheet, const prc_axes *axes, int *sources, const char **names)
@@ -24,30 +22,6 @@ static int list_rows(const prc_sheet *sheet, const prc_axes *axes, int *sources,
                  prc_phrase_names(sheet->pool, names, annotations, PRC_NAMES_IN_NOTE));
     }
     return rows;
-}
-
-/* Marks the rows that a search of spectra has flagged as no real finds, and counts them. */
-static int find_decoys(const prc_sheet *sheet, bool *decoys)
-{
-    int count = 0;
-    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        const bool flags =
-            c->texts &&
-            prc_cell_is_one_of(c->name,
-                               "reverse|contaminant|potential contaminant|only identified by site");
-        for (int i = 0; flags && i < sheet->rows; i++) {
-            const bool flagged = c->texts[i] && strcmp(c->texts[i], "+") == 0;
-            count += flagged && !decoys[i];
-            decoys[i] |= flagged;
-        }
-    }
-    if (count > 0) {
-        prc_note(
-            sheet->context,
-            "Left out %d variable%s flagged as reversed, a contaminant or identified only by site.",
-            count, prc_plural((size_t)count));
-    }
-    return count;
 }
 
 /* Fills the new column from the old row. */
@@ -87,7 +61,7 @@ precisio_status prc_sheet_transpose(prc_sheet *sheet, const prc_axes *axes)
         return PRC_NO_MEMORY(sheet->context);
     }
     const int rows = list_rows(sheet, axes, sources, names),
-              width = 1 + sheet->rows - find_decoys(sheet, decoys);
+              width = 1 + sheet->rows - prc_export_find_decoys(sheet, decoys);
     prc_sheet_column *columns = PRC_NEW(pool, prc_sheet_column, width);
     double *numbers = PRC_NEW(pool, double, (size_t)rows *(size_t)width);
     if (pool->failed) {
@@ -103,7 +77,7 @@ precisio_status prc_sheet_transpose(prc_sheet *sheet, const prc_axes *axes)
         numbers[i] = NAN;
         names[i] = !*name          ? prc_phrase(pool, "%d", i + 1)
                    : member[i] < 0 ? name
-                                   : name + axes->prefix;
+                                   : name + (axes->quantities ? prc_quantity_length(name) : 0);
     }
     for (int i = 0, j = 1; i < sheet->rows; i++) {
         if (!decoys[i]) {

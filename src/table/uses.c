@@ -158,10 +158,12 @@ static precisio_status apply_filter(prc_sheet *sheet, const char *filter)
     while (*values) {
         int level = prc_lookup_next(sheet->pool, &lookup, &values, &value);
         double number;
-        if (level < 0 && prc_cell_number(value, '.', &number)) {
-            for (int i = 0; i < sheet->rows && level < 0; i++) {
-                level = column->numbers[i] == number ? levels.of_row[i] : -1;
-            }
+        prc_cell_number(value, '.', &number);
+        for (int i = 0; i < sheet->rows && level < 0; i++) { /* the code behind a label */
+            const char *text = column->texts ? column->texts[i] : NULL;
+            const bool same =
+                column->numbers[i] == number || (text && prc_label_compare(text, value) == 0);
+            level = same ? levels.of_row[i] : -1;
         }
         if (level < 0) {
             return PRC_REFUSE(

@@ -232,16 +232,73 @@ TEST(a_row_with_a_group_is_a_sample)
     assert_int_equal(rows_in_use(), ROWS + 1);
 }
 
-TEST(a_surveys_own_records_are_no_variables)
+static const char *sources(const char *names)
 {
+    const char *line = "";
+    for (int length; *names; names += length + (names[length] == ' ')) {
+        length = (int)strcspn(names, " ");
+        line = JOIN("%s,\"{\"\"ImportId\"\":\"\"%.*s\"\"}\"", line, length, names);
+    }
+    return line;
+}
+
+TEST(a_surveys_own_records_and_trials_are_no_data)
+{
+    static const char *const STATUS[][2] = {
+        {"0", "1"}, {"16", "2"}, {"IP Address", "Survey Preview"}};
     make_cells(6);
-    check(JOIN("ResponseId,Duration%s\nResponse ID,Duration (in "
-               "seconds)%s\n\"{\"\"ImportId\"\":\"\"_recordId\"\"}\",\"{\"\"ImportId\"\":"
-               "\"\"duration\"\"}\"%s\n%s",
-               numbered(",Q%d", P), numbered(",\"Well, how is item %d?\"", P),
-               numbered(",\"{\"\"ImportId\"\":\"\"QID%d\"\"}\"", P),
-               body(true, "R_%d,%d1", ",%.2f", "")),
-          "", "Q1");
+    for (int k = 0; k < 3; k++) {
+        const char *answers = body(true, JOIN("R_%%d,%%d1,%s", STATUS[k][0]), ",%.2f", ",%d.25");
+        check(JOIN("ResponseId,Duration,Status%s,Q9_Page Submit\nID,Seconds,Type%s,Timing\n%s%s%s\n"
+                   "R_0,5,%s%s,0.5\n%s",
+                   numbered(",Q%d", P), numbered(",\"Well, how is item %d?\"", P),
+                   sources("_recordId duration status") + 1, sources(numbered("QID%d ", P)),
+                   sources("QID9_PAGE_SUBMIT"), STATUS[k][1], numbered(",%d", P), answers),
+              "", "Q1");
+        assert_true(noted("1 row from previews or tests"));
+    }
+}
+
+TEST(quantities_are_found_under_any_spelling_and_without_their_totals)
+{
+    make_cells(9);
+    const char *const headers[] = {
+        JOIN("Protein.IDs\tIntensity\tIntensity.a1\tScore%s",
+             numbered("\tLFQ.intensity.a%d", ROWS)),
+        JOIN("protein_ids\tintensity\tintensity_a1\tscore%s",
+             numbered("\tlfq_intensity_a%d", ROWS)),
+        JOIN("Protein IDs\tIntensity L\tIntensity H\tIntensity 7%s",
+             numbered("\tIntensity L %d\tIntensity H %d", ROWS / 2)),
+        JOIN("Protein IDs\tIntensity\tReporter intensity corrected 1\t"
+             "Reporter intensity corrected 2%s",
+             numbered("\tReporter intensity corrected 1 x%d\tReporter intensity corrected 2 x%d",
+                      ROWS / 2))};
+    for (int k = 0; k < 4; k++) {
+        check(JOIN("%s\tPotential.contaminant\n%sCON__P9\t1\t2\t3%s\t+\n", headers[k],
+                   body(false, "P0%d\t%d\t%d\t5", "\t%.2f", "\t"), numbered("\t%d", ROWS)),
+              "", "P01");
+    }
+}
+
+TEST(metabolites_are_called_by_their_names)
+{
+    make_cells(10);
+    const char *header =
+        JOIN("database_identifier\tmetabolite_identification%s\n", numbered("\tS%d", ROWS));
+    check(JOIN("%s%s", header, body(false, "CHEBI:%d\tacid %d", "\t%.2f", "")), "", "acid 2");
+    check(JOIN("%s%s", header, body(false, "CHEBI:%d\tunknown", "\t%.2f", "")), "", "CHEBI:1");
+}
+
+TEST(a_formats_list_of_samples_is_not_doubted)
+{
+    make_cells(11);
+    for (int j = 0; j < P; j++) {
+        cells[0][j] *= 1024;
+        cells[ROWS - 1][j] *= 1024;
+    }
+    check(JOIN("MS_METABOLITE_DATA_START\nSamples\tweight%s\ttotal\n%sMS_METABOLITE_DATA_END\n",
+               numbered("\tS%d", ROWS - 2), body(false, "m%d", "\t%.2f", "")),
+          "", "m1");
 }
 
 TEST(dates_and_names_made_of_digits_are_no_data)
@@ -279,6 +336,9 @@ RUN_TESTS(CASE(variables_in_rows_are_turned_where_that_is_plain),
           CASE(a_table_between_markers_brings_its_labels), CASE(labels_are_joined_by_name),
           CASE(rows_about_the_columns_are_no_samples),
           CASE(samples_stay_whatever_their_names_and_levels), CASE(a_row_with_a_group_is_a_sample),
-          CASE(a_surveys_own_records_are_no_variables),
+          CASE(a_surveys_own_records_and_trials_are_no_data),
+          CASE(quantities_are_found_under_any_spelling_and_without_their_totals),
+          CASE(metabolites_are_called_by_their_names),
+          CASE(a_formats_list_of_samples_is_not_doubted),
           CASE(dates_and_names_made_of_digits_are_no_data),
           CASE(a_space_in_an_aligned_name_shifts_nothing))

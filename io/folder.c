@@ -196,7 +196,7 @@ static precisio_status lock_folder(prc_context *context, prc_folder *folder)
     if (cause != 0 && folder->home >= 0 && exists(folder->home, LOCK)) {
         return PRC_REFUSE(context,
                           "cannot lock %s/%s (%s), so another run could damage the result: remove "
-                          "that file if no run is going on, or choose a folder on another disk",
+                          "that file if no run is going on, or choose another folder",
                           folder->path, LOCK, strerror(cause));
     }
     return cause == 0 ? PRECISIO_OK : refuse_folder(context, folder->path, cause);

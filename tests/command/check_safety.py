@@ -72,7 +72,7 @@ class Safety(CommandTest):
         process = self.start_writing()
         process.kill()
         self.assertEqual(process.wait(), -signal.SIGKILL)
-        self.assertEqual(snapshot("out"), {**self.before, ".precisio-lock": b""})
+        self.assertEqual(snapshot("out"), {**self.before, ".precisio-lock": b"\0"})
         self.run_command("simulate -o out")
         self.assertCountEqual(os.listdir("out"), read_summary("out")["files"])
 

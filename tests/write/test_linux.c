@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "write/folder.h"
@@ -21,15 +22,40 @@ int wrap_flock(int descriptor, int operation)
     return -1;
 }
 
-TEST(a_folder_that_cannot_be_locked_is_not_written)
+int real_nanosleep(const struct timespec *time, struct timespec *left) __asm__("__real_nanosleep");
+int wrap_nanosleep(const struct timespec *time, struct timespec *left) __asm__("__wrap_nanosleep");
+
+int wrap_nanosleep(const struct timespec *time, struct timespec *left)
 {
+    return real_nanosleep(&(struct timespec){.tv_nsec = time->tv_nsec / 1000}, left);
+}
+
+TEST(a_writer_without_locks_keeps_all_others_out)
+{
+    for (int other = 0; other < 2; other++) {
+        prc_folder folder;
+        scratch_enter();
+        has_locks = false;
+        assert_ok(write_out("abc", 1, NULL));
+        assert_ok(prc_folder_open(&context, "out", NULL, &folder));
+        has_locks = other;
+        assert_refused(write_out("ad", 2, NULL), "cannot lock out/.precisio-lock");
+        prc_folder_close(&folder);
+        assert_first_result_is_whole();
+    }
+}
+
+TEST(a_writer_with_locks_keeps_out_one_without)
+{
+    prc_folder folder;
     scratch_enter();
     assert_ok(write_out("abc", 1, NULL));
+    assert_ok(prc_folder_open(&context, "out", NULL, &folder));
     has_locks = false;
     const precisio_status status = write_out("ad", 2, NULL);
     has_locks = true;
     assert_refused(status, "cannot lock out/.precisio-lock");
-    assert_int_equal(remove("out/.precisio-lock"), 0);
+    prc_folder_close(&folder);
     assert_first_result_is_whole();
 }
 
@@ -73,6 +99,21 @@ TEST(a_commit_and_its_repair_can_be_killed_at_any_step)
         prc_folder_close(&folder);
         assert_first_result_is_whole();
     }
+}
+
+TEST(without_locks_a_killed_commit_is_undone_once_its_lock_is_removed)
+{
+    prc_folder folder;
+    scratch_enter();
+    has_locks = false;
+    assert_ok(write_out("abc", 1, NULL));
+    assert_true(write_and_be_killed(2, "bd"));
+    assert_refused(write_out("ad", 2, NULL), "remove that file");
+    assert_int_equal(remove("out/.precisio-lock"), 0);
+    assert_ok(prc_folder_open(&context, "out", NULL, &folder));
+    prc_folder_close(&folder);
+    has_locks = true;
+    assert_first_result_is_whole();
 }
 
 TEST(a_killed_first_commit_does_not_block_the_folder)
@@ -119,7 +160,9 @@ TEST(a_decimal_comma_in_the_host_changes_nothing_and_stays_the_host_s)
     assert_non_null(strstr(scratch_get("out/summary.json", NULL), "0.25"));
 }
 
-RUN_TESTS(CASE(a_folder_that_cannot_be_locked_is_not_written),
+RUN_TESTS(CASE(a_writer_without_locks_keeps_all_others_out),
+          CASE(a_writer_with_locks_keeps_out_one_without),
+          CASE(without_locks_a_killed_commit_is_undone_once_its_lock_is_removed),
           CASE(a_link_in_place_of_our_file_is_left_alone),
           CASE(a_commit_and_its_repair_can_be_killed_at_any_step),
           CASE(a_killed_first_commit_does_not_block_the_folder),

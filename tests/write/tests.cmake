@@ -7,7 +7,7 @@ if(TARGET write_folder)
 endif()
 
 if(TARGET write_linux)
-  target_link_options(write_linux PRIVATE -Wl,--wrap=prc_file_move,--wrap=flock)
+  target_link_options(write_linux PRIVATE -Wl,--wrap=prc_file_move,--wrap=flock,--wrap=nanosleep)
   set_tests_properties(write_linux PROPERTIES LABELS scalar)
 
   # A locale with decimal commas, which few machines have ready.

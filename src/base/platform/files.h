@@ -38,7 +38,8 @@ void prc_directory_clear(int directory);
 void prc_directory_remove(int within, const char *name);
 
 /* Waits until no other process or thread has the lock of that name, which is a file for as long as
- * it is held. A process that dies lets go. Gives -1 on failure, with EINTR after a signal. */
+ * it is held. A process that dies lets go, unless its file system has no locks: the wait then ends
+ * after ten seconds, with EBUSY. Gives -1 on failure, with EINTR after a signal. */
 int prc_lock_take(int within, const char *name);
 void prc_lock_release(int within, const char *name, int lock);
 

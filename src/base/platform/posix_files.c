@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static int base(int within)
@@ -104,25 +105,55 @@ void prc_directory_remove(int within, const char *name)
     unlinkat(base(within), name, AT_REMOVEDIR);
 }
 
-/* NFS grants an exclusive lock only on a file that is open for writing. A holder removes the file
- * before it lets go, so a lock counts only if its file still has the name. */
+static bool has_name(int within, const char *name, int descriptor)
+{
+    const prc_file_facts held = look_at_open(descriptor), named = prc_file_look(within, name);
+    return held.exists && named.exists && held.number == named.number;
+}
+
+/* Whoever creates the file holds the lock, with no need of the system's locks. If it gets one of
+ * those too, it gives the file a byte: that tells others to wait for the system's lock, and to take
+ * the file over if its maker has died. A holder removes the file before it lets go.
+ *
+ * Fails with EBUSY if the file is another's, and with EAGAIN if that was just removed. */
+static int try_lock(int within, const char *name)
+{
+    /* NFS grants an exclusive lock only on a file that is open for writing. */
+    int lock = open_within(within, name, O_RDWR | O_CREAT | O_EXCL);
+    if (lock >= 0) {
+        if (flock(lock, LOCK_EX) == 0 && ftruncate(lock, 1) != 0) {
+            flock(lock, LOCK_UN);
+        }
+        return lock;
+    }
+    if (errno != EEXIST) {
+        return -1;
+    }
+    struct stat about;
+    if ((lock = open_within(within, name, O_RDWR)) < 0) {
+        errno = errno == ENOENT || errno == ESTALE ? EAGAIN : errno;
+    } else if (flock(lock, LOCK_EX) != 0) {
+        errno = errno == EINTR ? EINTR : errno == ESTALE ? EAGAIN : EBUSY;
+    } else if (!has_name(within, name, lock)) {
+        errno = EAGAIN;
+    } else if (fstat(lock, &about) == 0 && about.st_size > 0) {
+        return lock;
+    } else {
+        errno = EBUSY;
+    }
+    close_quietly(lock);
+    return -1;
+}
+
 int prc_lock_take(int within, const char *name)
 {
-    for (;;) {
-        const int lock = open_within(within, name, O_RDWR | O_CREAT);
-        if (lock < 0) {
-            return -1;
+    enum { POLLS = 500, POLL_NANOSECONDS = 20000000 };
+    for (int polls = 0;; polls += errno == EBUSY) {
+        const int lock = try_lock(within, name);
+        if (lock >= 0 || (errno != EBUSY && errno != EAGAIN) || polls == POLLS ||
+            nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL) != 0) {
+            return lock;
         }
-        if (flock(lock, LOCK_EX) == 0) {
-            const prc_file_facts held = look_at_open(lock), named = prc_file_look(within, name);
-            if (held.exists && named.exists && held.number == named.number) {
-                return lock;
-            }
-        } else if (errno != ESTALE) { /* which is how NFS says that the file was removed */
-            close_quietly(lock);
-            return -1;
-        }
-        close(lock);
     }
 }
 

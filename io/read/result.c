@@ -82,6 +82,9 @@ static precisio_status read_csv(prc_context *context, int folder, const char *na
     }
     r->ragged |=
         r->square && r->table->count > 0 && r->table->items[0]->count + 1 != r->table->count;
+    for (size_t j = 1; r->square && !r->ragged && j < r->table->count; j++) {
+        r->ragged = strcmp(r->table->items[j]->name, r->table->items[0]->texts[j - 1]) != 0;
+    }
     return r->ragged ? PRC_REFUSE(context, "the result's %s is cut short or has been changed", name)
                      : PRECISIO_OK;
 }

@@ -180,6 +180,7 @@ static void load_group(loader *l, const precisio_value *result, prc_kept_model *
     for (size_t j = 0; j < p && !l->damaged; j++) {
         const int composition = count_at(l, l->variables, "composition", first + j, p);
         expect_name(l, l->variables, first + j, model->names[j]);
+        expect_name(l, l->variables, first + j, matrix->labels ? matrix->labels->texts[j] : NULL);
         group->scales[j] = load_scale(l, l->variables, first + j, model->names[j]);
         group->scales[j].positive = number_at(l, l->variables, "positive", first + j) != 0;
         group->means[j] = number_at(l, l->variables, "mean", first + j);

@@ -205,6 +205,8 @@ TEST(a_folder_predicts_as_its_result_does_whatever_its_names)
     assert_memory_equal(test_at(predict(test_keep(read), table), "scores/log_density")->numbers,
                         test_at(predict(fit, table), "scores/log_density")->numbers,
                         120 * sizeof(double));
+    *test_at(read, "predictive_precision")->items[1]->labels->texts[0] = 'W';
+    assert_refused(test_try("predict", pair_of(read, table), ""), "has been changed");
     scratch_put("fit/model-knots.csv", "group,name\n");
     assert_ok(precisio_read_result("fit", &read, context.error));
     assert_refused(test_try("predict", pair_of(test_keep(read), table), ""), "has been changed");

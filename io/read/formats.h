@@ -11,9 +11,9 @@ precisio_status prc_check_expansion(prc_context *context, size_t packed, double 
 precisio_status prc_gunzip(prc_context *context, prc_text *bytes);
 
 /* Writes a sheet of an .xlsx file (the first, if `sheet` is NULL) as text with tabs, a line for
- * each row. Notes the choice, if there was one. */
+ * each row. Its numbers get the decimal `*mark`, which the texts settle if it is 0. */
 precisio_status prc_workbook_read(prc_context *context, const prc_text *bytes, const char *sheet,
-                                  prc_text *text);
+                                  char *mark, prc_text *text);
 
 /* Adds the columns of a file of SPSS or Stata to `table`. `encoding` is NULL for the file's own. */
 precisio_status prc_package_read(prc_context *context, const prc_text *bytes, prc_format package,

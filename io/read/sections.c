@@ -15,14 +15,17 @@ static const struct section {
                 {"_METABOLITE_DATA_START", "_METABOLITE_DATA_END"},
                 {"_BINNED_DATA_START", "_BINNED_DATA_END"}};
 
-/* A line of labels, the column that it becomes, and whether its cells are "key: value | ...". */
+/* A line of labels, and the column that it becomes. If it has `pairs`, a cell holds "key: value"
+ * for a column of that name, several times over if there is a character that parts them. */
 static const struct label_line {
-    const char *start, *name;
-    bool pairs;
-} LABEL_LINES[] = {{"!Sample_title", "title", false},
-                   {"!Sample_source_name_ch1", "source", false},
-                   {"!Sample_characteristics_ch1", NULL, true},
-                   {"Factors", "Factors", true}};
+    const char *start, *name, *pairs, *channel;
+} LABEL_LINES[] = {{"!Sample_title", "title", NULL, ""},
+                   {"!Sample_source_name_ch1", "source", NULL, ""},
+                   {"!Sample_source_name_ch2", "source", NULL, "_ch2"},
+                   {"!Sample_characteristics_ch1", "characteristics", "", ""},
+                   {"!Sample_characteristics_ch2", "characteristics", "", "_ch2"},
+                   {"Factors", "Factors", NULL, ""},
+                   {"Factors", "factor", "|", ""}};
 
 static char *next_line(char *line)
 {
@@ -42,11 +45,18 @@ typedef struct labeller {
     const struct label_line *line; /* NULL for the header */
 } labeller;
 
+/* A sample's second label of one name goes into the column name_2. */
 static void set_label(const labeller *l, const char *name, size_t row, const char *text)
 {
-    precisio_value *column = precisio_value_get(l->samples, name);
+    precisio_value *column;
+    const char *full = name = prc_phrase(l->pool, "%s%s", name, l->line->channel);
+    for (int k = 2;
+         (column = precisio_value_get(l->samples, full)) && column->texts[row] && !l->pool->failed;
+         k++) {
+        full = prc_phrase(l->pool, "%s_%d", name, k);
+    }
     if (!column && l->samples->count < MOST_LABELS) {
-        column = prc_value_add_texts(l->samples, name, l->samples->items[0]->count, NULL);
+        column = prc_value_add_texts(l->samples, full, l->samples->items[0]->count, NULL);
     }
     precisio_value_set_text(column, row, text);
 }
@@ -54,14 +64,14 @@ static void set_label(const labeller *l, const char *name, size_t row, const cha
 static void set_pairs(const labeller *l, size_t row, const char *cell)
 {
     while (*cell) {
-        const int length = (int)strcspn(cell, "|"), key = (int)strcspn(cell, ":|");
+        const int length = (int)strcspn(cell, l->line->pairs);
+        const char *pair = prc_phrase(l->pool, "%.*s", length, cell), *colon = strchr(pair, ':');
         size_t size;
-        const char *name = prc_cell_trim(prc_phrase(l->pool, "%.*s", key, cell), &size);
-        if (key < length && size > 0) {
-            set_label(l, prc_phrase(l->pool, "%.*s", (int)size, name), row,
-                      prc_phrase(l->pool, "%.*s", length - key - 1, cell + key + 1));
-        }
-        cell += length + (cell[length] == '|');
+        const char *key = prc_cell_trim(
+            prc_phrase(l->pool, "%.*s", colon ? (int)(colon - pair) : 0, pair), &size);
+        set_label(l, size ? prc_phrase(l->pool, "%.*s", (int)size, key) : l->line->name, row,
+                  size ? colon + 1 : pair);
+        cell += length + (cell[length] != '\0');
     }
 }
 
@@ -75,11 +85,10 @@ static precisio_status add_labels(void *user, const prc_record *record, bool *st
     }
     for (size_t row = 0; row + 1 < (size_t)record->extent && row < l->samples->items[0]->count;
          row++) {
-        if (l->line->name) {
-            set_label(l, l->line->name, row, record->cells[row + 1]);
-        }
         if (l->line->pairs) {
             set_pairs(l, row, record->cells[row + 1]);
+        } else {
+            set_label(l, l->line->name, row, record->cells[row + 1]);
         }
     }
     return PRECISIO_OK;
@@ -102,14 +111,16 @@ static precisio_status read_labels(prc_context *context, char *start, char *head
     for (char *line = start;
          *line && line <= last && status == PRECISIO_OK && l->samples->count > 0;
          line = next_line(line)) {
+        bool labels = false;
         for (size_t k = 0; k < sizeof LABEL_LINES / sizeof *LABEL_LINES && line != header; k++) {
             l->line = &LABEL_LINES[k];
             const size_t length = strlen(l->line->start);
             if (strncmp(line, l->line->start, length) == 0 && line[length] == delimiter) {
-                status = read_line(context, line, delimiter, l);
-                memset(line, ' ', strcspn(line, "\r\n"));
+                status = status ? status : read_line(context, line, delimiter, l);
+                labels = true;
             }
         }
+        memset(line, ' ', labels ? strcspn(line, "\r\n") : 0);
     }
     return status;
 }

@@ -287,8 +287,7 @@ static precisio_status read_binary(builder *b, const prc_text *bytes, prc_format
         return b->table ? prc_package_read(b->context, bytes, format, b->format->encoding, b->table)
                         : PRC_NO_MEMORY(b->context);
     }
-    b->format->mark = '.'; /* as numbers are stored */
-    PRC_TRY(prc_workbook_read(b->context, bytes, b->format->sheet, &text));
+    PRC_TRY(prc_workbook_read(b->context, bytes, b->format->sheet, &b->format->mark, &text));
     PRC_TRY(prc_layout_find(b->context, b->pool, &text, b->format->header, '\t', &b->layout));
     status = build(b, &text);
 done:

@@ -66,6 +66,7 @@ precisio_status prc_text_append_cell(prc_context *context, prc_text *text, const
     }
     PRC_TRY(prc_text_append(context, text, "\"", 1));
     for (const char *c = cell; c < cell + size; c++) {
+        c += *c == '\r' && c + 1 < cell + size && c[1] == '\n';
         const char *spelled = *c == '"' ? "\"\"" : strchr("\t\r\n", *c) ? " " : c;
         PRC_TRY(prc_text_append(context, text, spelled, 1 + (*c == '"')));
     }
@@ -80,6 +81,17 @@ static bool is_old_stata(const prc_text *text)
     const char *b = text->bytes;
     return text->size > 4 && b[0] >= 110 && b[0] <= 115 && (b[1] == 1 || b[1] == 2) && b[2] == 1 &&
            b[3] == 0;
+}
+
+/* Whether the text opens an object, or a list of them, and then a key. */
+static bool is_json(const prc_text *text)
+{
+    size_t k = 0;
+    bool opened = false;
+    for (; k < text->size && text->bytes[k] && strchr("[{ \t\r\n", text->bytes[k]); k++) {
+        opened |= text->bytes[k] == '{';
+    }
+    return opened && k < text->size && text->bytes[k] == '"';
 }
 
 static precisio_status find_format(prc_context *context, const prc_text *text, prc_format *format)
@@ -104,8 +116,16 @@ static precisio_status find_format(prc_context *context, const prc_text *text, p
          "is compressed: pipe it through zstdcat, and give - as the file"},
         {"\x93NUMPY", PRC_PLAIN_FILE,
          "is a NumPy array: save a table as CSV, or give draws with --from-draws"},
+        {"\x89HDF", PRC_PLAIN_FILE,
+         "is HDF5, as BIOM 2, .h5ad and 10x files are: write a table with biom convert --to-tsv, "
+         "or with anndata's to_df().to_csv()"},
+        {"PAR1\x15", PRC_PLAIN_FILE, "is Parquet: read it in R or Python, or save it as CSV"},
         {"<?xml", PRC_PLAIN_FILE, "is XML: save the table as CSV"},
     };
+    if (is_json(text)) {
+        return PRC_REFUSE(context, "is JSON: save the table as CSV, or write a BIOM file's with "
+                                   "biom convert --to-tsv");
+    }
     *format = is_old_stata(text) ? PRC_STATA_FILE : PRC_PLAIN_FILE;
     for (size_t k = 0; k < sizeof FORMATS / sizeof *FORMATS; k++) {
         const size_t length = strlen(FORMATS[k].start);

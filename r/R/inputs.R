@@ -19,6 +19,22 @@ without_missing_codes <- function(x) {
   values
 }
 
+# haven leaves as numbers what Stata or SPSS shows as weeks, months or years.
+as_core_numbers <- function(x) {
+  formats <- c(attr(x, "format.stata"), attr(x, "format.spss"))
+  periods <- any(grepl("^(%-?t[^dcC]|WKDAY|MONTH)", formats))
+  structure(as.double(x), categorical = if (periods) TRUE)
+}
+
+# A labelled column, with the label of each cell for its name.
+with_value_labels <- function(x, name) {
+  values <- without_missing_codes(x)
+  labels <- attr(x, "labels", exact = TRUE)
+  meanings <- c(names(labels), "")[match(values, labels, length(labels) + 1)]
+  array(as_core_column(values, name), length(values),
+        if (length(labels) > 0) list(check_encoding(meanings, paste0("`", name, "`"))))
+}
+
 as_core_column <- function(x, name) {
   if (inherits(x, "POSIXlt")) {
     x <- format(x)
@@ -27,12 +43,15 @@ as_core_column <- function(x, name) {
     refuse("`", name, "` must be a vector of numbers or text")
   }
   if (inherits(x, "haven_labelled")) {
-    x <- without_missing_codes(x)
+    return(with_value_labels(x, name))
   }
   if (is.numeric(x)) {
-    return(as.double(x))
+    return(as_core_numbers(x))
   }
-  texts <- check_encoding(as.character(x), paste0("`", name, "`"))
+  as_core_labels(x, check_encoding(as.character(x), paste0("`", name, "`")))
+}
+
+as_core_labels <- function(x, texts) {
   if (is.ordered(x) && anyNA(suppressWarnings(as.numeric(levels(x))))) {
     return(array(as.double(x), length(x), list(texts)))
   }

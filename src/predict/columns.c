@@ -117,9 +117,10 @@ static precisio_status read_values(const prc_sheet *sheet, const prc_sheet_colum
     *values = plain ? column->numbers : own;
     for (int i = 0; *values && i < sheet->rows; i++) {
         const char *word = plain ? NULL : prc_sheet_word(column, i);
-        const char *label = column->meanings ? column->meanings[i]
-                            : column->texts  ? column->texts[i]
-                                             : NULL;
+        const char *label = column->meanings && column->meanings[i] && *column->meanings[i]
+                                ? column->meanings[i]
+                            : column->texts ? column->texts[i]
+                                            : NULL;
         const double meant = label ? value_of_word(scale, label) : NAN;
         if (own && !isnan(meant)) {
             own[i] = meant;

@@ -54,6 +54,12 @@ TEST(gzip_is_unpacked_and_checked)
     append_gzip("3,4\n", 4);
     assert_true(test_at(read_file(""), "b")->numbers[1] == 4);
     assert_file_refused("sheet=one", "no workbook");
+    memset(file + size, 0, 500);
+    size += 500;
+    assert_true(test_at(read_file(""), "b")->numbers[1] == 4);
+    file[size - 1] = 1;
+    assert_file_refused("", "damaged gzip");
+    size -= 500;
     file[size - 6] ^= 1;
     assert_file_refused("", "damaged gzip");
     size -= 9;
@@ -86,19 +92,25 @@ static void write_workbook(const char *rows)
     struct archive *zip = archive_write_new();
     archive_write_set_format_zip(zip);
     archive_write_open_memory(zip, file, ROOM, &size);
-    add_part(zip, "xl/workbook.xml",
-             "<workbook xmlns:r='r'><sheets><sheet name='Old' state='hidden' r:id='b'/>"
-             "<sheet name='Data' r:id='a'/></sheets></workbook>");
+    add_part(
+        zip, "xl/workbook.xml",
+        "<workbook xmlns:r='r'><calcPr fullCalcOnLoad='1'/><sheets><sheet name='Plot' r:id='e'/>"
+        "<sheet name='Old' state='hidden' r:id='b'/>"
+        "<sheet name='Data' r:id='a'/></sheets></workbook>");
     add_part(zip, "xl/_rels/workbook.xml.rels",
              "<R><Relationship Id='a' Type='/worksheet' Target='/xl/one.xml'/><Relationship Id='b' "
              "Type='/worksheet' Target='two.xml'/>"
+             "<Relationship Id='e' Type='/chartsheet' Target='chart.xml'/>"
              "<Relationship Id='c' Type='/styles' Target='styles.xml'/><Relationship Id='d' "
              "Type='/sharedStrings' Target='s.xml'/></R>");
     add_part(zip, "xl/styles.xml",
              "<s><numFmt numFmtId='164' formatCode='dd\\.mm\\.yy'/><numFmt numFmtId='165' "
              "formatCode='[Red]0 \"days\"'/>"
+             "<numFmt numFmtId='166' formatCode='[$-407]mmmm'/>"
+             "<numFmt numFmtId='167' formatCode='[h]:mm'/>"
              "<cellStyleXfs><xf numFmtId='14'/></cellStyleXfs><cellXfs><xf numFmtId='0'/><xf "
-             "numFmtId='164'/><xf numFmtId='165'/></cellXfs></s>");
+             "numFmtId='164'/><xf numFmtId='165'/><xf numFmtId='166'/><xf "
+             "numFmtId='167'/></cellXfs></s>");
     add_part(zip, "xl/s.xml",
              "<sst><si><r><t>say </t></r><r><t>\"a\"&#10;&amp; "
              "b</t></r><rPh><t>no</t></rPh></si><si><t>day</t></si></sst>");
@@ -139,6 +151,80 @@ TEST(a_workbook_gives_its_first_visible_sheet)
     }
 }
 
+#define WORD(text) "<c t='inlineStr'><is><t>" text "</t></is></c>"
+#define NUMBER(text) "<c><v>" text "</v></c>"
+#define ROW(cells) "<row>" cells "</row>"
+
+/* Writes a sheet whose header is a and b. */
+static void write_sheet(const char *before, const char *rows, const char *after)
+{
+    write_workbook(
+        prc_phrase(&pool, "<w>%s" ROW(WORD("a") WORD("b")) "%s%s</w>", before, rows, after));
+}
+
+static precisio_status try_cell(const char *cell, const char *options, const precisio_value **b)
+{
+    precisio_value *table;
+    write_sheet("", prc_phrase(&pool, ROW(NUMBER("1.234") "%s") ROW(NUMBER("0.5") "<c/>"), cell),
+                "");
+    const precisio_status status = try_file(options, &table);
+    assert_true(!table || test_at(table, "a")->numbers[0] == 1.234);
+    *b = precisio_value_get(table, "b");
+    return status;
+}
+
+TEST(a_number_typed_as_text_has_its_own_mark)
+{
+    const precisio_value *b;
+    assert_refused(try_cell(WORD("9,040"), "", &b), "cell B2: the text '9,040'");
+    assert_ok(try_cell(WORD("9,040"), "decimal=comma", &b));
+    assert_true(b->numbers[0] == 9.04);
+    assert_ok(try_cell(WORD("9,040"), "decimal=point", &b));
+    assert_true(b->numbers[0] == 9040);
+    write_sheet("", ROW(NUMBER("1.234") WORD("2,5")) ROW(WORD("9,040") WORD("0,25")), "");
+    assert_memory_equal(test_at(read_file(""), "a")->numbers, ((double[]){1.234, 9.04}),
+                        2 * sizeof(double));
+}
+
+TEST(a_formula_counts_only_if_it_was_calculated)
+{
+    const precisio_value *b;
+    assert_refused(try_cell("<c><f>2*3</f><v>0</v></c>", "", &b), "B2 was never calculated");
+    assert_refused(try_cell("<c><f>2*3</f><v/></c>", "", &b), "B2 was never calculated");
+    assert_ok(try_cell("<c><f>2*3</f><v>6</v></c>", "", &b));
+    assert_true(b->numbers[0] == 6);
+    assert_ok(try_cell("<c t='str'><f>T(1)</f><v/></c>", "", &b));
+}
+
+TEST(months_are_dates_and_escapes_are_undone)
+{
+    const precisio_value *b;
+    assert_ok(try_cell("<c s='3'><v>45351</v></c>", "", &b));
+    assert_string_equal(b->texts[0], "2024-02-29");
+    assert_ok(try_cell("<c s='4'><v>1.5</v></c>", "", &b));
+    assert_true(b->numbers[0] == 1.5);
+    assert_ok(try_cell(WORD("x_x000D_\n_x00B5_g a_x005F_x0031_ _x0000_"), "", &b));
+    assert_string_equal(b->texts[0], "x \u00B5g a_x0031_ _x0000_");
+}
+
+TEST(merged_cells_fill_their_range_and_hidden_ones_are_noted)
+{
+    const char *rows = "<row hidden='1'>" NUMBER("1.5") WORD("ill") "</row>";
+    for (int i = 1; i < 6; i++) {
+        rows =
+            prc_phrase(&pool, "%s" ROW(NUMBER("%d.25") "%s"), rows, i, i == 3 ? WORD("well") : "");
+    }
+    write_sheet("<col min='2' max='2' hidden='1'/>" ROW(WORD("A title")), rows,
+                "<mergeCell ref='B6:B999'/><mergeCell ref='A1:B1'/><mergeCell ref='B3:B5'/>");
+    const precisio_value *table = read_file(""), *notes = test_at(table->labels, "notes");
+    assert_int_equal(test_at(table, "b")->count, 6);
+    for (int i = 0; i < 6; i++) {
+        assert_string_equal(test_at(table, "b")->texts[i], i < 3 ? "ill" : "well");
+    }
+    assert_non_null(strstr(notes->texts[1], "1 row that the sheet hides"));
+    assert_non_null(strstr(notes->texts[2], "columns that the sheet hides"));
+}
+
 TEST(dates_are_spelled_as_they_are_read)
 {
     for (int day = -719000; day < 2900000; day += 997) {
@@ -158,7 +244,7 @@ static ssize_t keep_bytes(const void *bytes, size_t count, void *unused)
 }
 
 /* Twenty rows of an arm with labels, an item whose first cell is declared missing, a measurement,
- * a name and a date. */
+ * a name, a date, and codes that are declared nominal or months. */
 static void write_package(bool spss)
 {
     readstat_writer_t *writer = readstat_writer_init();
@@ -169,12 +255,19 @@ static void write_package(bool spss)
     readstat_variable_t *arm = readstat_add_variable(writer, "arm", READSTAT_TYPE_INT32, 0);
     readstat_variable_t *item = readstat_add_variable(writer, "item", READSTAT_TYPE_DOUBLE, 0);
     readstat_variable_t *dose = readstat_add_variable(writer, "dose", READSTAT_TYPE_DOUBLE, 0);
-    readstat_variable_t *town = readstat_add_variable(writer, "town", READSTAT_TYPE_STRING, 12);
+    readstat_variable_t *town = readstat_add_variable(writer, "town", READSTAT_TYPE_STRING, 8);
     readstat_variable_t *seen = readstat_add_variable(writer, "seen", READSTAT_TYPE_DOUBLE, 0);
+    readstat_variable_t *code = readstat_add_variable(writer, "code1", READSTAT_TYPE_DOUBLE, 0);
     readstat_variable_set_label_set(arm, arms);
     readstat_variable_set_format(seen, spss ? "DATE11" : "%td");
     if (spss) {
         readstat_variable_add_missing_double_value(item, 8);
+        readstat_variable_set_measure(code, READSTAT_MEASURE_NOMINAL);
+        readstat_label_set_t *towns = readstat_add_label_set(writer, READSTAT_TYPE_STRING, "towns");
+        readstat_label_string_value(towns, "K\u00F6ln", "Cologne");
+        readstat_variable_set_label_set(town, towns);
+    } else {
+        readstat_variable_set_format(code, "%tm");
     }
     size = 0;
     assert_int_equal(
@@ -191,6 +284,7 @@ static void write_package(bool spss)
         readstat_insert_double_value(writer, dose, sin(i));
         readstat_insert_string_value(writer, town, "K\u00F6ln");
         readstat_insert_double_value(writer, seen, spss ? 86400 : 1);
+        readstat_insert_double_value(writer, code, i * i % 7);
         readstat_end_row(writer);
     }
     assert_int_equal(readstat_end_writing(writer), READSTAT_OK);
@@ -211,11 +305,20 @@ TEST(spss_and_stata_keep_their_labels_and_missing_codes)
                     sheet.variables[1]->numbers[3] == sin(3));
         assert_ok(prepare(table, "where=arm=2"));
         assert_true(sheet.member[0] < 0 && sheet.member[1] == 0);
+        assert_ok(prepare(table, "ordinal=code1 drop=arm"));
+        assert_string_equal(sheet_names(), "item,dose,code1");
+        assert_ok(prepare(table, "where=town=K\u00F6ln"));
+        assert_true(!spss || prepare(table, "where=town=Cologne") == PRECISIO_OK);
         size -= 300;
         assert_file_refused("", "cannot be read as a file of");
     }
 }
 
 RUN_TESTS(CASE(gzip_is_unpacked_and_checked), CASE(expansion_has_a_limit),
-          CASE(a_workbook_gives_its_first_visible_sheet), CASE(dates_are_spelled_as_they_are_read),
+          CASE(a_workbook_gives_its_first_visible_sheet),
+          CASE(a_number_typed_as_text_has_its_own_mark),
+          CASE(a_formula_counts_only_if_it_was_calculated),
+          CASE(months_are_dates_and_escapes_are_undone),
+          CASE(merged_cells_fill_their_range_and_hidden_ones_are_noted),
+          CASE(dates_are_spelled_as_they_are_read),
           CASE(spss_and_stata_keep_their_labels_and_missing_codes))

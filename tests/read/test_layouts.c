@@ -143,6 +143,31 @@ TEST(a_table_between_markers_brings_its_labels)
     assert_true(sheet.group_count == 2 && sheet.member[1] == 1);
 }
 
+TEST(repeated_and_second_channel_characteristics_are_kept)
+{
+    static const char *const LINES[][3] = {{"ch1", "drug: a|b", "drug"},
+                                           {"ch1", "drug: c", "drug_2"},
+                                           {"ch2", "drug: d", "drug_ch2"},
+                                           {"ch1", "e", "characteristics"}};
+    const char *text = "";
+    make_cells(3);
+    for (int k = 0; k < 4; k++) {
+        text = JOIN("%s!Sample_characteristics_%s%s\n", text, LINES[k][0],
+                    numbered(JOIN("\t%s", LINES[k][1]), ROWS));
+    }
+    text = JOIN("%s!series_matrix_table_begin\nID_REF%s\n%s!series_matrix_table_end\n", text,
+                numbered("\tGSM%d", ROWS), body(false, "p%d", "\t%.2f", ""));
+    for (int k = 0; k < 4; k++) {
+        check(text, JOIN("where=%s=%s", LINES[k][2], LINES[k][1] + (k < 3 ? 6 : 0)), "p1");
+    }
+}
+
+TEST(json_is_named)
+{
+    assert_refused(prepare_text("{\n \"id\":null,\n \"rows\":[]}", ""), "biom convert");
+    assert_refused(prepare_text("[{\"a\":1},{\"a\":2}]", ""), "is JSON");
+}
+
 TEST(labels_are_joined_by_name)
 {
     make_cells(4);
@@ -333,8 +358,9 @@ TEST(a_space_in_an_aligned_name_shifts_nothing)
 RUN_TESTS(CASE(variables_in_rows_are_turned_where_that_is_plain),
           CASE(a_doubtful_orientation_is_refused_with_both_remedies),
           CASE(samples_in_rows_are_not_doubted_for_a_common_factor),
-          CASE(a_table_between_markers_brings_its_labels), CASE(labels_are_joined_by_name),
-          CASE(rows_about_the_columns_are_no_samples),
+          CASE(a_table_between_markers_brings_its_labels),
+          CASE(repeated_and_second_channel_characteristics_are_kept), CASE(json_is_named),
+          CASE(labels_are_joined_by_name), CASE(rows_about_the_columns_are_no_samples),
           CASE(samples_stay_whatever_their_names_and_levels), CASE(a_row_with_a_group_is_a_sample),
           CASE(a_surveys_own_records_and_trials_are_no_data),
           CASE(quantities_are_found_under_any_spelling_and_without_their_totals),

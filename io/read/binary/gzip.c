@@ -13,9 +13,13 @@ static precisio_status inflate_all(prc_context *context, z_stream *stream, const
 {
     precisio_status status = PRECISIO_OK;
     const unsigned char *end = (const unsigned char *)packed->bytes + packed->size;
+    const unsigned char *padding = end; /* tapes and some servers fill a last block with zeros */
+    while (padding[-1] == 0) {
+        padding--;
+    }
     unsigned char chunk[CHUNK];
     stream->next_in = (const unsigned char *)packed->bytes;
-    for (int result = Z_OK; result != Z_STREAM_END || stream->next_in < end;) {
+    for (int result = Z_OK; result != Z_STREAM_END || stream->next_in < padding;) {
         if (result == Z_STREAM_END) { /* bgzip and cat put members one after another */
             inflateReset(stream);
         }

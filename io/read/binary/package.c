@@ -1,5 +1,5 @@
 /* The files of SPSS and Stata, by ReadStat. Codes that are declared missing become missing, and a
- * column's value labels become its `labels`, one for each row. */
+ * column's value labels become its `labels`, one for each row. Nominal codes are `categorical`. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,9 +24,10 @@ typedef struct reader {
     double size;      /* of the cells so far */
     precisio_status status;
     precisio_value *table;
-    precisio_value *sets,
-        *units; /* of each column: its labels' set; a date's units in a day, or 0 */
-    precisio_value *keys, *codes, *labels; /* of each label: its set and its number */
+    /* Of each column: its labels' set; a date's units in a day, or 0; whether it is declared so. */
+    precisio_value *sets, *units, *nominal;
+    /* Of each label: its set, and the number or the word that it explains. */
+    precisio_value *keys, *codes, *words, *labels;
 } reader;
 
 static int open_bytes(const char *path, void *user)
@@ -124,20 +125,36 @@ static void append_set(const reader *r, precisio_value *sets, const char *set)
     prc_value_append_text(sets, set ? name : NULL);
 }
 
-/* How many of the column's units make a day, or 0 unless it holds dates. */
+static bool is_spss_format(const char *format, const char *names)
+{
+    char name[16];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(format, "0123456789"), format);
+    return prc_cell_is_one_of(name, names);
+}
+
+/* The letter for the unit of a date in Stata, such as the d of %td; or 0. */
+static char stata_unit(const char *format)
+{
+    format += strspn(format, "%-");
+    return (char)(format[0] == 'd' ? 'd' : format[0] == 't' ? format[1] : 0);
+}
+
+/* How many of the column's units make a day, or 0 unless it holds days or moments. */
 static double units_in_day(const reader *r, const char *format)
 {
-    char name[16] = "";
     if (r->package == PRC_STATA_FILE) {
-        format += strspn(format, "%-");
-        return format[0] == 'd' || strncmp(format, "td", 2) == 0 ? 1
-               : format[0] == 't' && (format[1] | 32) == 'c'     ? 1000.0 * DAY
-                                                                 : 0;
+        return stata_unit(format) == 'd' ? 1 : (stata_unit(format) | 32) == 'c' ? 1000.0 * DAY : 0;
     }
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(format, "0123456789"), format);
-    return prc_cell_is_one_of(name, "date|adate|edate|jdate|sdate|datetime|ymdhms|qyr|moyr|wkyr")
+    return is_spss_format(format, "date|adate|edate|jdate|sdate|datetime|ymdhms|qyr|moyr|wkyr")
                ? DAY
                : 0;
+}
+
+/* Whether the column numbers weeks, months, years or the like. */
+static bool counts_periods(const reader *r, const char *format)
+{
+    return r->package == PRC_STATA_FILE ? stata_unit(format) != 0
+                                        : is_spss_format(format, "wkday|month");
 }
 
 static int add_column(int index, readstat_variable_t *variable, const char *set, void *user)
@@ -148,8 +165,14 @@ static int add_column(int index, readstat_variable_t *variable, const char *set,
     const bool words = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING;
     const double units = format && !words ? units_in_day(r, format) : 0;
     (void)index;
-    precisio_value_add(r->table, name ? name : "",
-                       words || units > 0 ? PRECISIO_TEXTS : PRECISIO_NUMBERS, 1, &(size_t){0});
+    precisio_value *column =
+        precisio_value_add(r->table, name ? name : "",
+                           words || units > 0 ? PRECISIO_TEXTS : PRECISIO_NUMBERS, 1, &(size_t){0});
+    if (column && column->kind == PRECISIO_NUMBERS) {
+        column->categorical = format && counts_periods(r, format);
+    }
+    prc_value_append_number(r->nominal,
+                            readstat_variable_get_measure(variable) == READSTAT_MEASURE_NOMINAL);
     append_set(r, r->sets, set);
     prc_value_append_number(r->units, units);
     return account(r, name);
@@ -184,12 +207,39 @@ static int add_cell(int row, readstat_variable_t *variable, readstat_value_t val
 static int add_label(const char *set, readstat_value_t value, const char *label, void *user)
 {
     reader *r = user;
-    if (set && label && readstat_value_type_class(value) == READSTAT_TYPE_CLASS_NUMERIC) {
+    if (set && label) {
+        const bool word = readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING;
         append_set(r, r->keys, set);
-        prc_value_append_number(r->codes, readstat_double_value(value));
+        prc_value_append_number(r->codes, word ? NAN : readstat_double_value(value));
+        prc_value_append_text(r->words, word ? readstat_string_value(value) : NULL);
         prc_value_append_text(r->labels, label);
     }
     return account(r, label);
+}
+
+static bool explains(const reader *r, size_t label, const precisio_value *column, size_t row)
+{
+    const char *word = r->words->texts[label];
+    return column->kind == PRECISIO_NUMBERS
+               ? r->codes->numbers[label] == column->numbers[row]
+               : word && column->texts[row] && strcmp(word, column->texts[row]) == 0;
+}
+
+/* Two categories are in order whichever comes first, so they may still be an item's answers. */
+static bool has_three_values(const precisio_value *column)
+{
+    double seen[2];
+    int count = 0;
+    for (size_t i = 0; i < column->count; i++) {
+        const double x = column->numbers[i];
+        if (!isnan(x) && (count < 1 || x != seen[0]) && (count < 2 || x != seen[1])) {
+            if (count == 2) {
+                return true;
+            }
+            seen[count++] = x;
+        }
+    }
+    return false;
 }
 
 /* A set's labels stand together. Only a set of a few can name groups or categories. */
@@ -209,7 +259,7 @@ static void label_column(const reader *r, precisio_value *column, const char *se
     }
     for (size_t i = 0; i < column->count; i++) {
         size_t k = first;
-        while (k < end && r->codes->numbers[k] != column->numbers[i]) {
+        while (k < end && !explains(r, k, column, i)) {
             k++;
         }
         labels[i] = k < end ? r->labels->texts[k] : NULL;
@@ -223,7 +273,9 @@ static precisio_status label_columns(const reader *r)
     const char **labels = malloc((rows + 1) * sizeof *labels);
     for (size_t j = 0; labels && j < r->table->count; j++) {
         precisio_value *column = r->table->items[j];
-        if (r->sets->texts[j] && column->kind == PRECISIO_NUMBERS && column->count == rows) {
+        column->categorical |= r->nominal->numbers[j] != 0 && column->kind == PRECISIO_NUMBERS &&
+                               has_three_values(column);
+        if (r->sets->texts[j] && column->count == rows) {
             label_column(r, column, r->sets->texts[j], labels);
         }
     }
@@ -271,6 +323,8 @@ precisio_status prc_package_read(prc_context *context, const prc_text *bytes, pr
                 .table = table,
                 .sets = prc_value_add_texts(lists, NULL, 0, NULL),
                 .units = prc_value_add_vector(lists, NULL, PRECISIO_NUMBERS, 0, NULL),
+                .nominal = prc_value_add_vector(lists, NULL, PRECISIO_FLAGS, 0, NULL),
+                .words = prc_value_add_texts(lists, NULL, 0, NULL),
                 .keys = prc_value_add_texts(lists, NULL, 0, NULL),
                 .codes = prc_value_add_vector(lists, NULL, PRECISIO_NUMBERS, 0, NULL),
                 .labels = prc_value_add_texts(lists, NULL, 0, NULL)};

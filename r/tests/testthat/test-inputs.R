@@ -53,6 +53,19 @@ test_that("ordered words keep their order and their names", {
                    quick_mean(cbind(chain, x), where = "x=3"))
 })
 
+test_that("value labels name the groups, and a date format makes no variable", {
+  rows <- chain
+  rows$arm <- structure(rep(c(1, 2), 200), labels = c(drug = 1, placebo = 2),
+                        class = "haven_labelled")
+  rows$sex <- structure(rep(c("F", "F", "M", "M"), 100), labels = c(female = "F"),
+                        class = "haven_labelled")
+  rows$month <- structure(700 + (1:400)^2 %% 53, format.stata = "%tm")
+  found <- network(rows, group = "arm", seed = 1)
+  expect_identical(found$summary$groups, c("drug", "placebo"))
+  expect_identical(unique(found$nodes$name), names(chain))
+  expect_identical(network(rows, group = "sex", seed = 1)$summary$groups, c("female", "M"))
+})
+
 test_that("the user-missing codes of a labelled column are missing", {
   x <- (1:400)^2 %% 11
   labelled <- chain

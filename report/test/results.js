@@ -18,6 +18,7 @@ import {
   BRIEFLY,
   WINE,
   edited,
+  inOtherFont,
   rewrite,
   run,
   simulate,
@@ -365,7 +366,7 @@ test("at 1,000 variables the document stays small, and any variable can be found
   assert.ok((await panelsOf(page).locator(".labels text").allTextContents()).includes("V777"));
 });
 
-test("at 174 variables the page is under 2 MB, and no two names overlap", async (open) => {
+test("at 174 variables the page is under 2 MB, and no two names overlap in any font", async (open) => {
   const table = simulate("--model ar1 --blocks 6 -p 174 -n 49");
   const result = run(
     "network",
@@ -382,12 +383,13 @@ test("at 174 variables the page is under 2 MB, and no two names overlap", async 
     "40",
   );
   assert.ok(statSync(result.path("report.html")).size < 2e6);
-  const page = await open(result);
-  const boxes = await panelsOf(page)
-    .locator(".labels text")
-    .evaluateAll((labels) => labels.map((label) => label.getBoundingClientRect().toJSON()));
-  assert.ok(boxes.length > 100);
   const overlap = (a, b) =>
     a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
-  assert.ok(boxes.every((a) => boxes.every((b) => a === b || !overlap(a, b))));
+  for (const report of [result, inOtherFont(result)]) {
+    const boxes = await panelsOf(await open(report))
+      .locator(".labels text")
+      .evaluateAll((labels) => labels.map((label) => label.getBoundingClientRect().toJSON()));
+    assert.ok(boxes.length > 100);
+    assert.ok(boxes.every((a) => boxes.every((b) => a === b || !overlap(a, b))));
+  }
 });

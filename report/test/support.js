@@ -116,17 +116,26 @@ export function rewrite(table, name, change) {
   return path;
 }
 
-/** A copy of a report whose data `change` has edited, for cases that a sampler gives only by luck. */
-export function edited(result, change) {
+function copyOfReport(result, pattern, replacement) {
   const folder = mkdtempSync(join(scratch, "edited-"));
-  const page = readFileSync(result.path("report.html"), "utf8").replace(
-    /(?<=type="application\/json">)[^<]*/,
-    (json) => {
-      const data = JSON.parse(json);
-      change(data);
-      return JSON.stringify(data);
-    },
-  );
+  const page = readFileSync(result.path("report.html"), "utf8").replace(pattern, replacement);
   writeFileSync(join(folder, "report.html"), page);
   return { path: (name) => join(folder, name) };
 }
+
+/** A copy of a report whose data `change` has edited, for cases that a sampler gives only by luck. */
+export const edited = (result, change) =>
+  copyOfReport(result, /(?<=type="application\/json">)[^<]*/, (json) => {
+    const data = JSON.parse(json);
+    change(data);
+    return JSON.stringify(data);
+  });
+
+/** A copy of a report as on a machine that stands a wide, tall font in for Helvetica. */
+export const inOtherFont = (result) =>
+  copyOfReport(
+    result,
+    "<style>",
+    `<style>@font-face { font-family: Helvetica; src: local("Liberation Mono");
+      ascent-override: 110%; descent-override: 35% }`,
+  );

@@ -3,10 +3,10 @@ import { CHART_MARGINS, addChart, addLine, padded } from "./chart.js";
 import { seriesColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { addFigure, panelGrid } from "./figure.js";
+import { FONT_SIZE } from "./font.js";
 import { fixed, percent, sentences, whole } from "./format.js";
 import { lineKey } from "./legend.js";
 import { groupsIn, ofGroup } from "./model.js";
-import { BOLD, FONT_SIZE } from "./names.js";
 import { addTable, numberColumn } from "./table.js";
 import { add, addRemark, addSection } from "./widgets.js";
 
@@ -18,7 +18,7 @@ function drawTraces(figure, { traces, shortGroup }, shown) {
   const groups = groupsIn(traces);
   const { width, rows: tiers, corner } = panelGrid(figure.width, groups.length, LEAST_TRACE_WIDTH);
   groups.forEach((group, index) => {
-    const title = group && shortGroup(group, width - CHART_MARGINS, BOLD * FONT_SIZE);
+    const title = group && shortGroup(group, width - CHART_MARGINS, FONT_SIZE, "bold");
     const rows = ofGroup(traces, group).filter((row) => row.fit != null);
     const x = d3.scaleLinear().domain(d3.extent(rows, (row) => row.draw));
     const y = d3.scaleLinear().domain(padded(rows.map((row) => row.fit)));

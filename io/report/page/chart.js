@@ -1,7 +1,7 @@
 // Axes and lines, which all of the plots share.
 import { MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
-import { FONT_SIZE } from "./names.js";
+import { FONT_SIZE, textHeight } from "./font.js";
 import { add, addGroup, addText } from "./widgets.js";
 
 /** What the axes take of a chart's width. */
@@ -67,7 +67,10 @@ export function addChart(svg, { left = 0, top = 0, width, height, title }, x, y)
   drawAxis(addGroup(chart, west, 0), withTicks(d3.axisLeft(y.scale), yTicks));
   const middle = { "text-anchor": "middle" };
   addText(chart, x.title, (west + east) / 2, height - 8, middle);
-  addText(chart, y.title, -(north + south) / 2, 8, { ...middle, transform: "rotate(-90)" });
+  addText(chart, y.title, -(north + south) / 2, textHeight(FONT_SIZE) / 2 + 1, {
+    ...middle,
+    transform: "rotate(-90)",
+  });
   if (title) addText(chart, title, west, 10, { "font-weight": "bold" });
   return chart;
 }

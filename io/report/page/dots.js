@@ -3,9 +3,9 @@
 import { drawAxis } from "./chart.js";
 import { INK, MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
+import { FONT_SIZE, textWidth } from "./font.js";
 import { fixed, span, whole } from "./format.js";
 import { partKeys, titleKey } from "./legend.js";
-import { BOLD, FONT_SIZE, textWidth } from "./names.js";
 import { onPoint } from "./tip.js";
 import { add, addGroup, addMenu, addText } from "./widgets.js";
 
@@ -21,7 +21,7 @@ function drawPanel(panel, model, { nodes, column, title }, x, series) {
   const [width, height] = [x.range()[1], nodes.length * ROW_HEIGHT];
   add(panel, "rect", { width, height, fill: "#fff" });
   if (series.title) {
-    addText(panel, model.shortGroup(series.title, width + 20, BOLD * FONT_SIZE), 0, -12, {
+    addText(panel, model.shortGroup(series.title, width + 20, FONT_SIZE, "bold"), 0, -12, {
       "font-weight": "bold",
     });
   }

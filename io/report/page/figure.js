@@ -1,7 +1,7 @@
 // A figure: one SVG with its controls and caption. It is drawn for the width that it has, so text
 // keeps its size on any screen. Styles and legend are inside the SVG, so the saved file stands alone.
+import { FONT_ATTRIBUTES } from "./font.js";
 import { addLegend } from "./legend.js";
-import { FONT, FONT_SIZE } from "./names.js";
 import { add, addButton } from "./widgets.js";
 
 const PANEL_GAP = 16;
@@ -46,8 +46,7 @@ export function addFigure(parent, name, title) {
   const svg = add(element, "svg", {
     role: "img",
     "aria-label": title,
-    "font-family": FONT,
-    "font-size": FONT_SIZE,
+    ...FONT_ATTRIBUTES,
   });
   let shown;
   const room = () => element.node().clientWidth;

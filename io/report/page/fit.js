@@ -4,11 +4,11 @@ import { ENVELOPE, HIGHLIGHT, INK, POSITIVE, seriesColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { describeEdge, describeNode, pairName } from "./describe.js";
 import { addFigure, panelGrid } from "./figure.js";
+import { FONT_SIZE } from "./font.js";
 import { counted, fixed, percent, sentences, whole } from "./format.js";
 import { NOTICE_HEIGHT, TITLE_HEIGHT, addGraph, graphFrame, linkKeys } from "./graph.js";
 import { areaKey, dotKey, lineKey, partKeys } from "./legend.js";
 import { groupsIn, ofGroup } from "./model.js";
-import { BOLD, FONT_SIZE } from "./names.js";
 import { LEAST_PANEL_WIDTH } from "./panels.js";
 import { onPoint } from "./tip.js";
 import { add, addButton, addHint, addMenu, addSection } from "./widgets.js";
@@ -134,7 +134,7 @@ function drawPath(figure, controls, model, group) {
   const title =
     group == null
       ? "All graphs tried"
-      : model.shortGroup(group, width - CHART_MARGINS, BOLD * FONT_SIZE);
+      : model.shortGroup(group, width - CHART_MARGINS, FONT_SIZE, "bold");
   const { chart, position, rowAt } = addEnvelopeChart(
     figure.svg,
     { width, height, title },

@@ -3,11 +3,11 @@
 import { apart, distanceToSegment, nearest } from "./chart.js";
 import { MUTED, NEGATIVE, POSITIVE, RULE, signColor } from "./colors.js";
 import * as d3 from "./d3.js";
+import { textWidth } from "./font.js";
 import { fixed, percent, whole } from "./format.js";
 import { place } from "./layout.js";
 import { lineKey, titleKey } from "./legend.js";
 import { SURE, isUnsure } from "./model.js";
-import { BOLD, textWidth } from "./names.js";
 import { bothWays, drawNodes } from "./nodes.js";
 import { onPoint } from "./tip.js";
 import { add, addGroup, addText } from "./widgets.js";
@@ -94,8 +94,8 @@ function drawLinks(layer, frame, { points, found, color }, links) {
 
 function panelTitle({ model, width }, { group, title }) {
   if (group == null) return title;
-  const size = BOLD * TITLE_SIZE;
-  return `${model.shortGroup(group, width - textWidth(`: ${title}`, size), size)}: ${title}`;
+  const font = [TITLE_SIZE, "bold"];
+  return `${model.shortGroup(group, width - textWidth(`: ${title}`, ...font), ...font)}: ${title}`;
 }
 
 /** What a panel leaves out, which the saved file must say too. */

@@ -2,9 +2,9 @@
 import { drawAxis } from "./chart.js";
 import { INK, MUTED, RULE } from "./colors.js";
 import * as d3 from "./d3.js";
+import { textWidth } from "./font.js";
 import { whole } from "./format.js";
 import { partKeys, titleKey } from "./legend.js";
-import { textWidth } from "./names.js";
 import { onPoint } from "./tip.js";
 import { add, addGroup, addText } from "./widgets.js";
 

@@ -2,6 +2,7 @@
 // otherwise a little way off, with a leader line. One that fits nowhere waits for a zoom.
 import { distanceToSegment } from "./chart.js";
 import * as d3 from "./d3.js";
+import { textHeight } from "./font.js";
 
 const CLEARANCE = 9;
 const LEADER_LENGTHS = [13, 26];
@@ -54,7 +55,7 @@ export function placeLabels(wanted, points, { width, height, radius, size }) {
       .filter((point) => point !== label.at)
       .map(([x, y]) => grown({ x, y }, radius))
       .filter((node) => overlap(node, reach));
-    for (const box of placesAround(label, radius + distance, size + 2)) {
+    for (const box of placesAround(label, radius + distance, textHeight(size))) {
       const along = (share) =>
         label.at.map((from, axis) => from + share * (box.anchor[axis] - from));
       const leader = distance > 2 && [along(radius / (radius + distance)), box.anchor];
@@ -92,7 +93,7 @@ export function placeAlong(wanted, points, boxes, { width, height, radius, size 
   const taken = [...boxes, ...points.map(([x, y]) => grown({ x, y }, radius))];
   return wanted.flatMap((label) => {
     const [[ax, ay], [bx, by]] = label.ends;
-    const [w, h] = [label.width, size + 2];
+    const [w, h] = [label.width, textHeight(size)];
     const boxAt = ([x, y]) => ({ x: x - w / 2, y: y - h / 2, w, h });
     const places = SHARES_ALONG.map((share) => [
       ax + share * (bx - ax),

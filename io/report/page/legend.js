@@ -1,7 +1,7 @@
 // Legends. A key is a text, and a mark that draws itself 22 units wide around y = 0.
 import { INK, PLAIN_NODE } from "./colors.js";
 import * as d3 from "./d3.js";
-import { textWidth } from "./names.js";
+import { textWidth } from "./font.js";
 import { add, addGroup, addText } from "./widgets.js";
 
 const ROW_HEIGHT = 22;

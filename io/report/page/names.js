@@ -1,15 +1,6 @@
 // Names that are too wide for their place. What is kept of one is what tells it from the others.
 import * as d3 from "./d3.js";
-
-export const FONT = "Helvetica, Arial, sans-serif";
-export const FONT_SIZE = 12;
-/** Bold text is about as wide as plain text that is this much larger. */
-export const BOLD = 1.1;
-
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = `100px ${FONT}`;
-
-export const textWidth = (text, size = FONT_SIZE) => (ruler.measureText(text).width * size) / 100;
+import { textWidth } from "./font.js";
 
 const intoWords = (name) => name.match(/(\p{L}+|\p{N}+|.)[^\p{L}\p{N}]*/gsu) ?? [];
 const intoLetters = (name) => [...name];
@@ -58,9 +49,9 @@ function longestFitting(pieces, order, fits) {
 }
 
 /**
- * Returns `shorten(name, width, size)` for one of `names`. A name that fits stays whole. Any other
- * is cut between words or else between letters, to a label that no other name could have. Where no
- * cut is enough, the label starts with the name's number.
+ * Returns `shorten(name, width, size, weight)` for one of `names`. A name that fits stays whole. Any
+ * other is cut between words or else between letters, to a label that no other name could have.
+ * Where no cut is enough, the label starts with the name's number.
  */
 export function shortener(names) {
   const cuts = [intoWords, intoLetters].map((split) => {
@@ -70,14 +61,14 @@ export function shortener(names) {
       return longestFitting(pieces[index], orders[index], fits);
     };
   });
-  return (name, width, size = FONT_SIZE) => {
-    const fits = (text) => textWidth(text, size) <= width;
+  return (name, width, ...font) => {
+    const fits = (text) => textWidth(text, ...font) <= width;
     if (fits(name)) return name;
     const index = names.indexOf(name);
     const isClear = (runs) => names.every((other) => other === name || !couldStandFor(runs, other));
     for (const cut of cuts) {
       const runs = cut(index, fits);
-      const wasteful = cut === cuts[0] && textWidth(runs.join("…"), size) < width / 2;
+      const wasteful = cut === cuts[0] && textWidth(runs.join("…"), ...font) < width / 2;
       if (!wasteful && isClear(runs)) return runs.join("…");
     }
     const number = `#${index + 1} `;

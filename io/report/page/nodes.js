@@ -2,9 +2,9 @@
 import { addLine } from "./chart.js";
 import { HIGHLIGHT, INK, MUTED } from "./colors.js";
 import * as d3 from "./d3.js";
+import { textHeight, textWidth } from "./font.js";
 import { fixed } from "./format.js";
 import { placeAlong, placeLabels } from "./labels.js";
-import { textWidth } from "./names.js";
 import { add, addText } from "./widgets.js";
 
 // The widths, in ems, to which long names are cut in turn until all of them have a place.
@@ -81,7 +81,8 @@ function drawNames(labels, frame, { radius, zoom, room }, nodes) {
   const { model, shelf, width } = frame;
   const size = Math.max(10, Math.min(room / 6.5, width / 44, 13));
   labels.attr("font-size", size);
-  const listing = shelf && zoom * shelf.cell.width > 70 && zoom * shelf.cell.height > size + 2;
+  const listing =
+    shelf && zoom * shelf.cell.width > 70 && zoom * shelf.cell.height > textHeight(size);
   const free = [];
   for (const one of nodes) {
     if (!shelf?.ids.has(one.node.index) || (one.urgent && !listing)) {

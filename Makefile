@@ -2,9 +2,9 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-BUILD_PACKAGES = gcc libc6-dev cmake libopenblas-dev libgsl-dev libjansson-dev libcsv-dev \
+BUILD_PACKAGES = gcc libc6-dev cmake libopenblas-dev libgsl-dev libcsv-dev \
                  libpopt-dev libutf8proc-dev libarchive-dev libexpat1-dev libreadstat-dev zlib1g-dev
-TEST_PACKAGES = libcmocka-dev locales groff-base python3 r-base-core r-cran-igraph r-cran-posterior
+TEST_PACKAGES = libcmocka-dev libjansson-dev locales groff-base python3 r-base-core r-cran-igraph r-cran-posterior
 
 PLATFORMS = blas aarch64 windows macos
 

@@ -33,7 +33,6 @@ find_package(LAPACK REQUIRED)
 set(core_libraries LAPACK::LAPACK)
 precisio_find(core_libraries gsl gsl/gsl_rng.h)
 precisio_find(core_libraries gslcblas gsl/gsl_cblas.h)
-precisio_find(core_libraries jansson jansson.h)
 precisio_find(core_libraries utf8proc utf8proc.h)
 list(APPEND core_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
 

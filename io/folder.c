@@ -4,10 +4,10 @@
 #include "io/folder.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <string.h>
 
 #include "base/value.h"
+#include "io/json.h"
 
 static const char STAGED[] = ".precisio-new", RETIRED[] = ".precisio-old",
                   LOCK[] = ".precisio-lock";
@@ -57,36 +57,43 @@ static bool is_input(const prc_folder *folder, const char *name)
     return false;
 }
 
+bool prc_folder_read_summary(int directory, precisio_value *result)
+{
+    errno = 0;
+    FILE *file = is_regular(directory, PRC_SUMMARY_FILE)
+                     ? prc_file_stream(directory, PRC_SUMMARY_FILE, false)
+                     : NULL;
+    if (!file) {
+        result->failed |= errno == ENOMEM;
+        return false;
+    }
+    const bool valid = prc_json_read(file, result, "summary");
+    const char *program = precisio_get_text(result, "summary/program");
+    fclose(file);
+    return valid && program && strcmp(program, "precisio") == 0;
+}
+
 /* The files that a directory's summary lists: none unless Precisio wrote it. NULL without memory.
  */
 static precisio_value *read_list(int directory)
 {
     precisio_value *names = prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0});
-    errno = 0;
-    FILE *file = is_regular(directory, PRC_SUMMARY_FILE)
-                     ? prc_file_stream(directory, PRC_SUMMARY_FILE, false)
-                     : NULL;
-    json_t *summary = file ? json_loadf(file, 0, NULL) : NULL;
-    const bool starved = !summary && errno == ENOMEM;
-    const char *program = json_string_value(json_object_get(summary, "program"));
-    const json_t *files = json_object_get(summary, "files");
-    if (program && strcmp(program, "precisio") == 0) {
+    precisio_value *result = precisio_value_new(PRECISIO_RECORD);
+    if (result && prc_folder_read_summary(directory, result)) {
+        size_t count;
+        const char *const *files = precisio_get_texts(result, "summary/files", &count);
         prc_value_append_text(names, PRC_SUMMARY_FILE);
-        for (size_t i = 0; i < json_array_size(files); i++) {
-            const char *name = json_string_value(json_array_get(files, i));
-            if (is_plain(name) && strcmp(name, PRC_SUMMARY_FILE) != 0) {
-                prc_value_append_text(names, name);
+        for (size_t i = 0; i < count; i++) {
+            if (is_plain(files[i]) && strcmp(files[i], PRC_SUMMARY_FILE) != 0) {
+                prc_value_append_text(names, files[i]);
             }
         }
     }
-    json_decref(summary);
-    if (file) {
-        fclose(file);
-    }
-    if (starved || (names && names->failed)) {
+    if (!result || result->failed || (names && names->failed)) {
         precisio_value_free(names);
-        return NULL;
+        names = NULL;
     }
+    precisio_value_free(result);
     return names;
 }
 

@@ -39,4 +39,7 @@ precisio_status prc_folder_commit(prc_context *context, prc_folder *folder);
 /* Undoes whatever was not committed. */
 void prc_folder_close(prc_folder *folder);
 
+/* Adds an open directory's `summary` to `result`, and returns whether Precisio wrote it. */
+bool prc_folder_read_summary(int directory, precisio_value *result);
+
 #endif

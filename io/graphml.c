@@ -1,13 +1,13 @@
 /* GraphML. Nodes have ids of our own, since an id cannot be any text, and every column of `nodes`
  * and `edges` becomes an attribute. Two nodes have one edge at most, since Gephi adds up the
  * weights of parallel edges: with groups, it has a numbered set of attributes for each. */
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/sort.h"
 #include "io/decimal.h"
 #include "io/formats.h"
+#include "io/numbering.h"
 #include "io/text.h"
 
 /* XML 1.0 has no way to spell the other characters. */
@@ -82,28 +82,24 @@ static void put_cell(FILE *file, key id, const precisio_value *column, size_t ro
 
 typedef struct graph {
     const precisio_value *nodes, *names, *edges, *source, *target;
-    const precisio_value *group;          /* a column of `edges`, or NULL */
-    json_t *node_numbers, *group_numbers; /* hash tables from a name to its place, from 0 */
-    double *pairs;                        /* for each row of `edges`, a number for its two nodes */
-    int *order;                           /* those rows, with each pair's together */
+    const precisio_value *group; /* a column of `edges`, or NULL */
+    prc_numbering node_numbers, group_numbers;
+    double *pairs; /* for each row of `edges`, a number for its two nodes */
+    int *order;    /* those rows, with each pair's together */
 } graph;
 
-static int number_of(const json_t *numbers, const char *name)
+static int number_of(const prc_numbering *numbers, const char *name)
 {
-    const json_t *number = json_object_get(numbers, name ? name : "");
-    return number ? (int)json_integer_value(number) : -1;
+    return prc_numbering_find(numbers, name ? name : "");
 }
 
-/* False without memory. */
-static bool number_names(json_t *numbers, const precisio_value *names)
+static prc_numbering number_names(prc_pool *pool, const precisio_value *names)
 {
+    prc_numbering numbers = {.pool = pool};
     for (size_t i = 0; names && names->texts && i < names->count; i++) {
-        const char *name = names->texts[i] ? names->texts[i] : "";
-        if (json_object_set_new_nocheck(numbers, name, json_integer((json_int_t)i)) != 0) {
-            return false;
-        }
+        prc_numbering_add(&numbers, names->texts[i] ? names->texts[i] : "");
     }
-    return true;
+    return numbers;
 }
 
 static bool is_attribute(const graph *g, const precisio_value *column)
@@ -124,7 +120,7 @@ static void put_keys(FILE *file, const graph *g)
     for (size_t j = 0; j < g->nodes->count; j++) {
         put_key(file, (key){"node", j, 0}, g->nodes->items[j]);
     }
-    const int groups = g->group ? (int)json_object_size(g->group_numbers) : 0;
+    const int groups = g->group ? g->group_numbers.count : 0;
     for (int group = 0; group <= groups; group++) {
         for (size_t j = 0; j < g->edges->count; j++) {
             const precisio_value *column = g->edges->items[j];
@@ -167,7 +163,7 @@ static void put_overview(FILE *file, const graph *g, const int *rows, size_t cou
                 sum += column->numbers[rows[k]];
             }
             start_data(file, (key){"edge", j, 0});
-            put_number(file, sum / (double)json_object_size(g->group_numbers));
+            put_number(file, sum / (double)g->group_numbers.count);
             fputs("</data>", file);
         }
     }
@@ -176,13 +172,13 @@ static void put_overview(FILE *file, const graph *g, const int *rows, size_t cou
 static void put_edge(FILE *file, const graph *g, const int *rows, size_t count)
 {
     fprintf(file, "    <edge id=\"e%d\" source=\"n%d\" target=\"n%d\">", rows[0],
-            number_of(g->node_numbers, g->source->texts[rows[0]]),
-            number_of(g->node_numbers, g->target->texts[rows[0]]));
+            number_of(&g->node_numbers, g->source->texts[rows[0]]),
+            number_of(&g->node_numbers, g->target->texts[rows[0]]));
     if (g->group) {
         put_overview(file, g, rows, count);
     }
     for (size_t k = 0; k < count; k++) {
-        const int group = g->group ? 1 + number_of(g->group_numbers, g->group->texts[rows[k]]) : 0;
+        const int group = g->group ? 1 + number_of(&g->group_numbers, g->group->texts[rows[k]]) : 0;
         for (size_t j = 0; j < g->edges->count; j++) {
             if (is_attribute(g, g->edges->items[j])) {
                 put_cell(file, (key){"edge", j, group}, g->edges->items[j], (size_t)rows[k]);
@@ -216,12 +212,12 @@ static precisio_status gather_pairs(prc_context *context, prc_pool *pool, graph 
         return PRC_NO_MEMORY(context);
     }
     for (size_t i = 0; i < count; i++) {
-        const double from = number_of(g->node_numbers, g->source->texts[i]);
-        const double to = number_of(g->node_numbers, g->target->texts[i]);
+        const double from = number_of(&g->node_numbers, g->source->texts[i]);
+        const double to = number_of(&g->node_numbers, g->target->texts[i]);
         if (from < 0 || to < 0) {
             return PRC_REFUSE(context, "edge %zu joins a name that is not among the nodes", i + 1);
         }
-        if (g->group && number_of(g->group_numbers, g->group->texts[i]) < 0) {
+        if (g->group && number_of(&g->group_numbers, g->group->texts[i]) < 0) {
             return PRC_REFUSE(context, "edge %zu has a group that is not in the summary", i + 1);
         }
         g->pairs[i] =
@@ -249,11 +245,12 @@ precisio_status prc_write_graphml(prc_context *context, FILE *file, const precis
     }
     precisio_status status;
     prc_pool pool = {0};
-    g.node_numbers = json_object();
-    g.group_numbers = json_object();
-    const bool numbered = number_names(g.node_numbers, g.names) &&
-                          number_names(g.group_numbers, precisio_get(result, "summary/groups"));
-    PRC_TRY(numbered ? PRECISIO_OK : PRC_NO_MEMORY(context));
+    g.node_numbers = number_names(&pool, g.names);
+    g.group_numbers = number_names(&pool, precisio_get(result, "summary/groups"));
+    PRC_TRY(PRC_CHECK(context, &pool));
+    PRC_TRY((size_t)g.node_numbers.count == g.names->count
+                ? PRECISIO_OK
+                : PRC_REFUSE(context, "two nodes have the same name"));
     PRC_TRY(gather_pairs(context, &pool, &g));
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n",
@@ -264,8 +261,6 @@ precisio_status prc_write_graphml(prc_context *context, FILE *file, const precis
     status = put_edges(context, file, &g);
     fputs("  </graph>\n</graphml>\n", file);
 done:
-    json_decref(g.node_numbers);
-    json_decref(g.group_numbers);
     prc_pool_free(&pool);
     return status;
 }

@@ -1,5 +1,8 @@
 #include "io/text.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include <stdbool.h>
 
 int32_t prc_text_next(const char **text)
@@ -52,4 +55,22 @@ int prc_text_show(FILE *file, const char *text)
         }
     }
     return count;
+}
+
+void prc_buffer_add(prc_buffer *buffer, const void *bytes, size_t size)
+{
+    if (!buffer->failed && buffer->size + size >= buffer->room) {
+        buffer->room = 2 * (buffer->size + size) + 64;
+        char *text = realloc(buffer->text, buffer->room);
+        if (!text) {
+            free(buffer->text);
+        }
+        buffer->text = text;
+        buffer->failed = !text;
+    }
+    if (buffer->text) {
+        memcpy(buffer->text + buffer->size, bytes, size);
+        buffer->size += size;
+        buffer->text[buffer->size] = '\0';
+    }
 }

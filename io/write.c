@@ -8,6 +8,7 @@
 #include "io/folder.h"
 #include "io/formats.h"
 #include "io/json.h"
+#include "table/cell.h"
 
 enum { NAME_SIZE = 256 };
 
@@ -130,14 +131,20 @@ static precisio_status write_summary(prc_context *context, prc_folder *folder,
     if (status != PRECISIO_OK) {
         return status;
     }
-    json_t *json = prc_json_from_value(summary);
-    if (json_object_set_new(json, "program", json_string("precisio")) != 0 ||
-        json_object_set_new(json, "files", prc_json_from_value(folder->files)) != 0 ||
-        json_dumpf(json, file, JSON_INDENT(2)) != 0) {
-        status = PRC_NO_MEMORY(context);
+    precisio_value *whole = precisio_value_new(PRECISIO_RECORD);
+    for (size_t k = 0; summary && summary->items && k < summary->count; k++) {
+        const precisio_value *item = summary->items[k];
+        if (!item->name || !prc_cell_is_one_of(item->name, "program|files")) {
+            precisio_value_add_copy(whole, item->name, item);
+        }
     }
-    fputc('\n', file);
-    json_decref(json);
+    precisio_value_add_text(whole, "program", "precisio");
+    precisio_value_add_copy(whole, "files", folder->files);
+    char *json = whole && !whole->failed ? prc_json_text(whole, PRC_JSON_INDENTED) : NULL;
+    status = json ? PRECISIO_OK : PRC_NO_MEMORY(context);
+    fprintf(file, "%s\n", json ? json : "");
+    free(json);
+    precisio_value_free(whole);
     return prc_folder_finish(context, folder, PRC_SUMMARY_FILE, file, status);
 }
 

@@ -1,5 +1,6 @@
 # Each FOLDER/test_NAME.c is one cmocka program, named FOLDER_NAME.
 precisio_find(test_libraries cmocka cmocka.h)
+precisio_find(test_libraries jansson jansson.h) # which checks the JSON that we write
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)

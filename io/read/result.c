@@ -1,8 +1,6 @@
 /* A result's folder, as far as `predict`, `plan` and `simulate` need it. Its files are Precisio's
  * own, so they are read as they were written, with none of a user's table's guesses. */
 #include <csv.h>
-#include <errno.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,50 +126,13 @@ static precisio_status read_listed(prc_context *context, int folder, const char 
     return status;
 }
 
-/* Of arrays it keeps only those of texts. */
-static void add_json(precisio_value *parent, const char *name, json_t *json)
-{
-    const char *key;
-    json_t *item;
-    if (json_is_object(json)) {
-        precisio_value *record = precisio_value_add(parent, name, PRECISIO_RECORD, 0, NULL);
-        json_object_foreach(json, key, item)
-        {
-            add_json(record, key, item);
-        }
-    } else if (json_is_string(json_array_get(json, 0))) {
-        precisio_value *texts = prc_value_add_texts(parent, name, 0, NULL);
-        for (size_t k = 0; k < json_array_size(json); k++) {
-            const char *text = json_string_value(json_array_get(json, k));
-            prc_value_append_text(texts, text ? text : "");
-        }
-    } else if (json_is_string(json)) {
-        precisio_value_add_text(parent, name, json_string_value(json));
-    } else if (json_is_number(json)) {
-        precisio_value_add_number(parent, name, PRECISIO_NUMBERS, json_number_value(json));
-    } else if (json_is_boolean(json)) {
-        precisio_value_add_number(parent, name, PRECISIO_FLAGS, json_is_true(json));
-    }
-}
-
 static precisio_status read_folder(prc_context *context, int folder, precisio_value *result)
 {
-    errno = 0;
-    FILE *file = folder >= 0 && prc_file_look(folder, PRC_SUMMARY_FILE).regular
-                     ? prc_file_stream(folder, PRC_SUMMARY_FILE, false)
-                     : NULL;
-    json_t *json = file ? json_loadf(file, 0, NULL) : NULL;
-    const bool starved = !json && errno == ENOMEM;
-    add_json(result, "summary", json);
-    json_decref(json);
-    if (file) {
-        fclose(file);
-    }
+    const bool ours = folder >= 0 && prc_folder_read_summary(folder, result);
     size_t count;
     const char *const *names = precisio_get_texts(result, "summary/files", &count);
-    const char *program = precisio_get_text(result, "summary/program");
-    precisio_status status = starved ? PRC_NO_MEMORY(context) : PRC_CHECK(context, result);
-    if (status == PRECISIO_OK && (!program || strcmp(program, "precisio") != 0)) {
+    precisio_status status = PRC_CHECK(context, result);
+    if (status == PRECISIO_OK && !ours) {
         return PRC_REFUSE(context, "this is not the folder of a result: it has no " PRC_SUMMARY_FILE
                                    " of Precisio's");
     }

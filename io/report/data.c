@@ -1,11 +1,11 @@
 #include "io/report/data.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/value.h"
+#include "io/numbering.h"
 #include "io/report/rows.h"
 
 /* Together these hold the page under 2 MB, however dense a network of a few hundred variables. */
@@ -22,20 +22,16 @@ enum { MOST_IN_MATRIX = 200, MOST_LETTERS = 80000 };
 typedef struct packer {
     prc_pool pool;
     precisio_value *tables, *texts;
-    json_t *codes; /* from a text to its index in `texts` */
+    prc_numbering codes; /* of `texts` */
 } packer;
 
 static size_t code_of(packer *pack, const char *text)
 {
-    const json_t *known = json_object_get(pack->codes, text);
-    if (known) {
-        return (size_t)json_integer_value(known);
+    const int known = pack->codes.count;
+    const size_t code = (size_t)prc_numbering_add(&pack->codes, text);
+    if (pack->codes.count > known) {
+        prc_value_append_text(pack->texts, text);
     }
-    const size_t code = json_object_size(pack->codes);
-    if (json_object_set_new_nocheck(pack->codes, text, json_integer((json_int_t)code)) != 0) {
-        pack->pool.failed = true;
-    }
-    prc_value_append_text(pack->texts, text);
     return code;
 }
 
@@ -248,17 +244,16 @@ precisio_value *prc_report_data(const precisio_value *result)
     precisio_value_add_copy(data, "summary", precisio_value_get(result, "summary"));
     packer pack = {.tables = prc_value_branch(data, "tables", PRECISIO_RECORD),
                    .texts = prc_value_add_texts(data, "texts", 0, NULL),
-                   .codes = json_object()};
+                   .codes = {.pool = &pack.pool}};
     pack_defaults(data);
     pack_network(&pack, result);
     pack_tables(&pack, result);
     pack_evidence(&pack, data, result);
     pack_comembership(&pack, data, result);
-    if (!data || data->failed || !pack.codes || pack.pool.failed) {
+    if (!data || data->failed || pack.pool.failed) {
         precisio_value_free(data);
         data = NULL;
     }
-    json_decref(pack.codes);
     prc_pool_free(&pack.pool);
     return data;
 }

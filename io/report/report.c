@@ -8,8 +8,6 @@
 #include "io/report/assets.h"
 #include "io/report/data.h"
 
-enum { DIGITS = 8 };
-
 /* The policy has the browser refuse any request, whatever the data hold. */
 static const char HEAD[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -69,16 +67,7 @@ static void put_page(sheet *page, const char *json)
 static char *dump_data(const precisio_value *result)
 {
     precisio_value *data = prc_report_data(result);
-    json_t *json = data ? prc_json_from_value(data) : NULL;
-    /* json_dumps can report success after its buffer failed to grow, so the text is measured. */
-    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(DIGITS);
-    const size_t size = json ? json_dumpb(json, NULL, 0, flags) : 0;
-    char *text = size > 0 ? calloc(size + 1, 1) : NULL;
-    if (text && json_dumpb(json, text, size, flags) != size) {
-        free(text);
-        text = NULL;
-    }
-    json_decref(json);
+    char *text = data ? prc_json_text(data, PRC_JSON_ROUNDED) : NULL;
     precisio_value_free(data);
     return text;
 }

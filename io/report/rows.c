@@ -1,11 +1,12 @@
 #include "io/report/rows.h"
 
-#include <jansson.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/sort.h"
+#include "io/numbering.h"
 
 /* Sets a score for each row. The rows that score highest are kept, and none with minus infinity. */
 typedef void score_rows(prc_pool *pool, const precisio_value *table, size_t rows, double *scores);
@@ -62,25 +63,18 @@ typedef struct curve {
     float peak, last;
 } curve;
 
-/* Gives each row the place of its pair's curve, which is the pair's first row. */
+/* Gives each row the number of its pair's curve. */
 static size_t *find_curves(prc_pool *pool, const precisio_value *table, size_t rows)
 {
     size_t *places = PRC_NEW(pool, size_t, rows);
-    json_t *sources = json_object();
+    prc_numbering names = {.pool = pool}, pairs = {.pool = pool};
     for (size_t row = 0; !pool->failed && row < rows; row++) {
-        const char *source = prc_report_text(table, "source", row);
-        const char *target = prc_report_text(table, "target", row);
-        if (!json_object_get(sources, source)) {
-            json_object_set_new_nocheck(sources, source, json_object());
-        }
-        json_t *targets = json_object_get(sources, source);
-        if (!json_object_get(targets, target)) {
-            pool->failed |=
-                json_object_set_new_nocheck(targets, target, json_integer((json_int_t)row)) != 0;
-        }
-        places[row] = (size_t)json_integer_value(json_object_get(targets, target));
+        char pair[32];
+        const int source = prc_numbering_add(&names, prc_report_text(table, "source", row));
+        const int target = prc_numbering_add(&names, prc_report_text(table, "target", row));
+        snprintf(pair, sizeof pair, "%d %d", source, target);
+        places[row] = (size_t)prc_numbering_add(&pairs, pair);
     }
-    json_decref(sources);
     return places;
 }
 

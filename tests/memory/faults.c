@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <execinfo.h>
-#include <jansson.h>
 #include <unistd.h>
 
 #include "support/check.h"
@@ -10,7 +9,7 @@
 enum { MOST_FRAMES = 32, MOST_STACKS = 1 << 14, MOST_BLOCKS = 1 << 16, NONE = -1 };
 
 static struct {
-    bool watching, sparing;
+    bool watching;
     long count, failing; /* of allocations so far, and the one that is to fail */
     int stacks, blocks, depth;
     uintptr_t stack[MOST_STACKS];
@@ -37,7 +36,7 @@ static void note_stack(void)
 
 static bool must_fail(void)
 {
-    if (!watch.watching || watch.sparing) {
+    if (!watch.watching) {
         return false;
     }
     if (watch.failing == NONE) {
@@ -102,21 +101,6 @@ void wrap_free(void *block)
     real_free(block);
 }
 
-json_t *real_json_loadf(FILE *file, size_t flags, json_error_t *error) __asm__("__real_json_loadf");
-json_t *wrap_json_loadf(FILE *file, size_t flags, json_error_t *error) __asm__("__wrap_json_loadf");
-
-/* Jansson 2.14's parser corrupts the heap after some failed allocations, so it fails as a whole. */
-json_t *wrap_json_loadf(FILE *file, size_t flags, json_error_t *error)
-{
-    if (must_fail()) {
-        return NULL;
-    }
-    watch.sparing = true;
-    json_t *json = real_json_loadf(file, flags, error);
-    watch.sparing = false;
-    return json;
-}
-
 static precisio_status attempt(fault_action action, const void *argument, long failing)
 {
     watch.count = watch.blocks = watch.depth = 0;
@@ -129,7 +113,6 @@ static precisio_status attempt(fault_action action, const void *argument, long f
 
 void fail_each_allocation(const char *title, fault_action action, const void *argument)
 {
-    json_set_alloc_funcs(wrap_malloc, wrap_free);
     watch.stacks = 0;
     context.error->message[0] = '\0';
     assert_ok(attempt(action, argument, NONE));

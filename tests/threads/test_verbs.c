@@ -1,5 +1,6 @@
 /* Every verb that uses threads gives the same result with any number of them, and two runs may go
  * on at once. Under ThreadSanitizer this is also the search for races. */
+#include <jansson.h>
 #include <pthread.h>
 
 #include "io/json.h"
@@ -30,7 +31,10 @@ static void *run(void *argument)
 static json_t *outcome(call *c)
 {
     assert_string_equal(c->error.message, "");
-    json_t *json = prc_json_from_value(test_keep(c->result));
+    char *text = prc_json_text(test_keep(c->result), PRC_JSON_COMPACT);
+    json_t *json = json_loads(text, 0, NULL);
+    free(text);
+    assert_non_null(json);
     json_object_del(json_object_get(json, "summary"), "seconds");
     json_object_del(json_object_get(json, "summary"), "settings");
     return json;

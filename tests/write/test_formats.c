@@ -93,13 +93,11 @@ TEST(json_is_valid_for_any_value)
     precisio_value_add_number(record, "flag", PRECISIO_FLAGS, 1);
     prc_value_add_matrix(record, "matrix", 2, (double[]){0.5, NAN, INFINITY, 2}, NULL);
     prc_table_text(prc_value_branch(record, "table", PRECISIO_TABLE), "name", NULL);
-    json_t *json = prc_json_from_value(record);
-    char text[256] = "";
-    json_dumpb(json, text, sizeof text - 1, JSON_COMPACT);
-    json_decref(json);
+    char *text = prc_json_text(record, PRC_JSON_COMPACT);
     assert_string_equal(text, "{\"text\":\"a\uFFFD\uFFFD\uFFFD\uFFFD\\\"\\u001B\uFFFD\","
                               "\"seed\":9007199254740991,\"flag\":true,"
                               "\"matrix\":[[0.5,null],[null,2.0]],\"table\":{\"name\":[null]}}");
+    free(text);
 }
 
 TEST(graphml_holds_only_what_xml_allows)

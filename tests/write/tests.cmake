@@ -1,4 +1,4 @@
-set_tests_properties(write_decimal write_formats PROPERTIES LABELS scalar)
+set_tests_properties(write_decimal write_formats write_json PROPERTIES LABELS scalar)
 
 # The folder's tests fail or kill a commit at each of its steps, and have locks fail.
 if(TARGET write_folder)

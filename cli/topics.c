@@ -83,7 +83,8 @@ static const cli_topic TOPICS[] = {
     {"predict",
      "RESULT TABLE",
      2,
-     "Applies the model in a result's folder to new rows: how unusual each is, which group it is "
+     "Applies the model in a result's folder or zip to new rows: how unusual each is, which group "
+     "it is "
      "likely from, and what its missing cells may hold. Columns are matched by name.",
      "precisio predict fit examples/wine.csv -o out",
      {"scores.csv", "imputed.csv", "intervals.csv", "summary.json"},

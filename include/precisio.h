@@ -207,7 +207,7 @@ PRECISIO_API precisio_status precisio_read_matrix(const char *path, precisio_val
 /* A NumPy array of precision draws. */
 PRECISIO_API precisio_status precisio_read_draws(const char *path, precisio_value **draws,
                                                  precisio_error *error);
-/* What `predict`, `plan` and `simulate` need of a result's folder. */
+/* What `predict`, `plan` and `simulate` need of a result's folder, or a zip of its files. */
 PRECISIO_API precisio_status precisio_read_result(const char *folder, precisio_value **result,
                                                   precisio_error *error);
 /* A list of names. */

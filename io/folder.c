@@ -57,12 +57,14 @@ static bool is_input(const prc_folder *folder, const char *name)
     return false;
 }
 
-bool prc_folder_read_summary(int directory, precisio_value *result)
+FILE *prc_folder_stream(int directory, const char *name)
 {
     errno = 0;
-    FILE *file = is_regular(directory, PRC_SUMMARY_FILE)
-                     ? prc_file_stream(directory, PRC_SUMMARY_FILE, false)
-                     : NULL;
+    return is_regular(directory, name) ? prc_file_stream(directory, name, false) : NULL;
+}
+
+bool prc_summary_read(FILE *file, precisio_value *result)
+{
     if (!file) {
         result->failed |= errno == ENOMEM;
         return false;
@@ -79,7 +81,7 @@ static precisio_value *read_list(int directory)
 {
     precisio_value *names = prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0});
     precisio_value *result = precisio_value_new(PRECISIO_RECORD);
-    if (result && prc_folder_read_summary(directory, result)) {
+    if (result && prc_summary_read(prc_folder_stream(directory, PRC_SUMMARY_FILE), result)) {
         size_t count;
         const char *const *files = precisio_get_texts(result, "summary/files", &count);
         prc_value_append_text(names, PRC_SUMMARY_FILE);

@@ -39,7 +39,10 @@ precisio_status prc_folder_commit(prc_context *context, prc_folder *folder);
 /* Undoes whatever was not committed. */
 void prc_folder_close(prc_folder *folder);
 
-/* Adds an open directory's `summary` to `result`, and returns whether Precisio wrote it. */
-bool prc_folder_read_summary(int directory, precisio_value *result);
+/* A regular file of an open directory, for reading, or NULL. Without memory `errno` is ENOMEM. */
+FILE *prc_folder_stream(int directory, const char *name);
+/* Adds the `summary` in a file, which may be NULL, to `result`, closes the file, and returns
+ * whether Precisio wrote it. */
+bool prc_summary_read(FILE *file, precisio_value *result);
 
 #endif

@@ -10,6 +10,11 @@ precisio_status prc_check_expansion(prc_context *context, size_t packed, double 
 /* Replaces gzip's bytes by what they hold. */
 precisio_status prc_gunzip(prc_context *context, prc_text *bytes);
 
+/* A zip archive's entry as a temporary file, or NULL if it has none of that name. The caller closes
+ * it, also after a failure. */
+precisio_status prc_zip_unpack(prc_context *context, const prc_text *zip, const char *path,
+                               FILE **file);
+
 /* Writes a sheet of an .xlsx file (the first, if `sheet` is NULL) as text with tabs, a line for
  * each row. Its numbers get the decimal `*mark`, which the texts settle if it is 0. */
 precisio_status prc_workbook_read(prc_context *context, const prc_text *bytes, const char *sheet,

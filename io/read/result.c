@@ -1,17 +1,51 @@
-/* A result's folder, as far as `predict`, `plan` and `simulate` need it. Its files are Precisio's
- * own, so they are read as they were written, with none of a user's table's guesses. */
+/* A result's folder or zip, as far as `predict`, `plan` and `simulate` need it. Its files are
+ * Precisio's own, so they are read as they were written, with none of a user's table's guesses. */
 #include <csv.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/value.h"
 #include "io/folder.h"
+#include "io/read/formats.h"
 #include "table/cell.h"
 
 static const char TABLES[] = "model|model_knots|model_effects|edges",
                   MATRICES[] = "precision|predictive_precision",
                   TEXT_COLUMNS[] = "group|name|label|covariate|level|source|target";
+
+/* An open directory, or else the bytes of a zip archive, or neither. */
+typedef struct source {
+    int directory;
+    prc_text zip;
+} source;
+
+static precisio_status open_source(prc_context *context, const char *path, source *from)
+{
+    precisio_status status = PRECISIO_OK;
+    *from = (source){.directory = prc_directory_open(PRC_ANYWHERE, path)};
+    if (from->directory < 0 && prc_file_look(PRC_ANYWHERE, path).regular) {
+        prc_format format;
+        status = prc_file_load(context, path, &from->zip, &format);
+        from->zip.size = status == PRECISIO_OK && format == PRC_ZIP_FILE ? from->zip.size : 0;
+    }
+    return status;
+}
+
+/* A file that is not there is NULL. The caller closes it, also after a failure. */
+static precisio_status open_file(prc_context *context, const source *from, const char *name,
+                                 FILE **file)
+{
+    errno = 0;
+    *file = from->directory >= 0 ? prc_folder_stream(from->directory, name) : NULL;
+#ifndef PRC_TEXT_ONLY
+    if (from->zip.size > 0) {
+        return prc_zip_unpack(context, &from->zip, name, file);
+    }
+#endif
+    return !*file && errno == ENOMEM ? PRC_NO_MEMORY(context) : PRECISIO_OK;
+}
 
 typedef struct reader {
     precisio_value *table;
@@ -57,11 +91,10 @@ static int is_no_space(unsigned char byte)
     return 0;
 }
 
-static precisio_status read_csv(prc_context *context, int folder, const char *name, reader *r)
+static precisio_status read_csv(prc_context *context, FILE *file, const char *name, reader *r)
 {
     struct csv_parser parser;
     char bytes[1 << 14];
-    FILE *file = prc_file_look(folder, name).regular ? prc_file_stream(folder, name, false) : NULL;
     if (!file) {
         return PRC_REFUSE(context, "the result's %s is missing or cannot be read", name);
     }
@@ -74,7 +107,6 @@ static precisio_status read_csv(prc_context *context, int folder, const char *na
     csv_fini(&parser, take_cell, end_row, r);
     csv_free(&parser);
     r->ragged |= ferror(file) || !r->headed;
-    fclose(file);
     if (!whole || r->table->failed) {
         return PRC_NO_MEMORY(context);
     }
@@ -98,7 +130,7 @@ static void add_matrix(precisio_value *parent, const char *name, const precisio_
 }
 
 /* Reads a listed file if it is wanted. Those of the groups are listed in their order. */
-static precisio_status read_listed(prc_context *context, int folder, const char *name,
+static precisio_status read_listed(prc_context *context, const source *from, const char *name,
                                    precisio_value *result)
 {
     char field[64];
@@ -111,8 +143,11 @@ static precisio_status read_listed(prc_context *context, int folder, const char 
         return PRECISIO_OK;
     }
     reader r = {precisio_value_new(PRECISIO_TABLE), .square = square};
-    const precisio_status status =
-        r.table ? read_csv(context, folder, name, &r) : PRC_NO_MEMORY(context);
+    FILE *file = NULL;
+    precisio_status status =
+        r.table ? open_file(context, from, name, &file) : PRC_NO_MEMORY(context);
+    status = status == PRECISIO_OK ? read_csv(context, file, name, &r) : status;
+    prc_file_close(file);
     if (status == PRECISIO_OK && !square) {
         precisio_value_adopt(result, field, r.table);
         return status;
@@ -126,18 +161,22 @@ static precisio_status read_listed(prc_context *context, int folder, const char 
     return status;
 }
 
-static precisio_status read_folder(prc_context *context, int folder, precisio_value *result)
+static precisio_status read_files(prc_context *context, const source *from, precisio_value *result)
 {
-    const bool ours = folder >= 0 && prc_folder_read_summary(folder, result);
+    FILE *file;
+    precisio_status status = open_file(context, from, PRC_SUMMARY_FILE, &file);
+    const bool ours = prc_summary_read(file, result);
     size_t count;
     const char *const *names = precisio_get_texts(result, "summary/files", &count);
-    precisio_status status = PRC_CHECK(context, result);
+    status = status == PRECISIO_OK ? PRC_CHECK(context, result) : status;
     if (status == PRECISIO_OK && !ours) {
-        return PRC_REFUSE(context, "this is not the folder of a result: it has no " PRC_SUMMARY_FILE
-                                   " of Precisio's");
+        return PRC_REFUSE(
+            context,
+            "this is not the folder of a result, or a zip of its files: it has no " PRC_SUMMARY_FILE
+            " of Precisio's");
     }
     for (size_t k = 0; k < count && status == PRECISIO_OK; k++) {
-        status = read_listed(context, folder, names[k], result);
+        status = read_listed(context, from, names[k], result);
     }
     return status == PRECISIO_OK ? PRC_CHECK(context, result) : status;
 }
@@ -152,10 +191,13 @@ precisio_status precisio_read_result(const char *folder, precisio_value **result
         return PRC_NO_MEMORY(&context);
     }
     precisio_value *made = precisio_value_new(PRECISIO_RECORD);
-    const int directory = prc_directory_open(PRC_ANYWHERE, folder);
-    const precisio_status status =
-        made ? read_folder(&context, directory, made) : PRC_NO_MEMORY(&context);
-    prc_directory_close(directory);
+    source from;
+    precisio_status status = open_source(&context, folder, &from);
+    if (status == PRECISIO_OK) {
+        status = made ? read_files(&context, &from, made) : PRC_NO_MEMORY(&context);
+    }
+    prc_directory_close(from.directory);
+    free(from.zip.bytes);
     prc_locale_leave(&locale);
     if (status == PRECISIO_OK) {
         *result = made;

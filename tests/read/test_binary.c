@@ -6,7 +6,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "base/value.h"
 #include "io/read/formats.h"
+#include "support/scratch.h"
 #include "table/cell.h"
 #include "table/sheets.h"
 
@@ -85,6 +87,41 @@ static void add_part(struct archive *zip, const char *path, const char *text)
     assert_int_equal(archive_write_header(zip, entry), ARCHIVE_OK);
     archive_write_data(zip, text, strlen(text));
     archive_entry_free(entry);
+}
+
+static precisio_status read_zipped(const precisio_value *names, size_t count,
+                                   precisio_value **result)
+{
+    struct archive *zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    archive_write_open_memory(zip, file, ROOM, &size);
+    for (size_t k = 0; k < count; k++) {
+        add_part(zip, names->texts[k], scratch_get(names->texts[k], NULL));
+    }
+    archive_write_free(zip);
+    return precisio_read_result(table_file(file, size), result, context.error);
+}
+
+TEST(a_zip_of_a_result_is_read_as_its_folder_is)
+{
+    const precisio_value *fit = test_run("network", scratch_table("p=3 n=60"), "draws=20");
+    precisio_value *folder, *zipped;
+    scratch_enter();
+    assert_ok(precisio_result_write(fit, ".", context.error));
+    assert_ok(precisio_read_result(".", &folder, context.error));
+    precisio_value *names = test_keep(prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0}));
+    const precisio_value *listed = test_at(test_keep(folder), "summary/files");
+    prc_value_append_text(names, "summary.json");
+    for (size_t k = 0; k < listed->count; k++) {
+        prc_value_append_text(names, listed->texts[k]);
+    }
+    assert_refused(read_zipped(names, 0, &zipped), "not the folder of a result");
+    assert_refused(read_zipped(names, 1, &zipped), "is missing");
+    assert_ok(read_zipped(names, names->count, &zipped));
+    assert_memory_equal(test_at(test_keep(zipped), "predictive_precision")->numbers,
+                        test_at(folder, "predictive_precision")->numbers, 9 * sizeof(double));
+    file[100] ^= 1; /* within the summary */
+    assert_refused(precisio_read_result(table_file(file, size), &zipped, context.error), "damaged");
 }
 
 static void write_workbook(const char *rows)
@@ -314,8 +351,8 @@ TEST(spss_and_stata_keep_their_labels_and_missing_codes)
     }
 }
 
-RUN_TESTS(CASE(gzip_is_unpacked_and_checked), CASE(expansion_has_a_limit),
-          CASE(a_workbook_gives_its_first_visible_sheet),
+RUN_TESTS(CASE(gzip_is_unpacked_and_checked), CASE(a_zip_of_a_result_is_read_as_its_folder_is),
+          CASE(expansion_has_a_limit), CASE(a_workbook_gives_its_first_visible_sheet),
           CASE(a_number_typed_as_text_has_its_own_mark),
           CASE(a_formula_counts_only_if_it_was_calculated),
           CASE(months_are_dates_and_escapes_are_undone),

@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <expat.h>
+
+#include "io/read/binary/zip.h"
 
 enum { CHUNK = 1 << 15 };
 
@@ -86,16 +85,9 @@ static void on_doctype(void *user, const char *name, const char *system, const c
 static precisio_status find_entry(prc_context *context, struct archive *archive,
                                   const prc_text *zip, const char *path)
 {
-    struct archive_entry *entry;
-    int result = archive_read_support_format_zip_seekable(archive);
-    result = result == ARCHIVE_OK ? archive_read_open_memory(archive, zip->bytes, zip->size)
-                                  : ARCHIVE_FATAL;
-    while (result == ARCHIVE_OK || result == ARCHIVE_WARN) {
-        result = archive_read_next_header(archive, &entry);
-        const char *name = result == ARCHIVE_OK ? archive_entry_pathname(entry) : NULL;
-        if (name && strcasecmp(name, path) == 0) {
-            return PRECISIO_OK;
-        }
+    const int result = prc_zip_find(archive, zip, path);
+    if (result == ARCHIVE_OK) {
+        return PRECISIO_OK;
     }
     return result == ARCHIVE_EOF ? PRC_REFUSE(context,
                                               "is a zip archive but no .xlsx workbook, as it lacks "

@@ -83,6 +83,9 @@ static precisio_status run(prc_context *context, const cli_arguments *arguments,
     cli_clear_progress();
     show_result(result, text->texts[0], arguments->folder);
     *capped = precisio_get_flag(result, "summary/reached_cap");
+    if (precisio_get_text(result, "summary/refusal")) { /* `inspect` ends as the fit would */
+        status = PRC_REFUSE(context, "%s", precisio_get_text(result, "summary/refusal"));
+    }
 done:
     precisio_value_free(text);
     precisio_value_free(result);

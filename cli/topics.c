@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define NETWORK_FILES "edges.csv", "nodes.csv", "network.graphml", "precision", "pcor"
+#define TABLE_FILES "columns.csv", "rows.csv"
 
 const char CLI_TAGLINE[] = "networks of direct dependence, by Bayesian Gaussian graphical models";
 
@@ -29,7 +30,15 @@ static const cli_topic TOPICS[] = {
      "Finds the network and its independent blocks and, with --group, the differences between "
      "groups. It needs no tuning: start here, then open report.html.",
      "precisio analyze examples/wine.csv --group cultivar -o fit",
-     {NETWORK_FILES, "report.html"},
+     {NETWORK_FILES, TABLE_FILES, "report.html"},
+     false},
+    {"inspect",
+     "TABLE",
+     1,
+     "Says how the table would be read, with no fit: what each column is, which rows are left out, "
+     "and what would be refused. Edit its columns.csv and give that to --columns to overrule it.",
+     "precisio inspect examples/wine.csv -o out",
+     {TABLE_FILES, "doubts.csv", "summary.json"},
      false},
     {"network",
      "TABLE",
@@ -38,7 +47,7 @@ static const cli_topic TOPICS[] = {
      "precision matrix. With --group, each group gets a separate network. --from-draws takes "
      "another sampler's draws in place of a table.",
      "precisio network examples/wine.csv --adjust cultivar -o out",
-     {NETWORK_FILES, "report.html", "path.csv"},
+     {NETWORK_FILES, TABLE_FILES, "report.html", "path.csv"},
      false},
     {"blocks",
      "TABLE",
@@ -46,7 +55,7 @@ static const cli_topic TOPICS[] = {
      "Splits the variables into blocks that are independent of each other, and those into modules, "
      "and says how firmly the data support each split.",
      "precisio blocks examples/wine.csv --where cultivar=Barolo -o out",
-     {NETWORK_FILES, "report.html", "partitions.csv", "spectrum.csv"},
+     {NETWORK_FILES, TABLE_FILES, "report.html", "partitions.csv", "spectrum.csv"},
      false},
     {"compare",
      "TABLE --group COL",
@@ -54,7 +63,7 @@ static const cli_topic TOPICS[] = {
      "Finds the network that two or more groups share, and the edges in which they differ, at a "
      "stated false discovery rate.",
      "precisio compare examples/wine.csv --group cultivar --fdr 0.05 -o out",
-     {NETWORK_FILES, "report.html", "differences.csv"},
+     {NETWORK_FILES, TABLE_FILES, "report.html", "differences.csv"},
      false},
     {"sample",
      "TABLE",
@@ -62,7 +71,7 @@ static const cli_topic TOPICS[] = {
      "Samples the posterior of the precision matrix, and writes its mean and, with --save-draws, "
      "the draws. --prior-only -p P samples the prior, with no table.",
      "precisio sample examples/wine.csv --prior horseshoe --draws 500 --save-draws -o out",
-     {"posterior-precision", "posterior-covariance", "posterior-pcor"},
+     {TABLE_FILES, "posterior-precision", "posterior-covariance", "posterior-pcor"},
      false},
     {"solve",
      "COV.csv...",

@@ -8,6 +8,7 @@
 #include "io/text.h"
 
 enum { MOST_ROWS = 10, ROWS_FOR_A_GROUP = 5, MOST_GROUPS = 4, MOST_COLUMNS = 9, CELL_SIZE = 160 };
+enum { MOST_DESCRIBED = 40 };
 
 /* A column to show, if the table has it. One with `upper` is an interval. */
 typedef struct field {
@@ -25,8 +26,14 @@ static const field DIFFERENCE_FIELDS[MOST_COLUMNS] = {
     {"pcor a", "pcor_a", "%.2f", NULL},     {"pcor b", "pcor_b", "%.2f", NULL},
     {"a - b, 95%", "lower", NULL, "upper"}, {"q", "q_value", "%.2g", NULL}};
 
+static const field COLUMN_FIELDS[MOST_COLUMNS] = {{"column", "name", NULL, NULL},
+                                                  {"role", "role", NULL, NULL},
+                                                  {"kind", "kind", NULL, NULL},
+                                                  {"transform", "transform", NULL, NULL},
+                                                  {"reason", "reason", NULL, NULL}};
+
 typedef struct choice {
-    size_t count, rows[MOST_GROUPS * ROWS_FOR_A_GROUP];
+    size_t count, rows[MOST_DESCRIBED];
 } choice;
 
 /* NaN where the table has no such number. */
@@ -164,6 +171,40 @@ static void show_differences(FILE *file, const precisio_value *differences)
     }
 }
 
+/* Of a long table, the columns whose role or kind differs from the one before. */
+static void show_columns(FILE *file, const precisio_value *columns)
+{
+    choice chosen = {0};
+    char room[CELL_SIZE];
+    const size_t all = count_of(columns, "name");
+    for (size_t row = 0; row < all && chosen.count < MOST_DESCRIBED; row++) {
+        bool differs = row == 0 || all <= MOST_DESCRIBED;
+        for (const field *f = COLUMN_FIELDS + 1; f <= COLUMN_FIELDS + 2 && !differs; f++) {
+            differs = strcmp(spell(columns, f, row, room), spell(columns, f, row - 1, room)) != 0;
+        }
+        chosen.rows[chosen.count] = row;
+        chosen.count += differs;
+    }
+    if (chosen.count < all) {
+        fprintf(file, "\nSome of the %zu columns, each the first of a run of its kind:\n", all);
+    } else {
+        fputs("\nThe columns:\n", file);
+    }
+    show_table(file, columns, COLUMN_FIELDS, &chosen);
+}
+
+static void show_doubts(FILE *file, const precisio_value *doubts)
+{
+    for (size_t row = 0; row < count_of(doubts, "doubt"); row++) {
+        if (row == 0 || number_at(doubts, "doubt", row) != number_at(doubts, "doubt", row - 1)) {
+            fprintf(file, "%s  %.0f. ", row ? "" : "\nDoubts:\n", number_at(doubts, "doubt", row));
+            prc_text_show(file,
+                          spell(doubts, &(field){.name = "message"}, row, (char[CELL_SIZE]){0}));
+            fputc('\n', file);
+        }
+    }
+}
+
 static void show_sentences(FILE *file, const precisio_value *summary, const char *name,
                            const char *heading, const char *bullet)
 {
@@ -183,6 +224,10 @@ static char *describe(const precisio_value *result, const precisio_value *summar
     }
     FILE *file = stream.file;
     show_sentences(file, summary, "findings", "", "");
+    if (precisio_value_get(result, "doubts")) {
+        show_doubts(file, precisio_value_get(result, "doubts"));
+        show_columns(file, precisio_value_get(result, "columns"));
+    }
     show_edges(file, precisio_value_get(result, "edges"), summary);
     show_differences(file, precisio_value_get(result, "differences"));
     show_sentences(file, summary, "notes", "\nNotes:\n", "  - ");

@@ -25,6 +25,9 @@ class Result:
     """
 
     summary: dict[str, Any]
+    columns: pd.DataFrame
+    rows: pd.DataFrame
+    doubts: pd.DataFrame
     edges: pd.DataFrame
     nodes: pd.DataFrame
     pairs: pd.DataFrame

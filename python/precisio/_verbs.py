@@ -1,10 +1,10 @@
 """The verbs. Their keywords, defaults and help come from the core."""
 
-import inspect
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from inspect import Parameter, getdoc, signature
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -37,15 +37,15 @@ def _documented(function: _Verb) -> _Verb:
     """Shows the core's options in help() and to completion, in place of **options."""
     verb = function.__name__
     options = _options.options_of(verb)
-    signature = inspect.signature(function)
-    own = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+    given = signature(function)
+    own = [p for p in given.parameters.values() if p.kind != p.VAR_KEYWORD]
     keywords = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+        Parameter(name, Parameter.KEYWORD_ONLY, default=option.default)
         for name, option in options.items()
     ]
     plain = [p.replace(annotation=p.empty) for p in own]
-    vars(function)["__signature__"] = signature.replace(parameters=plain + keywords)
-    lines = [f"{_options.verbs()[verb]}.", "", inspect.getdoc(function) or ""]
+    vars(function)["__signature__"] = given.replace(parameters=plain + keywords)
+    lines = [f"{_options.verbs()[verb]}.", "", getdoc(function) or ""]
     lines += ["", "Parameters", "----------"]
     lines += [f"{p.name}\n    {_SHARED_HELP[p.name]}" for p in own if p.name in _SHARED_HELP]
     for name, option in options.items():
@@ -154,6 +154,12 @@ def analyze(
 ) -> Result:
     """The result has the fields of `network` and `blocks`, and with `group` those of `compare`."""
     return _run("analyze", data, executor, progress, options)
+
+
+@_documented
+def inspect(data: Table, *, progress: Progress | None = None, **options: Any) -> Result:
+    """The result has `columns`, `rows` and `doubts`. The option `columns` takes the first back."""
+    return _run("inspect", data, None, progress, options)
 
 
 @_documented

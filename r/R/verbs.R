@@ -2,6 +2,10 @@ analyze <- function(data, ...) {
   run_on_table("analyze", data, list(...))
 }
 
+inspect <- function(data, ...) {
+  run_on_table("inspect", data, list(...))
+}
+
 network <- function(data = NULL, ...) {
   options <- list(...)
   if (is_draws(data) && is.null(options[["from_draws"]])) {

@@ -14,6 +14,7 @@ static const struct verb {
     precisio_status (*run)(prc_analysis *analysis);
 } VERBS[] = {
     {{"analyze", "Network, blocks and, with groups, differences"}, PRC_ANALYZE, prc_verb_analyze},
+    {{"inspect", "How a table would be read, with no fit"}, PRC_INSPECT, prc_verb_inspect},
     {{"network", "Which variables depend on each other directly"}, PRC_NETWORK, prc_verb_network},
     {{"blocks", "Which variables fall into independent groups"}, PRC_BLOCKS, prc_verb_blocks},
     {{"compare", "What differs between conditions"}, PRC_COMPARE, prc_verb_compare},

@@ -53,8 +53,7 @@ precisio_status prc_analysis_prepare(prc_analysis *analysis)
         return PRC_REFUSE(analysis->context, "no table was given");
     }
     PRC_TRY(read_observing(analysis->context, analysis->settings, &observing));
-    PRC_TRY(prc_dataset_prepare(analysis->context, analysis->pool, analysis->input,
-                                &analysis->settings->table, &observing, &analysis->dataset));
+    PRC_TRY(prc_analysis_read(analysis, &observing));
     if (analysis->dataset.wide) {
         prc_analysis_mark_wide(analysis);
     }

@@ -8,6 +8,7 @@
 
 #include "base/value.h"
 #include "table/cell.h"
+#include "table/declared.h"
 
 typedef struct entry {
     precisio_option option;
@@ -36,8 +37,8 @@ enum { ENTRY_COUNT = sizeof ENTRIES / sizeof *ENTRIES, WORD_SIZE = 32 };
 static unsigned verbs_of(const entry *e)
 {
     const char *name = e->option.name;
-    const bool reads =
-        prc_cell_is_one_of(name, "na|transpose|no-transpose|samples|sheet|encoding|header|decimal");
+    const bool reads = prc_cell_is_one_of(
+        name, "na|transpose|no-transpose|long|samples|sheet|encoding|header|decimal");
     return e->verbs | (reads ? PRC_PREDICT : 0) |
            (prc_cell_is_one_of(name, "seed|fdr") ? PRC_PLAN : 0);
 }
@@ -251,6 +252,25 @@ static precisio_status check_names(prc_context *context, prc_verb verb,
     return PRECISIO_OK;
 }
 
+/* The verbs themselves ask whether there are groups, so that role of --columns is also a setting.
+ */
+static precisio_status take_group(prc_context *context, prc_table_options *options,
+                                  precisio_value *record)
+{
+    prc_pool pool = {0};
+    prc_declarations declared = {0};
+    const precisio_status status =
+        prc_declarations_read(context, &pool, options->columns, &declared);
+    for (int k = 0; status == PRECISIO_OK && k < declared.count && !options->group; k++) {
+        if (declared.items[k].role == PRC_GROUP) {
+            precisio_value_add_text(record, "group", declared.items[k].name);
+            options->group = precisio_get_text(record, "group");
+        }
+    }
+    prc_pool_free(&pool);
+    return status ? status : PRC_CHECK(context, record);
+}
+
 precisio_status prc_settings_read(prc_context *context, prc_verb verb,
                                   const precisio_value *options, precisio_value *record,
                                   prc_settings *settings)
@@ -283,5 +303,8 @@ precisio_status prc_settings_read(prc_context *context, prc_verb verb,
         }
     }
     precisio_value_free(others);
+    if (status == PRECISIO_OK && settings->table.columns) {
+        status = take_group(context, &settings->table, record);
+    }
     return status;
 }

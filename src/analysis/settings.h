@@ -19,7 +19,10 @@ typedef enum prc_verb {
     PRC_SIMULATE = 1 << 6,
     PRC_PREDICT = 1 << 7,
     PRC_PLAN = 1 << 8,
-    PRC_TABLE_VERBS = PRC_ANALYZE | PRC_NETWORK | PRC_BLOCKS | PRC_COMPARE | PRC_SAMPLE,
+    PRC_INSPECT =
+        1 << 9, /* it takes the options that all fits share, so any of their lines can be tried */
+    PRC_TABLE_VERBS =
+        PRC_ANALYZE | PRC_NETWORK | PRC_BLOCKS | PRC_COMPARE | PRC_SAMPLE | PRC_INSPECT,
     PRC_ALL_VERBS = PRC_TABLE_VERBS | PRC_SOLVE | PRC_SIMULATE | PRC_PREDICT | PRC_PLAN
 } prc_verb;
 

@@ -36,7 +36,11 @@ precisio_status prc_verb_compare(prc_analysis *analysis);
 precisio_status prc_verb_sample(prc_analysis *analysis);
 precisio_status prc_verb_solve(prc_analysis *analysis);
 precisio_status prc_verb_simulate(prc_analysis *analysis);
+precisio_status prc_verb_inspect(prc_analysis *analysis);
 
+/* Fills `dataset` from the input, and adds `columns` and `rows`. A table with doubts is refused,
+ * but all this is still done as if their first remedies were taken, and `doubts` is added. */
+precisio_status prc_analysis_read(prc_analysis *analysis, prc_observing *observing);
 /* Fills `dataset` from the input, and describes it in the summary. */
 precisio_status prc_analysis_prepare(prc_analysis *analysis);
 /* Fills `dataset` with one group that has no rows. `names` may be NULL. */

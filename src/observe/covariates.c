@@ -18,7 +18,8 @@ precisio_status prc_covariate_count_forms(const prc_sheet *sheet, const prc_shee
                                           int *forms)
 {
     prc_rows rows = {.p = 1, .cells = PRC_NEW(sheet->pool, double, sheet->rows)};
-    bool positive = true, skewed = false;
+    bool positive = true, skewed = column->transform == PRC_TRANSFORM_RANK &&
+                                   sheet->options->transform == PRC_TRANSFORM_AUTO;
     for (int i = 0; rows.cells && i < sheet->rows; i++) {
         if (sheet->member[i] >= 0) {
             positive &= column->numbers[i] > 0;
@@ -26,7 +27,7 @@ precisio_status prc_covariate_count_forms(const prc_sheet *sheet, const prc_shee
         }
     }
     precisio_status status = PRC_CHECK(sheet->context, sheet->pool);
-    if (status == PRECISIO_OK && sheet->options->transform != PRC_TRANSFORM_NONE) {
+    if (status == PRECISIO_OK && !skewed && column->transform != PRC_TRANSFORM_NONE) {
         status = prc_find_non_normal(sheet->context, &rows, 1, &skewed);
     }
     *forms = !skewed ? 1 : positive ? PRC_FORMS : PRC_AS_LOGARITHMS;

@@ -4,6 +4,7 @@
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "observe/steps.h"
+#include "table/doubts.h"
 #include "table/square.h"
 
 /* Past this many variables the exact sampler takes more than a few seconds. But a sweep over the
@@ -47,15 +48,15 @@ static precisio_status reduce(const prc_sheet *sheet, prc_pool *pool, prc_datase
         PRC_TRY(prc_rows_reduce(sheet->context, pool, &dataset->rows[g],
                                 !sheet->options->no_standardize, &dataset->groups[g], &explained));
         if (explained >= 0) {
-            const char *name = prc_phrase_quote(sheet->pool, dataset->names[explained]);
-            return PRC_REFUSE(
-                sheet->context,
-                "nothing is left of column %s%s after %s: leave it out with --drop %s", name,
-                prc_sheet_in_group(sheet, g),
-                sheet->options->adjust               ? "--adjust"
-                : dataset->level == PRC_LEVEL_WITHIN ? "the subjects' means"
-                                                     : "the transform",
-                name);
+            const char *name = dataset->names[explained];
+            const char *message = prc_phrase(
+                sheet->pool, "nothing is left of column %s%s after %s: leave it out with --drop %s",
+                prc_phrase_quote(sheet->pool, name), prc_sheet_in_group(sheet, g),
+                dataset->rows[g].predictors.terms > 0 && !dataset->series ? "--adjust"
+                : dataset->series                                         ? "the row before"
+                                                                          : "the transform",
+                prc_argument(sheet->pool, &name, 1));
+            return prc_sheet_doubt(sheet, (prc_doubt){message, name, {{"drop", name}}});
         }
     }
 done:
@@ -88,6 +89,9 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(prc_progress(sheet->context, TRANSFORMED));
     PRC_TRY(prc_rows_decouple(sheet, pool, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
+    if (observing->only_reads) {
+        return status;
+    }
     PRC_TRY(prc_progress(sheet->context, REDUCED));
     PRC_TRY(prc_groups_start(sheet, pool, observing, dataset));
     if (observing->inspect) {
@@ -140,7 +144,8 @@ precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
 {
     precisio_status status;
     prc_pool scratch = {0};
-    prc_sheet sheet = {.context = context, .pool = &scratch, .options = options};
+    prc_sheet sheet = {
+        .context = context, .pool = &scratch, .options = options, .doubts = observing->doubts};
     *dataset = (prc_dataset){.group_count = 1};
     prc_stage(context, "preparing the table");
     PRC_TRY(options->covariance ? prepare_covariance(&sheet, pool, input, observing, dataset)
@@ -148,6 +153,10 @@ precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
     copy_texts(pool, dataset->names, dataset->p);
     copy_texts(pool, dataset->labels, dataset->group_count);
 done:
+    if (status == PRECISIO_OK || status == PRECISIO_BAD_INPUT) {
+        prc_describe(&sheet, dataset, observing->description);
+    }
+    dataset->p = status == PRECISIO_OK ? dataset->p : 0;
     /* A step that lacked memory may have gone on with an empty name, and refused that. */
     if (scratch.failed || pool->failed) {
         status = PRC_NO_MEMORY(context);

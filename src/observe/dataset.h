@@ -15,9 +15,6 @@ typedef enum prc_margin {
     PRC_MARGIN_RELATIVE
 } prc_margin;
 
-/* Beside the choices of --level: no subject has two rows in a group. */
-enum { PRC_LEVEL_ROWS = -1 };
-
 typedef struct prc_dataset {
     int p;
     const char **names;
@@ -61,8 +58,11 @@ typedef struct prc_observing {
     precisio_status (*inspect)(void *user, const struct prc_sheet *sheet,
                                const prc_dataset *dataset);
     void *user;
-    bool exact; /* however wide the table, keep all its pairs */
-    bool ridge; /* treat the variables that the others all but determine as noisy */
+    /* NULL, or the record that gets `columns` and `rows`, and the table that gets any doubt. */
+    precisio_value *description, *doubts;
+    bool only_reads; /* no fit follows */
+    bool exact;      /* however wide the table, keep all its pairs */
+    bool ridge;      /* treat the variables that the others all but determine as noisy */
 } prc_observing;
 
 /* Whether a table of this size is fitted as docs/wide.md says, unless it must be exact. */

@@ -12,10 +12,8 @@
 /* Until intervals are assigned, this level marks the cells that lie below their value. */
 enum { BELOW = PRC_MISSING + 1 };
 
-/* The least value is a floor when it fills this many rows and this share of them, and repeats so
- * much more often than the next few values do. */
-enum { FEWEST_TIES = 3, NEXT_VALUES = 5 };
-static const double FLOOR_SHARE = 0.02, FLOOR_EXCESS = 4;
+/* Fewer cells are no tie. */
+enum { FEWEST_TIES = 3 };
 /* A smaller tie among normal scores does no harm. */
 static const double TIE_SHARE = 0.1;
 /* Where a count of zero starts: in the middle of what rounds to it. */
@@ -31,12 +29,6 @@ typedef struct shaper {
     size_t missing, censored;
     bool *absent; /* in some group */
 } shaper;
-
-static bool takes_logs(const prc_sheet *sheet, const prc_sheet_column *column)
-{
-    return column->composition > 0 ||
-           (sheet->options->transform == PRC_TRANSFORM_LOG && column->kind != PRC_ORDINAL);
-}
 
 static uint8_t *levels_of(shaper *s, prc_rows *rows, int j)
 {
@@ -84,19 +76,6 @@ static least_values find_least(int count, const double *x)
     return found;
 }
 
-static bool is_floor(shaper *s, int rows, const double *x, least_values low)
-{
-    if (low.count < FEWEST_TIES || low.count < FLOOR_SHARE * low.observed) {
-        return false;
-    }
-    const int count = prc_ranker_sort(&s->ranker, rows, x);
-    int end = low.count, values = 0;
-    for (; end < count && values < NEXT_VALUES; values++) {
-        end = prc_ranker_tie_end(&s->ranker, count, end);
-    }
-    return values > 1 && low.count * values >= FLOOR_EXCESS * (end - low.count);
-}
-
 /* Marks what lies below a limit, and empties a variable that does not vary in this group. */
 static void find_censored(shaper *s, prc_rows *rows, int j)
 {
@@ -108,11 +87,8 @@ static void find_censored(shaper *s, prc_rows *rows, int j)
         }
     }
     const least_values low = find_least(rows->count, x);
-    const bool measured = column->kind == PRC_CONTINUOUS || column->kind == PRC_SHARES;
-    const bool floor =
-        measured &&
-        ((takes_logs(s->sheet, column) && low.least == 0) ||
-         (!s->sheet->options->no_checks && !column->below && is_floor(s, rows->count, x, low)));
+    const bool floor = (prc_takes_logs(column) && column->kind != PRC_COUNTS && low.least == 0) ||
+                       (column->floored && low.count >= FEWEST_TIES);
     s->missing += isinf(low.next) ? 0 : (size_t)(rows->count - low.observed);
     s->absent[j] |= isinf(low.next);
     for (int i = 0; i < rows->count; i++) {
@@ -153,8 +129,8 @@ static precisio_status take_logs(shaper *s, prc_rows *rows, int j)
             return PRC_REFUSE(sheet->context, "%s, column %s: %g is negative, and %s",
                               prc_sheet_place(sheet, rows->origin[i]),
                               prc_phrase_quote(sheet->pool, column->name), x[i],
-                              sheet->options->relative
-                                  ? "--relative needs amounts, not their logarithms"
+                              column->composition > 0
+                                  ? "relative data are amounts, not their logarithms"
                                   : "has no logarithm; use --transform rank");
         }
         if (column->kind == PRC_COUNTS && !is_below(rows, j, i)) {
@@ -299,17 +275,16 @@ static precisio_status choose_ranked(const shaper *s)
 {
     precisio_status status = PRECISIO_OK;
     prc_dataset *dataset = s->dataset;
-    const int choice = s->sheet->options->transform;
-    if (choice == PRC_TRANSFORM_AUTO) {
+    if (s->sheet->options->transform == PRC_TRANSFORM_AUTO) {
         status = prc_find_non_normal(s->sheet->context, dataset->rows, dataset->group_count,
                                      dataset->ranked);
     }
     for (int j = 0; j < dataset->p; j++) {
         const prc_sheet_column *column = s->sheet->variables[j];
         const bool rough = has_intervals(dataset, j);
-        if (choice == PRC_TRANSFORM_AUTO && dataset->series) {
-            dataset->ranked[j] &= prc_own_lag(dataset->rows, j) < PERSISTENT;
-        }
+        const int choice = column->transform;
+        dataset->ranked[j] &= choice == PRC_TRANSFORM_AUTO &&
+                              !(dataset->series && prc_own_lag(dataset->rows, j) >= PERSISTENT);
         dataset->ranked[j] |= choice == PRC_TRANSFORM_RANK || column->kind == PRC_ORDINAL ||
                               (choice == PRC_TRANSFORM_AUTO && rough);
         dataset->ranked[j] &= !(rough && column->composition > 0);
@@ -344,9 +319,9 @@ done:
 static prc_margin margin_of(const prc_sheet *sheet, const prc_sheet_column *column)
 {
     if (column->kind != PRC_ORDINAL) {
-        return column->kind == PRC_COUNTS   ? PRC_MARGIN_COUNT
-               : column->kind == PRC_SHARES ? PRC_MARGIN_RELATIVE
-                                            : PRC_MARGIN_CONTINUOUS;
+        return column->kind == PRC_COUNTS ? PRC_MARGIN_COUNT
+               : column->composition > 0  ? PRC_MARGIN_RELATIVE
+                                          : PRC_MARGIN_CONTINUOUS;
     }
     const least_values low = find_least(sheet->rows, column->numbers);
     for (int i = 0; i < sheet->rows; i++) {
@@ -374,7 +349,7 @@ precisio_status prc_margins_transform(const prc_sheet *sheet, prc_pool *pool, pr
         for (int j = 0; j < p; j++) {
             PRC_TRY(PRC_CHECK(sheet->context, pool));
             find_censored(&s, rows, j);
-            if (takes_logs(sheet, sheet->variables[j])) {
+            if (prc_takes_logs(sheet->variables[j])) {
                 PRC_TRY(take_logs(&s, rows, j));
             }
             PRC_TRY(prc_progress(sheet->context, 0));

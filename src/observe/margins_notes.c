@@ -42,7 +42,8 @@ static void note_transform(const prc_sheet *sheet, const prc_dataset *dataset, b
 {
     const int choice = sheet->options->transform;
     for (int j = 0; j < sheet->p; j++) {
-        marked[j] = dataset->ranked[j] && sheet->variables[j]->kind != PRC_ORDINAL;
+        marked[j] = dataset->ranked[j] && sheet->variables[j]->kind != PRC_ORDINAL &&
+                    sheet->variables[j]->transform == PRC_TRANSFORM_AUTO;
     }
     const selection scored = name_marked(sheet, marked);
     if (choice == PRC_TRANSFORM_LOG) {
@@ -53,6 +54,17 @@ static void note_transform(const prc_sheet *sheet, const prc_dataset *dataset, b
         prc_note(sheet->context,
                  "Transformed %zu variable%s with skew or outliers to normal scores: %s.",
                  scored.count, prc_plural(scored.count), scored.names);
+    }
+    for (int given = PRC_TRANSFORM_LOG; given <= PRC_TRANSFORM_RANK && !choice; given++) {
+        for (int j = 0; j < sheet->p; j++) {
+            marked[j] = sheet->variables[j]->transform == given &&
+                        sheet->variables[j]->kind == PRC_CONTINUOUS;
+        }
+        const selection asked = name_marked(sheet, marked);
+        if (asked.count > 0) {
+            prc_note(sheet->context, "Transformed to %s, as --columns says: %s.",
+                     given == PRC_TRANSFORM_LOG ? "logarithms" : "normal scores", asked.names);
+        }
     }
 }
 

@@ -6,8 +6,7 @@
 #include "observe/dataset.h"
 #include "table/sheet.h"
 
-/* Finds how the rows depend on each other, and gathers them with their predictors: a subject's rows
- * together, and in the order of time. */
+/* Gathers the rows with their predictors: a subject's rows together, and in the order of time. */
 precisio_status prc_rows_gather(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
 /* Sets the covariates' basis. */
@@ -24,6 +23,9 @@ typedef struct prc_cell_counts {
 /* Says how each variable was modelled. */
 precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *dataset,
                                      const prc_cell_counts *counts);
+
+/* Adds the tables `columns` and `rows` to the record, as far as the reading has come. */
+void prc_describe(const prc_sheet *sheet, const prc_dataset *dataset, precisio_value *description);
 
 /* Marks the variables that are plainly not normal, by the residuals of all groups. */
 precisio_status prc_find_non_normal(prc_context *context, const prc_rows *rows, int groups,
@@ -50,16 +52,6 @@ static inline int prc_ranker_tie_end(const prc_ranker *ranker, int count, int fi
 }
 /* Then replaces those values by Blom's (1958) normal scores. Ties share the mean of theirs. */
 void prc_ranker_score(prc_ranker *ranker, int count, double *x);
-
-/* How alike a subject's neighbouring rows are, or without subjects any. */
-typedef struct prc_serial {
-    double correlation; /* the median over the table's leading directions */
-    double local;       /* the part of that which sorting cannot explain */
-    int pairs;          /* of such rows */
-} prc_serial;
-
-precisio_status prc_serial_measure(prc_context *context, const prc_dataset *dataset,
-                                   prc_serial *serial);
 
 /* A variable's regression on its value in the row before. */
 double prc_own_lag(const prc_rows *rows, int j);

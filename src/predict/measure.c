@@ -56,7 +56,7 @@ static precisio_status measure_variable(const prc_sheet *sheet, const prc_datase
                                         prc_pool *pool, prc_kept_model *model)
 {
     const prc_sheet_column *column = sheet->variables[j];
-    const bool logs = column->composition > 0 || sheet->options->transform == PRC_TRANSFORM_LOG;
+    const bool logs = prc_takes_logs(column);
     const bool scored = column->composition == 0 && is_scored(dataset, j);
     prc_scale scales[PRECISIO_MAX_GROUPS] = {
         {.log_floor = logs && !scored ? prc_log_floor(sheet, column) : 0, .reliability = 1}};
@@ -135,7 +135,8 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
             .scales = PRC_NEW(pool, prc_scale, p),
             .means = PRC_NEW(pool, double, p),
             .spreads = PRC_NEW(pool, double, p),
-            .terms = PRC_NEW(pool, prc_term, sheet->options->adjust ? PRC_MOST_TERMS : 1)};
+            .terms = PRC_NEW(pool, prc_term,
+                             sheet->options->adjust || sheet->declared ? PRC_MOST_TERMS : 1)};
     }
     PRC_TRY(PRC_CHECK(sheet->context, pool));
     for (int j = 0; j < p; j++) {

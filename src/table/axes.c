@@ -30,7 +30,8 @@ static bool starts_with_numbering(const prc_sheet *sheet)
     const prc_sheet_column *first = sheet->columns;
     return first->numeric &&
            ((!*first->name && *sheet->columns[sheet->width - 1].name) ||
-            prc_names_identifiers(first->name, true) || prc_names_variables(first->name) ||
+            prc_names_identifiers(first->name, true) ||
+            (prc_names_variables(first->name) && prc_sheet_census(sheet, first).whole) ||
             prc_cell_is_one_of(first->name,
                                "name|samples|peak|bin|mz|m/z|mass|ppm|wavelength|wavenumber"));
 }
@@ -102,6 +103,7 @@ static void take_cells(const prc_sheet *sheet, prc_axes *axes, excerpt *e)
 {
     double low = INFINITY, least = INFINITY, high = -INFINITY;
     bool whole = true;
+    int zeros = 0;
     for (int j = 0; j < sheet->width; j++) {
         for (int k = 0; k < e->rows && axes->samples[j]; k++) {
             const double x = sheet->columns[j].numbers[(size_t)k * sheet->rows / e->rows];
@@ -109,12 +111,14 @@ static void take_cells(const prc_sheet *sheet, prc_axes *axes, excerpt *e)
             low = x < low ? x : low, high = x > high ? x : high;
             least = x > 0 && x < least ? x : least;
             whole &= !(x > floor(x));
+            zeros += x == 0;
         }
         e->columns[e->end] = j;
         e->end += axes->samples[j];
     }
-    axes->categories = whole && high - low < PRC_MOST_CATEGORIES;
-    const bool amounts = low >= 0 && high > PRC_LARGEST_LOG;
+    const bool sparse = 2.0 * zeros > (double)e->rows * e->end && high > 1;
+    const bool amounts = low >= 0 && (high > PRC_LARGEST_LOG || sparse);
+    axes->categories = whole && high - low < PRC_MOST_CATEGORIES && !sparse;
     for (int m = 0; m < e->end; m++) {
         double *x = e->cells + (size_t)m * e->rows, sum = 0, filled = 0;
         for (int k = 0; k < e->rows; k++) {

@@ -16,13 +16,18 @@ precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying);
 /* Variables that others determine, and that must go. */
 typedef struct prc_offenders {
     int count;
-    const char **names;
-    bool *marked;      /* for each variable */
-    const char *cause; /* of the first */
+    const char **causes; /* for each variable: NULL, or what it is, such as "a copy of 'x'" */
+    bool *plain;         /* for each variable: nothing is lost with it, and no choice is made */
 } prc_offenders;
 
-void prc_offenders_add(const prc_sheet *sheet, prc_offenders *offenders, int variable,
-                       const char *cause);
+static inline void prc_offenders_add(prc_offenders *offenders, int variable, const char *cause,
+                                     bool plain)
+{
+    offenders->count++;
+    offenders->causes[variable] = cause;
+    offenders->plain[variable] = plain;
+}
+
 /* Whether the variable has too much detail to match one of the others by chance. */
 bool prc_is_distinctive(const prc_sheet *sheet, const prc_sheet_column *column);
 /* The cells of these rows, centred and of length 1. A missing cell counts as the mean. */
@@ -30,7 +35,7 @@ void prc_unit_column(const double *x, const int *rows, int count, double *out);
 /* Adds the variables that repeat an earlier one, up to units or in their ranks. */
 precisio_status prc_find_copies(const prc_sheet *sheet, const int *rows, int count,
                                 prc_offenders *offenders);
-/* Refuses copies and combinations of other variables; or in a wide table leaves copies out. */
+/* Leaves out copies and plain totals of other variables, and refuses other combinations. */
 precisio_status prc_check_collinear(prc_sheet *sheet, const bool *outlying);
 
 /* The share of variance, 1 - R^2, below which a fit is exact. Real tables come down to 1e-4. */

@@ -1,6 +1,7 @@
 /* Numbers that stand for missing. */
 #include "base/phrase.h"
 #include "table/checks.h"
+#include "table/doubts.h"
 
 /* Such as -9, 99, -999, 9998, 888 and -99.9. */
 static bool looks_like_code(double value)
@@ -192,7 +193,7 @@ static bool add_codes(search *s)
 static precisio_status refuse_codes(const search *s)
 {
     const prc_sheet *sheet = s->sheet;
-    const char *list = "";
+    const char *list = "", *names[MOST_SUSPECTS];
     size_t cells = 0;
     int row = 0;
     while (sheet->member[row] < 0 || s->codes->column->numbers[row] != s->codes->value) {
@@ -200,16 +201,22 @@ static precisio_status refuse_codes(const search *s)
     }
     for (int k = 0; k < s->count; k++) {
         list = prc_phrase(sheet->pool, "%s%s%.15g", list, k ? "," : "", s->codes[k].value);
+        names[k] = s->codes[k].column->name;
         cells += count_cells(s, s->codes[k].value);
     }
     const bool one = s->count == 1;
-    return PRC_REFUSE(sheet->context,
-                      "%s %s %zu cells and %s far from all other values, as in %s, column %s: give "
-                      "--na=%s if %s for missing, or --no-checks if %s measured",
-                      list, one ? "fills" : "fill", cells, one ? "is" : "are",
-                      prc_sheet_place(sheet, row),
-                      prc_phrase_quote(sheet->pool, s->codes->column->name), list,
-                      one ? "it stands" : "they stand", one ? "it was" : "they were");
+    /* Beside decimal commas, 9,8 would be one number. */
+    list = sheet->mark == ',' && s->count == 2 ? prc_phrase(sheet->pool, "%s,NA", list) : list;
+    const char *message = prc_phrase(
+        sheet->pool,
+        "%s %s %zu cells and %s far from all other values, as in %s, column %s: give "
+        "--na=%s if %s for missing, or --no-checks if %s measured",
+        list, one ? "fills" : "fill", cells, one ? "is" : "are", prc_sheet_place(sheet, row),
+        prc_phrase_quote(sheet->pool, s->codes->column->name), list,
+        one ? "it stands" : "they stand", one ? "it was" : "they were");
+    return prc_sheet_doubt(sheet, (prc_doubt){message,
+                                              prc_list(sheet->pool, names, s->count),
+                                              {{"na", list}, {"no-checks", NULL}}});
 }
 
 precisio_status prc_check_codes(const prc_sheet *sheet)

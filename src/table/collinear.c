@@ -6,24 +6,18 @@
 #include "base/matrix.h"
 #include "base/moments.h"
 #include "base/phrase.h"
+#include "base/sort.h"
 #include "table/checks.h"
+#include "table/doubts.h"
+#include "table/kinds.h"
 
 enum {
     MOST_SEARCHED = 1000, /* variables; the search takes p^3 steps for each combination */
-    MOST_COMBINATIONS = 40,
-    WIDE = 200 /* variables, from which a table with fewer rows is an array with repeated probes */
+    MOST_COMBINATIONS = 40
 };
 /* The 1 - R^2 below which a variable may be a rounded score, and the correlation above which it is
  * rather a near copy of a part, as in a spectrum. */
 static const double ROUNDED = 0.02, NEAR_COPY = 0.99;
-
-void prc_offenders_add(const prc_sheet *sheet, prc_offenders *offenders, int variable,
-                       const char *cause)
-{
-    offenders->cause = offenders->count == 0 ? cause : offenders->cause;
-    offenders->names[offenders->count++] = sheet->variables[variable]->name;
-    offenders->marked[variable] = true;
-}
 
 typedef struct search {
     const prc_sheet *sheet;
@@ -53,36 +47,61 @@ static const char *list_parts(const search *s, int j, int *count)
     return prc_phrase_names(s->sheet->pool, s->names, (size_t)*count, PRC_NAMES_IN_MESSAGE);
 }
 
+typedef struct finding {
+    int variable; /* or -1 */
+    const char *cause;
+    bool plain;
+} finding;
+
+/* Of the variables in a relation, whose weights are in units of their lengths, the total is the one
+ * that stands against all others; or else the heaviest. It is plain if the others count alike, or if it stands against several. */
+static finding find_total_in(const search *s)
+{
+    int signs[2] = {0}, ones[2] = {0}, j = 0, parts;
+    for (int m = 0; m < s->p; m++) {
+        if (s->weights[m] != 0) {
+            signs[s->weights[m] < 0]++;
+            ones[s->weights[m] < 0] = m;
+        }
+        j = fabs(s->weights[m]) > (1 - 1e-6) * fabs(s->weights[j]) ? m : j;
+    }
+    j = signs[0] == 1 ? ones[0] : signs[1] == 1 ? ones[1] : j;
+    double low = INFINITY, high = 0;
+    for (int m = 0; m < s->p; m++) {
+        if (m != j && s->weights[m] != 0) {
+            low = fmin(low, fabs(s->weights[m]) / s->lengths[m]);
+            high = fmax(high, fabs(s->weights[m]) / s->lengths[m]);
+        }
+    }
+    const bool plain = signs[0] > 0 && signs[1] > 0 && (high < 1.001 * low || (signs[0] * signs[1] > 2 && (signs[0] == 1 || signs[1] == 1)));
+    return (finding){j,
+                     prc_phrase(s->sheet->pool, "%s of %s",
+                                plain ? "a total" : "an exact combination",
+                                list_parts(s, j, &parts)),
+                     plain};
+}
+
 /* The pivots of a Cholesky factor of the correlations are each variable's 1 - R^2 on those before
- * it. Returns a variable of an exact relation, or -1 with the factor in `work`. O(p^3). */
-static int find_exact(const search *s, const char **cause)
+ * it. Finds a variable of an exact relation, or leaves the factor in `work`. O(p^3). */
+static finding find_exact(const search *s)
 {
     const int p = s->p;
-    int failed_at = 0, last = 0, parts = 0, heaviest = 0;
+    int failed_at = 0, last = 0;
     memcpy(s->work, s->correlation, prc_square(p) * sizeof(double));
     dpotrf_("U", &p, s->work, &p, &failed_at, 1);
     while (last < p && last + 1 != failed_at && s->work[last * p + last] >= sqrt(PRC_EXACT)) {
         last++;
     }
     if (last == p) {
-        return -1;
+        return (finding){.variable = -1};
     }
     double *solved = s->work + last * p;
     dtrsm_("L", "U", "N", "N", &last, &(int){1}, &(double){1}, s->work, &p, solved, &p, 1, 1, 1, 1);
     for (int j = 0; j < p; j++) {
         s->weights[j] =
-            j < last && fabs(solved[j]) > 10 * sqrt(PRC_EXACT) ? fabs(solved[j]) : j == last;
-        parts += j != last && s->weights[j] > 0;
-        heaviest = s->weights[j] > s->weights[heaviest] ? j : heaviest;
+            j < last && fabs(solved[j]) > 10 * sqrt(PRC_EXACT) ? solved[j] : -(j == last);
     }
-    /* A total may stand before its parts. It outweighs each, if they are several. */
-    const int j = parts >= 3 ? heaviest : last;
-    *cause = prc_phrase(s->sheet->pool, "is collinear: it is an exact combination of %s%s",
-                        list_parts(s, j, &parts),
-                        parts + 1 == p && p > 2
-                            ? " (for centred log-ratios, give the amounts with --relative)"
-                            : "");
-    return j;
+    return find_total_in(s);
 }
 
 /* The power of ten to which the variable was rounded, or 0. */
@@ -140,30 +159,33 @@ static bool find_main_weights(const search *s, int j)
     return distinct;
 }
 
-/* Returns a variable that is the rounded mean or sum of others, or -1. Of a sum and its parts it is
+/* Finds a variable that is the rounded mean or sum of others. Of a sum and its parts it is
  * the sum that the others predict best. `work` holds the Cholesky factor. */
-static int find_rounded(const search *s, const char **cause)
+static finding find_rounded(const search *s)
 {
     const int p = s->p;
     int info, found = -1, parts;
+    finding last = {.variable = -1};
     dpotri_("U", &p, s->work, &p, &info, 1);
     prc_matrix_mirror(p, s->work);
     for (int j = 0; j < p; j++) {
         const double precision = s->work[j * p + j];
-        if (precision * ROUNDED < 1 || (found >= 0 && precision < s->work[found * p + found]) ||
+        if (precision * ROUNDED * (s->count - p) < s->count || (found >= 0 && precision < s->work[found * p + found]) ||
             !find_main_weights(s, j)) {
             continue;
         }
         const char *list = list_parts(s, j, &parts);
+        int negative = 0;
+        for (int m = 0; m < p; m++) {
+            negative += s->weights[m] < 0;
+        }
         const bool mean = parts > 1 && is_score(s, j, parts, 1.0 / parts);
         if (mean || (parts > 1 && is_score(s, j, parts, 1))) {
-            *cause =
-                prc_phrase(s->sheet->pool, "is collinear: but for rounding, it is the %s of %s",
-                           mean ? "mean" : "sum", list);
-            found = j;
+            const char *cause = prc_phrase(s->sheet->pool, "but for rounding the %s of %s", mean ? "mean" : "sum", list);
+            last = (finding){found = j, cause, !mean && negative == 0};
         }
     }
-    return found;
+    return last;
 }
 
 /* Shares are a combination by nature, and rare counts by chance. */
@@ -171,7 +193,7 @@ static void correlate(search *s, const prc_offenders *offenders, double *x)
 {
     for (int j = 0; j < s->sheet->p; j++) {
         const prc_sheet_column *column = s->sheet->variables[j];
-        if (offenders->marked[j] || column->kind == PRC_SHARES ||
+        if (offenders->causes[j] || column->kind >= PRC_SHARES ||
             !prc_is_distinctive(s->sheet, column)) {
             continue;
         }
@@ -192,13 +214,13 @@ static void correlate(search *s, const prc_offenders *offenders, double *x)
 static void add_combinations(const search *s, prc_offenders *offenders)
 {
     for (int found = 0; found < MOST_COMBINATIONS && s->p > 2; found++) {
-        const char *cause = NULL;
-        int j = find_exact(s, &cause);
-        j = j < 0 ? find_rounded(s, &cause) : j;
+        finding next = find_exact(s);
+        next = next.variable < 0 ? find_rounded(s) : next;
+        const int j = next.variable;
         if (j < 0) {
             return;
         }
-        prc_offenders_add(s->sheet, offenders, s->variables[j], cause);
+        prc_offenders_add(offenders, s->variables[j], next.cause, next.plain);
         for (int m = 0; m < s->p; m++) {
             s->correlation[j * s->p + m] = s->correlation[m * s->p + j] = m == j;
         }
@@ -237,10 +259,10 @@ static precisio_status find_combinations(const prc_sheet *sheet, const int *rows
     const int few = 2 * sheet->p + 100;
     if (few < count) {
         prc_offenders trial = *offenders;
-        trial.marked =
-            prc_pool_copy(sheet->pool, offenders->marked, (size_t)sheet->p, sizeof(bool));
+        trial.causes =
+            prc_pool_copy(sheet->pool, offenders->causes, (size_t)sheet->p, sizeof(char *));
         const precisio_status status =
-            trial.marked ? search_rows(sheet, rows, few, &trial) : PRC_NO_MEMORY(sheet->context);
+            trial.causes ? search_rows(sheet, rows, few, &trial) : PRC_NO_MEMORY(sheet->context);
         if (status != PRECISIO_OK || trial.count == offenders->count) {
             return status;
         }
@@ -256,7 +278,7 @@ static void find_total(const prc_sheet *sheet, const int *rows, int count, prc_o
     double sums[ENOUGH] = {0}, x[ENOUGH];
     count = count < ENOUGH ? count : ENOUGH;
     for (int j = 0; j < sheet->p; j++) {
-        for (int k = 0; k < count && !offenders->marked[j]; k++) {
+        for (int k = 0; k < count && !offenders->causes[j]; k++) {
             const double cell = sheet->variables[j]->numbers[rows[k]];
             sums[k] += isnan(cell) ? 0 : cell;
         }
@@ -271,9 +293,8 @@ static void find_total(const prc_sheet *sheet, const int *rows, int count, prc_o
             x[k] = sheet->variables[j]->numbers[rows[k]];
         }
         prc_center(count, x);
-        if (misfit < 1e-3 * prc_norm(count, x) && !offenders->marked[j]) {
-            prc_offenders_add(sheet, offenders, j,
-                              "is collinear: it is the sum of all the other variables");
+        if (misfit < 1e-3 * prc_norm(count, x) && !offenders->causes[j]) {
+            prc_offenders_add(offenders, j, "the sum of all the other variables", true);
             return;
         }
     }
@@ -293,37 +314,72 @@ static int keep_complete(const prc_sheet *sheet, int *rows, int count)
     return count;
 }
 
-static void leave_out_copies(prc_sheet *sheet, prc_offenders *copies)
+/* The variables in the order in which they are kept, whatever the table's: those that were asked
+ * for, with fewer missing cells, of a larger family, and then by name. */
+static prc_sheet_column **order_by_claim(const prc_sheet *sheet)
 {
-    for (int j = 0; j < sheet->p; j++) {
-        sheet->variables[j] = copies->marked[j] ? NULL : sheet->variables[j];
-        copies->marked[j] = false;
+    const prc_span named = prc_span_by_name(sheet->pool, sheet->variables, sheet->p);
+    prc_sheet_column **sorted = PRC_NEW(sheet->pool, prc_sheet_column *, sheet->p);
+    double *keys = PRC_NEW(sheet->pool, double, sheet->p);
+    int *order = PRC_NEW(sheet->pool, int, 2 * sheet->p);
+    if (sheet->pool->failed) {
+        return NULL;
     }
-    prc_sheet_close_gaps(sheet);
-    prc_note(
-        sheet->context, "Left out as copies of earlier variables: %s.",
-        prc_phrase_names(sheet->pool, copies->names, (size_t)copies->count, PRC_NAMES_IN_NOTE));
-    copies->count = 0;
+    for (int j = 0, first = 0, end = 0; j < sheet->p; j++) {
+        double missing = named.columns[j]->uses & PRC_ASKED_FOR ? -sheet->rows : 0;
+        first = j == end ? j : first;
+        end = j == end ? prc_family_end(&named, j) : end;
+        for (int i = 0; i < sheet->rows; i++) {
+            missing += sheet->member[i] >= 0 && isnan(named.columns[j]->numbers[i]);
+        }
+        keys[j] = missing * sheet->p - (end - first);
+    }
+    prc_sort_order((size_t)sheet->p, keys, order, order + sheet->p);
+    for (int j = 0; j < sheet->p; j++) {
+        sorted[j] = named.columns[order[j]];
+    }
+    return sorted;
 }
 
-static precisio_status refuse(const prc_sheet *sheet, const prc_offenders *offenders)
+/* What was asked for is never left out unasked. */
+static precisio_status settle(const prc_sheet *sheet, const prc_offenders *offenders)
 {
-    const int more = offenders->count - 1;
-    return PRC_REFUSE(sheet->context, "column %s %s%s out with --drop %s",
-                      prc_phrase_quote(sheet->pool, offenders->names[0]), offenders->cause,
-                      more ? prc_phrase(sheet->pool,
-                                        ", and others determine %d more column%s too: leave them",
-                                        more, prc_plural((size_t)more))
-                           : ": leave it",
-                      prc_sheet_argument(sheet, offenders->names, offenders->count));
+    prc_pool *pool = sheet->pool;
+    const char **names = PRC_NEW(pool, const char *, sheet->p), *cause = NULL;
+    int count = 0;
+    for (int j = 0; names && j < sheet->p; j++) {
+        prc_sheet_column *column = sheet->variables[j];
+        if (offenders->causes[j] && offenders->plain[j] &&
+            !(column->uses & (PRC_KEPT | PRC_AS_VARIABLE))) {
+            prc_sheet_cast(column, PRC_IGNORED, "copies or totals of other variables");
+            column->detail = offenders->causes[j];
+        } else if (offenders->causes[j]) {
+            cause = cause ? cause : offenders->causes[j];
+            names[count++] = column->name;
+        }
+    }
+    if (count == 0) {
+        return PRC_CHECK(sheet->context, pool);
+    }
+    const char *list = prc_list(pool, names, count);
+    const char *message = prc_phrase(
+        pool, "column %s is collinear: it is %s%s out with --drop %s",
+        prc_phrase_quote(pool, names[0]), cause,
+        count > 1 ? prc_phrase(pool, ", and others determine %d more column%s too: leave them",
+                               count - 1, prc_plural((size_t)count - 1))
+                  : ": leave it",
+        prc_argument(pool, names, count));
+    return prc_sheet_doubt(sheet, (prc_doubt){message, list, {{"drop", list}}});
 }
 
 precisio_status prc_check_collinear(prc_sheet *sheet, const bool *outlying)
 {
     precisio_status status;
+    prc_sheet sorted = *sheet;
     int *rows = PRC_NEW(sheet->pool, int, sheet->rows), count = 0;
-    prc_offenders offenders = {.names = PRC_NEW(sheet->pool, const char *, sheet->p),
-                               .marked = PRC_NEW(sheet->pool, bool, sheet->p)};
+    prc_offenders offenders = {.causes = PRC_NEW(sheet->pool, const char *, sheet->p),
+                               .plain = PRC_NEW(sheet->pool, bool, sheet->p)};
+    sorted.variables = order_by_claim(sheet);
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     for (int i = 0; i < sheet->rows; i++) {
         rows[count] = i;
@@ -334,17 +390,13 @@ precisio_status prc_check_collinear(prc_sheet *sheet, const bool *outlying)
     const int completes = keep_complete(sheet, complete, count);
     const bool enough = completes >= sheet->p + 5;
     PRC_TRY(
-        prc_find_copies(sheet, enough ? complete : rows, enough ? completes : count, &offenders));
-    if (offenders.count > 0 && sheet->p >= WIDE && sheet->p > count &&
-        sheet->p - offenders.count >= 2) {
-        leave_out_copies(sheet, &offenders);
-    }
-    find_total(sheet, enough ? complete : rows, enough ? completes : count, &offenders);
+        prc_find_copies(&sorted, enough ? complete : rows, enough ? completes : count, &offenders));
+    find_total(&sorted, enough ? complete : rows, enough ? completes : count, &offenders);
     if (enough && sheet->p <= MOST_SEARCHED) {
-        PRC_TRY(find_combinations(sheet, complete, completes, &offenders));
+        PRC_TRY(find_combinations(&sorted, complete, completes, &offenders));
     }
-    status =
-        offenders.count > 0 ? refuse(sheet, &offenders) : PRC_CHECK(sheet->context, sheet->pool);
+    status = settle(&sorted, &offenders);
+    prc_sheet_close_gaps(sheet);
 done:
     return status;
 }

@@ -10,6 +10,7 @@
 #include "base/sort.h"
 #include "base/vector.h"
 #include "table/checks.h"
+#include "table/kinds.h"
 
 /* Ranks are projected in this many rows, so that long tables need not be sorted. */
 enum { RANKED_ROWS = 256 };
@@ -73,19 +74,7 @@ static void take(const finder *f, int j, int count, double *out)
         prc_unit_column(x, f->rows, count, out);
         return;
     }
-    for (int k = 0; k < count; k++) {
-        out[k] = isnan(x[f->rows[k]]) ? INFINITY : x[f->rows[k]];
-    }
-    prc_sort_order((size_t)count, out, f->row_order, f->row_order + count);
-    for (int start = 0, end = 0; start < count; start = end) {
-        const double value = out[f->row_order[start]];
-        while (end < count && out[f->row_order[end]] == value) {
-            end++;
-        }
-        for (int k = start; k < end; k++) {
-            out[f->row_order[k]] = isinf(value) ? NAN : start + end;
-        }
-    }
+    prc_take_ranks(x, f->rows, count, f->row_order, out);
     make_unit(count, out);
 }
 
@@ -103,7 +92,7 @@ static void project(const finder *f, const prc_offenders *offenders)
     const size_t count = f->ranks && f->count > RANKED_ROWS ? RANKED_ROWS : (size_t)f->count;
     for (int j = 0; j < f->sheet->p; j++) {
         f->keys[j] = INFINITY;
-        if (!offenders->marked[j] && (f->ranks ? has_distinctive_ranks : prc_is_distinctive)(
+        if (!offenders->causes[j] && (f->ranks ? has_distinctive_ranks : prc_is_distinctive)(
                                          f->sheet, f->sheet->variables[j])) {
             take(f, j, (int)count, f->x);
             const double key = fabs(prc_vector()->dot(count, f->x, f->directions));
@@ -145,11 +134,11 @@ static void add_copies(const finder *f, int *originals, prc_offenders *offenders
         if (originals[j] != j) {
             const char *original = prc_phrase_quote(pool, f->sheet->variables[originals[j]]->name);
             prc_offenders_add(
-                f->sheet, offenders, j,
-                prc_phrase(pool,
-                           f->ranks ? "has the same ranks as %s, so one is a function of the other"
-                                    : "is a duplicate, up to units, of %s",
-                           original));
+                offenders, j,
+                prc_phrase(pool, "%s %s",
+                           f->ranks ? "a copy, in its ranks, of" : "a copy, up to units, of",
+                           original),
+                true);
         }
     }
 }
@@ -176,8 +165,10 @@ precisio_status prc_find_copies(const prc_sheet *sheet, const int *rows, int cou
         prc_random_seed(&random, 0);
         prc_random_normals(&random, 2 * (size_t)count, f.directions);
         add_copies(&f, originals, offenders);
-        /* Normal scores would make copies of x and its logarithm. */
-        f.ranks = transform == PRC_TRANSFORM_AUTO || transform == PRC_TRANSFORM_RANK;
+        /* Normal scores would make copies of x and its logarithm. Trends share their ranks
+         * too, but get no scores. */
+        f.ranks =
+            (transform == PRC_TRANSFORM_AUTO && !sheet->series) || transform == PRC_TRANSFORM_RANK;
         if (f.ranks && count >= PRC_CENSUS_SIZE) {
             add_copies(&f, originals, offenders);
         }

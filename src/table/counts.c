@@ -1,16 +1,18 @@
 /* Raw counts, as from sequencing, and how they differ from other whole numbers. Scores have a
  * ceiling and little skew. Intensities do not come down to a few units. */
-#include <string.h>
-
 #include <gsl/gsl_statistics_double.h>
 
 #include "base/moments.h"
+#include "base/phrase.h"
 #include "base/vector.h"
+#include "table/doubts.h"
 #include "table/kinds.h"
 
 enum {
     FEWEST_TAXA = 5,
-    MANY_TAXA = 20, /* so many counts with zeros share a depth, whether or not it shows */
+    MANY_TAXA = 20,     /* so many counts with zeros share a depth, whether or not it shows */
+    FEWEST_READS = 500, /* in a row; fewer that only move together may as well be events */
+    MOST_SCORES = 50,   /* more are counts that happen to vary little */
     SMALL_COUNT = 10,
     HIGHEST_SCORE = 200 /* above marks, ages, percentages and the sums of most scales */
 };
@@ -33,8 +35,8 @@ typedef struct finder {
     prc_sheet *sheet;
     prc_sheet_column **columns;
     profile *profiles;
-    int used;                 /* rows */
-    double *x, *left, *right; /* for each row */
+    int used;  /* rows */
+    double *x; /* for each row */
 } finder;
 
 /* Returns false unless the column holds whole numbers from 0 up. */
@@ -73,23 +75,18 @@ static bool is_score(const profile *p)
            (!is_spread_beyond(p, SKEWED) || p->variance < p->mean);
 }
 
-/* Adds the column's logarithms, centred and of length 1, to `sums`. */
-static void add_logs(const finder *f, int j, double sign, double *sums)
+/* The column's logarithms, centred and of length 1. */
+static void take_logs(const finder *f, int j, double *logs)
 {
     const int rows = f->sheet->rows;
     for (int i = 0; i < rows; i++) {
         f->x[i] = f->sheet->member[i] < 0 ? NAN : log1p(f->columns[j]->numbers[i]);
     }
     prc_center(rows, f->x);
-    const double factor = sign / prc_norm(rows, f->x);
+    const double factor = 1 / prc_norm(rows, f->x);
     for (int i = 0; i < rows; i++) {
-        sums[i] += isnan(f->x[i]) ? 0 : factor * f->x[i];
+        logs[i] = isnan(f->x[i]) ? 0 : factor * f->x[i];
     }
-}
-
-static double mean_correlation(const finder *f, const double *sums, int count)
-{
-    return (prc_vector()->dot((size_t)f->sheet->rows, sums, sums) - count) / count / (count - 1);
 }
 
 /* The variance of the rows' totals, over what independent columns would give. */
@@ -121,7 +118,7 @@ static double least_correlation(const finder *f, int first, int end)
     prc_pool pool = {0};
     double *logs = PRC_NEW(&pool, double, rows *count);
     for (int a = 0; logs && a < count; a++) {
-        add_logs(f, first + a * (end - first) / count, 1, logs + a * rows);
+        take_logs(f, first + a * (end - first) / count, logs + a * rows);
         for (int b = 0; b < a; b++) {
             correlations[pairs++] = prc_vector()->dot(rows, logs + a * rows, logs + b * rows);
         }
@@ -131,9 +128,9 @@ static double least_correlation(const finder *f, int first, int end)
     return pairs ? gsl_stats_select(correlations, 1, pairs, pairs / 4) : 0;
 }
 
-/* Shares of the columns, but for `high`. */
+/* Shares of the columns, but for the highest cell and the mean total. */
 typedef struct shape {
-    double high, zeros, odd, small, skewed, very_skewed, near_top;
+    double high, total, zeros, odd, small, skewed, very_skewed, near_top;
 } shape;
 
 static shape find_shape(const finder *f, int first, int end)
@@ -144,6 +141,7 @@ static shape find_shape(const finder *f, int first, int end)
         s.high = fmax(s.high, f->profiles[j].high);
     }
     for (const profile *p = f->profiles + first; p < f->profiles + end; p++) {
+        s.total += p->mean;
         s.zeros += p->zeros / count;
         s.odd += p->odd / count;
         s.small += (p->least <= SMALL_COUNT) / count;
@@ -162,97 +160,137 @@ static bool are_no_counts(const finder *f, int first, int end)
            !(s.high > HIGHEST_SCORE || sparse);
 }
 
-static bool share_a_depth(const finder *f, int first, int end)
-{
-    const shape s = find_shape(f, first, end);
-    const double chance = 1 / sqrt(f->used); /* a correlation's standard error */
-    const bool low = s.small >= 0.25, many = end - first >= MANY_TAXA;
-    if (many && low && s.zeros > 0.05) {
-        return true;
-    }
-    const double even = fmin(EVEN_DEPTH, exp(-6 * chance)); /* four standard errors of its log */
-    if ((many ? low : s.small > 0) && dispersion_of_totals(f, first, end) < even) {
-        return true;
-    }
-    return (low || s.very_skewed >= 0.5) &&
-           least_correlation(f, first, end) > (low ? SOME_DEPTH : PLAIN_DEPTH) + chance;
-}
+typedef enum verdict { NO_DEPTH, MAYBE_DEPTH, DEPTH } verdict;
 
-/* Where a second set of counts starts, or `end`. Each set's logarithms move together, and far less
- * with the other's; a change in the names makes a smaller contrast enough. O(rows columns). */
-static int find_second_set(const finder *f, int first, int end)
+static verdict find_depth(const finder *f, int first, int end)
 {
-    const size_t rows = (size_t)f->sheet->rows;
-    double best = 0;
-    int second = end;
-    memset(f->left, 0, rows * sizeof(double));
-    memset(f->right, 0, rows * sizeof(double));
-    for (int j = first; j < end; j++) {
-        add_logs(f, j, 1, f->right);
-    }
-    for (int j = first + 1; j + FEWEST_TAXA <= end; j++) {
-        add_logs(f, j - 1, 1, f->left);
-        add_logs(f, j - 1, -1, f->right);
-        if (j - first < FEWEST_TAXA) {
-            continue;
-        }
-        const double within =
-            fmin(mean_correlation(f, f->left, j - first), mean_correlation(f, f->right, end - j));
-        const double between = prc_vector()->dot(rows, f->left, f->right) / (j - first) / (end - j);
-        const bool renamed =
-            prc_names_share_stem(f->columns[first]->name, f->columns[j - 1]->name) &&
-            !prc_names_share_stem(f->columns[j - 1]->name, f->columns[j]->name);
-        const double contrast =
-            within - (renamed ? 1 : 3) * fabs(between) - SOME_DEPTH - 2 / sqrt(f->used);
-        if (contrast > best) {
-            best = contrast;
-            second = j;
-        }
-    }
-    return second;
-}
-
-static void judge_run(const finder *f, int first, int end)
-{
-    while (first < end && is_score(&f->profiles[first])) {
-        first++;
-    }
-    while (first < end && is_score(&f->profiles[end - 1])) {
-        end--;
-    }
     if (end - first < FEWEST_TAXA || are_no_counts(f, first, end)) {
-        return;
+        return NO_DEPTH;
     }
-    while (first < end) {
-        int stop = end;
-        for (int split = find_second_set(f, first, stop); split < stop;) {
-            stop = split;
-            split = find_second_set(f, first, stop);
-        }
-        if (share_a_depth(f, first, stop)) {
-            prc_add_composition(f->sheet, &(prc_span){f->columns + first, stop - first}, PRC_COUNTS,
-                                0);
-        }
-        first = stop;
+    const shape s = find_shape(f, first, end);
+    const double chance = 1 / sqrt(f->used);                /* a correlation's standard error */
+    const double even = fmin(EVEN_DEPTH, exp(-6 * chance)); /* four standard errors of its log */
+    const bool low = s.small >= 0.25, many = end - first >= MANY_TAXA;
+    if ((many && low && s.zeros > 0.05) ||
+        ((many ? low : s.small > 0) && dispersion_of_totals(f, first, end) < even)) {
+        return DEPTH;
     }
+    if ((low || s.very_skewed >= 0.5) &&
+        least_correlation(f, first, end) > (low ? SOME_DEPTH : PLAIN_DEPTH) + chance) {
+        return s.total >= FEWEST_READS || f->sheet->options->relative ? DEPTH : MAYBE_DEPTH;
+    }
+    return NO_DEPTH;
+}
+
+static precisio_status add_counts(const finder *f, int first, int end)
+{
+    const verdict found = find_depth(f, first, end);
+    const prc_span parts = {f->columns + first, end - first};
+    prc_pool *pool = f->sheet->pool;
+    if (found == DEPTH) {
+        prc_add_composition(f->sheet, &parts, PRC_COUNTS, 0);
+    }
+    if (found != MAYBE_DEPTH) {
+        return PRC_CHECK(f->sheet->context, pool);
+    }
+    const char **names = PRC_NEW(pool, const char *, parts.count);
+    if (!names) {
+        return PRC_NO_MEMORY(f->sheet->context);
+    }
+    for (int j = 0; j < parts.count; j++) {
+        names[j] = parts.columns[j]->name;
+    }
+    const char *list = prc_list(pool, names, parts.count);
+    const char *message = prc_phrase(
+        pool,
+        "%d counts all rise and fall together, which a common cause and a depth of sequencing both "
+        "explain: give --continuous %s to keep that in the network, or --relative if only their "
+        "ratios count",
+        parts.count, prc_argument(pool, names, parts.count));
+    return prc_sheet_doubt(f->sheet,
+                           (prc_doubt){message, list, {{"continuous", list}, {"relative", NULL}}});
+}
+
+/* Keeps the marked columns, with their profiles. */
+static void keep_marked(const finder *f, prc_span *span, const bool *marked)
+{
+    int kept = 0;
+    for (int j = 0; j < span->count; j++) {
+        f->columns[kept] = f->columns[j];
+        f->profiles[kept] = f->profiles[j];
+        kept += marked[j];
+    }
+    span->count = kept;
+}
+
+/* Takes out the families of items, and the ages and marks that stand alone. */
+static void drop_scores(const finder *f, prc_span *span, bool *marked)
+{
+    int all = 0;
+    for (int first = 0, end; first < span->count; first = end) {
+        int scores = 0;
+        end = prc_family_end(span, first);
+        for (int j = first; j < end; j++) {
+            scores += is_score(&f->profiles[j]);
+        }
+        for (int j = first; j < end; j++) {
+            marked[j] = end - first >= PRC_FEWEST_PARTS
+                            ? 2 * scores <= end - first
+                            : !is_score(&f->profiles[j]) || f->profiles[j].zeros > 0;
+            all += !marked[j];
+        }
+    }
+    if (all <= MOST_SCORES) {
+        keep_marked(f, span, marked);
+    }
+}
+
+/* Where a few large families of names make up the table, the rest is something else, unless it is
+ * rare. Returns how many they are, or 0. */
+static int keep_families(const finder *f, prc_span *span, bool *marked)
+{
+    int families = 0, members = 0;
+    for (int first = 0, end; first < span->count; first = end) {
+        end = prc_family_end(span, first);
+        const bool large = end - first >= FEWEST_TAXA && 5 * (end - first) >= span->count;
+        families += large;
+        for (int j = first; j < end; j++) {
+            members += large;
+            marked[j] = large || f->profiles[j].zeros > 0.5;
+        }
+    }
+    if (3 * members < 2 * span->count) {
+        return 0;
+    }
+    keep_marked(f, span, marked);
+    return families;
 }
 
 precisio_status prc_find_counts(prc_sheet *sheet, const prc_span *all)
 {
+    precisio_status status;
+    prc_span span = {PRC_NEW(sheet->pool, prc_sheet_column *, all->count), 0};
+    bool *marked = PRC_NEW(sheet->pool, bool, all->count);
     finder f = {.sheet = sheet,
-                .columns = all->columns,
+                .columns = span.columns,
                 .profiles = PRC_NEW(sheet->pool, profile, all->count),
-                .x = PRC_NEW(sheet->pool, double, sheet->rows),
-                .left = PRC_NEW(sheet->pool, double, sheet->rows),
-                .right = PRC_NEW(sheet->pool, double, sheet->rows)};
+                .x = PRC_NEW(sheet->pool, double, sheet->rows)};
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     for (int i = 0; i < sheet->rows; i++) {
         f.used += sheet->member[i] >= 0;
     }
-    for (int j = 0, first = 0; j <= all->count && !sheet->pool->failed; j++) {
-        if (j == all->count || !take_profile(sheet, all->columns[j], &f.profiles[j])) {
-            judge_run(&f, first, j);
-            first = j + 1;
-        }
+    for (int j = 0; j < all->count; j++) {
+        span.columns[span.count] = all->columns[j];
+        span.count += take_profile(sheet, all->columns[j], &f.profiles[span.count]);
     }
-    return PRC_CHECK(sheet->context, sheet->pool);
+    drop_scores(&f, &span, marked);
+    /* Families that do not move together, such as bacteria and fungi, have a depth each. */
+    const bool apart = keep_families(&f, &span, marked) > 1 &&
+                       least_correlation(&f, 0, span.count) < SOME_DEPTH + 1 / sqrt(f.used);
+    for (int first = 0, end; first < span.count; first = end) {
+        end = apart ? prc_family_end(&span, first) : span.count;
+        PRC_TRY(add_counts(&f, first, end));
+    }
+done:
+    return status;
 }

@@ -34,7 +34,8 @@ static bool find_two_labels(const prc_sheet *sheet, const prc_sheet_column *colu
 static const char *two_values(const prc_sheet *sheet, const prc_sheet_column *column)
 {
     const char *labels[2];
-    if (column->aside || prc_names_codes(column->name) || (column->uses & ~(unsigned)PRC_KEPT)) {
+    if (column->aside || prc_names_codes(column->name) ||
+        (column->uses & ~(unsigned)(PRC_KEPT | PRC_AS_VARIABLE))) {
         return NULL;
     }
     if (column->content == PRC_TWO_VALUES) {
@@ -88,6 +89,19 @@ static void adopt_families(prc_sheet *sheet, const char *const *keys, int fewest
     }
 }
 
+/* Among several columns that are nearly all zeros, as rare taxa are, some have only two values. */
+static void adopt_rare(prc_sheet *sheet, const char **values, const char **keys)
+{
+    for (int j = 0; j < sheet->width; j++) {
+        const prc_sheet_column *c = &sheet->columns[j];
+        const prc_census census = prc_sheet_census(sheet, c);
+        const bool rare = census.low == 0 && census.count > 1 &&
+                          census.filled - census.commonest <= 2 + census.filled / 10;
+        keys[j] = rare && (values[j] || c->content == PRC_MEASURES) ? "rare" : NULL;
+    }
+    adopt_families(sheet, keys, FEWEST_BY_NAME, values);
+}
+
 precisio_status prc_sheet_find_items(prc_sheet *sheet)
 {
     const char **values = PRC_NEW(sheet->pool, const char *, sheet->width);
@@ -113,6 +127,7 @@ precisio_status prc_sheet_find_items(prc_sheet *sheet)
         const int outnumbering = measures < 2 ? 2 : measures + 1;
         adopt_families(sheet, values,
                        outnumbering < FEWEST_BY_VALUES ? outnumbering : FEWEST_BY_VALUES, values);
+        adopt_rare(sheet, values, stems);
     }
     return PRC_CHECK(sheet->context, sheet->pool);
 }

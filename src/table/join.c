@@ -3,6 +3,7 @@
 
 #include "base/phrase.h"
 #include "table/cell.h"
+#include "table/doubts.h"
 #include "table/exports.h"
 
 /* How many columns of each table are tried as the names. */
@@ -117,28 +118,6 @@ static precisio_status check_unique(const prc_sheet *sheet, const char **texts, 
                             prc_phrase_names(sheet->pool, twice, found, PRC_NAMES_IN_MESSAGE));
 }
 
-static void append_column(prc_sheet *sheet, const prc_sheet *other, const prc_sheet_column *source,
-                          const int *rows)
-{
-    double *numbers = PRC_NEW(sheet->pool, double, sheet->rows);
-    const char **texts = PRC_NEW(sheet->pool, const char *, sheet->rows);
-    const char **meanings =
-        source->meanings ? PRC_NEW(sheet->pool, const char *, sheet->rows) : NULL;
-    for (int i = 0; i < sheet->rows && !sheet->pool->failed; i++) {
-        numbers[i] = rows[i] < 0 ? NAN : source->numbers[rows[i]];
-        texts[i] = rows[i] < 0 || !source->texts ? NULL : source->texts[rows[i]];
-        if (meanings && rows[i] >= 0) {
-            meanings[i] = prc_sheet_label(other, source, rows[i]);
-        }
-    }
-    sheet->columns[sheet->width++] = (prc_sheet_column){.name = source->name,
-                                                        .numbers = numbers,
-                                                        .texts = texts,
-                                                        .meanings = meanings,
-                                                        .categorical = source->categorical,
-                                                        .aside = true};
-}
-
 static precisio_status refuse_unrelated(const prc_sheet *sheet, const keys *own,
                                         const prc_sheet *other, const keys *others)
 {
@@ -173,7 +152,9 @@ precisio_status prc_sheet_join(prc_sheet *sheet, const precisio_value *table)
         const char *name = other.columns[j].name;
         if (*name &&
             !(j == others.columns[best.other] && prc_label_compare(name, key->name) == 0)) {
-            append_column(sheet, &other, &other.columns[j], best.rows);
+            columns[sheet->width] =
+                prc_sheet_pick(sheet->pool, &other.columns[j], best.rows, sheet->rows);
+            columns[sheet->width++].aside = true;
         }
     }
     if (table == sheet->options->samples) {
@@ -202,11 +183,15 @@ precisio_status prc_sheet_check_joined(const prc_sheet *sheet)
     if (count == 0) {
         return PRC_CHECK(sheet->context, sheet->pool);
     }
-    return PRC_REFUSE(sheet->context,
-                      "the table of --samples has no row for %d sample%s, %s: add or respell the "
-                      "name%s there%s%s",
-                      count, prc_plural((size_t)count),
-                      prc_phrase_names(sheet->pool, names, (size_t)count, PRC_NAMES_IN_MESSAGE),
-                      prc_plural((size_t)count), sheet->transposed ? ", or give --drop " : "",
-                      sheet->transposed ? prc_sheet_argument(sheet, names, count) : "");
+    const char *message =
+        prc_phrase(sheet->pool,
+                   "the table of --samples has no row for %d sample%s, %s: add or respell the "
+                   "name%s there%s%s",
+                   count, prc_plural((size_t)count),
+                   prc_phrase_names(sheet->pool, names, (size_t)count, PRC_NAMES_IN_MESSAGE),
+                   prc_plural((size_t)count), sheet->transposed ? ", or give --drop " : "",
+                   sheet->transposed ? prc_argument(sheet->pool, names, count) : "");
+    const prc_remedy drop = {"drop", prc_list(sheet->pool, names, count)};
+    return prc_sheet_doubt(
+        sheet, (prc_doubt){message, NULL, {sheet->transposed ? drop : (prc_remedy){0}}});
 }

@@ -15,7 +15,7 @@ const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *colu
 {
     const double number = column->numbers[row];
     const char *text = column->texts ? column->texts[row] : NULL;
-    if (prc_sheet_is_below(column, row)) {
+    if (text && prc_sheet_is_below(column, row)) {
         return text;
     }
     if ((text || !isnan(number)) && column->meanings && column->meanings[row] &&
@@ -30,6 +30,16 @@ const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *colu
         text && (!prc_cell_is_placeholder(text) ||
                  prc_cell_is_one_of(text, column->numeric ? "none|nil" : "none|nil|null|na|-|--"));
     return label ? text : NULL;
+}
+
+bool prc_sheet_agree(const prc_sheet_column *column, int a, int b)
+{
+    if (!isnan(column->numbers[a]) || !isnan(column->numbers[b])) {
+        return column->numbers[a] == column->numbers[b];
+    }
+    const char *one = column->texts ? column->texts[a] : NULL,
+               *other = column->texts ? column->texts[b] : NULL;
+    return one && other ? prc_label_compare(one, other) == 0 : one == other;
 }
 
 const char *prc_sheet_title(const prc_sheet *sheet, int row)
@@ -75,28 +85,6 @@ const char *prc_sheet_in_group(const prc_sheet *sheet, int group)
     return sheet->labels ? prc_phrase(sheet->pool, " in group %s",
                                       prc_phrase_quote(sheet->pool, sheet->labels[group]))
                          : "";
-}
-
-const char *prc_sheet_argument(const prc_sheet *sheet, const char *const *names, int count)
-{
-    enum { ROOM = 600 };
-    char word[ROOM + sizeof "'\\''"];
-    size_t size = 0, whole = 0;
-    int k = 0;
-    for (; k < count; k++, whole = size) {
-        word[size] = ',';
-        size += k > 0;
-        for (const char *c = names[k]; *c && size < ROOM; c++) {
-            const size_t length = *c == '\'' ? 4 : 1;
-            memcpy(word + size, *c == '\'' ? "'\\''" : c, length);
-            size += length;
-        }
-        if (size >= ROOM) {
-            break;
-        }
-    }
-    return prc_phrase(sheet->pool, k < count ? "'%.*s' and %d more" : "'%.*s'", (int)whole, word,
-                      count - k);
 }
 
 int prc_sheet_group_rows(const prc_sheet *sheet, int group, int *rows)
@@ -183,4 +171,27 @@ bool prc_sheet_is_coded(const prc_sheet *sheet, const prc_sheet_column *column)
         }
     }
     return column->meanings != NULL;
+}
+
+prc_sheet_column prc_sheet_pick(prc_pool *pool, const prc_sheet_column *source, const int *rows,
+                                int count)
+{
+    double *numbers = PRC_NEW(pool, double, count);
+    const char **texts = source->texts ? PRC_NEW(pool, const char *, count) : NULL;
+    const char **meanings = source->meanings ? PRC_NEW(pool, const char *, count) : NULL;
+    for (int i = 0; i < count && !pool->failed; i++) {
+        numbers[i] =
+            rows[i] < 0 || prc_sheet_is_below(source, rows[i]) ? NAN : source->numbers[rows[i]];
+        if (texts && rows[i] >= 0) {
+            texts[i] = source->texts[rows[i]];
+        }
+        if (meanings && rows[i] >= 0) {
+            meanings[i] = source->meanings[rows[i]];
+        }
+    }
+    return (prc_sheet_column){.name = source->name,
+                              .numbers = numbers,
+                              .texts = texts,
+                              .meanings = meanings,
+                              .categorical = source->categorical};
 }

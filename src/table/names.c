@@ -22,15 +22,16 @@ static bool is_letter(char c)
     return is_lower((char)(c | 32)) || (c & 0x80);
 }
 
-/* Whether the name is a word for a subject, alone or with one of the endings. */
-static bool is_subject_and(const char *name, const char *endings)
+/* Whether the name is one of the words, alone or with an ending such as "no". */
+static bool is_word_for_number(const char *name, const char *words)
 {
     char stem[16] = "";
     for (size_t k = 0; k + 1 < sizeof stem && is_letter(name[k]); k++) {
         stem[k] = name[k];
         const char *rest = name + k + 1;
-        if (prc_cell_is_one_of(stem, SUBJECTS) &&
-            (!*rest || prc_cell_is_one_of(rest + strspn(rest, " ._-"), endings))) {
+        if (prc_cell_is_one_of(stem, words) &&
+            (!*rest || prc_cell_is_one_of(rest + strspn(rest, " ._-"),
+                                          "id|no|no.|nr|num|number|code|#|name|var"))) {
             return true;
         }
     }
@@ -51,7 +52,14 @@ bool prc_names_dates(const char *name)
 
 bool prc_names_subjects(const char *name)
 {
-    return is_subject_and(name, "id|no|no.|nr|num|number|code|#|name");
+    return is_word_for_number(name, SUBJECTS);
+}
+
+bool prc_names_occasions(const char *name)
+{
+    return is_word_for_number(name,
+                              "time|timepoint|occasion|wave|visit|session|period|trial|beep|prompt|"
+                              "year|yr|quarter|month|week|day|hour");
 }
 
 /* Whether one of the name's runs of letters is among the words. */
@@ -75,8 +83,9 @@ static bool has_word(const char *name, const char *words)
 bool prc_names_variables(const char *name)
 {
     return prc_cell_is_one_of(name, "id_ref|symbol") ||
-           has_word(name, FEATURES
-                    "|geneid|genes|probeset|taxonomy|taxa|metabolites|proteins|analyte|compound");
+           (!prc_names_a_variable(name) &&
+            has_word(name, FEATURES
+                     "|geneid|genes|probeset|taxonomy|taxa|metabolites|proteins|analyte|compound"));
 }
 
 bool prc_names_properties(const char *name)
@@ -99,7 +108,20 @@ static bool is_numbered(const char *name, const char *stems)
 
 bool prc_names_a_sample(const char *name)
 {
-    return is_numbered(name, SUBJECTS "|s|sub|id|obs|row|rep|ctrl|control|gsm|srr|err|tcga|gtex");
+    return is_numbered(name,
+                       SUBJECTS "|s|sub|id|obs|cell|row|rep|ctrl|control|gsm|srr|err|tcga|gtex");
+}
+
+/* Codons are shorter than barcodes, and the sequences of taxa longer. */
+bool prc_names_a_cell(const char *name)
+{
+    size_t longest = 0;
+    for (; *name; name += *name != '\0') {
+        const size_t length = strspn(name, "ACGT");
+        longest = length > longest ? length : longest;
+        name += length;
+    }
+    return longest >= 12 && longest <= 32;
 }
 
 bool prc_names_a_variable(const char *name)
@@ -128,10 +150,11 @@ bool prc_names_identifiers(const char *name, bool distinct)
 
 bool prc_names_codes(const char *name)
 {
-    return prc_cell_is_one_of(name, "class|group|label|target|cluster|category|type|batch|plate|"
+    return is_word_for_number(name, "class|group|label|target|cluster|category|type|batch|plate|"
                                     "site|centre|center|cohort|condition|treatment|arm|replicate|"
                                     "species|cultivar|sex|gender|race|ethnicity|region|country|"
-                                    "clinic|hospital|school|family|litter|cage");
+                                    "clinic|hospital|school|family|fam|household|litter|cage|"
+                                    "station|stratum|block|plot|pair|dyad");
 }
 
 size_t prc_name_stem(const char *name)

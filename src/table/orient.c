@@ -7,13 +7,15 @@
 #include "base/phrase.h"
 #include "table/axes.h"
 #include "table/cell.h"
+#include "table/declared.h"
+#include "table/doubts.h"
 #include "table/exports.h"
 
 enum { NAMES_TO_READ = 200, MANY_VARIABLES = 200, PLAIN = 2, DOUBTFUL = 2, SURE = 3 };
 
 /* What a list of names suggests. */
 typedef struct roll {
-    bool serial; /* most share their stem with a neighbour, as S1 and S2 do */
+    bool serial; /* most share their stem with another, as S1 and S2 do */
     int samples; /* 1 if most are called samples, and -1 if variables */
 } roll;
 
@@ -21,9 +23,12 @@ static roll read_roll(const char *const *names, int count)
 {
     int serial = 0, samples = 0, variables = 0;
     for (int k = 0; k < count; k++) {
-        serial += (k > 0 && prc_names_share_stem(names[k], names[k - 1])) ||
-                  (k + 1 < count && prc_names_share_stem(names[k], names[k + 1]));
-        samples += prc_names_a_sample(names[k]);
+        int other = 0;
+        while (other < count && (other == k || !prc_names_share_stem(names[k], names[other]))) {
+            other++;
+        }
+        serial += other < count;
+        samples += prc_names_a_sample(names[k]) || prc_names_a_cell(names[k]);
         variables += prc_names_a_variable(names[k]);
     }
     return (roll){4 * serial > 3 * count, (2 * samples > count) - (2 * variables > count)};
@@ -110,6 +115,10 @@ static const char *find_plain_sign(const prc_sheet *sheet, const prc_axes *axes)
     if (are_listed_as_samples(sheet, axes)) {
         return "--samples lists the names of the columns";
     }
+    if (prc_names_a_cell(sheet->columns[sheet->width / 2].name) &&
+        prc_names_a_cell(sheet->columns[sheet->width - 1].name)) {
+        return "the columns are named by the barcodes of cells";
+    }
     if (starts_with_groups(sheet, axes)) {
         return prc_phrase(sheet->pool, "%s, %s, seems to give each column's group",
                           prc_sheet_place(sheet, 0),
@@ -156,14 +165,64 @@ static precisio_status weigh(prc_sheet *sheet, const prc_axes *axes)
         return PRECISIO_OK;
     }
     const char *row = prc_sheet_label(sheet, names, 0);
-    return PRC_REFUSE(
-        sheet->context,
+    const char *message = prc_phrase(
+        sheet->pool,
         "%s: give --transpose if the samples are in columns, or --no-transpose if they are in rows",
         sign
             ? sign
             : prc_phrase(sheet->pool, "the rows, such as %s, seem by their names%s to be variables",
                          prc_phrase_quote(sheet->pool, row ? row : ""),
                          by_numbers > 0 ? " and levels" : ""));
+    return prc_sheet_doubt(
+        sheet, (prc_doubt){message, NULL, {{"transpose", NULL}, {"no-transpose", NULL}}});
+}
+
+/* What --columns says of each name in the header or, from 0, in a column. */
+static prc_declaration **declared_in(const prc_sheet *sheet, int column)
+{
+    const int count = !sheet->declared ? 0 : column < 0 ? sheet->width : sheet->rows;
+    const char **names = PRC_NEW(sheet->pool, const char *, count);
+    for (int k = 0; names && k < count; k++) {
+        names[k] = column < 0 ? sheet->columns[k].name
+                              : prc_sheet_label(sheet, &sheet->columns[column], k);
+    }
+    return count > 0 && names ? prc_declarations_match(sheet, names, count) : NULL;
+}
+
+static bool has_most_variables(const prc_sheet *sheet, prc_declaration *const *items, int count)
+{
+    int balance = 0;
+    for (int k = 0; items && k < count; k++) {
+        balance += 2 * (items[k] && items[k]->role == PRC_VARIABLE);
+    }
+    for (int k = 0; items && k < sheet->declared->count; k++) {
+        balance -= sheet->declared->items[k].role == PRC_VARIABLE;
+    }
+    return balance > 0;
+}
+
+/* Of a table that is turned, --columns may also describe the file's own columns: its first label
+ * names the variables, and its variables are the samples. */
+static precisio_status find_axes(const prc_sheet *sheet, prc_declaration *const *header,
+                                 bool wanted, prc_axes *axes)
+{
+    precisio_status status;
+    PRC_TRY(prc_axes_find_names(sheet, axes));
+    for (int j = sheet->width - 1; header && j >= 0; j--) {
+        axes->names = header[j] && header[j]->role == PRC_LABEL ? j : axes->names;
+    }
+    if (!wanted && axes->names < 0) {
+        return status;
+    }
+    PRC_TRY(prc_axes_find_samples(sheet, axes));
+    for (int j = 0; header && j < sheet->width; j++) {
+        if (header[j] && header[j]->role != PRC_NO_ROLE) {
+            axes->count += (header[j]->role == PRC_VARIABLE) - axes->samples[j];
+            axes->samples[j] = header[j]->role == PRC_VARIABLE;
+        }
+    }
+done:
+    return status;
 }
 
 precisio_status prc_sheet_orient(prc_sheet *sheet)
@@ -172,19 +231,22 @@ precisio_status prc_sheet_orient(prc_sheet *sheet)
     const prc_table_options *options = sheet->options;
     const bool transpose =
         options->transpose || sheet->listed || prc_export_has_samples_in_columns(sheet);
+    prc_declaration **header = declared_in(sheet, -1);
     prc_axes axes;
     if (options->transpose && options->no_transpose) {
         return PRC_REFUSE(sheet->context, "give only one of --transpose and --no-transpose");
     }
-    if (options->no_transpose || (!transpose && (options->no_checks || options->covariance))) {
+    if (options->no_transpose ||
+        (!transpose && (options->no_checks || options->covariance ||
+                        has_most_variables(sheet, header, sheet->width)))) {
         return PRECISIO_OK;
     }
-    PRC_TRY(prc_axes_find_names(sheet, &axes));
-    if (transpose || axes.names >= 0) {
-        PRC_TRY(prc_axes_find_samples(sheet, &axes));
-        status = transpose         ? prc_sheet_transpose(sheet, &axes)
-                 : axes.count >= 3 ? weigh(sheet, &axes)
-                                   : PRECISIO_OK;
+    PRC_TRY(find_axes(sheet, header, transpose, &axes));
+    if (transpose || (axes.names >= 0 &&
+                      has_most_variables(sheet, declared_in(sheet, axes.names), sheet->rows))) {
+        status = prc_sheet_transpose(sheet, &axes);
+    } else if (axes.count >= 3) {
+        status = weigh(sheet, &axes);
     }
 done:
     return status;

@@ -51,10 +51,19 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_classify(sheet));
     PRC_TRY(prc_sheet_choose_rows(sheet));
     PRC_TRY(prc_sheet_choose_variables(sheet));
+    PRC_TRY(prc_sheet_check_wide(sheet));
+    PRC_TRY(prc_sheet_number_labels(sheet));
+    PRC_TRY(prc_sheet_fill_limits(sheet));
+    PRC_TRY(prc_check_words(sheet));
+    PRC_TRY(prc_sheet_check_size(sheet));
+    PRC_TRY(prc_sheet_find_subjects(sheet));
     PRC_TRY(prc_sheet_find_kinds(sheet));
+    PRC_TRY(prc_sheet_find_floors(sheet));
     PRC_TRY(prc_sheet_keep_top(sheet));
-    PRC_TRY(prc_sheet_read_design(sheet));
+    PRC_TRY(prc_sheet_find_series(sheet));
     PRC_TRY(check_cells(sheet));
+    PRC_TRY(prc_sheet_check_size(sheet));
+    prc_sheet_note_unused(sheet);
     status = note_shape(sheet);
 done:
     return status;

@@ -7,6 +7,7 @@
 #include "base/moments.h"
 #include "base/phrase.h"
 #include "table/cell.h"
+#include "table/doubts.h"
 #include "table/exports.h"
 
 enum {
@@ -36,6 +37,7 @@ precisio_status prc_sheet_leave_out(prc_sheet *sheet,
     for (int i = 0; rows && i < sheet->rows; i++) {
         if (sheet->member[i] >= 0 && test(sheet, argument, i)) {
             sheet->member[i] = -1;
+            sheet->reasons[i] = reason;
             rows[count++] = i;
         }
     }
@@ -274,14 +276,19 @@ static precisio_status judge_suspects(const search *body)
         count += body->standings[i] == SUSPECT && titles[count] &&
                  (summaries > 0 || is_plainly_titled(sheet, i));
     }
-    return count == 0
-               ? PRC_CHECK(sheet->context, sheet->pool)
-               : PRC_REFUSE(sheet->context,
-                            "the row%s %s may describe the columns, but no statistic of the others "
-                            "gives %s numbers: give --drop %s, or --no-checks for samples",
-                            prc_plural((size_t)count),
-                            prc_phrase_names(sheet->pool, titles, (size_t)count, 4),
-                            count == 1 ? "its" : "their", prc_sheet_argument(sheet, titles, count));
+    if (count == 0) {
+        return PRC_CHECK(sheet->context, sheet->pool);
+    }
+    const char *message = prc_phrase(
+        sheet->pool,
+        "the row%s %s may describe the columns, but no statistic of the others gives %s numbers: "
+        "give --drop %s, or --no-checks for samples",
+        prc_plural((size_t)count), prc_phrase_names(sheet->pool, titles, (size_t)count, 4),
+        count == 1 ? "its" : "their", prc_argument(sheet->pool, titles, count));
+    return prc_sheet_doubt(
+        sheet, (prc_doubt){message,
+                           NULL,
+                           {{"drop", prc_list(sheet->pool, titles, count)}, {"no-checks", NULL}}});
 }
 
 precisio_status prc_sheet_skip_remarks(prc_sheet *sheet)

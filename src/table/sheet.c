@@ -7,6 +7,7 @@
 
 #include "base/phrase.h"
 #include "table/cell.h"
+#include "table/declared.h"
 
 static const char *trimmed(prc_pool *pool, const char *text)
 {
@@ -205,33 +206,35 @@ static void blank_code(prc_sheet *sheet, const char *code, char mark, bool *copi
     }
 }
 
-static bool is_a_word(const prc_sheet *sheet, const char *text)
+/* The table's words that hold a comma. */
+static prc_lookup list_words(const prc_sheet *sheet)
 {
+    enum { MOST = 10000 };
+    const char **words = PRC_NEW(sheet->pool, const char *, MOST);
+    int count = 0;
     for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        for (int i = 0; c->texts && i < sheet->rows; i++) {
-            if (c->texts[i] && isnan(c->numbers[i]) && strcmp(c->texts[i], text) == 0) {
-                return true;
-            }
+        for (int i = 0; words && c->texts && i < sheet->rows && count < MOST; i++) {
+            words[count] = c->texts[i];
+            count += c->texts[i] && isnan(c->numbers[i]) && strchr(c->texts[i], ',');
         }
     }
-    return false;
+    return prc_lookup_make(sheet->pool, words, count);
 }
 
 /* Commas part the codes, unless they belong to a number or to a word of the table. */
 static void blank_codes(prc_sheet *sheet, char mark)
 {
     const precisio_value *codes = sheet->options->na;
+    const prc_lookup words = codes ? list_words(sheet) : (prc_lookup){0};
     bool *copied = PRC_NEW(sheet->pool, bool, sheet->width);
     for (size_t k = 0; codes && copied && k < codes->count; k++) {
         const char *list = trimmed(sheet->pool, codes->texts[k]), *code;
-        double number;
-        if (strchr(list, ',') &&
-            ((mark == ',' && prc_cell_number(list, mark, &number)) || is_a_word(sheet, list))) {
+        if (mark == ',' && prc_cell_number(list, mark, &(double){0})) {
             blank_code(sheet, list, mark, copied);
             continue;
         }
         while (*list) {
-            prc_lookup_next(sheet->pool, &(prc_lookup){0}, &list, &code);
+            prc_lookup_next(sheet->pool, &words, &list, &code);
             blank_code(sheet, code, mark, copied);
         }
     }
@@ -326,6 +329,7 @@ precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input)
     sheet->mark = read_origin(sheet, input);
     sheet->columns = PRC_NEW(sheet->pool, prc_sheet_column, sheet->width);
     sheet->member = PRC_NEW(sheet->pool, int, sheet->rows);
+    sheet->reasons = PRC_NEW(sheet->pool, const char *, sheet->rows);
     sheet->group_count = 1;
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     (input->kind == PRECISIO_TABLE ? view_table : view_matrix)(sheet, input);
@@ -343,14 +347,20 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_load(sheet, input));
     const precisio_value *samples = precisio_value_get(input->labels, "samples");
     sheet->listed = samples && !sheet->options->no_transpose;
-    PRC_TRY(prc_sheet_orient(sheet));
+    if (sheet->options->columns) {
+        sheet->declared = PRC_NEW(sheet->pool, prc_declarations, 1);
+        PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+        PRC_TRY(prc_declarations_read(sheet->context, sheet->pool, sheet->options->columns,
+                                      sheet->declared));
+    }
+    PRC_TRY(sheet->options->long_form ? prc_sheet_widen(sheet) : prc_sheet_orient(sheet));
     if (sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));
     }
     if (sheet->options->samples) {
         PRC_TRY(prc_sheet_join(sheet, sheet->options->samples));
     }
-    if (sheet->transposed || sheet->joined) {
+    if (sheet->transposed || sheet->joined || sheet->options->long_form) {
         find_numeric(sheet);
     }
     make_names(sheet);

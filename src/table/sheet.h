@@ -1,4 +1,5 @@
-/* A table or matrix as named columns of cells, on its way to becoming a dataset. */
+/* A table or matrix as named columns of cells, with its description: what each column and row is.
+ * The user's declarations and the steps of prepare.c fill that in, and a fit only reads it. */
 #ifndef PRC_SHEET_H
 #define PRC_SHEET_H
 
@@ -19,16 +20,30 @@ typedef enum prc_content {
     PRC_WORDS,
     PRC_IDENTIFIERS,
     PRC_COUNTER,
+    PRC_OCCASIONS,
     PRC_TWO_VALUES,
     PRC_CODES
 } prc_content;
 
+/* A label says something of its row, and may name a hidden factor. */
+typedef enum prc_role {
+    PRC_NO_ROLE,
+    PRC_VARIABLE,
+    PRC_GROUP,
+    PRC_SUBJECT,
+    PRC_TIME,
+    PRC_COVARIATE,
+    PRC_LABEL,
+    PRC_IGNORED
+} prc_role;
+
 /* What a variable's numbers are. */
 typedef enum prc_kind {
     PRC_CONTINUOUS,
-    PRC_ORDINAL, /* a few ordered categories, or two */
-    PRC_COUNTS,  /* raw counts, at a depth that varies with the row */
-    PRC_SHARES   /* parts of a whole, or amounts of which only the ratios within a row count */
+    PRC_ORDINAL,   /* a few ordered categories, or two */
+    PRC_COUNTS,    /* raw counts, at a depth that varies with the row */
+    PRC_SHARES,    /* parts of a whole, or amounts of which only the ratios within a row count */
+    PRC_LOG_RATIOS /* the logarithms of such amounts */
 } prc_kind;
 
 /* The most categories of a variable that is found to be ordinal: a scale from 0 to 10. */
@@ -49,6 +64,12 @@ enum {
     PRC_AS_CONTINUOUS = 1 << 8,
     PRC_AS_CATEGORIES = 1 << 9,
     PRC_JOINS = 1 << 10,
+    /* Only --columns says these. */
+    PRC_AS_VARIABLE = 1 << 11,
+    PRC_AS_LABEL = 1 << 12,
+    PRC_AS_PART = 1 << 13, /* of the `kind` and `composition` that it has */
+    PRC_FLOOR_GIVEN = 1 << 14,
+    PRC_ASKED_FOR = PRC_KEPT | PRC_AS_VARIABLE | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_PART
 };
 
 typedef struct prc_sheet_column {
@@ -63,9 +84,15 @@ typedef struct prc_sheet_column {
     bool aside;       /* it describes the sample, and is a variable only if that is asked for */
     prc_content content;
     unsigned uses;
+    prc_role role;
+    const char *reason; /* for the role; columns that are left out alike share its words */
+    const char *detail; /* NULL, or the reason for this column alone */
+    bool noted;         /* the notes name it under its reason */
     /* Of a variable. */
     prc_kind kind;
-    int composition;   /* counts and shares: the set, from 1, whose total it is part of; else 0 */
+    int transform;     /* as --transform numbers them */
+    int composition;   /* the set of parts, from 1, whose total it is part of; else 0 */
+    bool floored;      /* a tie at its least value stands for values below the next */
     const bool *below; /* NULL, or for each row whether the value lies somewhere below its number */
 } prc_sheet_column;
 
@@ -73,15 +100,18 @@ typedef struct prc_sheet {
     prc_context *context;
     prc_pool *pool; /* freed when the dataset is ready */
     const prc_table_options *options;
+    precisio_value *doubts;            /* NULL, or the table in which prc_sheet_doubt lists them */
+    struct prc_declarations *declared; /* NULL without --columns */
     int rows, width;
     prc_sheet_column *columns;
     prc_lookup names;
-    const double *lines; /* each row's line in its file, or NULL */
-    bool transposed;     /* if so, the first column holds the old header */
-    bool listed;         /* the file's format says that every row is a sample */
-    const int *joined;   /* NULL, or each row's row in --samples, or -1 */
-    int *member;         /* each row's group, or -1 when it is left out */
-    char mark;           /* the decimal one */
+    const double *lines;  /* each row's line in its file, or NULL */
+    bool transposed;      /* if so, the first column holds the old header */
+    bool listed;          /* the file's format says that every row is a sample */
+    const int *joined;    /* NULL, or each row's row in --samples, or -1 */
+    int *member;          /* each row's group, or -1 when it is left out */
+    const char **reasons; /* for each row that is left out */
+    char mark;            /* the decimal one */
     int group_count;
     const char **labels;
     int p;
@@ -89,7 +119,9 @@ typedef struct prc_sheet {
     int compositions;
     int subject_count;
     const int *subject; /* NULL, or each row's subject, from 0 */
-    const double *time; /* NULL, or each row's place in time */
+    int level;          /* of the network */
+    bool series;
+    const double *time; /* NULL, or each row's place in the series */
 } prc_sheet;
 
 /* A column's different labels, in order of first appearance among the rows in use. */
@@ -117,10 +149,18 @@ static inline bool prc_sheet_is_below(const prc_sheet_column *column, int row)
     return column->below && column->below[row];
 }
 
+static inline bool prc_takes_logs(const prc_sheet_column *column)
+{
+    return column->kind == PRC_COUNTS || column->kind == PRC_SHARES ||
+           (column->kind == PRC_CONTINUOUS && column->transform == PRC_TRANSFORM_LOG);
+}
+
 /* The cell's text if it is not a number, missing or below a limit; or NULL. */
 const char *prc_sheet_word(const prc_sheet_column *column, int row);
 /* The cell as a label, or NULL when it is missing. */
 const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *column, int row);
+/* Whether two rows have the same cell, or both none. */
+bool prc_sheet_agree(const prc_sheet_column *column, int a, int b);
 /* The row's first word, such as its name; or NULL. */
 const char *prc_sheet_title(const prc_sheet *sheet, int row);
 /* Such as "row 17 (line 18)". */
@@ -129,13 +169,13 @@ const char *prc_sheet_place(const prc_sheet *sheet, int row);
 const char *prc_sheet_places(const prc_sheet *sheet, const int *rows, int count);
 /* " in group 'a'", or nothing without --group. */
 const char *prc_sheet_in_group(const prc_sheet *sheet, int group);
-/* The names as one word for a shell, with commas between them. Those that would not fit in a
- * message are counted after it. */
-const char *prc_sheet_argument(const prc_sheet *sheet, const char *const *names, int count);
 /* Lists the group's rows, and returns how many they are. */
 int prc_sheet_group_rows(const prc_sheet *sheet, int group, int *rows);
 precisio_status prc_sheet_levels(const prc_sheet *sheet, const prc_sheet_column *column,
                                  prc_levels *levels);
+/* A column with the source's cells in these rows, and none for a row of -1. */
+prc_sheet_column prc_sheet_pick(prc_pool *pool, const prc_sheet_column *source, const int *rows,
+                                int count);
 prc_census prc_sheet_census(const prc_sheet *sheet, const prc_sheet_column *column);
 /* Whether the column has a label for every number in the rows in use, as an ordered factor has. */
 bool prc_sheet_is_coded(const prc_sheet *sheet, const prc_sheet_column *column);
@@ -145,15 +185,15 @@ bool prc_sheet_is_coded(const prc_sheet *sheet, const prc_sheet_column *column);
 precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input);
 /* Whether a column of --adjust enters as one number, and not as categories. */
 bool prc_sheet_is_numeric_covariate(const prc_sheet *sheet, const prc_sheet_column *column);
-/* A column of labels with no other use that looks like repeated subjects, or NULL. */
-const prc_sheet_column *prc_sheet_likely_subjects(const prc_sheet *sheet);
 
 /* The steps, in order. A covariance matrix takes only prc_sheet_open and prc_sheet_read_uses. */
 
-/* Runs the next three, and names the columns. */
+/* Runs the next four, and names the columns. */
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);
 /* Reads the cells, and applies --na and --decimal. */
 precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input);
+/* Applies --long. */
+precisio_status prc_sheet_widen(prc_sheet *sheet);
 /* Turns a table whose samples are in columns. */
 precisio_status prc_sheet_orient(prc_sheet *sheet);
 precisio_status prc_sheet_join(prc_sheet *sheet, const precisio_value *table);
@@ -171,21 +211,42 @@ precisio_status prc_sheet_classify(prc_sheet *sheet);
 precisio_status prc_sheet_find_items(prc_sheet *sheet);
 /* Applies --where and --group, and leaves out the rows that lack a covariate, subject or time. */
 precisio_status prc_sheet_choose_rows(prc_sheet *sheet);
+/* Sets each column's `role`, and fills `variables`. */
+precisio_status prc_sheet_choose_variables(prc_sheet *sheet);
+/* Refuses a table with one measurement in each row. */
+precisio_status prc_sheet_check_wide(const prc_sheet *sheet);
 /* Gives 0 and 1 to the variables that hold two labels. */
 precisio_status prc_sheet_number_labels(prc_sheet *sheet);
 /* Gives the cells below a limit that they do not state their column's smallest measurement. */
 precisio_status prc_sheet_fill_limits(prc_sheet *sheet);
-/* Fills `variables`, and leaves out the rows that have none of them. */
-precisio_status prc_sheet_choose_variables(prc_sheet *sheet);
+/* Leaves out the variables and rows with nothing to tell, and refuses too few of either. */
+precisio_status prc_sheet_check_size(prc_sheet *sheet);
+/* Sets `subject` and `level`. */
+precisio_status prc_sheet_find_subjects(prc_sheet *sheet);
 /* Sets each variable's `kind` and `composition`. */
 precisio_status prc_sheet_find_kinds(prc_sheet *sheet);
+/* Sets each variable's `floored`, and `below` where the rows have floors of their own. */
+precisio_status prc_sheet_find_floors(prc_sheet *sheet);
 /* Applies --top, and the limit on variables. */
 precisio_status prc_sheet_keep_top(prc_sheet *sheet);
-/* Sets `subject` and `time`. */
-precisio_status prc_sheet_read_design(prc_sheet *sheet);
+/* Sets `series` and `time`. */
+precisio_status prc_sheet_find_series(prc_sheet *sheet);
+/* Notes the columns that are left out. Returns the same, in short, for a message. */
+const char *prc_sheet_note_unused(const prc_sheet *sheet);
 
-/* Removes the variables that were set to NULL. */
+/* Gives a column its role on the table's own evidence. */
+static inline void prc_sheet_cast(prc_sheet_column *column, prc_role role, const char *reason)
+{
+    column->role = role;
+    column->reason = reason;
+    column->noted = role >= PRC_LABEL;
+}
+
+/* Removes from `variables` the columns that have lost that role. */
 void prc_sheet_close_gaps(prc_sheet *sheet);
+/* Leaves out the variables that vary, beyond rounding, within none of these sets of rows. */
+precisio_status prc_sheet_drop_constants(prc_sheet *sheet, const int *sets, int count,
+                                         const char *reason);
 /* Leaves out the rows in use for which `test` holds, and notes them with the reason. */
 precisio_status prc_sheet_leave_out(prc_sheet *sheet,
                                     bool (*test)(const prc_sheet *, const void *, int row),

@@ -4,6 +4,7 @@
 
 #include "base/matrix.h"
 #include "base/phrase.h"
+#include "table/doubts.h"
 
 /* The sheet's width without empty columns at its end. */
 static int filled_width(const prc_sheet *sheet)
@@ -52,9 +53,11 @@ precisio_status prc_check_not_covariance(const prc_sheet *sheet)
             }
         }
     }
-    return PRC_REFUSE(sheet->context,
-                      "the table is square and symmetric, so it is a covariance or correlation "
-                      "matrix and not data: give --covariance -n N, where N rows lie behind it");
+    return prc_sheet_doubt(
+        sheet,
+        (prc_doubt){.message =
+                        "the table is square and symmetric, so it is a covariance or correlation "
+                        "matrix and not data: give --covariance -n N, where N rows lie behind it"});
 }
 
 static precisio_status read_names(const prc_sheet *sheet, int skipped, prc_grid *grid)
@@ -121,6 +124,7 @@ static precisio_status check_options(const prc_sheet *sheet)
                          : s->where                          ? "where"
                          : s->adjust                         ? "adjust"
                          : s->samples                        ? "samples"
+                         : s->long_form                      ? "long"
                          : s->subject                        ? "subject"
                          : s->level >= 0                     ? "level"
                          : s->series                         ? "series"
@@ -146,9 +150,11 @@ static precisio_status choose(const prc_sheet *sheet, const prc_grid *grid, int 
     const double *s = grid->numbers;
     const int p = grid->p;
     for (int i = 0; i < p; i++) {
-        const unsigned uses = grid->columns[i]->uses;
+        prc_sheet_column *column = sheet->columns + (grid->columns[i] - sheet->columns);
+        const unsigned uses = column->uses;
         const char *name = grid->names ? grid->names[i] : grid->columns[i]->name;
-        if ((uses & PRC_DROPPED) || (sheet->options->keep && !(uses & PRC_KEPT))) {
+        prc_sheet_cast(column, PRC_IGNORED, s[i * p + i] == 0 ? "constant" : "declared");
+        if ((uses & (PRC_DROPPED | PRC_AS_LABEL)) || (sheet->options->keep && !(uses & PRC_KEPT))) {
             continue;
         }
         if (s[i * p + i] == 0) {
@@ -171,6 +177,7 @@ static precisio_status choose(const prc_sheet *sheet, const prc_grid *grid, int 
                                   prc_phrase_quote(sheet->pool, matrix->names[k]));
             }
         }
+        prc_sheet_cast(column, PRC_VARIABLE, "covariances");
         matrix->names[matrix->p] = name;
         chosen[matrix->p++] = i;
     }
@@ -214,6 +221,7 @@ precisio_status prc_covariance_read(const prc_sheet *sheet, prc_covariance *matr
     int *chosen = PRC_NEW(sheet->pool, int, grid.p);
     *matrix = (prc_covariance){.names = PRC_NEW(sheet->pool, const char *, grid.p)};
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    prc_sheet_cast(sheet->columns, PRC_LABEL, "names");
     PRC_TRY(choose(sheet, &grid, chosen, matrix));
     const int p = matrix->p;
     double *correlation = matrix->correlation = PRC_NEW(sheet->pool, double, prc_square(p));

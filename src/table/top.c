@@ -62,7 +62,8 @@ static precisio_status keep_most_variable(prc_sheet *sheet, int top)
     }
     prc_sort_order((size_t)p, keys, order, order + p);
     for (int k = top; k < p; k++) {
-        sheet->variables[order[k]] = NULL;
+        sheet->variables[order[k]]->role = PRC_IGNORED;
+        sheet->variables[order[k]]->reason = "not among the --top";
     }
     prc_sheet_close_gaps(sheet);
     prc_note(sheet->context, "Kept the %d of %d variables %s most.", top, p,

@@ -63,6 +63,7 @@ precisio_status prc_sheet_transpose(prc_sheet *sheet, const prc_axes *axes)
     const int rows = list_rows(sheet, axes, sources, names),
               width = 1 + sheet->rows - prc_export_find_decoys(sheet, decoys);
     prc_sheet_column *columns = PRC_NEW(pool, prc_sheet_column, width);
+    sheet->reasons = PRC_NEW(pool, const char *, rows);
     double *numbers = PRC_NEW(pool, double, (size_t)rows *(size_t)width);
     if (pool->failed) {
         return PRC_NO_MEMORY(sheet->context);
@@ -74,6 +75,7 @@ precisio_status prc_sheet_transpose(prc_sheet *sheet, const prc_axes *axes)
     for (int i = 0; i < rows; i++) {
         const char *name = sheet->columns[sources[i]].name;
         member[i] = axes->samples[sources[i]] ? 0 : -1;
+        sheet->reasons[i] = "an annotation, and no sample";
         numbers[i] = NAN;
         names[i] = !*name          ? prc_phrase(pool, "%d", i + 1)
                    : member[i] < 0 ? name

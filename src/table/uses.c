@@ -3,7 +3,7 @@
 
 #include "base/phrase.h"
 #include "table/cell.h"
-#include "table/sheet.h"
+#include "table/declared.h"
 
 static precisio_status no_such_columns(const prc_sheet *sheet, const char *option,
                                        const char *const *unknown, size_t count)
@@ -118,7 +118,11 @@ precisio_status prc_sheet_read_uses(prc_sheet *sheet)
     PRC_TRY(mark_column(sheet, "group", options->group, PRC_GROUPS));
     PRC_TRY(mark_column(sheet, "subject", options->subject, PRC_SUBJECTS));
     PRC_TRY(mark_column(sheet, "time", options->time, PRC_TIMES));
-    status = check_one_kind(sheet);
+    PRC_TRY(check_one_kind(sheet));
+    for (int j = 0; j < sheet->width; j++) {
+        sheet->columns[j].transform = options->transform;
+    }
+    status = sheet->declared ? prc_sheet_apply_declared(sheet) : PRECISIO_OK;
 done:
     return status;
 }
@@ -175,9 +179,11 @@ static precisio_status apply_filter(prc_sheet *sheet, const char *filter)
         }
         wanted[level] = true;
     }
+    const char *reason = prc_phrase(sheet->pool, "not where %s", filter);
     int before = 0, after = 0;
     for (int i = 0; i < sheet->rows; i++) {
         before += sheet->member[i] >= 0;
+        sheet->reasons[i] = sheet->member[i] >= 0 ? reason : sheet->reasons[i];
         sheet->member[i] = levels.of_row[i] >= 0 && wanted[levels.of_row[i]] ? 0 : -1;
         after += sheet->member[i] >= 0;
     }

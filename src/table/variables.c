@@ -1,16 +1,12 @@
-/* Choosing the variables, and saying why each other column is none. */
+/* Each column's role, and the notes on those that are no variables. */
 #include <float.h>
 #include <string.h>
 
 #include "base/phrase.h"
-#include "table/checks.h"
+#include "table/doubts.h"
 
 /* A wider or narrower spread has a precision that no double can hold. */
 static const double WIDEST = 1e153, NARROWEST = 1e-152;
-
-static const unsigned OTHER_USES =
-    PRC_DROPPED | PRC_GROUPS | PRC_ADJUSTS | PRC_SUBJECTS | PRC_TIMES;
-static const unsigned ASKED_FOR = PRC_KEPT | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS;
 
 /* --keep lists the only variables; but when it lists just labels, it adds them to the usual. */
 static bool keeps_only(const prc_sheet *sheet)
@@ -24,50 +20,103 @@ static bool keeps_only(const prc_sheet *sheet)
     return false;
 }
 
-/* Notes the columns of each content that are left out, and returns the same for a message. */
-static const char *note_labels(const prc_sheet *sheet, const char **names)
+/* Returns false unless the options settle the role. */
+static bool cast_as_asked(prc_sheet_column *column, bool only)
 {
-    static const char *const KINDS[] = {
-        [PRC_NOTHING] = "empty",        [PRC_UNDETECTED] = "never detected",
-        [PRC_WORDS] = "text",           [PRC_IDENTIFIERS] = "identifiers",
-        [PRC_COUNTER] = "row counters", [PRC_TWO_VALUES] = "two-valued codes",
+    static const struct {
+        unsigned uses;
+        prc_role role;
+    } ROLES[] = {{PRC_GROUPS, PRC_GROUP},      {PRC_SUBJECTS, PRC_SUBJECT},
+                 {PRC_TIMES, PRC_TIME},        {PRC_ADJUSTS, PRC_COVARIATE},
+                 {PRC_DROPPED, PRC_IGNORED},   {PRC_AS_LABEL, PRC_LABEL},
+                 {PRC_ASKED_FOR, PRC_VARIABLE}};
+    const bool unlisted = only && (column->uses & (PRC_KEPT | PRC_AS_VARIABLE)) == PRC_AS_VARIABLE;
+    for (size_t k = 0; k < sizeof ROLES / sizeof *ROLES; k++) {
+        if ((column->uses & ROLES[k].uses) && !(unlisted && ROLES[k].role == PRC_VARIABLE)) {
+            column->role = ROLES[k].role;
+            column->reason = "declared";
+            return true;
+        }
+    }
+    return false;
+}
+
+static void cast(const prc_sheet *sheet, prc_sheet_column *column, bool only)
+{
+    static const char *const REASONS[] = {
+        [PRC_MEASURES] = "numbers",          [PRC_NOTHING] = "empty",
+        [PRC_UNDETECTED] = "never detected", [PRC_WORDS] = "text",
+        [PRC_IDENTIFIERS] = "identifiers",   [PRC_COUNTER] = "row counters",
+        [PRC_OCCASIONS] = "occasions",       [PRC_TWO_VALUES] = "two-valued codes",
         [PRC_CODES] = "group codes"};
-    const char *all = "";
-    for (prc_content content = PRC_NOTHING; content <= PRC_CODES; content++) {
+    const prc_content content = column->content;
+    if (cast_as_asked(column, only)) {
+        return;
+    }
+    if (column->aside) {
+        prc_sheet_cast(column, PRC_LABEL, "descriptions of the samples");
+    } else if (content == PRC_MEASURES) {
+        prc_sheet_cast(column, only ? PRC_IGNORED : PRC_VARIABLE,
+                       only ? "not in --keep" : REASONS[content]);
+    } else {
+        prc_sheet_cast(column, content < PRC_WORDS ? PRC_IGNORED : PRC_LABEL, REASONS[content]);
+    }
+    const bool padding = column->unnamed && (content == PRC_NOTHING || column->categorical);
+    const bool header = sheet->transposed && column == sheet->columns;
+    column->noted &= !only && !column->uses && !padding && !header;
+}
+
+precisio_status prc_sheet_choose_variables(prc_sheet *sheet)
+{
+    const bool only = keeps_only(sheet);
+    sheet->variables = PRC_NEW(sheet->pool, prc_sheet_column *, sheet->width);
+    for (int j = 0; sheet->variables && j < sheet->width; j++) {
+        cast(sheet, &sheet->columns[j], only);
+        sheet->variables[sheet->p++] = &sheet->columns[j];
+    }
+    prc_sheet_close_gaps(sheet);
+    return PRC_CHECK(sheet->context, sheet->pool);
+}
+
+void prc_sheet_close_gaps(prc_sheet *sheet)
+{
+    int kept = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        sheet->variables[kept] = sheet->variables[j];
+        kept += sheet->variables[j]->role == PRC_VARIABLE;
+    }
+    sheet->p = kept;
+}
+
+const char *prc_sheet_note_unused(const prc_sheet *sheet)
+{
+    prc_pool *pool = sheet->pool;
+    const char **names = PRC_NEW(pool, const char *, sheet->width), *all = "";
+    bool *done = PRC_NEW(pool, bool, sheet->width);
+    for (int first = 0; done && first < sheet->width; first++) {
+        const prc_sheet_column *c = &sheet->columns[first];
         size_t count = 0;
-        for (int j = 0; j < sheet->width; j++) {
-            const prc_sheet_column *column = &sheet->columns[j];
-            const bool padding = column->unnamed && (content == PRC_NOTHING || column->categorical);
-            const bool header = sheet->transposed && j == 0;
-            if (column->content == content && !column->uses && !padding && !header &&
-                !column->aside) {
-                names[count++] = column->unnamed && j == 0 ? "(row names)" : column->name;
+        for (int j = first; c->noted && !done[first] && j < sheet->width; j++) {
+            const prc_sheet_column *other = &sheet->columns[j];
+            if (other->noted && strcmp(other->reason, c->reason) == 0) {
+                names[count++] = other->unnamed && j == 0 ? "(row names)" : other->name;
+                done[j] = j > first;
             }
         }
+        const bool overruled = c->role == PRC_LABEL && (c->content > PRC_WORDS || c->aside);
         if (count > 0) {
-            prc_note(sheet->context, "Left out as %s: %s%s.", KINDS[content],
-                     prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE),
-                     content > PRC_WORDS ? "  (--keep overrides this)" : "");
-            all = prc_phrase(sheet->pool, "%s; left out as %s%s: %s", all, KINDS[content],
-                             content > PRC_WORDS ? ", unless --keep names them" : "",
-                             prc_phrase_names(sheet->pool, names, count, 4));
+            prc_note(sheet->context, "Left out as %s: %s%s%s%s.", c->reason,
+                     prc_phrase_names(pool, names, count, PRC_NAMES_IN_NOTE),
+                     !c->detail  ? ""
+                     : count > 1 ? "; the first is "
+                                 : ", which is ",
+                     c->detail ? c->detail : "", overruled ? "  (--keep overrides this)" : "");
+            all = prc_phrase(pool, "%s; left out as %s%s: %s", all, c->reason,
+                             overruled ? ", unless --keep names them" : "",
+                             prc_phrase_names(pool, names, count, 4));
         }
     }
     return all;
-}
-
-static void note_asides(const prc_sheet *sheet, const char **names)
-{
-    size_t count = 0;
-    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        names[count] = c->name;
-        count += c->aside && !c->uses;
-    }
-    if (count > 0) {
-        prc_note(sheet->context,
-                 "Left out as descriptions of the samples: %s  (--keep overrides this).",
-                 prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE));
-    }
 }
 
 static bool has_no_measurement(const prc_sheet *sheet, const void *unused, int row)
@@ -104,113 +153,68 @@ static precisio_status check_rows(const prc_sheet *sheet)
             count++;
         }
     }
-    return !small ? PRECISIO_OK
-                  : PRC_REFUSE(sheet->context, "too few rows: %s, and at least %d are needed%s%s",
-                               small, fewest, count ? "; correct the labels, or give --where " : "",
-                               count ? prc_sheet_argument(sheet, large, count) : "");
+    if (!small) {
+        return PRECISIO_OK;
+    }
+    const char *message =
+        prc_phrase(sheet->pool, "too few rows: %s, and at least %d are needed%s%s", small, fewest,
+                   count ? "; correct the labels, or give --where " : "",
+                   count ? prc_argument(sheet->pool, large, count) : "");
+    const prc_remedy where = {"where", prc_list(sheet->pool, large, count)};
+    return prc_sheet_doubt(
+        sheet, (prc_doubt){message, sheet->options->group, {count ? where : (prc_remedy){0}}});
 }
 
-typedef struct spread {
-    int count;
-    double low, high;
-} spread;
-
-static void find_spreads(const prc_sheet *sheet, const double *x, spread *spreads)
+precisio_status prc_sheet_drop_constants(prc_sheet *sheet, const int *sets, int count,
+                                         const char *reason)
 {
-    for (int g = 0; g < sheet->group_count; g++) {
-        spreads[g] = (spread){0, INFINITY, -INFINITY};
-    }
-    for (int i = 0; i < sheet->rows; i++) {
-        if (sheet->member[i] >= 0 && !isnan(x[i])) {
-            spread *s = &spreads[sheet->member[i]];
-            s->count++;
-            s->low = x[i] < s->low ? x[i] : s->low;
-            s->high = x[i] > s->high ? x[i] : s->high;
-        }
-    }
-}
-
-void prc_sheet_close_gaps(prc_sheet *sheet)
-{
-    int kept = 0;
-    for (int j = 0; j < sheet->p; j++) {
-        sheet->variables[kept] = sheet->variables[j];
-        kept += sheet->variables[j] != NULL;
-    }
-    sheet->p = kept;
-}
-
-/* Leaves out the variables that vary, beyond rounding, within no group. */
-static precisio_status drop_constants(prc_sheet *sheet, const char **names, const char **reasons)
-{
-    size_t count = 0;
-    for (int j = 0; j < sheet->p; j++) {
+    double *lows = PRC_NEW(sheet->pool, double, count),
+           *highs = PRC_NEW(sheet->pool, double, count);
+    for (int j = 0; highs && j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
-        spread spreads[PRECISIO_MAX_GROUPS];
         bool varies = false;
-        find_spreads(sheet, column->numbers, spreads);
-        for (int g = 0; g < sheet->group_count; g++) {
-            const double width = spreads[g].high - spreads[g].low;
-            const bool here =
-                spreads[g].count > 1 && width > 2 * DBL_EPSILON * fabs(spreads[g].high);
+        for (int k = 0; k < count; k++) {
+            lows[k] = INFINITY, highs[k] = -INFINITY;
+        }
+        for (int i = 0; i < sheet->rows; i++) {
+            const double x = column->numbers[i];
+            if (sheet->member[i] >= 0) {
+                lows[sets[i]] = x < lows[sets[i]] ? x : lows[sets[i]];
+                highs[sets[i]] = x > highs[sets[i]] ? x : highs[sets[i]];
+            }
+        }
+        for (int k = 0; k < count; k++) {
+            const double width = highs[k] - lows[k];
+            const bool here = width > 2 * DBL_EPSILON * fabs(highs[k]);
             varies |= here;
             if (here && (width > WIDEST || width < NARROWEST)) {
                 return PRC_REFUSE(sheet->context,
                                   "column %s runs from %g to %g, a spread whose precision no "
                                   "number can hold: change its units",
-                                  prc_phrase_quote(sheet->pool, column->name), spreads[g].low,
-                                  spreads[g].high);
+                                  prc_phrase_quote(sheet->pool, column->name), lows[k], highs[k]);
             }
         }
         if (!varies) {
-            sheet->variables[j] = NULL;
-            names[count++] = column->name;
+            prc_sheet_cast(column, PRC_IGNORED, reason);
         }
     }
     prc_sheet_close_gaps(sheet);
-    if (count > 0) {
-        const char *kind = sheet->labels ? "constant in every group" : "constant";
-        prc_note(sheet->context, "Left out as %s: %s.", kind,
-                 prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_NOTE));
-        *reasons = prc_phrase(sheet->pool, "%s; left out as %s: %s", *reasons, kind,
-                              prc_phrase_names(sheet->pool, names, count, 4));
-    }
-    return PRECISIO_OK;
+    return PRC_CHECK(sheet->context, sheet->pool);
 }
 
-static precisio_status check_count(const prc_sheet *sheet, const char *reasons)
-{
-    if (sheet->p < 2) {
-        return PRC_REFUSE(sheet->context,
-                          "the table has %d variable%s, and at least 2 are needed%s", sheet->p,
-                          prc_plural((size_t)sheet->p), reasons);
-    }
-    return PRECISIO_OK;
-}
-
-precisio_status prc_sheet_choose_variables(prc_sheet *sheet)
+precisio_status prc_sheet_check_size(prc_sheet *sheet)
 {
     precisio_status status;
-    const char **names = PRC_NEW(sheet->pool, const char *, sheet->width);
-    const bool only = keeps_only(sheet);
-    sheet->variables = PRC_NEW(sheet->pool, prc_sheet_column *, sheet->width);
-    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    for (int j = 0; j < sheet->width; j++) {
-        prc_sheet_column *column = &sheet->columns[j];
-        const bool measures = column->content == PRC_MEASURES;
-        const bool wanted = (column->uses & ASKED_FOR) || (!only && measures && !column->aside);
-        if (wanted && !(column->uses & OTHER_USES)) {
-            sheet->variables[sheet->p++] = column;
-        }
-    }
-    PRC_TRY(prc_sheet_number_labels(sheet));
-    PRC_TRY(prc_sheet_fill_limits(sheet));
-    PRC_TRY(prc_check_words(sheet));
-    const char *reasons = only ? "" : note_labels(sheet, names);
-    note_asides(sheet, names);
     PRC_TRY(check_rows(sheet));
-    PRC_TRY(drop_constants(sheet, names, &reasons));
-    PRC_TRY(check_count(sheet, reasons));
+    PRC_TRY(prc_sheet_drop_constants(sheet, sheet->member, sheet->group_count,
+                                     sheet->labels ? "constant in every group" : "constant"));
+    if (sheet->p < 2) {
+        return prc_sheet_doubt(
+            sheet,
+            (prc_doubt){.message = prc_phrase(
+                            sheet->pool, "the table has %d variable%s, and at least 2 are needed%s",
+                            sheet->p, prc_plural((size_t)sheet->p), prc_sheet_note_unused(sheet))});
+    }
     PRC_TRY(prc_sheet_leave_out(sheet, has_no_measurement, NULL, "with no measurement"));
     status = check_rows(sheet);
 done:

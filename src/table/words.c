@@ -4,6 +4,7 @@
 #include "base/phrase.h"
 #include "table/cell.h"
 #include "table/checks.h"
+#include "table/doubts.h"
 
 /* More different words than this are no codes for missing. */
 enum { MOST_WORDS = 8 };
@@ -69,7 +70,7 @@ static const char *advise(const prc_sheet *sheet, const findings *f)
     }
     for (int k = 0; k < f->word_count; k++) {
         codes = prc_phrase(sheet->pool, "%s --na=%s", codes,
-                           prc_sheet_argument(sheet, f->words + k, 1));
+                           prc_argument(sheet->pool, f->words + k, 1));
     }
     return f->too_many ? "Correct them"
                        : prc_phrase(sheet->pool, "Correct %s, give%s if %s for missing",
@@ -89,14 +90,18 @@ precisio_status prc_check_words(const prc_sheet *sheet)
         return PRC_CHECK(sheet->context, pool);
     }
     const bool infinite = strcmp(f.words[0] + (*f.words[0] == '-'), "Inf") == 0;
-    return PRC_REFUSE(
-        sheet->context,
-        "%s, column %s: %s is not a %snumber%s. %s, or leave the column%s out with --drop %s",
+    const char *message = prc_phrase(
+        pool, "%s, column %s: %s is not a %snumber%s. %s, or leave the column%s out with --drop %s",
         prc_sheet_place(sheet, f.row), prc_phrase_quote(pool, f.columns[0]),
         prc_phrase_quote(pool, f.words[0]), infinite ? "finite " : "",
         f.cells > 1 ? prc_phrase(pool, ", nor %s %zu more cell%s", f.cells > 2 ? "are" : "is",
                                  f.cells - 1, prc_plural(f.cells - 1))
                     : "",
         advise(sheet, &f), prc_plural((size_t)f.column_count),
-        prc_sheet_argument(sheet, f.columns, f.column_count));
+        prc_argument(sheet->pool, f.columns, f.column_count));
+    const prc_remedy drop = {"drop", prc_list(pool, f.columns, f.column_count)};
+    const prc_remedy na = {"na", prc_list(pool, f.words, f.word_count)};
+    return prc_sheet_doubt(sheet, f.above || f.too_many
+                                      ? (prc_doubt){message, drop.value, {drop}}
+                                      : (prc_doubt){message, drop.value, {na, drop}});
 }

@@ -14,7 +14,7 @@ WINE = "examples/wine.csv"
 class Help(CommandTest):
     def verbs(self) -> list[str]:
         verbs = re.findall(r"^  (\w+)  +[A-Z]", self.run_command("--help").stdout, re.MULTILINE)
-        self.assertEqual(len(verbs), 9)
+        self.assertEqual(len(verbs), 10)
         return verbs
 
     def test_version(self) -> None:

@@ -348,11 +348,11 @@ static precisio_value *series_of_chains(double lag)
     return table;
 }
 
-TEST(a_series_is_handled_or_refused_with_its_flag)
+TEST(a_series_is_handled_with_or_without_its_flag)
 {
     assert_chains(network(series_of_chains(1), ""), 12);
     assert_chains(network(series_of_chains(0.6), "series"), 12);
-    assert_refused(test_try("network", series_of_chains(0.6), ""), "--series");
+    assert_chains(network(series_of_chains(0.6), ""), 12);
 }
 
 static void sort_rows(precisio_value *table, const double *keys)
@@ -487,7 +487,7 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(noise_with_heavy_tails_has_no_edge),
           CASE(subjects_are_found_and_their_means_removed),
           CASE(items_asked_twice_give_the_network_within_subjects),
-          CASE(a_series_is_handled_or_refused_with_its_flag), CASE(sorted_rows_are_no_series),
+          CASE(a_series_is_handled_with_or_without_its_flag), CASE(sorted_rows_are_no_series),
           CASE(a_skewed_covariate_and_cluster_codes_leave_no_edge),
           CASE(items_in_clusters_keep_their_network),
           CASE(sets_that_share_no_row_are_neither_joined_nor_called_independent),

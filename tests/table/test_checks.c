@@ -78,10 +78,12 @@ TEST(a_copy_is_found_in_any_units_and_with_few_rows)
     for (int i = 0; i < 10; i++) {
         copy[i] = 32 - 1e6 * table_column(table, 3)[i];
     }
-    assert_refused(table_prepare(table, "", &dataset),
-                   "'copy' is a duplicate, up to units, of 'v4'");
+    assert_ok(table_prepare(table, "", &dataset));
+    assert_true(dataset.p == 30 && table_noted("'copy', which is a copy, up to units, of 'v4'"));
+    assert_refused(table_prepare(table, "keep=v4,v5,copy", &dataset), "--drop 'copy'");
     copy[0] += 1e4;
     assert_ok(table_prepare(table, "", &dataset));
+    assert_int_equal(dataset.p, 31);
 }
 
 TEST(a_combination_is_named_with_its_parts)
@@ -93,7 +95,7 @@ TEST(a_combination_is_named_with_its_parts)
                    table_column(table, 6)[i] / 9;
     }
     table_column(table, 4)[8] = NAN;
-    assert_refused(table_prepare(table, "", &dataset), "of 'v1', 'v5' and 'v7': leave");
+    assert_refused(table_prepare(table, "", &dataset), "of 'v1', 'v7' and 'v5': leave");
     assert_ok(table_prepare(table, "drop=total", &dataset));
     total[399] += 1;
     assert_ok(table_prepare(table, "", &dataset));
@@ -106,7 +108,8 @@ TEST(a_total_is_found_among_more_variables_than_rows)
     for (int k = 0; k < 400; k++) {
         total[k % 10] += table_column(table, k / 10)[k % 10];
     }
-    assert_refused(table_prepare(table, "", &dataset), "'all' is collinear");
+    assert_ok(table_prepare(table, "", &dataset));
+    assert_true(dataset.p == 40 && table_noted("'all', which is the sum of all the other"));
 }
 
 TEST(a_variable_and_its_logarithm_are_not_both_ranked)
@@ -116,7 +119,8 @@ TEST(a_variable_and_its_logarithm_are_not_both_ranked)
     for (int i = 0; i < ROWS; i++) {
         amount[i] = exp(table_column(table, 1)[i]);
     }
-    assert_refused(table_prepare(table, "transform=rank", &dataset), "same ranks as 'v2'");
+    assert_ok(table_prepare(table, "transform=rank", &dataset));
+    assert_true(dataset.p == P && table_noted("'amount', which is a copy, in its ranks, of 'v2'"));
 }
 
 TEST(a_wild_row_is_named_and_makes_no_copies)

@@ -28,26 +28,47 @@ TEST(times_are_numbers_or_dates)
     assert_refused(prepare(table, "time=when"), "'pre' is not a time");
 }
 
-TEST(repeated_subjects_are_suspected_by_name_or_shape)
+TEST(subjects_are_guessed_by_name_or_shape_if_their_rows_are_alike)
 {
     precisio_value *table = table_of_chains(ROWS, P, 1);
+    const precisio_value *means = table_of_chains(80, P, 2);
     double *each = NEW(double, ROWS), *thrice = NEW(double, ROWS);
     for (int i = 0; i < ROWS; i++) {
         each[i] = i;
         thrice[i] = i % 80;
     }
     table_add_spelled(table, "sample", each, "s%.0f");
+    table_add_spelled(table, "tag", thrice, "t%.0f");
     table_add_cycle(table, "arm", "a|b|c");
     assert_ok(prepare(table, ""));
-    assert_null(prc_sheet_likely_subjects(&sheet));
-    table_add_spelled(table, "tag", thrice, "t%.0f");
+    assert_null(sheet.subject);
+    for (int k = 0; k < ROWS * P; k++) {
+        table_column(table, k % P)[k / P] += 2 * table_column(means, k % P)[k / P % 80];
+    }
     assert_ok(prepare(table, ""));
-    assert_string_equal(prc_sheet_likely_subjects(&sheet)->name, "tag");
-    table_add_cycle(table, "Patient", "1|2|3|4");
+    assert_true(sheet.columns[P + 1].role == PRC_SUBJECT && sheet.subject_count == 80);
+    table_add_spelled(table, "Patient", thrice, "%.0f");
     assert_ok(prepare(table, ""));
-    assert_string_equal(prc_sheet_likely_subjects(&sheet)->name, "Patient");
+    assert_true(sheet.columns[P + 1].role == PRC_LABEL && sheet.columns[P + 3].role == PRC_SUBJECT);
     assert_ok(prepare(table, "adjust=Patient drop=tag"));
-    assert_null(prc_sheet_likely_subjects(&sheet));
+    assert_null(sheet.subject);
+}
+
+TEST(what_never_changes_in_a_subject_is_no_part_of_the_network_within)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 1);
+    double *who = table_add_numbers(table, "subject");
+    for (int i = 0; i < ROWS; i++) {
+        who[i] = i % 40;
+        for (int j = 2; j < P; j++) {
+            table_column(table, j)[i] = table_column(table, j)[i % 40];
+        }
+    }
+    assert_ok(prepare(table, ""));
+    assert_string_equal(sheet_names(), "v1,v2");
+    assert_true(noted("constant within every subject: 'v3', 'v4', 'v5' and 'v6'"));
+    assert_ok(prepare(table, "drop=v1"));
+    assert_true(sheet.level == PRC_LEVEL_BETWEEN && sheet.p == P - 1);
 }
 
 static bool enters_as_number(const precisio_value *table, const char *options)
@@ -79,5 +100,5 @@ TEST(cluster_codes_are_told_from_doses_by_their_effect)
 }
 
 RUN_TESTS(CASE(subjects_are_numbered_and_are_no_variable), CASE(times_are_numbers_or_dates),
-          CASE(repeated_subjects_are_suspected_by_name_or_shape),
+          CASE(subjects_are_guessed_by_name_or_shape_if_their_rows_are_alike), CASE(what_never_changes_in_a_subject_is_no_part_of_the_network_within),
           CASE(cluster_codes_are_told_from_doses_by_their_effect))

@@ -130,7 +130,7 @@ TEST(counts_are_told_from_scores_and_intensities)
         assert_string_equal(kinds(table, "continuous=age1"), "mmm11111111");
         assert_string_equal(kinds(table, "no-checks"), "mmmmmmmmmmm");
         add_counts(table, "f", 8, 0.7, 0.8);
-        assert_string_equal(kinds(table, "drop=age1"), "mm1111111122222222");
+        assert_string_equal(kinds(table, "drop=age1"), "mm2222222211111111");
 
         precisio_value *marks = table_of_chains(ROWS, 24, seed),
                        *peaks = table_of_chains(ROWS, 24, seed);
@@ -167,7 +167,7 @@ TEST(compositions_stand_side_by_side)
         add_items(table, "q", 1, 5);
         table_column(table, 3)[5] = NAN;
         assert_string_equal(kinds(table, ""), "mmAAAAAAABBBBBo");
-        assert_true(noted("sums to 100 in the 7 variables from 'b2' to 'b8'"));
+        assert_true(noted("sums to 100 in the 7 variables 'b2', 'b3', 'b4', 'b5' and 3 more"));
     }
     precisio_value *amounts = table_of_chains(ROWS, 4, 1);
     assert_string_equal(kinds(amounts, "relative continuous=v2"), "AmAA");

@@ -111,7 +111,7 @@ TEST(a_wide_table_runs_as_it_is)
     precisio_value *table = table_of_chains(7, 3000, 1);
     precisio_value_add_copy(table, "again", table->items[40]);
     assert_ok(prepare(table, ""));
-    assert_true(sheet.p == 3000 && noted("copies of earlier variables: 'again'"));
+    assert_true(sheet.p == 3000 && noted("totals of other variables: 'again'"));
 }
 
 TEST(labels_in_two_unicode_forms_are_one)

@@ -1,0 +1,169 @@
+/* Rows that share a subject: the column that says so, and the level of the network. */
+#include "base/phrase.h"
+#include "table/cell.h"
+#include "table/likeness.h"
+
+enum {
+    FEWEST_SUBJECTS = 8, /* fewer levels, with no name to go by, are groups or batches */
+    MOST_VISITS = 30
+};
+/* The standard errors by which a subject's rows must be alike: under a name that says so, and in a
+ * column that is only shaped so. */
+static const double IF_NAMED = 2, IF_SHAPED = 4;
+
+/* The evidence that it would take, or infinity for a column that cannot hold subjects. In a
+ * `panel`, which numbers its occasions, they may have any number of rows. */
+static double evidence_needed(const prc_sheet_column *column, const prc_levels *levels, int rows,
+                              bool panel)
+{
+    if (levels->count < 3 || prc_cell_date(levels->labels[0], &(double){0})) {
+        return INFINITY;
+    }
+    if (prc_names_identifiers(column->name, false)) { /* a few repeats are slips */
+        return 10 * (rows - levels->count) >= rows ? IF_NAMED : INFINITY;
+    }
+    const double visits = (double)rows / levels->count;
+    return levels->count >= FEWEST_SUBJECTS && visits >= 1.5 &&
+                   (panel || visits <= fmin(MOST_VISITS, levels->count)) &&
+                   !prc_names_codes(column->name)
+               ? IF_SHAPED
+               : INFINITY;
+}
+
+/* `*merit` is positive if the column pairs the groups' rows, or if its rows are alike. A name
+ * counts for more than any likeness. A row with no label is a subject of its own. */
+static precisio_status weigh(const prc_sheet *sheet, const prc_sheet_column *column,
+                             prc_levels *levels, double *merit)
+{
+    precisio_status status;
+    prc_arrangement arrangement;
+    prc_likeness likeness;
+    int labelled = 0;
+    PRC_TRY(prc_sheet_levels(sheet, column, levels));
+    for (int k = 0; k < levels->count; k++) {
+        labelled += levels->sizes[k];
+    }
+    bool panel = false;
+    for (int j = 0; j < sheet->width; j++) {
+        panel |= sheet->columns[j].content == PRC_OCCASIONS;
+    }
+    const double needed = evidence_needed(column, levels, labelled, panel);
+    if (isinf(needed)) {
+        return status;
+    }
+    for (int i = 0; i < sheet->rows; i++) {
+        if (sheet->member[i] >= 0 && levels->of_row[i] < 0) {
+            levels->of_row[i] = levels->count++;
+        }
+    }
+    PRC_TRY(prc_sheet_arrange(sheet, levels->of_row, NULL, &arrangement));
+    PRC_TRY(prc_sheet_likeness(sheet, &arrangement, PRC_OF_SETS, &likeness));
+    if (arrangement.sets == arrangement.count || likeness.correlation > needed * likeness.error) {
+        *merit = 1 + likeness.correlation + 10 * (needed == IF_NAMED);
+    }
+done:
+    return status;
+}
+
+static precisio_status guess_subjects(prc_sheet *sheet)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_sheet_column *best = NULL;
+    double most = 0;
+    for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        prc_levels levels;
+        double merit = 0;
+        if (c->role == PRC_LABEL && !(c->uses & ~(unsigned)PRC_JOINS) && c->content >= PRC_WORDS &&
+            !prc_names_dates(c->name) && !prc_names_occasions(c->name) &&
+            c->content != PRC_OCCASIONS) {
+            PRC_TRY(weigh(sheet, c, &levels, &merit));
+        }
+        if (merit > most) {
+            best = c, most = merit;
+            sheet->subject = levels.of_row;
+            sheet->subject_count = levels.count;
+        }
+    }
+    if (best) {
+        prc_sheet_cast(best, PRC_SUBJECT, "its rows belong together");
+        prc_note(sheet->context, "Took %s to name the subjects, as --subject would.",
+                 prc_phrase_quote(sheet->pool, best->name));
+    }
+done:
+    return status;
+}
+
+static bool two_vary_within(const prc_sheet *sheet, const prc_arrangement *a)
+{
+    int count = 0;
+    for (int j = 0; j < sheet->p && count < 2; j++) {
+        const double *x = sheet->variables[j]->numbers;
+        bool varies = false;
+        for (const int *row = a->rows + 1; row < a->rows + a->count && !varies; row++) {
+            varies = a->set[*row] == a->set[row[-1]] && fabs(x[*row] - x[row[-1]]) > 0;
+        }
+        count += varies;
+    }
+    return count == 2;
+}
+
+/* Unless told, the level is within subjects where that leaves two variables and at least half as many rows. What
+ * never changes within a subject then has no part in the network. */
+static precisio_status choose_level(prc_sheet *sheet, bool timed)
+{
+    precisio_status status;
+    prc_arrangement arrangement;
+    const int asked = sheet->options->level;
+    PRC_TRY(prc_sheet_arrange(sheet, sheet->subject, NULL, &arrangement));
+    const int repeats = arrangement.count - arrangement.sets;
+    if (repeats == 0) {
+        return asked < 0
+                   ? PRECISIO_OK
+                   : PRC_REFUSE(sheet->context,
+                                "--level would have no effect, since no subject has two rows%s",
+                                sheet->labels ? " in one group" : "");
+    }
+    const bool within = timed || (2 * repeats >= arrangement.sets && two_vary_within(sheet, &arrangement));
+    sheet->level = asked >= 0 ? asked : within ? PRC_LEVEL_WITHIN : PRC_LEVEL_BETWEEN;
+    prc_note(
+        sheet->context,
+        sheet->level == PRC_LEVEL_WITHIN
+            ? "The network is within subjects: the mean of each of the %d was removed. --level "
+              "between gives that of their means."
+            : "The network is between subjects: it is of the means of the %d. --level within "
+              "gives that within them.",
+        sheet->subject_count);
+    if (sheet->level == PRC_LEVEL_WITHIN) {
+        PRC_TRY(prc_sheet_drop_constants(sheet, arrangement.set, arrangement.sets,
+                                         "constant within every subject"));
+        status = prc_sheet_check_size(sheet);
+    }
+done:
+    return status;
+}
+
+precisio_status prc_sheet_find_subjects(prc_sheet *sheet)
+{
+    precisio_status status = PRECISIO_OK;
+    bool timed = sheet->options->series;
+    sheet->level = PRC_LEVEL_ROWS;
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        prc_levels levels;
+        timed |= (c->uses & PRC_TIMES) != 0;
+        if (c->uses & PRC_SUBJECTS) {
+            PRC_TRY(prc_sheet_levels(sheet, c, &levels));
+            sheet->subject = levels.of_row;
+            sheet->subject_count = levels.count;
+        }
+    }
+    if (!sheet->subject && !sheet->options->no_checks) {
+        PRC_TRY(guess_subjects(sheet));
+    }
+    if (sheet->subject) {
+        status = choose_level(sheet, timed);
+    } else if (sheet->options->level >= 0) {
+        return PRC_REFUSE(sheet->context, "--level needs --subject, the column of subjects");
+    }
+done:
+    return status;
+}

@@ -113,7 +113,8 @@ static bool fill_a_grid(const survey *s, double *x)
             step = rest, rest = next;
         }
     }
-    return s->high - s->low < 2 * step * s->count && (distinct == s->count || 2 * distinct <= s->count);
+    return s->high - s->low < 2 * step * s->count &&
+           (distinct == s->count || 2 * distinct <= s->count);
 }
 
 static prc_content judge_whole_numbers(const prc_sheet_column *column, const survey *s, double *x)

@@ -54,7 +54,8 @@ typedef struct finding {
 } finding;
 
 /* Of the variables in a relation, whose weights are in units of their lengths, the total is the one
- * that stands against all others; or else the heaviest. It is plain if the others count alike, or if it stands against several. */
+ * that stands against all others; or else the heaviest. It is plain if the others count alike, or
+ * if it stands against several. */
 static finding find_total_in(const search *s)
 {
     int signs[2] = {0}, ones[2] = {0}, j = 0, parts;
@@ -73,7 +74,9 @@ static finding find_total_in(const search *s)
             high = fmax(high, fabs(s->weights[m]) / s->lengths[m]);
         }
     }
-    const bool plain = signs[0] > 0 && signs[1] > 0 && (high < 1.001 * low || (signs[0] * signs[1] > 2 && (signs[0] == 1 || signs[1] == 1)));
+    const bool plain =
+        signs[0] > 0 && signs[1] > 0 &&
+        (high < 1.001 * low || (signs[0] * signs[1] > 2 && (signs[0] == 1 || signs[1] == 1)));
     return (finding){j,
                      prc_phrase(s->sheet->pool, "%s of %s",
                                 plain ? "a total" : "an exact combination",
@@ -170,8 +173,8 @@ static finding find_rounded(const search *s)
     prc_matrix_mirror(p, s->work);
     for (int j = 0; j < p; j++) {
         const double precision = s->work[j * p + j];
-        if (precision * ROUNDED * (s->count - p) < s->count || (found >= 0 && precision < s->work[found * p + found]) ||
-            !find_main_weights(s, j)) {
+        if (precision * ROUNDED * (s->count - p) < s->count ||
+            (found >= 0 && precision < s->work[found * p + found]) || !find_main_weights(s, j)) {
             continue;
         }
         const char *list = list_parts(s, j, &parts);
@@ -181,7 +184,8 @@ static finding find_rounded(const search *s)
         }
         const bool mean = parts > 1 && is_score(s, j, parts, 1.0 / parts);
         if (mean || (parts > 1 && is_score(s, j, parts, 1))) {
-            const char *cause = prc_phrase(s->sheet->pool, "but for rounding the %s of %s", mean ? "mean" : "sum", list);
+            const char *cause = prc_phrase(s->sheet->pool, "but for rounding the %s of %s",
+                                           mean ? "mean" : "sum", list);
             last = (finding){found = j, cause, !mean && negative == 0};
         }
     }

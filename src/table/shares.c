@@ -81,7 +81,7 @@ typedef struct search {
     int pairs;
     double *changes, *sizes; /* a size is negative, or 0 for a variable that can be no part */
     int *order;              /* the largest first */
-    bool *in;       /* the set that is being tried */
+    bool *in;                /* the set that is being tried */
     prc_span parts;
 } search;
 
@@ -233,7 +233,8 @@ static regressions regress(const search *s, prc_pool *pool)
         r.members[count] = s->order[m];
         count += s->in[s->order[m]];
     }
-    double *x = count > 0 && count < pairs ? PRC_NEW(pool, double, (pairs + count + 1) * count) : NULL;
+    double *x =
+        count > 0 && count < pairs ? PRC_NEW(pool, double, (pairs + count + 1) * count) : NULL;
     if (!x) {
         return r;
     }
@@ -263,7 +264,8 @@ static bool closes_with(search *s, const regressions *r, int member, double *sum
     }
     memset(s->in, 0, (size_t)s->all->count * sizeof *s->in);
     for (int k = 0; k < r->count; k++) {
-        s->in[r->members[k]] = s->sizes[r->members[k]] < 0 && fabs(weights[k] / weights[member] - 1) < 0.5;
+        s->in[r->members[k]] =
+            s->sizes[r->members[k]] < 0 && fabs(weights[k] / weights[member] - 1) < 0.5;
     }
     return steady(s) && is_closed(s, s->in, sum);
 }
@@ -318,7 +320,8 @@ static void start_from(const search *s, int first, int end)
 static void search_from(search *s, int first, int end, prc_pool *pool)
 {
     double sum = 0;
-    for (start_from(s, first, end); !pool->failed && steady(s) && is_closed(s, s->in, &sum); start_from(s, first, end)) {
+    for (start_from(s, first, end); !pool->failed && steady(s) && is_closed(s, s->in, &sum);
+         start_from(s, first, end)) {
         split(s, pool);
         settle(s);
     }
@@ -331,7 +334,8 @@ static void search_all(search *s, prc_pool *pool)
     double sum = 0;
     for (int first = 0, end; first < count; first = end) {
         end = prc_family_end(s->all, first);
-        if (end - first >= PRC_FEWEST_PARTS && end - first < count && (end - first) * MOST_FAMILIES >= count) {
+        if (end - first >= PRC_FEWEST_PARTS && end - first < count &&
+            (end - first) * MOST_FAMILIES >= count) {
             search_from(s, first, end, pool);
         }
     }

@@ -107,8 +107,8 @@ static bool two_vary_within(const prc_sheet *sheet, const prc_arrangement *a)
     return count == 2;
 }
 
-/* Unless told, the level is within subjects where that leaves two variables and at least half as many rows. What
- * never changes within a subject then has no part in the network. */
+/* Unless told, the level is within subjects where that leaves two variables and at least half as
+ * many rows. What never changes within a subject then has no part in the network. */
 static precisio_status choose_level(prc_sheet *sheet, bool timed)
 {
     precisio_status status;
@@ -123,7 +123,8 @@ static precisio_status choose_level(prc_sheet *sheet, bool timed)
                                 "--level would have no effect, since no subject has two rows%s",
                                 sheet->labels ? " in one group" : "");
     }
-    const bool within = timed || (2 * repeats >= arrangement.sets && two_vary_within(sheet, &arrangement));
+    const bool within =
+        timed || (2 * repeats >= arrangement.sets && two_vary_within(sheet, &arrangement));
     sheet->level = asked >= 0 ? asked : within ? PRC_LEVEL_WITHIN : PRC_LEVEL_BETWEEN;
     prc_note(
         sheet->context,

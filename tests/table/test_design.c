@@ -100,5 +100,6 @@ TEST(cluster_codes_are_told_from_doses_by_their_effect)
 }
 
 RUN_TESTS(CASE(subjects_are_numbered_and_are_no_variable), CASE(times_are_numbers_or_dates),
-          CASE(subjects_are_guessed_by_name_or_shape_if_their_rows_are_alike), CASE(what_never_changes_in_a_subject_is_no_part_of_the_network_within),
+          CASE(subjects_are_guessed_by_name_or_shape_if_their_rows_are_alike),
+          CASE(what_never_changes_in_a_subject_is_no_part_of_the_network_within),
           CASE(cluster_codes_are_told_from_doses_by_their_effect))

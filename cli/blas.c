@@ -5,6 +5,8 @@
 #ifdef __GLIBC__
 #include <sched.h>
 #include <stdbool.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* As it loads, OpenBLAS starts a thread for each processor that it sees. We never use them, but
  * they spin for longer than a small run takes, and for ever if `ulimit` denies them their buffers.
@@ -16,7 +18,9 @@ static void narrow(void)
 {
     cpu_set_t current;
     CPU_ZERO(&current);
-    CPU_SET(sched_getcpu(), &current);
+    unsigned processor = 0;
+    syscall(SYS_getcpu, &processor, NULL, NULL); /* an old glibc's wrapper is not yet ready */
+    CPU_SET(processor, &current);
     narrowed = sched_getaffinity(0, sizeof granted, &granted) == 0 &&
                sched_setaffinity(0, sizeof current, &current) == 0;
 }

@@ -16,6 +16,10 @@ target_include_directories(core PUBLIC ${root}/include PRIVATE ${root}/src ${roo
 target_link_libraries(core PUBLIC ${core_libraries})
 
 Python_add_library(_core MODULE WITH_SOABI src/host.c src/module.c src/nodes.c)
+if(SKBUILD_SABI_COMPONENT) # CMake's own USE_SABI takes version 3.26
+  target_compile_definitions(_core PRIVATE Py_LIMITED_API=0x030A0000)
+  set_target_properties(_core PROPERTIES SUFFIX .abi3.so)
+endif()
 target_link_libraries(_core PRIVATE core)
 target_compile_options(_core PRIVATE -Wno-pedantic) # Python's slots hold functions as void *
 if(MINGW)

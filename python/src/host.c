@@ -2,6 +2,10 @@
 
 #include <stdio.h>
 
+#ifndef PyBUF_WRITE /* which the stable ABI's headers name only from Python 3.11 */
+#define PyBUF_WRITE 0x200
+#endif
+
 /* Returns whether the run may go on. */
 static bool resume_core(python_host *host)
 {
@@ -25,8 +29,8 @@ static void release_views(PyObject *views)
 {
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
-    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(views); i++) {
-        Py_XDECREF(PyObject_CallMethod(PyList_GET_ITEM(views, i), "release", NULL));
+    for (Py_ssize_t i = 0; i < PyList_Size(views); i++) {
+        Py_XDECREF(PyObject_CallMethod(PyList_GetItem(views, i), "release", NULL));
         PyErr_Clear();
     }
     PyErr_Restore(type, value, traceback);
@@ -46,7 +50,7 @@ static void call_execute(PyObject *execute, const precisio_job *jobs, size_t cou
         Py_XDECREF(view);
     }
     if (listed) {
-        Py_XDECREF(PyObject_CallOneArg(execute, views));
+        Py_XDECREF(PyObject_CallFunctionObjArgs(execute, views, NULL));
     }
     release_views(views);
     Py_DECREF(views);

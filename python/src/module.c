@@ -65,7 +65,7 @@ static PyObject *run_job(PyObject *Py_UNUSED(module), PyObject *arguments)
     if (!done) {
         return NULL;
     }
-    const precisio_job job = {PyBytes_AS_STRING(done), (size_t)size};
+    const precisio_job job = {PyBytes_AsString(done), (size_t)size};
     python_host host;
     precisio_error error;
     python_host_enter(&host, progress, Py_None);
@@ -88,7 +88,7 @@ static PyObject *write_files(PyObject *Py_UNUSED(module), PyObject *arguments)
     const precisio_value *result = borrowed_tree_add(&tree, node);
     if (result) {
         precisio_error error;
-        const char *path = PyBytes_AS_STRING(folder);
+        const char *path = PyBytes_AsString(folder);
         PyThreadState *thread = PyEval_SaveThread();
         const precisio_status status = precisio_result_write(result, path, &error);
         PyEval_RestoreThread(thread);
@@ -148,7 +148,7 @@ static PyObject *option_at(PyObject *Py_UNUSED(module), PyObject *arguments)
     }
     const precisio_option *option = precisio_option_at(verb, (size_t)index);
     if (!option) {
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     }
     return Py_BuildValue("sszzs", option->name, OPTION_KINDS[option->kind], option->fallback,
                          option->kind == PRECISIO_OPTION_CHOICE ? option->argument : NULL,

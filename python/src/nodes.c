@@ -68,7 +68,7 @@ static bool malformed(void)
 
 static bool is_list_of(PyObject *list, size_t count)
 {
-    return (PyList_Check(list) && (size_t)PyList_GET_SIZE(list) == count) || malformed();
+    return (PyList_Check(list) && (size_t)PyList_Size(list) == count) || malformed();
 }
 
 static bool set_texts(precisio_value *value, PyObject *list)
@@ -78,7 +78,7 @@ static bool set_texts(precisio_value *value, PyObject *list)
     }
     for (size_t i = 0; i < value->count; i++) {
         const char *text;
-        if (!PyArg_Parse(PyList_GET_ITEM(list, i), "z", &text)) {
+        if (!PyArg_Parse(PyList_GetItem(list, i), "z", &text)) {
             return false;
         }
         precisio_value_set_text(value, i, text);
@@ -95,7 +95,7 @@ static bool set_labels(precisio_value *value, PyObject *list)
     const char **labels = PyMem_New(const char *, count + 1);
     bool valid = labels || PyErr_NoMemory();
     for (size_t i = 0; valid && i < count; i++) {
-        valid = PyArg_Parse(PyList_GET_ITEM(list, i), "s", &labels[i]);
+        valid = PyArg_Parse(PyList_GetItem(list, i), "s", &labels[i]);
     }
     if (valid) {
         precisio_value_set_labels(value, labels);
@@ -104,19 +104,17 @@ static bool set_labels(precisio_value *value, PyObject *list)
     return valid;
 }
 
+/* The stable ABI has buffers only from Python 3.11. "y#" takes any that is contiguous and needs no
+ * release, as those of bytes and of NumPy's arrays are. */
 static bool lend_numbers(borrowed_tree *tree, precisio_value *value, PyObject *content)
 {
-    PyObject *view = PyMemoryView_FromObject(content);
-    const bool kept = view && PyList_Append(tree->views, view) == 0;
-    Py_XDECREF(view);
-    if (!kept) {
+    void *numbers;
+    Py_ssize_t size;
+    if (!PyArg_Parse(content, "y#", &numbers, &size) || PyList_Append(tree->lenders, content) < 0) {
         return false;
     }
-    const Py_buffer *buffer = PyMemoryView_GET_BUFFER(view);
-    value->numbers = buffer->buf;
-    return (PyBuffer_IsContiguous(buffer, 'C') &&
-            (size_t)buffer->len / sizeof(double) == value->count) ||
-           malformed();
+    value->numbers = numbers;
+    return (size_t)size / sizeof(double) == value->count || malformed();
 }
 
 static precisio_value *add_node(borrowed_tree *tree, precisio_value *parent, const char *name,
@@ -125,10 +123,10 @@ static precisio_value *add_node(borrowed_tree *tree, precisio_value *parent, con
 static bool add_items(borrowed_tree *tree, precisio_value *value, PyObject *list)
 {
     bool valid = PyList_Check(list) || malformed();
-    for (Py_ssize_t i = 0; valid && i < PyList_GET_SIZE(list); i++) {
+    for (Py_ssize_t i = 0; valid && i < PyList_Size(list); i++) {
         const char *name;
         PyObject *node;
-        valid = PyArg_ParseTuple(PyList_GET_ITEM(list, i), "zO", &name, &node) &&
+        valid = PyArg_ParseTuple(PyList_GetItem(list, i), "zO", &name, &node) &&
                 add_node(tree, value, name, node);
     }
     return valid;
@@ -146,7 +144,7 @@ static precisio_value *add_node(borrowed_tree *tree, precisio_value *parent, con
         return NULL;
     }
     const size_t shape[] = {(size_t)n[0], (size_t)n[1], (size_t)n[2], (size_t)n[3]};
-    const int rank = (int)PyTuple_GET_SIZE(sizes);
+    const int rank = (int)PyTuple_Size(sizes);
     const bool categorical = kind == NODE_CATEGORIES;
     kind = categorical ? PRECISIO_TEXTS : kind;
     const bool numeric = kind < PRECISIO_TEXTS;
@@ -168,9 +166,9 @@ const precisio_value *borrowed_tree_add(borrowed_tree *tree, PyObject *node)
 {
     if (!tree->root) {
         tree->root = precisio_value_new(PRECISIO_LIST);
-        tree->views = PyList_New(0);
+        tree->lenders = PyList_New(0);
     }
-    const precisio_value *value = tree->views ? add_node(tree, tree->root, NULL, node) : NULL;
+    const precisio_value *value = tree->lenders ? add_node(tree, tree->root, NULL, node) : NULL;
     if (value && value->failed) {
         PyErr_NoMemory();
         return NULL;
@@ -181,5 +179,5 @@ const precisio_value *borrowed_tree_add(borrowed_tree *tree, PyObject *node)
 void borrowed_tree_free(borrowed_tree *tree)
 {
     precisio_value_free(tree->root);
-    Py_XDECREF(tree->views);
+    Py_XDECREF(tree->lenders);
 }

@@ -16,7 +16,7 @@ PyObject *node_from_value(const precisio_value *value);
 /* Values that borrow their numbers from nodes. Start from all zeros. */
 typedef struct borrowed_tree {
     precisio_value *root;
-    PyObject *views; /* keep those numbers alive and in place while the GIL is released */
+    PyObject *lenders; /* keep those numbers alive and in place while the GIL is released */
 } borrowed_tree;
 
 /* The node's value, which belongs to the tree, or NULL with an exception set. */

@@ -7,7 +7,9 @@ BUILD_PACKAGES = gcc libc6-dev cmake libopenblas-dev libgsl-dev libcsv-dev \
 TEST_PACKAGES = libcmocka-dev libjansson-dev locales groff-base python3 r-base-core r-cran-igraph r-cran-posterior
 
 PLATFORMS = blas aarch64 windows macos
+PACKAGES = linux wheel conda r
 
+.PHONY: dist $(PACKAGES:%=dist-%)
 .PHONY: all demo test reference list-packages platforms $(PLATFORMS)
 
 all:
@@ -26,6 +28,12 @@ test:
 # Run this after changing an option or its help.
 reference: all
 	cp $(BUILD)/options.md docs/options.md
+
+# Everything that a release would offer, in dist/. docs/building.md describes each.
+dist: $(PACKAGES:%=dist-%)
+
+$(PACKAGES:%=dist-%): dist-%:
+	JOBS=$(JOBS) packaging/$*
 
 # Slow, and so no part of .ci/run. docs/building.md says what each runs.
 platforms: $(PLATFORMS)

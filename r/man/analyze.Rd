@@ -14,7 +14,7 @@ analyze(data, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("analyze")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("analyze")}
 }
 \value{
 A \link{precisio_result} with the fields of \code{\link{network}} and \code{\link{blocks}},

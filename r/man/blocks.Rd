@@ -14,7 +14,7 @@ blocks(data, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("blocks")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("blocks")}
 }
 \value{
 A \link{precisio_result} with each variable's \code{block} in \code{nodes}, the evidence for each

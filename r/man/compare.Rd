@@ -15,7 +15,7 @@ compare(data, group, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("compare")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("compare")}
 }
 \value{
 A \link{precisio_result} with \code{differences}, \code{contrasts} and \code{tests}, a global

@@ -13,7 +13,7 @@ inspect(data, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("inspect")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("inspect")}
 }
 \value{
 A \link{precisio_result} with the data frames \code{columns}, \code{rows} and \code{doubts}. A table

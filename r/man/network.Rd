@@ -18,7 +18,7 @@ network(data = NULL, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("network")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("network")}
 }
 \value{
 A \link{precisio_result} with the network in \code{edges}, \code{nodes} and \code{network}, any

@@ -15,7 +15,7 @@ plan(truth, n, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("plan")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("plan")}
 }
 \value{
 A \link{precisio_result} whose table \code{plan} has \code{n}, \code{sensitivity},

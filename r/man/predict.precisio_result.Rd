@@ -14,7 +14,7 @@ Applies a result's model to new rows. Columns are matched by name.
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("predict")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("predict")}
 }
 \value{
 A \link{precisio_result} with three data frames:

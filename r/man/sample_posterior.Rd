@@ -14,7 +14,7 @@ sample_posterior(data = NULL, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("sample")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("sample")}
 }
 \value{
 A \link{precisio_result} with the means \code{posterior_precision}, \code{posterior_pcor} and

@@ -13,7 +13,7 @@ simulate_data(truth = NULL, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("simulate")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("simulate")}
 }
 \value{
 A \link{precisio_result} with the table in \code{data} and the true \code{precision}.

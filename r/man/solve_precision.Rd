@@ -14,7 +14,7 @@ solve_precision(covariance, ...)
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{
-\Sexpr[stage=render,results=rd]{precisio:::options_rd("solve")}
+\Sexpr[stage=build,results=rd]{precisio:::options_rd("solve")}
 }
 \value{
 A \link{precisio_result} with \code{precision}: a matrix, or a list of them.

@@ -160,7 +160,7 @@ static prc_content judge(const prc_sheet *sheet, int j, double *x, int *cells)
     }
     /* A mistyped cell can make a factor of measurements, and that cell is still reported. */
     if (column->categorical && (s.words == 0 || s.fractions < 3)) {
-        return PRC_WORDS;
+        return column->texts ? PRC_WORDS : PRC_CODES;
     }
     /* Measurements that are mostly past the top of their range are still measurements. */
     if (!column->below && s.words > s.count && s.bounds * 2 < s.words &&

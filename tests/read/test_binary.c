@@ -342,6 +342,7 @@ TEST(spss_and_stata_keep_their_labels_and_missing_codes)
                     sheet.variables[1]->numbers[3] == sin(3));
         assert_ok(prepare(table, "where=arm=2"));
         assert_true(sheet.member[0] < 0 && sheet.member[1] == 0);
+        assert_true(noted("'code1'  (--keep overrides this)"));
         assert_ok(prepare(table, "ordinal=code1 drop=arm"));
         assert_string_equal(sheet_names(), "item,dose,code1");
         assert_ok(prepare(table, "where=town=K\u00F6ln"));

@@ -194,6 +194,21 @@ static bool stands_out(const head *h, int r)
            beyond >= 0.9 * own.count;
 }
 
+/* Whether the cells under record r's first are words or whole numbers, or else rise: row names. */
+static bool heads_row_names(const head *h, int r)
+{
+    bool plain = true, rising = true;
+    const char *names[HEAD_RECORDS];
+    for (int k = r + 1; k < h->count; k++) {
+        const double x = number_at(&h->records[k], 0);
+        plain &= !(x > floor(x));
+        rising &= k == r + 1 || x > number_at(&h->records[k - 1], 0);
+        names[k - r - 1] = h->records[k].cells[0];
+    }
+    const int count = h->count - r - 1;
+    return (plain || rising) && count >= 10 && count_distinct(h->pool, names, count) == count;
+}
+
 /* Whether record r, though mostly numbers, holds names: years, wavelengths or numbered genes. */
 static bool numbers_are_names(const head *h, int r)
 {
@@ -212,7 +227,7 @@ static bool numbers_are_names(const head *h, int r)
     if (count_distinct(h->pool, record->cells, record->count) < h->filled[r]) {
         return false;
     }
-    return (titled && stands_out(h, r)) ||
+    return (titled && stands_out(h, r)) || (!*record->cells[0] && heads_row_names(h, r)) ||
            (own.whole == own.count && 5 * below.whole < below.count) ||
            (is_ordered(own) &&
             own.count >= (titled                   ? 3

@@ -174,3 +174,13 @@ def test_importing_loads_no_optional_package():
     code = "import precisio, sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"arviz", "matplotlib", "networkx", "sklearn"}.isdisjoint(loaded)
+
+
+def test_a_description_is_edited_and_taken_back():
+    table = precisio.simulate(model="circle", p=5, n=60).data.assign(site=["a", "b"] * 30)
+    columns = precisio.inspect(table).columns
+    assert list(columns.role) == ["variable"] * 5 + ["label"]
+    columns.loc[5, "role"] = "covariate"
+    assert_array_equal(mean(table, columns=columns), mean(table, adjust="site"))
+    table.iloc[:5, 0] = -99
+    assert list(precisio.inspect(table).doubts.option) == ["na", "no-checks"]

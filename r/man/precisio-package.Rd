@@ -4,6 +4,7 @@
 \docType{package}
 \title{Bayesian Gaussian Graphical Models}
 \description{
+See how a table is read with \code{\link{inspect}}.
 Start with \code{\link{analyze}}, or ask one question with \code{\link{network}},
 \code{\link{blocks}} or \code{\link{compare}}. Beneath them are \code{\link{sample_posterior}},
 \code{\link{solve_precision}} and \code{\link{simulate_data}}.

@@ -162,6 +162,13 @@ static bool find_main_weights(const search *s, int j)
     return distinct;
 }
 
+/* A few large cells can fit a column that is mostly one value. */
+static bool is_sparse(const search *s, int j)
+{
+    const prc_census census = prc_sheet_census(s->sheet, column_at(s, j));
+    return 2 * census.commonest > census.filled;
+}
+
 /* Finds a variable that is the rounded mean or sum of others. Of a sum and its parts it is
  * the sum that the others predict best. `work` holds the Cholesky factor. */
 static finding find_rounded(const search *s)
@@ -174,7 +181,8 @@ static finding find_rounded(const search *s)
     for (int j = 0; j < p; j++) {
         const double precision = s->work[j * p + j];
         if (precision * ROUNDED * (s->count - p) < s->count ||
-            (found >= 0 && precision < s->work[found * p + found]) || !find_main_weights(s, j)) {
+            (found >= 0 && precision < s->work[found * p + found]) || is_sparse(s, j) ||
+            !find_main_weights(s, j)) {
             continue;
         }
         const char *list = list_parts(s, j, &parts);

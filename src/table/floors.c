@@ -1,12 +1,14 @@
 /* Floors: values below a limit that were written as one number, and so are tied. */
 #include <string.h>
 
-#include "table/sheet.h"
+#include "table/kinds.h"
 
 /* The least value is a floor when it fills this many cells and this share of them, and repeats so
  * much more often than the next few values do. */
 enum { FEWEST_TIES = 3, NEXT_VALUES = 5 };
 static const double FLOOR_SHARE = 0.02, FLOOR_EXCESS = 4;
+/* Fewer cells above a floor leave a correlation anywhere between -1 and 1. */
+enum { FEWEST_ABOVE = 5 };
 
 /* The least values among some cells, from the least up. Start from {0}. */
 typedef struct lows {
@@ -62,7 +64,7 @@ static bool has_floor(const prc_sheet *sheet, const prc_sheet_column *column)
 
 /* Fills `floors` with each row's or NaN, if most rows have one and they differ. The measurements
  * that are not in use show it as well. Whole numbers tie for other reasons. */
-static bool find_row_floors(const prc_sheet *sheet, double *floors)
+static bool measure_rows(const prc_sheet *sheet, double *floors)
 {
     enum { STRIP = 256 };
     int used = 0, floored = 0, changes = 0;
@@ -90,55 +92,68 @@ static bool find_row_floors(const prc_sheet *sheet, double *floors)
     return 2 * floored > used && changes > 1;
 }
 
-/* Before the rows were scaled, these cells were all one value: the column's least. */
-static size_t censor_at(const prc_sheet *sheet, const double *floors, prc_sheet_column *column)
+/* Before the rows were scaled, these cells were all one value: the column's least. Returns whether
+ * it has any. */
+static bool censor_at(const prc_sheet *sheet, const double *floors, prc_sheet_column *column)
 {
     double least = INFINITY;
-    size_t cells = 0;
+    int on = 0, above = 0;
     for (int i = 0; i < sheet->rows; i++) {
-        cells += column->numbers[i] == floors[i];
-        least = column->numbers[i] == floors[i] || sheet->member[i] < 0
-                    ? least
-                    : fmin(least, column->numbers[i]);
+        const double x = column->numbers[i];
+        if (x == floors[i]) {
+            on++;
+        } else if (sheet->member[i] >= 0 && !isnan(x)) {
+            least = fmin(least, x);
+            above++;
+        }
     }
-    bool *below = cells ? PRC_NEW(sheet->pool, bool, sheet->rows) : NULL;
+    if (on > 0 && above < FEWEST_ABOVE) {
+        prc_sheet_cast(column, PRC_IGNORED, "hardly ever above the floor");
+        return true;
+    }
+    bool *below = on ? PRC_NEW(sheet->pool, bool, sheet->rows) : NULL;
     double *numbers =
         below ? prc_pool_copy(sheet->pool, column->numbers, (size_t)sheet->rows, sizeof least)
               : NULL;
     for (int i = 0; numbers && i < sheet->rows; i++) {
         below[i] = numbers[i] == floors[i];
-        numbers[i] = !below[i] ? numbers[i] : isinf(least) ? NAN : least;
+        numbers[i] = below[i] ? least : numbers[i];
     }
     if (numbers) {
         column->numbers = numbers;
         column->below = below;
     }
-    return cells;
+    return on > 0;
 }
 
-precisio_status prc_sheet_find_floors(prc_sheet *sheet)
+precisio_status prc_find_row_floors(prc_sheet *sheet)
 {
-    double *floors = sheet->options->no_checks ? NULL : PRC_NEW(sheet->pool, double, sheet->rows);
-    const bool by_row = floors && find_row_floors(sheet, floors);
-    size_t cells = 0;
-    for (int j = 0; floors && j < sheet->p; j++) {
+    double *floors = PRC_NEW(sheet->pool, double, sheet->rows);
+    const bool found = floors && measure_rows(sheet, floors);
+    bool any = false;
+    for (int j = 0; found && j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
-        const bool given = column->uses & PRC_FLOOR_GIVEN;
-        if (by_row && column->kind == PRC_CONTINUOUS && !column->below &&
-            (!given || column->floored)) {
-            cells += censor_at(sheet, floors, column);
+        if (column->kind == PRC_CONTINUOUS && !column->below &&
+            (column->floored || !(column->uses & PRC_FLOOR_GIVEN))) {
+            any |= censor_at(sheet, floors, column);
         }
+    }
+    if (any) {
+        prc_note(
+            sheet->context,
+            "Each row has a floor of its own, as arrays have that were clipped and then scaled.");
+    }
+    prc_sheet_close_gaps(sheet);
+    return PRC_CHECK(sheet->context, sheet->pool);
+}
+
+void prc_find_column_floors(const prc_sheet *sheet)
+{
+    for (int j = 0; j < sheet->p; j++) {
+        prc_sheet_column *column = sheet->variables[j];
         const bool measured = column->kind == PRC_CONTINUOUS || column->kind == PRC_SHARES;
-        column->floored =
-            !column->below && (given ? column->floored : measured && has_floor(sheet, column));
+        column->floored = !column->below &&
+                          (column->uses & PRC_FLOOR_GIVEN ? column->floored
+                                                          : measured && has_floor(sheet, column));
     }
-    if (cells == 0) {
-        return PRC_CHECK(sheet->context, sheet->pool);
-    }
-    prc_note(sheet->context,
-             "Each row has a floor of its own, as arrays have that were clipped and "
-             "then scaled: %zu cell%s on it.",
-             cells, cells == 1 ? " lies" : "s lie");
-    return prc_sheet_drop_constants(sheet, sheet->member, sheet->group_count,
-                                    "hardly ever above the floor");
 }

@@ -96,7 +96,7 @@ static void adopt_rare(prc_sheet *sheet, const char **values, const char **keys)
         const prc_sheet_column *c = &sheet->columns[j];
         const prc_census census = prc_sheet_census(sheet, c);
         const bool rare = census.low == 0 && census.count > 1 &&
-                          census.filled - census.commonest <= 2 + census.filled / 10;
+                          census.filled - census.lowest <= 2 + census.filled / 10;
         keys[j] = rare && (values[j] || c->content == PRC_MEASURES) ? "rare" : NULL;
     }
     adopt_families(sheet, keys, FEWEST_BY_NAME, values);

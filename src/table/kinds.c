@@ -73,12 +73,14 @@ void prc_take_ranks(const double *x, const int *rows, int count, int *order, dou
     }
 }
 
-/* Measurements in a few rows, or mostly at a floor, also have few values. Categories recur. */
+/* Measurements in a few rows, or mostly at a floor, also have few values. Categories are the
+ * steps of a scale, or else recur and are not mostly zeros. */
 static bool is_ordinal(const prc_sheet *sheet, const prc_sheet_column *column)
 {
     const prc_census t = prc_sheet_census(sheet, column);
     const bool scale = t.whole && t.high - t.low < PRC_MOST_CATEGORIES && t.filled >= 2 * t.count;
-    const bool recur = t.filled - t.commonest >= 3 * (t.count - 1);
+    const bool recur =
+        t.filled - t.commonest >= 3 * (t.count - 1) && !(t.low == 0 && 2 * t.lowest > t.filled);
     return prc_sheet_is_coded(sheet, column) || (!column->below && t.count <= PRC_MOST_CATEGORIES &&
                                                  t.filled > t.count + 1 && (scale || recur));
 }
@@ -170,7 +172,8 @@ static const prc_span *list_free(const prc_span *all, prc_span *span)
     span->count = 0;
     for (int j = 0; j < all->count; j++) {
         prc_sheet_column *column = all->columns[j];
-        if (!column->composition && column->content == PRC_MEASURES && !column->aside &&
+        if (column->role == PRC_VARIABLE && !column->composition &&
+            column->content == PRC_MEASURES && !column->aside &&
             !(column->uses & (PRC_AS_ORDINAL | PRC_AS_CONTINUOUS))) {
             span->columns[span->count++] = column;
         }
@@ -195,6 +198,7 @@ precisio_status prc_sheet_find_kinds(prc_sheet *sheet)
     PRC_TRY(add_declared(sheet, &all, &rest));
     if (!sheet->options->no_checks) {
         PRC_TRY(prc_find_shares(sheet, list_free(&all, &rest), PRC_SHARES));
+        PRC_TRY(sheet->options->relative ? PRECISIO_OK : prc_find_row_floors(sheet));
         PRC_TRY(prc_find_shares(sheet, list_free(&all, &rest), PRC_LOG_RATIOS));
         PRC_TRY(prc_find_counts(sheet, list_free(&all, &rest)));
     }
@@ -203,6 +207,9 @@ precisio_status prc_sheet_find_kinds(prc_sheet *sheet)
     } else if (sheet->options->relative && sheet->compositions == 0) {
         return PRC_REFUSE(sheet->context, "--relative needs at least %d variables",
                           PRC_FEWEST_PARTS);
+    }
+    if (!sheet->options->no_checks) {
+        prc_find_column_floors(sheet);
     }
 done:
     return status;

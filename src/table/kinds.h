@@ -30,4 +30,9 @@ void prc_add_composition(prc_sheet *sheet, const prc_span *parts, prc_kind kind,
 precisio_status prc_find_shares(prc_sheet *sheet, const prc_span *all, prc_kind kind);
 precisio_status prc_find_counts(prc_sheet *sheet, const prc_span *all);
 
+/* Sets `below` where the rows have floors of their own. */
+precisio_status prc_find_row_floors(prc_sheet *sheet);
+/* Sets `floored`. */
+void prc_find_column_floors(const prc_sheet *sheet);
+
 #endif

@@ -147,6 +147,7 @@ prc_census prc_sheet_census(const prc_sheet *sheet, const prc_sheet_column *colu
             continue;
         }
         int k = 0;
+        census.lowest = x < census.low ? 1 : census.lowest + (x == census.low);
         while (k < census.count && values[k] != x) {
             k++;
         }

@@ -58,7 +58,6 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_check_size(sheet));
     PRC_TRY(prc_sheet_find_subjects(sheet));
     PRC_TRY(prc_sheet_find_kinds(sheet));
-    PRC_TRY(prc_sheet_find_floors(sheet));
     PRC_TRY(prc_sheet_keep_top(sheet));
     PRC_TRY(prc_sheet_find_series(sheet));
     PRC_TRY(check_cells(sheet));

@@ -138,7 +138,7 @@ typedef struct prc_levels {
 enum { PRC_CENSUS_SIZE = 30 };
 typedef struct prc_census {
     int count; /* PRC_CENSUS_SIZE if there are that many or more; the rest is then partial */
-    int filled, commonest; /* cells */
+    int filled, commonest, lowest; /* cells: in all, of the commonest value and of the least */
     bool whole;
     double low, high;
     int cells[PRC_CENSUS_SIZE];
@@ -223,10 +223,8 @@ precisio_status prc_sheet_fill_limits(prc_sheet *sheet);
 precisio_status prc_sheet_check_size(prc_sheet *sheet);
 /* Sets `subject` and `level`. */
 precisio_status prc_sheet_find_subjects(prc_sheet *sheet);
-/* Sets each variable's `kind` and `composition`. */
+/* Sets each variable's `kind`, `composition` and floor. */
 precisio_status prc_sheet_find_kinds(prc_sheet *sheet);
-/* Sets each variable's `floored`, and `below` where the rows have floors of their own. */
-precisio_status prc_sheet_find_floors(prc_sheet *sheet);
 /* Applies --top, and the limit on variables. */
 precisio_status prc_sheet_keep_top(prc_sheet *sheet);
 /* Sets `series` and `time`. */

@@ -97,26 +97,10 @@ done:
     return status;
 }
 
-precisio_status prc_sheet_find_series(prc_sheet *sheet)
+static precisio_status guess_series(prc_sheet *sheet, double *times)
 {
-    precisio_status status;
-    double *times = PRC_NEW(sheet->pool, double, sheet->rows), memory = 0;
-    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        const int row = c->uses & PRC_TIMES ? read_times(sheet, c, times) : -1;
-        if (row >= 0) {
-            return PRC_REFUSE(sheet->context,
-                              "%s, column %s: %s is not a time. --time takes numbers, or dates "
-                              "such as 2024-03-09 and 2024-03-09 14:30",
-                              prc_sheet_place(sheet, row), prc_phrase_quote(sheet->pool, c->name),
-                              prc_phrase_quote(sheet->pool, prc_sheet_label(sheet, c, row)));
-        }
-        sheet->time = c->uses & PRC_TIMES ? times : sheet->time;
-    }
-    sheet->series = sheet->options->series || sheet->time;
-    if (sheet->series || sheet->options->no_checks || sheet->level == PRC_LEVEL_BETWEEN) {
-        return status;
-    }
+    precisio_status status = PRECISIO_OK;
+    double memory = 0;
     for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width && memory == 0;
          c++) {
         if (is_clock(sheet, c) && read_times(sheet, c, times) < 0) {
@@ -136,6 +120,53 @@ precisio_status prc_sheet_find_series(prc_sheet *sheet)
                  "Took the rows for a time series, as --%s would, since each resembles the one "
                  "before it (correlation %.2f in most directions).",
                  sheet->time ? "time" : "series", memory);
+    }
+done:
+    return status;
+}
+
+/* What moves by the same step in every row, as an age does from year to year, has nothing new. */
+static precisio_status drop_calendars(prc_sheet *sheet)
+{
+    prc_arrangement a;
+    const precisio_status status = prc_sheet_arrange(sheet, sheet->subject, sheet->time, &a);
+    for (int j = 0; status == PRECISIO_OK && j < sheet->p; j++) {
+        const double *x = sheet->variables[j]->numbers;
+        double low = INFINITY, high = -INFINITY;
+        for (const int *row = a.rows + 1; row < a.rows + a.count; row++) {
+            const double step = a.set[*row] == a.set[row[-1]] ? x[*row] - x[row[-1]] : NAN;
+            low = fmin(low, step), high = fmax(high, step);
+        }
+        if (low <= high && high - low < 1e-9 * fabs(high)) {
+            prc_sheet_cast(sheet->variables[j], PRC_LABEL, "moving by one step in every row");
+        }
+    }
+    prc_sheet_close_gaps(sheet);
+    return status;
+}
+
+precisio_status prc_sheet_find_series(prc_sheet *sheet)
+{
+    precisio_status status;
+    double *times = PRC_NEW(sheet->pool, double, sheet->rows);
+    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        const int row = c->uses & PRC_TIMES ? read_times(sheet, c, times) : -1;
+        if (row >= 0) {
+            return PRC_REFUSE(sheet->context,
+                              "%s, column %s: %s is not a time. --time takes numbers, or dates "
+                              "such as 2024-03-09 and 2024-03-09 14:30",
+                              prc_sheet_place(sheet, row), prc_phrase_quote(sheet->pool, c->name),
+                              prc_phrase_quote(sheet->pool, prc_sheet_label(sheet, c, row)));
+        }
+        sheet->time = c->uses & PRC_TIMES ? times : sheet->time;
+    }
+    sheet->series = sheet->options->series || sheet->time;
+    if (!sheet->series && !sheet->options->no_checks && sheet->level != PRC_LEVEL_BETWEEN) {
+        PRC_TRY(guess_series(sheet, times));
+    }
+    if (sheet->series && sheet->level != PRC_LEVEL_BETWEEN) {
+        status = drop_calendars(sheet);
     }
 done:
     return status;

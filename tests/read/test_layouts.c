@@ -81,6 +81,16 @@ TEST(variables_in_rows_are_turned_where_that_is_plain)
     assert_string_equal(sheet.columns[0].texts[2], "a1");
 }
 
+TEST(cells_are_samples_and_a_numbered_taxon_is_no_heading)
+{
+    make_cells(1);
+    check(JOIN("%s\n%s", numbered(",AAACCTGAGAAACCAT-%d", ROWS), body(false, "RPL%d", ",%.2f", "")),
+          "", "RPL1");
+    check(JOIN("otu1%s\n%s", numbered(",otu1%d", P), body(true, "%d%d", ",%.2f", "")), "drop=otu1",
+          "otu11");
+    check(JOIN(",3.5,1.5,8.5,2.5,7.5,4.5,6.5,5.5\n%s", body(true, "%d", ",%.2f", "")), "", "3.5");
+}
+
 TEST(a_doubtful_orientation_is_refused_with_both_remedies)
 {
     make_cells(2);
@@ -356,6 +366,7 @@ TEST(a_space_in_an_aligned_name_shifts_nothing)
 }
 
 RUN_TESTS(CASE(variables_in_rows_are_turned_where_that_is_plain),
+          CASE(cells_are_samples_and_a_numbered_taxon_is_no_heading),
           CASE(a_doubtful_orientation_is_refused_with_both_remedies),
           CASE(samples_in_rows_are_not_doubted_for_a_common_factor),
           CASE(a_table_between_markers_brings_its_labels),

@@ -89,6 +89,32 @@ TEST(a_constant_sum_joins_nothing)
     check_chains(table, "", 1, 2);
 }
 
+TEST(centred_log_ratios_join_nothing)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 5);
+    for (int i = 0; i < ROWS; i++) {
+        double mean = 0;
+        for (int k = i * P; k < (i + 1) * P; k++) {
+            mean += *cell(table, k) / P;
+        }
+        for (int k = i * P; k < (i + 1) * P; k++) {
+            *cell(table, k) = round(1e3 * (*cell(table, k) - mean)) / 1e3;
+        }
+    }
+    check_chains(table, "", 1, 2);
+}
+
+/* Most cells are clipped, and each row is then shifted by a little. */
+TEST(a_floor_that_differs_by_row_joins_nothing)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 8);
+    for (int k = 0; k < ROWS * P; k++) {
+        const int row = k / P;
+        *cell(table, k) = fmax(*cell(table, k), 0.3) + 0.15 * sin(row);
+    }
+    check_chains(table, "", 0, 2);
+}
+
 TEST(dilution_and_a_limit_of_detection_join_nothing)
 {
     precisio_value *table = table_of_chains(ROWS, P, 6);
@@ -113,4 +139,5 @@ TEST(a_batch_effect_joins_nothing)
 RUN_TESTS(CASE(units_offsets_and_labels_leave_the_estimate_alone),
           CASE(an_outlying_row_joins_nothing), CASE(no_row_need_be_complete),
           CASE(skew_hides_nothing), CASE(a_constant_sum_joins_nothing),
+          CASE(centred_log_ratios_join_nothing), CASE(a_floor_that_differs_by_row_joins_nothing),
           CASE(dilution_and_a_limit_of_detection_join_nothing), CASE(a_batch_effect_joins_nothing))

@@ -37,6 +37,9 @@ TEST(labels_made_of_numbers_are_left_out_and_named)
     assert_false(is_variable("Visit date", 43000, 37, 50000));
     assert_false(is_variable("Batch", 0, 2, 5));
     assert_false(is_variable("k", 3, 0, 5));
+    assert_false(is_variable("wave", 0, 1, 3));
+    assert_false(is_variable("Beep_no", 0, 3, 7));
+    assert_false(is_variable("family", 0, 700, 21000));
 }
 
 TEST(measurements_in_whole_numbers_are_variables)
@@ -48,6 +51,15 @@ TEST(measurements_in_whole_numbers_are_variables)
     assert_true(is_variable("rating", 0, 2, 5));
     assert_true(is_variable("oxidate", 43000, 37, 50000));
     assert_true(is_variable("cases", 0, 3, 11));
+    assert_true(is_variable("time", 7, 3571, 10007));
+}
+
+TEST(a_month_is_no_decimal_number)
+{
+    precisio_value *table = table_of_chains(ROWS, 2, 1);
+    table_add_cycle(table, "taken", "01.2023|12.2020|07.2023");
+    table_add_cycle(table, "density", "1.2023|1.2011|1.1998");
+    assert_string_equal(variables(table, ""), "v1,v2,density");
 }
 
 TEST(keep_and_drop_know_names_with_commas)
@@ -150,7 +162,7 @@ TEST(limits_are_stated)
 }
 
 RUN_TESTS(CASE(labels_made_of_numbers_are_left_out_and_named),
-          CASE(measurements_in_whole_numbers_are_variables),
+          CASE(measurements_in_whole_numbers_are_variables), CASE(a_month_is_no_decimal_number),
           CASE(keep_and_drop_know_names_with_commas),
           CASE(numbers_that_come_as_text_are_read_or_quoted),
           CASE(a_factor_holds_labels_even_where_they_spell_numbers),

@@ -71,6 +71,39 @@ TEST(what_never_changes_in_a_subject_is_no_part_of_the_network_within)
     assert_true(sheet.level == PRC_LEVEL_BETWEEN && sheet.p == P - 1);
 }
 
+TEST(dates_order_a_series_and_its_calendar_is_no_variable)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 1);
+    double *day = table_add_numbers(table, "day"), *age = table_add_numbers(table, "age");
+    for (int k = 0, before = 0; k < ROWS; k++) {
+        const int i = 77 * k % ROWS;
+        day[i] = k, age[i] = 30 + k / 365.0;
+        for (int j = 0; k > 0 && j < P; j++) {
+            table_column(table, j)[i] += 0.6 * table_column(table, j)[before];
+        }
+        before = i;
+    }
+    assert_ok(prepare(table, ""));
+    assert_true(sheet.series && sheet.columns[P].role == PRC_TIME && sheet.p == P);
+    assert_ok(prepare(table, "drop=day"));
+    assert_true(!sheet.series && sheet.p == P + 1);
+}
+
+/* Eight kinds of animal, each of its own shape and sorted by size, with no label to say so. */
+TEST(rows_in_sorted_blocks_are_no_series)
+{
+    for (int seed = 0; seed < 10; seed++) {
+        precisio_value *table = table_of_chains(ROWS, P, seed);
+        const precisio_value *shapes = table_of_chains(8, P, seed + 100);
+        for (int k = 0; k < ROWS * P; k++) {
+            table_column(table, k % P)[k / P] +=
+                k / P % 30 / 3.0 + 1.5 * table_column(shapes, k % P)[k / P / 30];
+        }
+        assert_ok(prepare(table, ""));
+        assert_false(sheet.series);
+    }
+}
+
 static bool enters_as_number(const precisio_value *table, const char *options)
 {
     assert_ok(prepare(table, options));
@@ -102,4 +135,6 @@ TEST(cluster_codes_are_told_from_doses_by_their_effect)
 RUN_TESTS(CASE(subjects_are_numbered_and_are_no_variable), CASE(times_are_numbers_or_dates),
           CASE(subjects_are_guessed_by_name_or_shape_if_their_rows_are_alike),
           CASE(what_never_changes_in_a_subject_is_no_part_of_the_network_within),
+          CASE(dates_order_a_series_and_its_calendar_is_no_variable),
+          CASE(rows_in_sorted_blocks_are_no_series),
           CASE(cluster_codes_are_told_from_doses_by_their_effect))

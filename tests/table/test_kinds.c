@@ -173,6 +173,66 @@ TEST(compositions_stand_side_by_side)
     assert_string_equal(kinds(amounts, "relative continuous=v2"), "AmAA");
 }
 
+TEST(a_few_shares_are_found_among_other_columns)
+{
+    for (int seed = 0; seed < 20; seed++) {
+        precisio_value *table = table_of_chains(30, 12, seed);
+        for (int i = 0; i < 30; i++) {
+            const double a = exp(table_column(table, 1)[i]), b = exp(table_column(table, 6)[i]);
+            for (int j = 0; j < 12; j++) {
+                table_column(table, j)[i] = round(2000 * exp(table_column(table, j)[i] / 2)) / 10;
+            }
+            table_column(table, 1)[i] = round(1000 * a / (a + b + 1)) / 10;
+            table_column(table, 6)[i] = round(1000 * b / (a + b + 1)) / 10;
+            table_column(table, 10)[i] = round(1000 / (a + b + 1)) / 10;
+        }
+        assert_string_equal(kinds(table, ""), "mAmmmmAmmmAm");
+    }
+}
+
+TEST(counts_stay_counts_when_a_few_rows_go)
+{
+    for (int seed = 0; seed < 30; seed++) {
+        precisio_value *table = start_table(100, seed);
+        add_counts(table, "t", 15, 0.8, 0.6);
+        add_items(table, "age", 1, 60);
+        add_counts(table, "t", 15, 0.6, 0.6);
+        double *kept = table_add_numbers(table, "kept");
+        kept[seed] = kept[99 - seed] = 1;
+        const char *all = kinds(table, "drop=kept");
+        assert_string_equal(kinds(table, "where=kept=0 drop=kept"), all);
+        assert_int_equal(strspn(all + 2, "1"), 15);
+        assert_int_equal(all[17], 'm');
+    }
+}
+
+TEST(small_counts_that_only_move_together_are_in_doubt)
+{
+    precisio_value *table = table_of_chains(600, 8, 1);
+    const gsl_rng rng = prc_random_gsl(&stream);
+    prc_random_seed(&stream, 1);
+    for (int i = 0; i < 600; i++) {
+        const double cause = prc_random_normal(&stream);
+        for (int j = 0; j < 8; j++) {
+            table_column(table, j)[i] =
+                gsl_ran_poisson(&rng, 12 * exp(cause + table_column(table, j)[i] / 2));
+        }
+    }
+    assert_refused(prepare(table, ""), "--continuous 'v1,v2,v3,v4,v5,v6,v7,v8' to keep");
+    assert_string_equal(kinds(table, "relative"), "11111111");
+}
+
+TEST(an_amount_that_was_detected_once_or_twice_is_no_item)
+{
+    precisio_value *table = start_table(ROWS, 1);
+    table_add_numbers(table, "m1")[3] = 5321.7;
+    table_add_numbers(table, "m2")[9] = 88;
+    double *twice = table_add_numbers(table, "m3");
+    twice[0] = twice[1] = 410;
+    assert_string_equal(kinds(table, ""), "mmmmm");
+    assert_true(sheet.variables[2]->floored && sheet.variables[4]->floored);
+}
+
 TEST(cells_below_a_limit_hold_the_limit)
 {
     precisio_value *table = start_table(ROWS, 1);
@@ -219,5 +279,9 @@ TEST(top_keeps_what_varies_most)
 RUN_TESTS(CASE(a_few_categories_are_ordinal),
           CASE(two_values_are_a_variable_in_a_family_and_a_label_alone),
           CASE(counts_are_told_from_scores_and_intensities), CASE(rare_counts_trip_no_check),
-          CASE(compositions_stand_side_by_side), CASE(cells_below_a_limit_hold_the_limit),
-          CASE(a_variable_stays_if_one_group_has_it), CASE(top_keeps_what_varies_most))
+          CASE(compositions_stand_side_by_side), CASE(a_few_shares_are_found_among_other_columns),
+          CASE(counts_stay_counts_when_a_few_rows_go),
+          CASE(small_counts_that_only_move_together_are_in_doubt),
+          CASE(an_amount_that_was_detected_once_or_twice_is_no_item),
+          CASE(cells_below_a_limit_hold_the_limit), CASE(a_variable_stays_if_one_group_has_it),
+          CASE(top_keeps_what_varies_most))

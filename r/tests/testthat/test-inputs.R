@@ -142,3 +142,13 @@ test_that("nothing in base R is masked", {
   taken <- unlist(lapply(base, getNamespaceExports))
   expect_length(intersect(getNamespaceExports("precisio"), taken), 0)
 })
+
+test_that("a description is edited and taken back", {
+  columns <- inspect(iris)$columns
+  expect_identical(columns$role, c(rep("variable", 4), "label"))
+  columns$role[5] <- "covariate"
+  expect_identical(network(iris, columns = columns, seed = 1, threads = 1)$edges,
+                   network(iris, adjust = "Species", seed = 1, threads = 1)$edges)
+  coded <- transform(iris, Petal.Width = replace(Petal.Width, 1:5, -99))
+  expect_identical(inspect(coded)$doubts$value[1], "-99")
+})

@@ -56,9 +56,6 @@ static void prepare(const precisio_value *table, const precisio_value *options)
                     (isnan(x) && !prc_sheet_is_below(column, i)));
         }
     }
-    if (status == PRECISIO_OK) {
-        prc_sheet_likely_subjects(&sheet);
-    }
     prc_pool_free(&pool);
     precisio_value_free(record);
 }

@@ -260,6 +260,9 @@ TEST(merged_cells_fill_their_range_and_hidden_ones_are_noted)
     }
     assert_non_null(strstr(notes->texts[1], "1 row that the sheet hides"));
     assert_non_null(strstr(notes->texts[2], "columns that the sheet hides"));
+    write_sheet("", "<row r='1000000'><c r='XFD1000000'><v>1</v></c></row>",
+                "<mergeCell ref='B1:XFD1000000'/>");
+    assert_file_refused("", "expands past the limit");
 }
 
 TEST(dates_are_spelled_as_they_are_read)

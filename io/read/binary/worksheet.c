@@ -90,9 +90,9 @@ static precisio_status refuse_damage(const sheet *s)
 
 static precisio_status add_cell(sheet *s, cell c)
 {
-    const size_t cells = s->cells.size / sizeof c;
+    const size_t copies = s->cells.size - (s->stored - !c.copied) * sizeof c;
     const precisio_status status =
-        prc_check_expansion(s->context, s->book->zip->size, (double)(cells + s->texts.size));
+        prc_check_expansion(s->context, s->book->zip->size, (double)(s->texts.size + copies));
     return status ? status : prc_text_append(s->context, &s->cells, &c, sizeof c);
 }
 

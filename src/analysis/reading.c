@@ -17,6 +17,7 @@ static void apply(prc_remedy remedy, prc_table_options *options, precisio_value 
         const precisio_value **list;
     } lists[] = {{"na", &options->na},
                  {"drop", &options->drop},
+                 {"keep", &options->keep},
                  {"where", &options->where},
                  {"continuous", &options->continuous},
                  {"long", &options->long_form}};

@@ -41,15 +41,17 @@ precisio_status prc_sheet_arrange(const prc_sheet *sheet, const int *subject, co
         return PRC_NO_MEMORY(sheet->context);
     }
     for (int i = 0; i < sheet->rows; i++) {
-        placed[made.count] =
-            (placed_row){sheet->member[i], subject ? subject[i] : 0, i, time ? time[i] : 0};
+        placed[made.count] = (placed_row){sheet->member[i], subject ? subject[i] : 0, i,
+                                          time && !isnan(time[i]) ? time[i] : 0};
         made.count += sheet->member[i] >= 0;
     }
     if (subject || time || sheet->labels) {
         qsort(placed, (size_t)made.count, sizeof *placed, by_place);
     }
     for (const placed_row *p = placed; p < placed + made.count; p++) {
-        made.sets += p == placed || p->group != p[-1].group || p->subject != p[-1].subject;
+        const bool first = p == placed || p->group != p[-1].group || p->subject != p[-1].subject;
+        made.sets += first;
+        made.tied |= time && !first && p->time == p[-1].time;
         made.set[made.rows[p - placed] = p->row] = made.sets - 1;
     }
     *arrangement = made;

@@ -9,6 +9,7 @@
 /* The rows in use: group by group, subject by subject, and in the order of time or of the table. */
 typedef struct prc_arrangement {
     int count, sets;
+    bool tied; /* two rows of a set have one time */
     int *rows;
     int *set; /* for each row of the table: one number for each subject of each group */
 } prc_arrangement;

@@ -15,7 +15,7 @@ static precisio_status refine(const prc_sheet *sheet, const prc_sheet_column *co
     prc_levels own;
     const precisio_status status = prc_sheet_levels(sheet, column, &own);
     for (int i = 0; status == PRECISIO_OK && i < sheet->rows; i++) {
-        const double before = levels->of_row ? levels->of_row[i] : 0;
+        const double before = levels->of_row[i];
         ((double *)pairs.numbers)[i] =
             before < 0 || own.of_row[i] < 0 ? NAN : before * own.count + own.of_row[i];
     }
@@ -118,10 +118,11 @@ static int carry_labels(const prc_sheet *sheet, const prc_levels *samples, int v
 precisio_status prc_sheet_widen(prc_sheet *sheet)
 {
     precisio_status status;
-    int keys[MOST_KEYS + 1], count = 0;
-    prc_levels samples = {0}, variables;
+    int keys[MOST_KEYS + 1] = {0}, count = 0;
+    prc_levels samples, variables;
     PRC_TRY(find_keys(sheet, keys, &count));
-    for (int k = 0; k < count - 2; k++) {
+    PRC_TRY(prc_sheet_levels(sheet, &sheet->columns[keys[0]], &samples));
+    for (int k = 1; k < count - 2; k++) {
         PRC_TRY(refine(sheet, &sheet->columns[keys[k]], &samples));
     }
     PRC_TRY(prc_sheet_levels(sheet, &sheet->columns[keys[count - 2]], &variables));

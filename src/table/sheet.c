@@ -354,7 +354,7 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
                                       sheet->declared));
     }
     PRC_TRY(sheet->options->long_form ? prc_sheet_widen(sheet) : prc_sheet_orient(sheet));
-    if (sheet->listed && samples->count > 1) {
+    if (samples && sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));
     }
     if (sheet->options->samples) {

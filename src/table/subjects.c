@@ -7,25 +7,43 @@ enum {
     FEWEST_SUBJECTS = 8, /* fewer levels, with no name to go by, are groups or batches */
     MOST_VISITS = 30
 };
-/* The standard errors by which a subject's rows must be alike: under a name that says so, and in a
- * column that is only shaped so. */
-static const double IF_NAMED = 2, IF_SHAPED = 4;
+/* The standard errors by which a subject's rows must be alike: where a name or the table's design
+ * says that there are subjects, and in a column that is only shaped so. */
+static const double IF_SAID = 2, IF_SHAPED = 4;
 
-/* The evidence that it would take, or infinity for a column that cannot hold subjects. In a
- * `panel`, which numbers its occasions, they may have any number of rows. */
-static double evidence_needed(const prc_sheet_column *column, const prc_levels *levels, int rows,
-                              bool panel)
+/* Whether each level has each occasion at most once. */
+static bool is_panel(const prc_sheet *sheet, const prc_levels *levels)
 {
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        prc_arrangement a;
+        if (c->content == PRC_OCCASIONS &&
+            prc_sheet_arrange(sheet, levels->of_row, c->numbers, &a) == PRECISIO_OK && !a.tied) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The evidence that it would take, or infinity for a column that cannot hold subjects. */
+static double evidence_needed(const prc_sheet *sheet, const prc_sheet_column *column,
+                              const prc_levels *levels)
+{
+    int rows = 0;
+    for (int k = 0; k < levels->count; k++) {
+        rows += levels->sizes[k];
+    }
     if (levels->count < 3 || prc_cell_date(levels->labels[0], &(double){0})) {
         return INFINITY;
     }
     if (prc_names_identifiers(column->name, false)) { /* a few repeats are slips */
-        return 10 * (rows - levels->count) >= rows ? IF_NAMED : INFINITY;
+        return 10 * (rows - levels->count) >= rows ? IF_SAID : INFINITY;
     }
     const double visits = (double)rows / levels->count;
+    if (visits >= 1.5 && is_panel(sheet, levels)) {
+        return IF_SAID;
+    }
     return levels->count >= FEWEST_SUBJECTS && visits >= 1.5 &&
-                   (panel || visits <= fmin(MOST_VISITS, levels->count)) &&
-                   !prc_names_codes(column->name)
+                   visits <= fmin(MOST_VISITS, levels->count) && !prc_names_codes(column->name)
                ? IF_SHAPED
                : INFINITY;
 }
@@ -38,16 +56,8 @@ static precisio_status weigh(const prc_sheet *sheet, const prc_sheet_column *col
     precisio_status status;
     prc_arrangement arrangement;
     prc_likeness likeness;
-    int labelled = 0;
     PRC_TRY(prc_sheet_levels(sheet, column, levels));
-    for (int k = 0; k < levels->count; k++) {
-        labelled += levels->sizes[k];
-    }
-    bool panel = false;
-    for (int j = 0; j < sheet->width; j++) {
-        panel |= sheet->columns[j].content == PRC_OCCASIONS;
-    }
-    const double needed = evidence_needed(column, levels, labelled, panel);
+    const double needed = evidence_needed(sheet, column, levels);
     if (isinf(needed)) {
         return status;
     }
@@ -59,7 +69,8 @@ static precisio_status weigh(const prc_sheet *sheet, const prc_sheet_column *col
     PRC_TRY(prc_sheet_arrange(sheet, levels->of_row, NULL, &arrangement));
     PRC_TRY(prc_sheet_likeness(sheet, &arrangement, PRC_OF_SETS, &likeness));
     if (arrangement.sets == arrangement.count || likeness.correlation > needed * likeness.error) {
-        *merit = 1 + likeness.correlation + 10 * (needed == IF_NAMED);
+        *merit = 1 + likeness.correlation + 10 * (needed == IF_SAID) +
+                 10 * prc_names_identifiers(column->name, false);
     }
 done:
     return status;
@@ -71,7 +82,7 @@ static precisio_status guess_subjects(prc_sheet *sheet)
     prc_sheet_column *best = NULL;
     double most = 0;
     for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        prc_levels levels;
+        prc_levels levels = {0};
         double merit = 0;
         if (c->role == PRC_LABEL && !(c->uses & ~(unsigned)PRC_JOINS) && c->content >= PRC_WORDS &&
             !prc_names_dates(c->name) && !prc_names_occasions(c->name) &&

@@ -79,10 +79,8 @@ static precisio_status measure_memory(const prc_sheet *sheet, const double *time
     *memory = 0;
     PRC_TRY(prc_sheet_arrange(sheet, sheet->subject || times ? sheet->subject : find_runs(sheet),
                               times, &a));
-    for (int k = 1; times && k < a.count; k++) {
-        if (a.set[a.rows[k]] == a.set[a.rows[k - 1]] && times[a.rows[k]] == times[a.rows[k - 1]]) {
-            return status;
-        }
+    if (a.tied) {
+        return status;
     }
     PRC_TRY(prc_sheet_likeness(sheet, &a, PRC_OF_NEIGHBOURS, &near));
     *memory = near.correlation > LEAST_MEMORY + CLEAR * near.error ? near.correlation : 0;

@@ -202,6 +202,25 @@ precisio_status prc_sheet_drop_constants(prc_sheet *sheet, const int *sets, int 
     return PRC_CHECK(sheet->context, sheet->pool);
 }
 
+/* Occasions and two-valued codes have an order, and so could stand in. */
+static precisio_status refuse_few_variables(const prc_sheet *sheet)
+{
+    const char *names[PRC_NAMES_IN_MESSAGE];
+    int count = 0;
+    for (int j = 0; j < sheet->width && count < PRC_NAMES_IN_MESSAGE; j++) {
+        const prc_sheet_column *c = &sheet->columns[j];
+        names[count] = c->name;
+        count += c->noted && c->role == PRC_LABEL && c->content >= PRC_OCCASIONS &&
+                 c->content <= PRC_TWO_VALUES;
+    }
+    const char *message =
+        prc_phrase(sheet->pool, "the table has %d variable%s, and at least 2 are needed%s",
+                   sheet->p, prc_plural((size_t)sheet->p), prc_sheet_note_unused(sheet));
+    const prc_remedy keep = {"keep", prc_list(sheet->pool, names, count)};
+    return prc_sheet_doubt(sheet, sheet->p + count >= 2 ? (prc_doubt){message, keep.value, {keep}}
+                                                        : (prc_doubt){.message = message});
+}
+
 precisio_status prc_sheet_check_size(prc_sheet *sheet)
 {
     precisio_status status;
@@ -209,11 +228,7 @@ precisio_status prc_sheet_check_size(prc_sheet *sheet)
     PRC_TRY(prc_sheet_drop_constants(sheet, sheet->member, sheet->group_count,
                                      sheet->labels ? "constant in every group" : "constant"));
     if (sheet->p < 2) {
-        return prc_sheet_doubt(
-            sheet,
-            (prc_doubt){.message = prc_phrase(
-                            sheet->pool, "the table has %d variable%s, and at least 2 are needed%s",
-                            sheet->p, prc_plural((size_t)sheet->p), prc_sheet_note_unused(sheet))});
+        return refuse_few_variables(sheet);
     }
     PRC_TRY(prc_sheet_leave_out(sheet, has_no_measurement, NULL, "with no measurement"));
     status = check_rows(sheet);

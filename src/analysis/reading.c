@@ -65,6 +65,9 @@ precisio_status prc_analysis_read(prc_analysis *analysis, prc_observing *observi
 {
     precisio_status status = PRECISIO_BAD_INPUT;
     prc_context *context = analysis->context;
+    if (!analysis->input) {
+        return PRC_REFUSE(context, "no table was given");
+    }
     prc_table_options options = analysis->settings->table;
     precisio_value *kept = precisio_value_new(PRECISIO_LIST);
     precisio_value *doubts = precisio_value_add(kept, NULL, PRECISIO_TABLE, 0, NULL);
@@ -104,5 +107,5 @@ precisio_status prc_analysis_read(prc_analysis *analysis, prc_observing *observi
         }
     }
     precisio_value_free(kept);
-    return status;
+    return analysis->result->failed || analysis->pool->failed ? PRC_NO_MEMORY(context) : status;
 }

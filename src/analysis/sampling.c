@@ -49,9 +49,6 @@ precisio_status prc_analysis_prepare(prc_analysis *analysis)
                                .inspect = prc_analysis_measure_model,
                                .user = analysis,
                                .ridge = analysis->ridge};
-    if (!analysis->input) {
-        return PRC_REFUSE(analysis->context, "no table was given");
-    }
     PRC_TRY(read_observing(analysis->context, analysis->settings, &observing));
     PRC_TRY(prc_analysis_read(analysis, &observing));
     if (analysis->dataset.wide) {

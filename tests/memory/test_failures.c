@@ -66,6 +66,24 @@ TEST(awkward_tables)
     check_verb("sample", table, SHORT "covariance n=20");
 }
 
+TEST(inspect)
+{
+    precisio_value *table = table_of_chains(12, 5, 1), *columns, *options = test_options("");
+    for (int i = 0; i < 12; i++) {
+        table_column(table, 2)[i] = -table_column(table, 0)[i] - table_column(table, 1)[i];
+        table_column(table, 3)[i] = i < 3 ? -99 : table_column(table, 3)[i];
+    }
+    table_add_cycle(table, "id", "a|a|a|b|b|b|c|c|c|d|d|d");
+    table_add_cycle(table, "day", "1|2|3");
+    assert_ok(table_read("name,kind\nv5,continuous\n", "", &columns));
+    precisio_value_add_copy(options, "columns", columns);
+    check_options("inspect", table, options);
+    table = table_of_chains(18, 1, 1);
+    table_add_cycle(table, "id", "a|a|a|b|b|b|c|c|c|d|d|d|e|e|e|f|f|f");
+    table_add_cycle(table, "item", "x|y|z");
+    check_verb("inspect", table, "");
+}
+
 TEST(network)
 {
     const precisio_value *table = scratch_table("p=4 n=40");
@@ -176,5 +194,6 @@ TEST(writers)
     fail_each_allocation("describe", describe, result);
 }
 
-RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(network),
-          CASE(blocks), CASE(compare), CASE(analyze), CASE(predict), CASE(readers), CASE(writers))
+RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(inspect),
+          CASE(network), CASE(blocks), CASE(compare), CASE(analyze), CASE(predict), CASE(readers),
+          CASE(writers))

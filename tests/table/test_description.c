@@ -227,6 +227,12 @@ TEST(a_long_table_is_told_so_and_read_as_its_wide_one)
     assert_true(sheet.rows == 20 && sheet.group_count == 2 &&
                 isnan(sheet.variables[3]->numbers[19]));
     assert_memory_equal(sheet.variables[2]->numbers, table_column(wide, 2), 20 * sizeof(double));
+    precisio_value *both = test_keep(precisio_value_new(PRECISIO_LIST)), *table;
+    assert_ok(table_read(text, "", &table));
+    precisio_value_add_copy(both, NULL, test_run("network", wide, "draws=20"));
+    precisio_value_add_copy(both, NULL, table);
+    assert_int_equal(
+        test_at(test_run("predict", both, "long=who,what,amount"), "scores/row")->count, 20);
     assert_ok(prepare_text(text, "long=arm,who,what,amount"));
     assert_refused(prepare_text(text, "long=who,unit,amount"), "both give 'u0'");
     assert_refused(prepare_text(text, "long=who,amount"), "SAMPLE,VARIABLE,VALUE");

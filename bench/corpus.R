@@ -27,9 +27,12 @@ decisions <- function(reading, gone) {
   )
 }
 
-# A column that no longer varies is no changed decision.
+# A column that no longer varies, or was a dropped row of a turned table, is no changed decision.
 changes <- function(a, b) {
   gone <- b$columns$name[b$columns$reason %in% "constant"]
+  if ("transpose" %in% a$doubts$option && "transpose" %in% b$doubts$option) {
+    gone <- c(gone, setdiff(a$columns$name, b$columns$name))
+  }
   before <- decisions(a, gone)
   after <- decisions(b, gone)
   paste(c(head(setdiff(before, after), 2), "->", head(setdiff(after, before), 2)), collapse = " ")

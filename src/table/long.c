@@ -197,7 +197,7 @@ precisio_status prc_sheet_check_wide(const prc_sheet *sheet)
     }
     for (const prc_sheet_column *c = sheet->columns;
          c < sheet->columns + sheet->width && count < MOST_KEYS; c++) {
-        if (c->role == PRC_LABEL || c->role == PRC_SUBJECT) {
+        if ((c->role == PRC_LABEL && !(c->uses & PRC_AS_LABEL)) || c->role == PRC_SUBJECT) {
             PRC_TRY(prc_sheet_levels(sheet, labels[count] = c, &levels[count]));
             count +=
                 levels[count].count >= FEWEST_VARIABLES && 2 * levels[count].count <= sheet->rows;

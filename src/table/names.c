@@ -154,7 +154,7 @@ bool prc_names_codes(const char *name)
                                     "site|centre|center|cohort|condition|treatment|arm|replicate|"
                                     "species|cultivar|sex|gender|race|ethnicity|region|country|"
                                     "clinic|hospital|school|family|fam|household|litter|cage|"
-                                    "station|stratum|block|plot|pair|dyad");
+                                    "station|stratum|dyad");
 }
 
 size_t prc_name_stem(const char *name)

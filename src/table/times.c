@@ -123,7 +123,7 @@ done:
     return status;
 }
 
-/* What moves by the same step in every row, as an age does from year to year, has nothing new. */
+/* What keeps step with time, as an age does, has nothing new in any row. */
 static precisio_status drop_calendars(prc_sheet *sheet)
 {
     prc_arrangement a;
@@ -132,11 +132,13 @@ static precisio_status drop_calendars(prc_sheet *sheet)
         const double *x = sheet->variables[j]->numbers;
         double low = INFINITY, high = -INFINITY;
         for (const int *row = a.rows + 1; row < a.rows + a.count; row++) {
-            const double step = a.set[*row] == a.set[row[-1]] ? x[*row] - x[row[-1]] : NAN;
+            const double span = sheet->time ? sheet->time[*row] - sheet->time[row[-1]] : 1;
+            const double step =
+                a.set[*row] == a.set[row[-1]] && span > 0 ? (x[*row] - x[row[-1]]) / span : NAN;
             low = fmin(low, step), high = fmax(high, step);
         }
         if (low <= high && high - low < 1e-9 * fabs(high)) {
-            prc_sheet_cast(sheet->variables[j], PRC_LABEL, "moving by one step in every row");
+            prc_sheet_cast(sheet->variables[j], PRC_LABEL, "keeping step with time");
         }
     }
     prc_sheet_close_gaps(sheet);

@@ -154,7 +154,7 @@ precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
     copy_texts(pool, dataset->labels, dataset->group_count);
 done:
     if (status == PRECISIO_OK || status == PRECISIO_BAD_INPUT) {
-        prc_describe(&sheet, dataset, observing->description);
+        prc_describe(&sheet, dataset, observing);
     }
     dataset->p = status == PRECISIO_OK ? dataset->p : 0;
     /* A step that lacked memory may have gone on with an empty name, and refused that. */

@@ -65,10 +65,28 @@ static void add_rows(const prc_sheet *sheet, precisio_value *table)
     }
 }
 
-void prc_describe(const prc_sheet *sheet, const prc_dataset *dataset, precisio_value *description)
+/* So that a person can see the table as it was read: turned, joined and spread. */
+static void add_first_rows(const prc_sheet *sheet, precisio_value *record)
 {
+    enum { SHOWN = 4 };
+    const size_t rows = sheet->rows < SHOWN ? sheet->rows : SHOWN;
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        precisio_value *cells = precisio_value_add(record, c->name, PRECISIO_TEXTS, 1, &rows);
+        for (size_t i = 0; i < rows; i++) {
+            precisio_value_set_text(cells, i, prc_sheet_label(sheet, c, (int)i));
+        }
+    }
+}
+
+void prc_describe(const prc_sheet *sheet, const prc_dataset *dataset,
+                  const prc_observing *observing)
+{
+    precisio_value *description = observing->description;
     if (description && sheet->columns && sheet->reasons && !sheet->pool->failed) {
         add_columns(sheet, dataset, prc_value_branch(description, "columns", PRECISIO_TABLE));
         add_rows(sheet, prc_value_branch(description, "rows", PRECISIO_TABLE));
+        if (observing->only_reads) { /* a fit's result, which is passed around, holds no cells */
+            add_first_rows(sheet, prc_value_branch(description, "first_rows", PRECISIO_RECORD));
+        }
     }
 }

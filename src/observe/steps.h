@@ -24,8 +24,10 @@ typedef struct prc_cell_counts {
 precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *dataset,
                                      const prc_cell_counts *counts);
 
-/* Adds the tables `columns` and `rows` to the record, as far as the reading has come. */
-void prc_describe(const prc_sheet *sheet, const prc_dataset *dataset, precisio_value *description);
+/* Adds the tables `columns` and `rows` to the `description`, as far as the reading has come, and if
+ * no fit follows, each column's cells in `first_rows`. */
+void prc_describe(const prc_sheet *sheet, const prc_dataset *dataset,
+                  const prc_observing *observing);
 
 /* Marks the variables that are plainly not normal, by the residuals of all groups. */
 precisio_status prc_find_non_normal(prc_context *context, const prc_rows *rows, int groups,

@@ -78,6 +78,7 @@ TEST(every_column_and_lost_row_is_described)
     assert_string_equal(test_at(result, "rows/reason")->texts[0], "with no group in 'arm'");
     assert_int_equal(precisio_get_number(result, "summary/doubts"), 0);
     assert_null(precisio_get(result, "edges"));
+    assert_string_equal(joined(result, "first_rows/arm"), "a,b,a,b");
 }
 
 TEST(a_description_stands_for_its_flags_and_guesses)
@@ -92,6 +93,7 @@ TEST(a_description_stands_for_its_flags_and_guesses)
         const precisio_value *table = mixed_table(k);
         const precisio_value *first =
             test_run("sample", table, prc_phrase(&pool, "draws=2 warmup=2 chains=1 %s", FLAGS[k]));
+        assert_null(precisio_get(first, "first_rows"));
         precisio_value *options = test_options("draws=2 warmup=2 chains=1");
         precisio_value_add_copy(options, "columns", test_at(first, "columns"));
         const precisio_value *again = run_with("sample", table, options);

@@ -31,6 +31,7 @@ reference: all
 
 # Everything that a release would offer, in dist/. docs/building.md describes each.
 dist: $(PACKAGES:%=dist-%)
+	JOBS=$(JOBS) web/build
 
 $(PACKAGES:%=dist-%): dist-%:
 	JOBS=$(JOBS) packaging/$*

@@ -9,7 +9,7 @@ SHELL := timeout
 .SHELLFLAGS := --verbose --foreground --kill-after=10 1800 /bin/sh -c
 
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
-C_FILES := $(call tracked,'*.c' '*.h' '*.inc')
+C_FILES := $(call tracked,'*.c' '*.cpp' '*.h' '*.inc')
 # r/check and python/check lint their own folders, which need R's and Python's headers.
 TIDY := $(addprefix tidy/,$(filter-out r/% python/%,$(filter %.c,$(C_FILES))))
 TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Isrc -I. -Itests \

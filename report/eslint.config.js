@@ -14,7 +14,7 @@ export default [
     },
   },
   {
-    files: ["io/report/page/*.js"],
+    files: ["io/report/page/*.js", "web/app/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-syntax": [
@@ -27,6 +27,10 @@ export default [
       ],
     },
   },
-  { files: ["report/**/*.js"], languageOptions: { globals: globals.node } },
-  { files: ["report/test/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["web/app/worker.js"], languageOptions: { globals: globals.worker } },
+  {
+    files: ["report/**/*.js", "web/*.js", "web/test/*.js"],
+    languageOptions: { globals: globals.node },
+  },
+  { files: ["report/test/*.js", "web/test/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -1,13 +1,13 @@
 // Runs the built command, and opens its report from file:// in each browser.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, test as nodeTest } from "node:test";
 import { pathToFileURL } from "node:url";
 import { csvFormatRows, csvParse, csvParseRows } from "d3-dsv";
-import { chromium, firefox } from "playwright-core";
+import { launchers, openTab } from "./browsers.js";
 
 export const WINE = join(import.meta.dirname, "../../examples/wine.csv");
 /** Enough of a posterior to draw. No test may depend on its numbers. */
@@ -16,33 +16,13 @@ export const BRIEFLY = ["--chains", "2", "--warmup", "50", "--draws", "100"];
 export const AS_MODE = ["--prior", "fiedler"];
 export const scratch = mkdtempSync(join(tmpdir(), "precisio-report-"));
 
-function onPath(name) {
-  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
-  return paths.find((path) => existsSync(path)) ?? assert.fail(`${name} is not on the PATH`);
-}
-
-/** One tab for all tests, since a new one costs more than most tests do, and what goes wrong in it. */
-async function start(kind, options) {
-  const browser = await kind.launch(options);
+// One tab for all tests, since a new one costs more than most tests do.
+const tabs = {};
+for (const [name, launch] of Object.entries(launchers)) {
+  const browser = await launch();
   after(() => browser.close());
-  const page = await browser.newPage({ offline: true, hasTouch: true });
-  const faults = [];
-  const isOwn = (url) => /^(data:,|file:.*\/report\.html(#\w+)?)$/.test(url);
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
-  return { page, faults };
+  tabs[name] = await openTab(browser, /^(data:,|file:.*\/report\.html(#\w+)?)$/);
 }
-
-const tabs = {
-  Chromium: await start(chromium, {
-    executablePath: onPath("chromium"),
-    args: ["--disable-gpu", "--disable-quic"],
-  }),
-  // This channel drives an unpatched Firefox, by WebDriver BiDi.
-  Firefox: await start(firefox, { executablePath: onPath("firefox-esr"), channel: "moz-firefox" }),
-};
 after(() => rmSync(scratch, { recursive: true }));
 
 async function openIn(page, result, { width = 1280, hash = "" } = {}) {

@@ -10,6 +10,10 @@
 #elif defined _WIN32
 #define PRC_EMBED_START(name) ".section .rdata,\"dr\"\n.globl " name "\n" name ":\n"
 #define PRC_EMBED_END ".text\n"
+#elif defined __wasm__
+#define PRC_EMBED_START(name)                                                                      \
+    ".section .rodata,\"\",@\n.globl " name "\n.size " name ", 1f - " name "\n" name ":\n"
+#define PRC_EMBED_END "1:\n.text\n"
 #else
 #define PRC_EMBED_START(name) ".pushsection .rodata\n.globl " name "\n.hidden " name "\n" name ":\n"
 #define PRC_EMBED_END ".popsection\n"

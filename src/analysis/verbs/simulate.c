@@ -1,8 +1,8 @@
 /* The verb `simulate`: a table, and the truth beside it. */
 #include <math.h>
 
-#include "analysis/verbs/solve_arguments.h"
 #include "analysis/verbs.h"
+#include "analysis/verbs/solve_arguments.h"
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "predict/truth.h"

@@ -1,6 +1,6 @@
 /* The verb `solve`: the convex solver on the user's own matrices. */
-#include "analysis/verbs/solve_arguments.h"
 #include "analysis/verbs.h"
+#include "analysis/verbs/solve_arguments.h"
 #include "base/phrase.h"
 #include "solver/penalty.h"
 

@@ -18,6 +18,7 @@ typedef struct prc_offenders {
     int count;
     const char **causes; /* for each variable: NULL, or what it is, such as "a copy of 'x'" */
     bool *plain;         /* for each variable: nothing is lost with it, and no choice is made */
+    const char *closed;  /* NULL, or variables with one weighted sum, of which none can go */
 } prc_offenders;
 
 static inline void prc_offenders_add(prc_offenders *offenders, int variable, const char *cause,

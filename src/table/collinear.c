@@ -13,7 +13,8 @@
 
 enum {
     MOST_SEARCHED = 1000, /* variables; the search takes p^3 steps for each combination */
-    MOST_COMBINATIONS = 40
+    MOST_COMBINATIONS = 40,
+    FEWEST_CLOSED = 5 /* variables whose weights have one sign, and not by chance */
 };
 /* The 1 - R^2 below which a variable may be a rounded score, and the correlation above which it is
  * rather a near copy of a part, as in a spectrum. */
@@ -51,6 +52,7 @@ typedef struct finding {
     int variable; /* or -1 */
     const char *cause;
     bool plain;
+    const char *closed;
 } finding;
 
 /* Of the variables in a relation, whose weights are in units of their lengths, the total is the one
@@ -77,11 +79,11 @@ static finding find_total_in(const search *s)
     const bool plain =
         signs[0] > 0 && signs[1] > 0 &&
         (high < 1.001 * low || (signs[0] * signs[1] > 2 && (signs[0] == 1 || signs[1] == 1)));
-    return (finding){j,
-                     prc_phrase(s->sheet->pool, "%s of %s",
-                                plain ? "a total" : "an exact combination",
-                                list_parts(s, j, &parts)),
-                     plain};
+    const char *list = list_parts(s, j, &parts);
+    const bool closed = signs[0] * signs[1] == 0 && parts >= FEWEST_CLOSED;
+    return (finding){
+        j, prc_phrase(s->sheet->pool, "%s of %s", plain ? "a total" : "an exact combination", list),
+        plain, closed ? list : NULL};
 }
 
 /* The pivots of a Cholesky factor of the correlations are each variable's 1 - R^2 on those before
@@ -194,7 +196,7 @@ static finding find_rounded(const search *s)
         if (mean || (parts > 1 && is_score(s, j, parts, 1))) {
             const char *cause = prc_phrase(s->sheet->pool, "but for rounding the %s of %s",
                                            mean ? "mean" : "sum", list);
-            last = (finding){found = j, cause, !mean && negative == 0};
+            last = (finding){found = j, cause, !mean && negative == 0, NULL};
         }
     }
     return last;
@@ -233,6 +235,7 @@ static void add_combinations(const search *s, prc_offenders *offenders)
             return;
         }
         prc_offenders_add(offenders, s->variables[j], next.cause, next.plain);
+        offenders->closed = next.closed ? next.closed : offenders->closed;
         for (int m = 0; m < s->p; m++) {
             s->correlation[j * s->p + m] = s->correlation[m * s->p + j] = m == j;
         }
@@ -359,6 +362,15 @@ static precisio_status settle(const prc_sheet *sheet, const prc_offenders *offen
     prc_pool *pool = sheet->pool;
     const char **names = PRC_NEW(pool, const char *, sheet->p), *cause = NULL;
     int count = 0;
+    if (offenders->closed) { /* without one of them, the rest would still be tied */
+        return prc_sheet_doubt(
+            sheet, (prc_doubt){.message = prc_phrase(
+                                   pool,
+                                   "%s are collinear: with another column they have one weighted "
+                                   "sum, as shares or centred log-ratios have once each is scaled. "
+                                   "Give them unscaled, and not as --continuous",
+                                   offenders->closed)});
+    }
     for (int j = 0; names && j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
         if (offenders->causes[j] && offenders->plain[j] &&

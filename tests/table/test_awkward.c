@@ -98,10 +98,14 @@ TEST(centred_log_ratios_join_nothing)
             mean += *cell(table, k) / P;
         }
         for (int k = i * P; k < (i + 1) * P; k++) {
-            *cell(table, k) = round(1e3 * (*cell(table, k) - mean)) / 1e3;
+            *cell(table, k) = round(1e5 * (*cell(table, k) - mean)) / 1e5;
         }
     }
     check_chains(table, "", 1, 2);
+    for (int k = 0; k < ROWS * P; k++) {
+        *cell(table, k) *= 1 + k % P;
+    }
+    assert_refused(test_try("network", table, ""), "Give them unscaled");
 }
 
 /* Most cells are clipped, and each row is then shifted by a little. */

@@ -34,6 +34,7 @@ class Result:
     more_central: pd.DataFrame
     larger_edges: pd.DataFrame
     hidden: pd.DataFrame
+    hidden_scores: pd.DataFrame
     differences: pd.DataFrame
     contrasts: pd.DataFrame
     tests: pd.DataFrame

@@ -64,7 +64,8 @@ precisio_status prc_settings_check_effects(prc_context *context, const prc_setti
          s->from_draws ? "with --from-draws, which takes no table"
                        : "with --prior-only, which takes no table"},
         {rows, "tails exact ", "without a table of rows"},
-        {rows || no_factors, "hidden ", "without a table of rows"},
+        {rows || no_factors || (table && s->prior == PRC_MODEL_MIXTURE), "hidden ",
+         "without a table of rows, but for a covariance matrix under the default prior"},
         {!s->from_draws, "prior diagonal-rate chains warmup draws save-draws ",
          "with --from-draws, which samples nothing"},
         {s->from_draws != NULL, "names ", "without --from-draws"},

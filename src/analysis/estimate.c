@@ -5,7 +5,6 @@
 #include "analysis/effects.h"
 #include "analysis/verbs.h"
 #include "base/matrix.h"
-#include "network/predictive.h"
 
 typedef struct path_writer {
     precisio_value *table;
@@ -76,17 +75,16 @@ precisio_status prc_analysis_add_predictive(prc_analysis *analysis, int group)
 {
     const prc_dataset *dataset = &analysis->dataset;
     const prc_posterior *posterior = &analysis->fit.posteriors[group];
-    const bool hedged = posterior->scatter && analysis->settings->prior == PRC_MODEL_MIXTURE;
     precisio_value *matrix =
         prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
     if (!matrix) {
         return PRC_NO_MEMORY(analysis->context);
     }
-    const precisio_status status =
-        prc_predictive_precision(analysis->context, posterior, hedged, matrix->numbers);
+    /* The posterior has already inverted its covariance, so this cannot fail. */
+    prc_matrix_invert(dataset->p, posterior->covariance, matrix->numbers, NULL);
     prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[group].scale, -1,
                        matrix->numbers);
-    return status;
+    return PRECISIO_OK;
 }
 
 /* The credible intervals are given the hidden factors, and so say little of the observed variables'
@@ -94,8 +92,8 @@ precisio_status prc_analysis_add_predictive(prc_analysis *analysis, int group)
 prc_envelope_request prc_analysis_envelope(const prc_analysis *analysis, bool path)
 {
     const prc_settings *settings = analysis->settings;
-    const prc_rule usual =
-        prc_dataset_hidden(&analysis->dataset) > 0 ? PRC_RULE_PCOR : PRC_RULE_CREDIBLE;
+    const prc_hidden *hidden = &analysis->dataset.groups->hidden;
+    const prc_rule usual = hidden->misfit || hidden->held > 0 ? PRC_RULE_PCOR : PRC_RULE_CREDIBLE;
     return (prc_envelope_request){settings->rule >= 0 ? (prc_rule)settings->rule : usual,
                                   settings->select >= 0 ? (prc_selection)settings->select
                                                         : PRC_SELECT_SUPPORTED,

@@ -30,8 +30,7 @@ precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
 static double unknown_share(const prc_analysis *analysis, int g)
 {
     const prc_group *data = &analysis->dataset.groups[g];
-    const double ties =
-        2.0 * analysis->fit.graphs[g].count / data->p + 2 * prc_dataset_hidden(&analysis->dataset);
+    const double ties = 2.0 * analysis->fit.graphs[g].count / data->p + 2 * analysis->factors.count;
     return (2 + ties) / fmax(data->freedom, 1);
 }
 

@@ -35,7 +35,7 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
     precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, dataset->p);
     precisio_value_add_number(summary, "missing", PRECISIO_INTEGERS, cells);
     precisio_value_add_number(summary, "relative", PRECISIO_FLAGS, first->totals.count > 0);
-    precisio_value_add_number(summary, "hidden", PRECISIO_INTEGERS, first->factors.count);
+    precisio_value_add_number(summary, "hidden", PRECISIO_INTEGERS, 0);
     precisio_value_add_number(summary, "row_weights", PRECISIO_FLAGS, first->tails > 0);
     precisio_value_add_number(summary, "series", PRECISIO_FLAGS, dataset->series);
     if (dataset->subjects > 0) {

@@ -30,10 +30,6 @@ double prc_result_fit_offset(const prc_group *group);
 void prc_result_add_estimate(precisio_value *result, const prc_dataset *dataset, int group,
                              const double *precision);
 
-/* Adds `hidden`, and a sentence on each factor. */
-precisio_status prc_result_add_hidden(prc_context *context, precisio_value *result,
-                                      const prc_dataset *dataset, const prc_posterior *posteriors);
-
 /* Adds `diagnostics`, the traces and a finding from one posterior for each group, and clears
  * `converged` unless all have. */
 precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value *result,

@@ -70,12 +70,8 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
     PRC_TRY(prc_settings_check_effects(context, &settings));
     context->threads = settings.threads > 0 ? (int)settings.threads : prc_processor_count();
 
-    prc_analysis analysis = {.context = context,
-                             .pool = &pool,
-                             .settings = &settings,
-                             .input = input,
-                             .result = result,
-                             .ridge = context->quit};
+    prc_analysis analysis = {
+        .context = context, .pool = &pool, .settings = &settings, .input = input, .result = result};
     PRC_TRY(verb->run(&analysis));
     PRC_TRY(prc_analysis_keep_model(&analysis));
 
@@ -89,16 +85,23 @@ done:
     return status;
 }
 
-static precisio_status attempt(prc_context *context, const struct verb *verb,
-                               const precisio_value *input, const precisio_value *options,
-                               double start, precisio_value **result)
+precisio_status precisio_run(const char *verb, const precisio_value *input,
+                             const precisio_value *options, const precisio_host *host,
+                             precisio_value **result, precisio_error *error)
 {
+    const double start = prc_seconds();
+    prc_context context = {.error = error, .host = host, .last_report = start};
+    const struct verb *found = find_verb(verb);
+    *result = NULL;
+    if (!found) {
+        return PRC_REFUSE(&context, "'%s' is not a command", verb ? verb : "");
+    }
     precisio_value *made = precisio_value_new(PRECISIO_RECORD);
     prc_call call;
-    const bool ready = prc_call_begin(&call, context) && made && !(input && input->failed) &&
+    const bool ready = prc_call_begin(&call, &context) && made && !(input && input->failed) &&
                        !(options && options->failed);
     const precisio_status status =
-        ready ? run_verb(context, verb, input, options, start, made) : PRC_NO_MEMORY(context);
+        ready ? run_verb(&context, found, input, options, start, made) : PRC_NO_MEMORY(&context);
     prc_call_end(&call);
     if (status == PRECISIO_OK) {
         *result = made;
@@ -106,25 +109,4 @@ static precisio_status attempt(prc_context *context, const struct verb *verb,
         precisio_value_free(made);
     }
     return status;
-}
-
-precisio_status precisio_run(const char *verb, const precisio_value *input,
-                             const precisio_value *options, const precisio_host *host,
-                             precisio_value **result, precisio_error *error)
-{
-    const double start = prc_seconds();
-    const prc_context fresh = {.error = error, .host = host, .last_report = start};
-    prc_context context = fresh;
-    const struct verb *found = find_verb(verb);
-    *result = NULL;
-    if (!found) {
-        return PRC_REFUSE(&context, "'%s' is not a command", verb ? verb : "");
-    }
-    const precisio_status status = attempt(&context, found, input, options, start, result);
-    if (!context.quit) {
-        return status;
-    }
-    context = fresh; /* a ridge changes the choice of hidden factors, and so all that follows */
-    context.quit = true;
-    return attempt(&context, found, input, options, start, result);
 }

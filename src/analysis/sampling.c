@@ -27,6 +27,7 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
                           PRC_MOST_HIDDEN, text);
     }
     observing->hidden = automatic ? PRC_HIDDEN_AUTO : (int)count;
+    observing->held = published;
     observing->tails = settings->tails >= 0 ? (prc_tails)settings->tails
                        : published          ? PRC_TAILS_NORMAL
                                             : PRC_TAILS_AUTO;
@@ -45,10 +46,8 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
 {
     precisio_status status;
-    prc_observing observing = {.admit = prc_admit_fit,
-                               .inspect = prc_analysis_measure_model,
-                               .user = analysis,
-                               .ridge = analysis->ridge};
+    prc_observing observing = {
+        .admit = prc_admit_fit, .inspect = prc_analysis_measure_model, .user = analysis};
     PRC_TRY(read_observing(analysis->context, analysis->settings, &observing));
     PRC_TRY(prc_analysis_read(analysis, &observing));
     if (analysis->dataset.wide) {
@@ -94,8 +93,6 @@ prc_fit_request prc_analysis_request(const prc_analysis *analysis)
                      .draws = settings->draws,
                      .save_draws = settings->save_draws,
                      .strict = !networks || prc_settings_want_estimate(settings),
-                     .quits = analysis->dataset.nearly_singular &&
-                              settings->prior == PRC_MODEL_MIXTURE && !settings->exact,
                      .future_n = fmax((double)settings->future_n, 0)},
         .seed = (uint64_t)settings->seed,
         .fdr = networks ? settings->fdr : NAN};
@@ -156,8 +153,11 @@ precisio_status prc_analysis_fit(prc_analysis *analysis)
     for (int g = 0; analysis->settings->save_draws && g < dataset->group_count; g++) {
         add_draws(analysis, g);
     }
-    PRC_TRY(prc_result_add_hidden(analysis->context, analysis->result, dataset,
-                                  analysis->fit.posteriors));
+    const char *asked = analysis->settings->hidden;
+    PRC_TRY(prc_hidden_factors_find(analysis->context, analysis->pool, dataset->group_count,
+                                    dataset->groups, analysis->fit.posteriors,
+                                    asked && strcasecmp(asked, "auto") != 0, &analysis->factors));
+    PRC_TRY(prc_analysis_add_hidden(analysis));
     status = prc_result_add_diagnostics(analysis->context, analysis->result, dataset,
                                         analysis->fit.posteriors);
 done:

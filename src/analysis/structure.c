@@ -21,11 +21,13 @@ static const double DIFFERING = 2.3;
 prc_scatters prc_analysis_scatters(const prc_analysis *analysis)
 {
     const prc_dataset *dataset = &analysis->dataset;
-    const prc_posterior *posteriors = analysis->given_factors ? NULL : analysis->fit.posteriors;
+    const prc_posterior *posteriors = analysis->fit.posteriors;
     prc_scatters scatters = {.p = dataset->p, .count = dataset->group_count};
     for (int g = 0; g < dataset->group_count; g++) {
         scatters.n[g] = dataset->groups[g].freedom;
-        scatters.scatter[g] = posteriors ? posteriors[g].scatter : dataset->groups[g].scatter;
+        scatters.scatter[g] = analysis->given_factors ? analysis->residual[g]
+                              : posteriors            ? posteriors[g].scatter
+                                                      : dataset->groups[g].scatter;
     }
     return scatters;
 }
@@ -122,10 +124,16 @@ static precisio_status choose_blocks(prc_analysis *analysis)
     prc_pool scratch = {0};
     prc_choice trial;
     PRC_TRY(choose(analysis, analysis->pool, &analysis->choice));
-    if (prc_dataset_hidden(&analysis->dataset) == 0 || count_joined(&analysis->choice) > 1) {
+    if (analysis->factors.count == 0 || count_joined(&analysis->choice) > 1) {
         return status;
     }
     double *observed = analysis->pooled;
+    for (int g = 0; g < analysis->dataset.group_count; g++) {
+        analysis->residual[g] = PRC_NEW(analysis->pool, double, prc_square(analysis->dataset.p));
+        PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
+        PRC_TRY(prc_hidden_factors_remove(analysis->context, &analysis->factors, g,
+                                          &analysis->fit.posteriors[g], analysis->residual[g]));
+    }
     analysis->given_factors = true;
     PRC_TRY(choose(analysis, &scratch, &trial));
     analysis->given_factors = count_joined(&trial) > 1 && prc_independence_of(&trial).shown;

@@ -5,6 +5,7 @@
 #include "analysis/result.h"
 #include "analysis/settings.h"
 #include "network/envelope.h"
+#include "network/factors.h"
 #include "network/fit.h"
 #include "partition/choice.h"
 #include "partition/modules.h"
@@ -16,12 +17,13 @@ typedef struct prc_analysis {
     const prc_settings *settings;
     const precisio_value *input;
     precisio_value *result; /* comes with a summary that has all but the verb's own figures */
-    bool ridge; /* this is the second attempt, after chains quit on a nearly singular table */
     prc_dataset dataset;
     prc_fit_request request;
     prc_fit fit;
-    bool given_factors; /* the blocks and modules are of the residuals */
-    double *pooled;     /* the groups' scatter matrices added up */
+    prc_hidden_factors factors;
+    double *residual[PRECISIO_MAX_GROUPS]; /* NULL, or the scatter that those leave */
+    bool given_factors;                    /* the blocks and modules are of that */
+    double *pooled;                        /* the groups' scatter matrices added up */
     prc_choice choice;
     prc_modules modules;          /* none without a table */
     const int *block;             /* NULL, or each variable's block from 0, largest first */
@@ -50,6 +52,8 @@ precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const 
 prc_fit_request prc_analysis_request(const prc_analysis *analysis);
 /* Fills `request` and `fit`, and adds the diagnostics, hidden factors and any saved draws. */
 precisio_status prc_analysis_fit(prc_analysis *analysis);
+/* Adds `hidden` and `hidden_scores`, and a sentence on the factors. */
+precisio_status prc_analysis_add_hidden(prc_analysis *analysis);
 /* Fills `dataset` and `fit` from --from-draws. */
 precisio_status prc_analysis_from_draws(prc_analysis *analysis);
 /* The same fit with short chains on other groups, to show what chance alone would give. */

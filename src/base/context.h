@@ -16,7 +16,6 @@ typedef struct prc_context {
     const char *stage;
     double fraction, last_report;
     double first_share, first_time; /* of the stage's first progress */
-    bool quit; /* the run failed because its chains were stuck, and were told to quit then */
     int turn, later_turns;
     struct prc_worker *worker; /* set inside prc_parallel */
 } prc_context;

@@ -46,7 +46,9 @@ void prc_sparse_matrix_combine(const prc_sparse_matrix *matrix, int j, int rows,
     const prc_vector_kernels *vector = prc_vector();
     memset(sum, 0, (size_t)rows * sizeof *sum);
     vector->axpy(rows, matrix->diagonal[j], columns + (size_t)j * rows, sum);
-    for (size_t e = matrix->first[j]; e < matrix->first[j + 1]; e++) {
-        vector->axpy(rows, matrix->value[e], columns + (size_t)matrix->column[e] * rows, sum);
-    }
+    const size_t first = matrix->first[j];
+    vector->combine(rows,
+                    (prc_weighted){(int)(matrix->first[j + 1] - first), matrix->value + first,
+                                   columns, (size_t)rows, matrix->column + first},
+                    1, sum);
 }

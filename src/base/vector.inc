@@ -65,4 +65,63 @@ static void SIMD(dots)(size_t length, const double *x, const double *table, int 
     }
 }
 
-static const prc_vector_kernels SIMD(kernels) = {SIMD(dot), SIMD(axpy), SIMD(dots)};
+SIMD_INLINE void SIMD(combine_span)(int span, const prc_weighted *x, size_t first, double factor,
+                                    double *y)
+{
+    vec sums[4];
+    UNROLL
+    for (int v = 0; v < span; v++) {
+        sums[v] = vload(y + first + v * WIDTH);
+    }
+    for (int k = 0; k < x->count; k++) {
+        const double *own = x->vectors + (x->chosen ? x->chosen[k] : k) * x->stride + first;
+        UNROLL
+        for (int v = 0; v < span; v++) {
+            sums[v] += x->weights[k] * vload(own + v * WIDTH);
+        }
+    }
+    UNROLL
+    for (int v = 0; v < span; v++) {
+        vstore(y + first + v * WIDTH, factor * sums[v]);
+    }
+}
+
+static void SIMD(combine)(size_t length, prc_weighted x, double factor, double *y)
+{
+    size_t i = 0;
+    for (; i + 4 * WIDTH <= length; i += 4 * WIDTH) {
+        SIMD(combine_span)(4, &x, i, factor, y);
+    }
+    for (; i + WIDTH <= length; i += WIDTH) {
+        SIMD(combine_span)(1, &x, i, factor, y);
+    }
+    for (; i < length; i++) {
+        double sum = y[i];
+        for (int k = 0; k < x.count; k++) {
+            sum += x.weights[k] * x.vectors[(x.chosen ? x.chosen[k] : k) * x.stride + i];
+        }
+        y[i] = factor * sum;
+    }
+}
+
+static void SIMD(spread)(size_t length, const double *x, int count, const double *weights,
+                         double *table)
+{
+    for (int k = 0; k < count; k++) {
+        SIMD(axpy)(length, weights[k], x, table + k * length);
+    }
+}
+
+static void SIMD(lessen)(size_t count, const double *x, double *y)
+{
+    size_t i = 0;
+    for (; i + WIDTH <= count; i += WIDTH) {
+        vstore(y + i, vload(y + i) - vload(x + i) * vload(x + i));
+    }
+    for (; i < count; i++) {
+        y[i] -= x[i] * x[i];
+    }
+}
+
+static const prc_vector_kernels SIMD(kernels) = {SIMD(dot),     SIMD(axpy),   SIMD(dots),
+                                                 SIMD(combine), SIMD(spread), SIMD(lessen)};

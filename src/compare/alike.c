@@ -197,8 +197,7 @@ static bool can_share(const prc_dataset *dataset)
     bool can = true;
     for (int g = 0; g < dataset->group_count; g++) {
         const prc_predictors *predictors = &dataset->rows[g].predictors;
-        const bool plain =
-            predictors->blocks <= 1 && predictors->terms == 0 && prc_dataset_hidden(dataset) == 0;
+        const bool plain = predictors->blocks <= 1 && predictors->terms == 0;
         can &= dataset->groups[g].freedom >= FEWEST_ROWS && (plain || !has_counts(dataset));
     }
     return can;

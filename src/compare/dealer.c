@@ -38,7 +38,6 @@ precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_d
         prc_coarsening_new(pool, &dataset->rows[g], group, &dealer->coarsenings[g]);
         PRC_TRY(PRC_CHECK(context, pool));
         stack_group(dealer, group, g, first);
-        dealer->scores[g] = group->latent.factors.scores;
     }
     PRC_TRY(prc_alike_share(context, dealer));
     dealer->paired = dealer->singles.items[dealer->singles.count - 1].stratum != PRC_UNPAIRED;
@@ -57,21 +56,15 @@ bool prc_deal_new(prc_pool *pool, const prc_dealer *dealer, prc_deal *deal)
                        .takers = PRC_NEW(pool, int, dealer->units.count),
                        .order = PRC_NEW(pool, int, dealer->units.count),
                        .sources = PRC_NEW(pool, int, dealer->rows),
-                       .basis =
-                           PRC_NEW(pool, double, (size_t)dealer->rows *prc_dataset_hidden(dataset)),
                        .work = PRC_NEW(pool, double, work)};
     return !pool->failed;
 }
 
-/* Each group keeps its own covariates (Freedman and Lane 1983), and likewise the scores of its
- * first `factors` hidden factors. Those were fitted to its rows, which so have fewer degrees of
- * freedom than dealt ones would. Whole subjects come in other numbers of rows, with their means
- * removed. */
-static void remove_predictors(const prc_dealer *dealer, int g, int factors, const prc_deal *deal,
-                              double *x)
+/* Each group keeps its own covariates (Freedman and Lane 1983). Whole subjects come in other
+ * numbers of rows, with their means removed. */
+static void remove_predictors(const prc_dealer *dealer, int g, const prc_deal *deal, double *x)
 {
     const prc_dataset *dataset = dealer->dataset;
-    const prc_vector_kernels *vector = prc_vector();
     const size_t count = (size_t)deal->rows[g];
     if (dataset->level == PRC_LEVEL_WITHIN || dataset->rows[g].predictors.terms == 0) {
         prc_center(deal->rows[g], x);
@@ -81,30 +74,12 @@ static void remove_predictors(const prc_dealer *dealer, int g, int factors, cons
     for (size_t i = 0; i < count; i++) {
         x[i] = isnan(x[i]) ? 0 : x[i];
     }
-    for (const double *axis = deal->basis; axis < deal->basis + factors * count; axis += count) {
-        vector->axpy(count, -vector->dot(count, axis, x), axis, x);
-    }
 }
 
 static void scale_column(size_t count, double factor, double *x)
 {
     for (size_t i = 0; i < count; i++) {
         x[i] *= factor;
-    }
-}
-
-static void find_basis(const prc_dealer *dealer, int g, const prc_deal *deal)
-{
-    const double rounding = 1e-6; /* scores are near 1 */
-    const size_t count = (size_t)deal->rows[g], own = (size_t)dealer->dataset->rows[g].count;
-    for (int f = 0; f < prc_dataset_hidden(dealer->dataset); f++) {
-        double *axis = deal->basis + f * count;
-        for (size_t i = 0; i < count; i++) {
-            axis[i] = dealer->scores[g][f * own + i % own] * dealer->coarsenings[g].roots[i % own];
-        }
-        remove_predictors(dealer, g, f, deal, axis);
-        const double length = prc_norm(deal->rows[g], axis);
-        scale_column(count, length > rounding ? 1 / length : 0, axis);
     }
 }
 
@@ -121,7 +96,7 @@ static void observe_column(const prc_dealer *dealer, int g, int j, prc_random *r
     if (dataset->groups[g].latent.cells.count > 0) {
         prc_coarsen(&dealer->coarsenings[g], j, count, random, x);
     }
-    remove_predictors(dealer, g, prc_dataset_hidden(dataset), deal, x);
+    remove_predictors(dealer, g, deal, x);
 }
 
 void prc_dealer_observe(const prc_dealer *dealer, int g, prc_random *random, prc_deal *deal)
@@ -134,7 +109,6 @@ void prc_dealer_observe(const prc_dealer *dealer, int g, prc_random *random, prc
         }
     }
     deal->rows[g] = count;
-    find_basis(dealer, g, deal);
     for (int j = 0; j < dealer->dataset->p; j++) {
         observe_column(dealer, g, j, random, deal, deal->tables[g] + (size_t)j * count);
     }

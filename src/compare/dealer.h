@@ -16,7 +16,6 @@ typedef struct prc_dealer {
     double *residuals; /* of all groups, column by column */
     double *spreads;   /* p for each group, by which they were divided */
     prc_coarsening coarsenings[PRECISIO_MAX_GROUPS];
-    const double *scores[PRECISIO_MAX_GROUPS]; /* of each group's hidden factors */
     prc_units units;
     prc_bundles singles; /* one for each unit */
     bool paired;         /* some subject has rows in several groups */
@@ -25,15 +24,14 @@ typedef struct prc_dealer {
 precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                                const prc_posterior *posteriors, uint64_t seed, prc_dealer *dealer);
 
-/* One deal: each group's rows as that group would have observed them, with its means, covariates
- * and hidden factors removed again, and each column of length 1 (or 0). A missing cell counts as 0.
+/* One deal: each group's rows as that group would have observed them, with its means and
+ * covariates removed again, and each column of length 1 (or 0). A missing cell counts as 0.
  */
 typedef struct prc_deal {
     int rows[PRECISIO_MAX_GROUPS];
     double *tables[PRECISIO_MAX_GROUPS]; /* column by column */
     int *takers, *order;                 /* of each bundle's place, and of each unit's */
     int *sources;
-    double *basis; /* orthonormal columns that span one group's scores */
     double *work;
 } prc_deal;
 

@@ -62,14 +62,13 @@ static double bayes_factor(const prc_absence *absence, size_t pair)
     return fmin(fmax(factor, 1 / LARGEST_FACTOR), LARGEST_FACTOR);
 }
 
-/* Writes the interval, and returns the probability that the pair matters, or a bound on it. Most
- * pairs are so surely zero that their draws need no look. */
+/* Writes the interval, and returns the probability that the pair matters, or for one that is not
+ * traced a bound on it. */
 static double measure(const prc_absence *absence, size_t pair, prc_estimate *pcor)
 {
     const prc_posterior *posterior = absence->posterior;
     const double mean = posterior->pcor[pair], sd = posterior->pcor_sd[pair];
-    const bool up = posterior->positive[pair] > TAIL, down = posterior->negative[pair] > TAIL;
-    if (absence->traced[pair] && (up || down)) {
+    if (absence->traced[pair]) {
         const int kept = prc_posterior_kept(posterior);
         int mattering = 0;
         prc_posterior_pair(posterior, pair, absence->draws);
@@ -79,10 +78,13 @@ static double measure(const prc_absence *absence, size_t pair, prc_estimate *pco
         *pcor = prc_estimate_of(mean, kept, absence->draws);
         return (double)mattering / kept;
     }
+    const double markov = (mean * mean + sd * sd) / (PRC_MATTERING * PRC_MATTERING);
+    const bool small = posterior->bound > 0 && markov > TAIL; /* it need not be an edge or zero */
+    const bool up = small || posterior->positive[pair] > TAIL,
+               down = small || posterior->negative[pair] > TAIL;
     *pcor = (prc_estimate){mean, down ? fmax(mean - NORMAL_REACH * sd, -1) : fmin(mean, 0),
                            up ? fmin(mean + NORMAL_REACH * sd, 1) : fmax(mean, 0)};
-    const double markov = (mean * mean + sd * sd) / (PRC_MATTERING * PRC_MATTERING);
-    return fmin(inclusion(posterior, pair), markov);
+    return posterior->bound > PRC_MATTERING ? markov : fmin(inclusion(posterior, pair), markov);
 }
 
 /* A sparse prior makes every pair unlikely, however few the rows. So they must also have been able

@@ -4,7 +4,7 @@
 
 static void measure(const prc_network_draw *draw, float *values)
 {
-    const prc_sparse_matrix *k = draw->precision;
+    const prc_sparse_matrix *k = draw->network;
     const size_t p = (size_t)k->p;
     for (size_t j = 0; j < p; j++) {
         double strength = 0, influence = 0;
@@ -16,8 +16,7 @@ static void measure(const prc_network_draw *draw, float *values)
         }
         values[PRC_STRENGTH * p + j] = (float)strength;
         values[PRC_EXPECTED_INFLUENCE * p + j] = (float)influence;
-        values[PRC_PREDICTABILITY * p + j] =
-            strength > 0 ? (float)(1 - 1 / (k->diagonal[j] * draw->variances[j])) : 0;
+        values[PRC_PREDICTABILITY * p + j] = (float)fmax(1 - 1 / draw->inflations[j], 0);
     }
 }
 

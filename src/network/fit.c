@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "network/centrality.h"
+#include "network/observed.h"
 
 static prc_target target_of(const prc_fit_request *request, int group)
 {
@@ -23,9 +24,11 @@ static precisio_status select_graphs(prc_context *context, prc_pool *pool, int g
                                      prc_fit *fit)
 {
     precisio_status status = PRECISIO_OK;
-    for (int g = 0; !isnan(fdr) && g < groups && status == PRECISIO_OK; g++) {
-        status = prc_graph_select(context, pool, &fit->posteriors[g], fdr, &fit->graphs[g]);
+    for (int g = 0; !isnan(fdr) && g < groups; g++) {
+        PRC_TRY(prc_observed_pairs(context, pool, &fit->posteriors[g]));
+        PRC_TRY(prc_graph_select(context, pool, &fit->posteriors[g], fdr, &fit->graphs[g]));
     }
+done:
     return status;
 }
 

@@ -9,8 +9,13 @@
 prc_estimate prc_estimate_of(double value, int count, double *draws)
 {
     const double tail = 0.025;
-    const double lower = prc_quantile(count, draws, tail),
-                 upper = prc_quantile(count, draws, 1 - tail);
+    int others = 0;
+    for (int d = 0; d < count; d++) {
+        others += draws[d] != 0;
+    }
+    const bool zero = others < floor(tail * (count - 1)); /* as for most pairs, so it is quick */
+    const double lower = zero ? 0 : prc_quantile(count, draws, tail),
+                 upper = zero ? 0 : prc_quantile(count, draws, 1 - tail);
     return (prc_estimate){value, fmin(lower, value) + 0.0, fmax(upper, value) + 0.0};
 }
 

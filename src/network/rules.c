@@ -28,8 +28,6 @@ static bool conjugate_pcor(const prc_posterior *posterior, double *pcor, double 
     return definite;
 }
 
-/* Hidden factors are no part of the estimate, so with them the pairs are ranked by their partial
- * correlations in the best dense matrix, which is then `baseline`. */
 static double score_of(const prc_patterns *patterns, prc_pair pair, const double *baseline)
 {
     const prc_posterior *posterior = patterns->posterior;
@@ -39,10 +37,7 @@ static double score_of(const prc_patterns *patterns, prc_pair pair, const double
     case PRC_RULE_CREDIBLE:
         return prc_posterior_evidence(posterior, at);
     case PRC_RULE_PCOR:
-        return prc_posterior_has_factors(posterior)
-                   ? fabs(baseline[e]) /
-                         sqrt(baseline[pair.i * (p + 1)] * baseline[pair.j * (p + 1)])
-                   : fabs(posterior->pcor[at]);
+        return fabs(posterior->observed[at]);
     case PRC_RULE_RATIO:
         return fabs(posterior->pcor[at]) / fmax(fabs(baseline[e]), 1e-12);
     default:

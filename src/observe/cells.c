@@ -83,9 +83,6 @@ static void standardize(prc_group *group, int j)
     for (prc_interval *own = intervals; own < intervals + PRC_LEVELS; own++) {
         *own = (prc_interval){(own->lower - mean) * factor, (own->upper - mean) * factor};
     }
-    for (size_t f = 0; f < (size_t)latent->factors.count; f++) {
-        latent->factors.loadings[f * group->p + j] *= factor;
-    }
 }
 
 static void draw(const prc_observation *observation)

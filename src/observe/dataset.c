@@ -127,6 +127,7 @@ static precisio_status prepare_covariance(prc_sheet *sheet, prc_pool *pool,
         matrix.scale[j] *= sqrt(group.n) / group.scale[j];
     }
     prc_matrix_rescale(p, matrix.correlation, matrix.scale, 1, group.scatter);
+    status = prc_hidden_allow(sheet->context, observing->hidden, 0, 1, dataset->groups);
 done:
     return status;
 }

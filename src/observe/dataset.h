@@ -2,6 +2,8 @@
 #ifndef PRC_DATASET_H
 #define PRC_DATASET_H
 
+#include "observe/hidden.h"
+#include "observe/labels.h"
 #include "observe/rows.h"
 #include "table/options.h"
 
@@ -29,15 +31,12 @@ typedef struct prc_dataset {
     int subjects;
     int level;
     bool series;
-    bool nearly_singular;  /* and a ridge would change that */
-    bool wide;             /* its groups list candidate pairs */
-    const char **followed; /* for each hidden factor, the label column that it follows, or NULL */
+    bool wide;                 /* its groups list candidate pairs */
+    prc_row_labels row_labels; /* where hidden factors may be listed */
 } prc_dataset;
 
 /* In the order of the choices of --tails. */
 typedef enum prc_tails { PRC_TAILS_AUTO, PRC_TAILS_NORMAL, PRC_TAILS_HEAVY } prc_tails;
-
-enum { PRC_HIDDEN_AUTO = -1, PRC_MOST_HIDDEN = 50 };
 
 struct prc_sheet;
 
@@ -62,7 +61,7 @@ typedef struct prc_observing {
     precisio_value *description, *doubts;
     bool only_reads; /* no fit follows */
     bool exact;      /* however wide the table, keep all its pairs */
-    bool ridge;      /* treat the variables that the others all but determine as noisy */
+    bool held;       /* the prior draws no hidden factors */
 } prc_observing;
 
 /* Whether a table of this size is fitted as docs/wide.md says, unless it must be exact. */
@@ -73,10 +72,5 @@ bool prc_is_wide(double p, double rows, int groups);
 precisio_status prc_dataset_prepare(prc_context *context, prc_pool *pool,
                                     const precisio_value *input, const prc_table_options *options,
                                     const prc_observing *observing, prc_dataset *dataset);
-
-static inline int prc_dataset_hidden(const prc_dataset *dataset)
-{
-    return dataset->groups->latent.factors.count;
-}
 
 #endif

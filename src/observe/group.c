@@ -17,7 +17,6 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
     group->field = take(arena, source ? source->field : NULL, count, sizeof *group->field)
     const prc_latent *latent = &group->latent;
     const size_t p = (size_t)group->p, rows = (size_t)latent->rows;
-    const size_t factors = (size_t)latent->factors.count;
     const size_t listed = group->layout.listed;
     if (listed > 0) {
         BIND(layout.first, p + 1);
@@ -27,9 +26,9 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         BIND(scatter, prc_square(group->p));
     }
     BIND(scale, p);
-    if (group->ridge) {
-        BIND(ridge, p);
-    }
+    BIND(hidden.loadings, p * group->hidden.held);
+    BIND(hidden.told, group->hidden.held);
+    BIND(hidden.scores, (size_t)group->rows * group->hidden.held);
     if (group->unseen) {
         BIND(unseen, listed > 0 ? listed : prc_square(group->p));
     }
@@ -45,12 +44,6 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         BIND(latent.predictors.block, rows);
         BIND(latent.predictors.basis, rows * latent->predictors.terms);
         BIND(latent.totals.directions, p * latent->totals.count);
-        BIND(latent.factors.scores, rows * factors);
-        BIND(latent.factors.anchors, rows * factors);
-        BIND(latent.factors.loadings, p * factors);
-        BIND(latent.factors.centres, p * factors);
-        BIND(latent.factors.means, factors);
-        BIND(latent.factors.variances, factors);
     }
 #undef BIND
 }
@@ -59,9 +52,6 @@ void prc_group_rescatter(prc_group *group)
 {
     if (group->scatter) {
         prc_matrix_gram(group->p, group->rows, group->latent.residuals, group->scatter);
-    }
-    for (size_t j = 0; group->scatter && group->ridge && j < (size_t)group->p; j++) {
-        group->scatter[j * (group->p + 1)] += group->ridge[j];
     }
 }
 

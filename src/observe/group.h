@@ -1,8 +1,8 @@
 /* One condition's data, as a sampler sees them. docs/models.md gives the model.
  *
- * Under every table lies one of Gaussian residuals, whose precision matrix K is the network. What
- * stands between the two (means, covariates, row totals, hidden factors, row weights, and cells
- * known only to lie in an interval) is drawn in turn with K. A kernel sees only the scatter. */
+ * Under every table lies one of Gaussian residuals, whose precision matrix gives the network. What
+ * stands between the two (means, covariates, row totals, row weights, and cells
+ * known only to lie in an interval) is drawn in turn with it. A kernel sees only the scatter. */
 #ifndef PRC_GROUP_H
 #define PRC_GROUP_H
 
@@ -49,15 +49,17 @@ typedef struct prc_totals {
     double *directions; /* p for each */
 } prc_totals;
 
-typedef struct prc_factors {
-    int count;
-    double *scores, *loadings; /* rows, and p, for each factor */
-    double *means, *variances; /* of each factor's loadings */
-    /* Once the factors are pinned, each loading has a prior mean of its own. */
-    bool pinned;
-    double *centres;
-    double *anchors; /* the starting scores, of unit length, which name the factors */
-} prc_factors;
+enum { PRC_MOST_HIDDEN = 50 };
+
+/* What stands between the network and the residuals' precision. Hidden factors are either drawn
+ * with the network, or were taken out of the residuals and are held. */
+typedef struct prc_hidden {
+    int drawn, held;
+    bool misfit;
+    double nuisance; /* from 0, where what factors explain is part of the network, to 1 */
+    /* For each factor that is held: p, rows, and the share of its variance that is beyond noise. */
+    double *loadings, *scores, *told;
+} prc_hidden;
 
 typedef struct prc_latent {
     int rows;          /* 0 if there is nothing to draw */
@@ -67,7 +69,6 @@ typedef struct prc_latent {
     prc_cells cells;
     prc_predictors predictors;
     prc_totals totals;
-    prc_factors factors;
 } prc_latent;
 
 /* In standardised units. */
@@ -80,10 +81,10 @@ typedef struct prc_group {
     double *scale;   /* for each variable, the data's units in one standardised unit */
     bool *unseen;    /* NULL, or for each slot: too few rows observe the pair together */
     prc_latent latent;
+    prc_hidden hidden;
     /* A wide group lists its candidate pairs. It has no scatter matrix, and always its residuals.
      * Any other may leave this zero. */
     prc_layout layout;
-    double *ridge; /* NULL, or what `scatter` has on its diagonal beyond X'X */
 } prc_group;
 
 /* Points the group's arrays into an arena, by its sizes alone, and fills them from `source` unless
@@ -93,6 +94,12 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
 static inline bool prc_group_has_latent(const prc_group *group)
 {
     return group->latent.rows > 0;
+}
+
+/* Whether the observed variables' scatter is other than the group's own. */
+static inline bool prc_scatter_varies(const prc_group *group)
+{
+    return prc_group_has_latent(group) || group->hidden.held > 0;
 }
 
 static inline bool prc_group_is_wide(const prc_group *group)

@@ -1,174 +1,129 @@
-/* Where a table's hidden factors start, and which label each follows. */
+/* How many hidden factors a table's model has room for, and those that are not sampled. */
+#include "observe/hidden.h"
+
+#include <math.h>
 #include <string.h>
 
+#include "base/eigen.h"
 #include "base/matrix.h"
-#include "base/moments.h"
-#include "base/phrase.h"
 #include "base/vector.h"
-#include "observe/factor_search.h"
-#include "observe/steps.h"
 
-/* Unasked, there is at most one factor for so many rows of the smallest group, and as many
- * variables. */
-enum { ROWS_PER_FACTOR = 3, MOST_CHOSEN = 15 };
+/* Unasked, there is room for so many factors, with so many variables and rows for each. Those that
+ * the table does not need shrink away. */
+enum { USUAL_FACTORS = 15, VARIABLES_EACH = 3, ROWS_EACH = 4 };
 
-/* A factor follows a column that explains this share of its variance, beyond chance, with at least
- * so many rows for each label. */
-static const double LEAST_EXPLAINED = 0.3;
-enum { ROWS_PER_LABEL = 4 };
+/* What a few variables share is their network, and so is what items share. It turns into a nuisance
+ * as the measured variables, less the items, rise from the first number to the second. */
+static const double ALL_NETWORK = 10, ALL_NUISANCE = 20;
 
-/* Weighted sums of some variables, which stand for the factors. */
-typedef struct components {
-    int count, p;
-    int *sources;    /* those variables */
-    double *weights; /* p for each sum */
-} components;
-
-/* In the groups' scatter matrices, added up. */
-static precisio_status find_components(prc_context *context, prc_pool *pool,
-                                       const prc_dataset *dataset, bool forced, components *c)
+precisio_status prc_hidden_allow(prc_context *context, int asked, int items, int count,
+                                 prc_group *groups)
 {
-    prc_dataset excerpt;
-    prc_dataset_excerpt(pool, dataset, &excerpt);
-    const int p = c->p = excerpt.p;
-    prc_group pooled = {.p = p, .scatter = PRC_NEW(pool, double, prc_square(p))};
-    c->sources = PRC_NEW(pool, int, p);
-    c->weights = PRC_NEW(pool, double, (size_t)p * c->count);
-    if (pool->failed) {
-        return PRC_NO_MEMORY(context);
+    const int p = groups->p;
+    double rows = INFINITY;
+    for (int g = 0; g < count; g++) {
+        rows = fmin(rows, groups[g].freedom);
     }
-    for (int j = 0; j < p; j++) {
-        c->sources[j] = prc_excerpt_source(dataset, &excerpt, j);
-    }
-    for (const prc_group *g = excerpt.groups; g < excerpt.groups + excerpt.group_count; g++) {
-        prc_vector()->axpy(prc_square(p), 1, g->scatter, pooled.scatter);
-        pooled.n += g->n;
-        pooled.freedom += g->freedom;
-    }
-    return prc_factor_search(context, &pooled, forced, &c->count, c->weights);
-}
-
-/* Moves the components out of the group's residuals and into its factors. */
-static void start_factors(prc_pool *pool, const components *c, prc_group *group)
-{
-    const prc_vector_kernels *vector = prc_vector();
-    const size_t p = (size_t)group->p, rows = (size_t)group->rows, count = (size_t)c->count;
-    prc_factors *factors = &group->latent.factors;
-    *factors = (prc_factors){.count = c->count,
-                             .scores = PRC_NEW(pool, double, count *rows),
-                             .anchors = PRC_NEW(pool, double, count *rows),
-                             .loadings = PRC_NEW(pool, double, count *p),
-                             .centres = PRC_NEW(pool, double, count *p),
-                             .means = PRC_NEW(pool, double, count),
-                             .variances = PRC_NEW(pool, double, count)};
-    for (size_t f = 0; f < count && !pool->failed; f++) {
-        double *scores = factors->scores + f * rows, *anchor = factors->anchors + f * rows;
-        for (int j = 0; j < c->p; j++) {
-            vector->axpy(rows, c->weights[f * c->p + j], prc_group_residuals(group, c->sources[j]),
-                         scores);
-        }
-        const double squares = vector->dot(rows, scores, scores), unit = sqrt(squares / rows);
-        for (int j = 0; j < group->p; j++) {
-            const double slope = vector->dot(rows, scores, prc_group_residuals(group, j)) / squares;
-            vector->axpy(rows, -slope, scores, prc_group_residuals(group, j));
-            factors->loadings[f * p + j] = slope * unit;
-        }
-        for (size_t i = 0; i < rows; i++) {
-            anchor[i] = scores[i] /= unit * group->latent.roots[i];
-        }
-        prc_center(group->rows, anchor);
-        for (const double *earlier = factors->anchors; earlier < anchor; earlier += rows) {
-            vector->axpy(rows, -vector->dot(rows, earlier, anchor), earlier, anchor);
-        }
-        const double length = prc_norm(group->rows, anchor);
-        for (size_t i = 0; i < rows; i++) {
-            anchor[i] /= length;
-        }
-    }
-    prc_group_rescatter(group);
-}
-
-precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count,
-                                 prc_dataset *dataset)
-{
-    precisio_status status = PRECISIO_OK;
-    prc_pool scratch = {0};
-    double room = dataset->p;
-    for (int g = 0; g < dataset->group_count; g++) {
-        room = fmin(room, dataset->groups[g].freedom);
-    }
-    if (count > room / 2) {
+    if (asked > fmin(p, rows) / 2) {
         return PRC_REFUSE(context,
                           "--hidden is %d, but it can be at most half the variables and half the "
                           "rows of a group: give at most %d",
-                          count, (int)(room / 2));
+                          asked, (int)(fmin(p, rows) / 2));
     }
-    components c = {.count = count >= 0 ? count : (int)fmin(room / ROWS_PER_FACTOR, MOST_CHOSEN)};
-    if (c.count <= 0) {
-        return status;
+    const double usual = fmin(USUAL_FACTORS, fmin((double)p / VARIABLES_EACH, rows / ROWS_EACH));
+    const double share = (p - 2 * items - ALL_NETWORK) / (ALL_NUISANCE - ALL_NETWORK);
+    const bool given = asked != PRC_HIDDEN_AUTO;
+    for (int g = 0; g < count; g++) {
+        groups[g].hidden = (prc_hidden){.drawn = given ? asked : (int)usual,
+                                        .misfit = asked != 0,
+                                        .nuisance = given ? 1 : fmin(fmax(share, 0), 1)};
     }
-    PRC_TRY(find_components(context, &scratch, dataset, count > 0, &c));
-    for (int g = 0; c.count > 0 && g < dataset->group_count; g++) {
-        start_factors(pool, &c, &dataset->groups[g]);
+    return PRECISIO_OK;
+}
+
+/* The leading principal components of all rows: their sums of squares, and p weights for each. The
+ * eigenvalues are those of X'X or XX', whichever is smaller. */
+static precisio_status find_components(prc_context *context, int group_count,
+                                       const prc_group *groups, int count, double *squares,
+                                       double *weights)
+{
+    precisio_status status;
+    prc_pool pool = {0};
+    const int p = groups->p;
+    int rows = 0;
+    for (int g = 0; g < group_count; g++) {
+        rows += groups[g].rows;
     }
-    status = PRC_CHECK(context, pool);
+    const int size = rows < p ? rows : p;
+    double *x = PRC_NEW(&pool, double, (size_t)rows *p);
+    double *products = PRC_NEW(&pool, double, prc_square(size));
+    double *vectors = rows < p ? PRC_NEW(&pool, double, count *rows) : weights;
+    PRC_TRY(PRC_CHECK(context, &pool));
+    for (int g = 0, first = 0; g < group_count; first += groups[g++].rows) {
+        for (int j = 0; j < p; j++) {
+            memcpy(x + (size_t)j * rows + first, prc_group_residuals(&groups[g], j),
+                   groups[g].rows * sizeof *x);
+        }
+    }
+    if (rows < p) {
+        prc_matrix_scatter(p, rows, x, products);
+    } else {
+        prc_matrix_gram(p, rows, x, products);
+    }
+    PRC_TRY(prc_eigen_leading(context, size, products, count, squares, vectors));
+    for (int f = 0; rows < p && f < count; f++) {
+        for (int j = 0; squares[f] > 0 && j < p; j++) {
+            weights[f * p + j] = prc_vector()->dot(rows, x + (size_t)j * rows, vectors + f * rows) /
+                                 sqrt(squares[f]);
+        }
+    }
 done:
-    prc_pool_free(&scratch);
+    prc_pool_free(&pool);
     return status;
 }
 
-/* The adjusted share of a factor's variance that lies between the labels. `sums` holds two numbers
- * for each label. */
-static double share_explained(const prc_dataset *dataset, const prc_levels *levels, size_t factor,
-                              double *sums)
+/* Scales a component of the residuals by `kept`, and makes the rest a factor. */
+static void hold_factor(prc_group *group, const double *weights, double kept)
 {
-    double *sizes = sums + levels->count, rows = 0, sum = 0, squares = 0, between = 0;
-    memset(sums, 0, 2 * (size_t)levels->count * sizeof *sums);
-    for (int g = 0; g < dataset->group_count; g++) {
-        const prc_rows *own = &dataset->rows[g];
-        const double *anchor = dataset->groups[g].latent.factors.anchors + factor * own->count;
-        for (int i = 0; i < own->count; i++) {
-            const int label = levels->of_row[own->origin[i]];
-            const double score = anchor[i] * sqrt(own->count);
-            if (label >= 0) {
-                sums[label] += score, sizes[label]++;
-                sum += score, squares += score * score, rows++;
-            }
-        }
+    const prc_vector_kernels *vector = prc_vector();
+    const size_t p = (size_t)group->p, rows = (size_t)group->rows, f = (size_t)group->hidden.held++;
+    double *scores = group->hidden.scores + f * rows;
+    vector->combine(rows, (prc_weighted){group->p, weights, group->latent.residuals, rows, NULL}, 1,
+                    scores);
+    const double spread = sqrt(vector->dot(rows, scores, scores) / group->n * (1 - kept * kept));
+    for (size_t i = 0; i < rows; i++) {
+        scores[i] *= spread > 0 ? (1 - kept) / spread : 0;
     }
-    for (int label = 0; label < levels->count; label++) {
-        between += sizes[label] > 0 ? sums[label] * sums[label] / sizes[label] : 0;
+    for (size_t j = 0; j < p; j++) {
+        group->hidden.loadings[f * p + j] = spread * weights[j];
+        vector->axpy(rows, -spread * weights[j], scores, prc_group_residuals(group, (int)j));
     }
-    const double unexplained = (squares - between) / (squares - sum * sum / rows);
-    return rows < ROWS_PER_LABEL * levels->count
-               ? 0
-               : 1 - unexplained * (rows - 1) / (rows - levels->count);
 }
 
-precisio_status prc_hidden_name(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+precisio_status prc_hidden_hold(prc_context *context, prc_pool *pool, int group_count,
+                                prc_group *groups)
 {
     precisio_status status;
-    const int count = prc_dataset_hidden(dataset);
-    double best[PRC_MOST_HIDDEN] = {0}, *sums = PRC_NEW(sheet->pool, double, 2 * sheet->rows);
-    dataset->followed = PRC_NEW(pool, const char *, count);
-    PRC_TRY(PRC_CHECK(sheet->context, pool));
-    PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    for (int j = 0; count > 0 && j < sheet->width; j++) {
-        const prc_sheet_column *column = &sheet->columns[j];
-        prc_levels levels;
-        if ((column->content == PRC_MEASURES && !(column->uses & PRC_DROPPED)) ||
-            (column->uses & (PRC_KEPT | PRC_GROUPS | PRC_ADJUSTS))) {
-            continue;
+    const int p = groups->p, count = groups->hidden.drawn;
+    prc_pool scratch = {0};
+    double *squares = PRC_NEW(&scratch, double, count + 1);
+    double *weights = PRC_NEW(&scratch, double, (size_t)(count + 1) * p);
+    PRC_TRY(PRC_CHECK(context, &scratch));
+    PRC_TRY(find_components(context, group_count, groups, count + 1, squares, weights));
+    for (prc_group *group = groups; group < groups + group_count; group++) {
+        group->hidden =
+            (prc_hidden){.nuisance = group->hidden.nuisance, .told = PRC_NEW(pool, double, count)};
+        group->hidden.loadings = PRC_NEW(pool, double, (size_t)count *p);
+        group->hidden.scores = PRC_NEW(pool, double, (size_t)count * group->rows);
+        PRC_TRY(PRC_CHECK(context, pool));
+        for (int f = 0; f < count; f++) {
+            const double told = squares[f] > 0 ? 1 - fmax(squares[count], 0) / squares[f] : 0;
+            group->hidden.told[f] = told;
+            hold_factor(group, weights + (size_t)f * p, sqrt(1 - told));
         }
-        PRC_TRY(prc_sheet_levels(sheet, column, &levels));
-        for (int f = 0; levels.count > 1 && f < count; f++) {
-            const double share = share_explained(dataset, &levels, (size_t)f, sums);
-            if (share > fmax(best[f], LEAST_EXPLAINED)) {
-                best[f] = share;
-                dataset->followed[f] = prc_phrase(pool, "%s", column->name);
-            }
-        }
+        prc_group_rescatter(group);
     }
 done:
+    prc_pool_free(&scratch);
     return status;
 }

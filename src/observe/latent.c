@@ -3,14 +3,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
 #include "observe/subjects.h"
 
 /* Cells come last, since their step ends by restoring the scale of the variables that have none. */
 static const prc_observer *const OBSERVERS[] = {&prc_predictors_observer, &prc_totals_observer,
-                                                &prc_factors_observer,    &prc_tails_observer,
-                                                &prc_counts_observer,     &prc_cells_observer};
+                                                &prc_tails_observer, &prc_counts_observer,
+                                                &prc_cells_observer};
 enum { OBSERVER_COUNT = sizeof OBSERVERS / sizeof(prc_observer *) };
 
 /* A draw costs about as much as a sweep when there are this many rows for each variable, and no
@@ -34,7 +35,7 @@ static size_t vector_length(const prc_group *group)
 size_t prc_latent_work_size(const prc_group *group)
 {
     return PRC_LATENT_VECTORS * vector_length(group) + prc_subjects_work_size(group) +
-           (size_t)(group->latent.factors.count + group->latent.predictors.terms) * group->p;
+           (size_t)group->latent.predictors.terms * group->p;
 }
 
 double *prc_latent_vector(const prc_observation *observation, int index)
@@ -42,20 +43,13 @@ double *prc_latent_vector(const prc_observation *observation, int index)
     return observation->work + index * vector_length(observation->group);
 }
 
-/* A wide table's K need not be definite, so effects that move many variables at once would drift
- * into its edges; and so many variables leave little doubt of a row's weight. All but the cells
- * stay as the pilot left them. */
-static bool is_held(const prc_observer *observer, const prc_group *group)
-{
-    return prc_group_is_wide(group) && group->latent.factors.pinned &&
-           observer != &prc_cells_observer && observer != &prc_counts_observer;
-}
-
 void prc_latent_draw(const prc_observation *observation)
 {
     prc_group *group = observation->group;
     for (int k = 0; k < OBSERVER_COUNT; k++) {
-        if (OBSERVERS[k]->applies(&group->latent) && !is_held(OBSERVERS[k], group)) {
+        const bool cells =
+            OBSERVERS[k] == &prc_cells_observer || OBSERVERS[k] == &prc_counts_observer;
+        if (OBSERVERS[k]->applies(&group->latent) && (cells || !observation->cells_only)) {
             OBSERVERS[k]->draw(observation);
         }
     }
@@ -71,7 +65,7 @@ int prc_latent_interval(const prc_group *group)
     return (int)fmax(1, fmin(cost, known));
 }
 
-void prc_latent_marginalize(const prc_group *group, double rows, double *moments, double *work)
+void prc_latent_marginalize(const prc_group *group, double rows, double *moments)
 {
     const prc_latent *latent = &group->latent;
     if (prc_tails_observer.applies(latent)) {
@@ -83,8 +77,9 @@ void prc_latent_marginalize(const prc_group *group, double rows, double *moments
             moments[e] *= spread;
         }
     }
-    if (prc_factors_observer.applies(latent)) {
-        prc_factors_add_moments(group, rows, moments, work);
+    if (group->hidden.held > 0) {
+        dsyrk_("U", "N", &group->p, &group->hidden.held, &rows, group->hidden.loadings, &group->p,
+               &(double){1}, moments, &group->p, 1, 1);
     }
 }
 
@@ -97,10 +92,6 @@ void prc_item_predicted(const prc_group *group, int j, double *predicted)
     for (size_t i = 0; i < rows; i++) {
         predicted[i] = values[i] - residuals[i] / latent->roots[i];
     }
-    for (size_t f = 0; f < (size_t)latent->factors.count; f++) {
-        prc_vector()->axpy(rows, -latent->factors.loadings[f * group->p + j],
-                           latent->factors.scores + f * rows, predicted);
-    }
 }
 
 /* Variable by variable, since a joint draw would need a factor of K. Such a pass diverges unless K
@@ -112,11 +103,10 @@ void prc_draw_steps(const prc_observation *observation, double squares, prc_effe
     prc_random_normals(observation->random, (size_t)k->p, steps);
     for (int j = 0; j < k->p; j++) {
         const double precision = !prior.applies || prior.applies[j] ? prior.precision : 0;
-        const double mean = prior.centres ? prior.centres[j] : prior.mean;
         const double variance = 1 / (squares * k->diagonal[j] + precision);
         const double pull = (observation->indefinite ? k->diagonal[j] * sums[j]
-                                                     : prc_sparse_matrix_dot(k, j, sums, 1)) +
-                            (effects ? precision * (mean - effects[j]) : 0);
+                                                     : prc_sparse_matrix_dot(k, j, sums, 1)) -
+                            (effects ? precision * effects[j] : 0);
         steps[j] = variance * pull + sqrt(variance) * steps[j];
         sums[j] -= squares * steps[j];
     }
@@ -142,41 +132,5 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
     }
     if (effects) {
         vector->axpy((size_t)group->p, 1, steps, effects);
-    }
-}
-
-void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores)
-{
-    /* The start's precision matrix is only a set of regressions, and need not be definite. */
-    const double least_share = 1e-6;
-    const prc_vector_kernels *vector = prc_vector();
-    const prc_group *group = observation->group;
-    const prc_sparse_matrix *k = observation->precision;
-    const size_t rows = (size_t)group->latent.rows;
-    double *pulls = prc_latent_vector(observation, 0), *steps = prc_latent_vector(observation, 1);
-    double stiffness = 0, diagonal = 0;
-    memset(pulls, 0, rows * sizeof *pulls);
-    for (int j = 0; j < group->p; j++) {
-        const double weight = prc_sparse_matrix_dot(k, j, direction, 1);
-        vector->axpy(rows, weight, prc_group_residuals(group, j), pulls);
-        stiffness += weight * direction[j];
-        diagonal += k->diagonal[j] * direction[j] * direction[j];
-    }
-    if (!(stiffness > least_share * diagonal)) {
-        return;
-    }
-    prc_random_normals(observation->random, rows, steps);
-    for (size_t i = 0; i < rows; i++) {
-        const double root = group->latent.roots[i];
-        const double variance = 1 / (root * root * stiffness + (scores != NULL));
-        const double step =
-            variance * (root * pulls[i] - (scores ? scores[i] : 0)) + sqrt(variance) * steps[i];
-        steps[i] = root * step;
-        if (scores) {
-            scores[i] += step;
-        }
-    }
-    for (int j = 0; j < group->p; j++) {
-        vector->axpy(rows, -direction[j], steps, prc_group_residuals(group, j));
     }
 }

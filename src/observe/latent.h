@@ -13,6 +13,7 @@ typedef struct prc_observation {
     prc_random *random;
     double *work;    /* of prc_latent_work_size */
     bool indefinite; /* the matrix is only a set of regressions */
+    bool cells_only; /* all else stays as it is */
 } prc_observation;
 
 /* One way in which rows are observed. Its step leaves the posterior as it is, and keeps the
@@ -23,7 +24,7 @@ typedef struct prc_observer {
 } prc_observer;
 
 extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_totals_observer,
-    prc_factors_observer, prc_tails_observer, prc_counts_observer;
+    prc_tails_observer, prc_counts_observer;
 
 /* Whether any but the predictors' applies. Those alone are removed exactly, at the start. */
 bool prc_latent_needed(const prc_latent *latent);
@@ -44,8 +45,8 @@ void prc_latent_draw(const prc_observation *observation);
 int prc_latent_interval(const prc_group *group);
 
 /* Turns the lower triangle of a matrix of the residuals' second moments, summed over `rows` rows,
- * into that of the observed variables. `work` is as above. */
-void prc_latent_marginalize(const prc_group *group, double rows, double *moments, double *work);
+ * into that of the observed variables. */
+void prc_latent_marginalize(const prc_group *group, double rows, double *moments);
 
 /* For the observers. */
 
@@ -53,11 +54,10 @@ void prc_latent_marginalize(const prc_group *group, double rows, double *moments
 enum { PRC_LATENT_VECTORS = 4 };
 double *prc_latent_vector(const prc_observation *observation, int index);
 
-/* The normal prior of an effect. A flat one has no precision. */
+/* The normal prior of an effect, about zero. A flat one has no precision. */
 typedef struct prc_effect_prior {
-    double mean, precision;
-    const double *centres; /* NULL, or each variable's own mean */
-    const bool *applies;   /* NULL, or for each variable: if false, its prior is flat */
+    double precision;
+    const bool *applies; /* NULL, or for each variable: if false, its prior is flat */
 } prc_effect_prior;
 
 /* Draws how much each variable's effect of one predictor changes. `sums` are the predictor's
@@ -69,10 +69,6 @@ void prc_draw_steps(const prc_observation *observation, double squares, prc_effe
 /* The same for a predictor with a value in each row, with the residuals and `effects` updated. */
 void prc_draw_effects(const prc_observation *observation, const double *predictor,
                       prc_effect_prior prior, double *effects);
-
-/* Draws each row's place along a direction. `scores` is NULL for a flat prior on it; else they are
- * standard normal, and are updated. */
-void prc_draw_scores(const prc_observation *observation, const double *direction, double *scores);
 
 /* Writes how far each of the variable's cells lies above its conditional mean, times K_jj and the
  * row's root. `work` is as long as the rows. */
@@ -86,14 +82,5 @@ static inline bool prc_is_item(const prc_group *group, int j)
 
 /* Writes what the means and covariates add to each of an item's cells. */
 void prc_item_predicted(const prc_group *group, int j, double *predicted);
-
-/* Centres the prior of each loading on its present value. */
-void prc_factors_pin(prc_group *group);
-
-/* Adds the factors' part of the second moments, for prc_latent_marginalize. */
-void prc_factors_add_moments(const prc_group *group, double rows, double *moments, double *work);
-
-/* Adds each variable's covariance with each factor's anchor, through the factors, to `ties`. */
-void prc_factors_add_ties(const prc_group *group, double *ties);
 
 #endif

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
 
@@ -25,25 +24,21 @@ typedef struct regression {
     double *cross;   /* the same, of its product with the response */
     double *basis;   /* each one's product with the orthonormalised predictors */
     /* Row k of the triangle has predictor k's products with the orthonormalised ones up to it. */
-    double *triangle, *slopes;
-    int most, predictors, chosen, neighbours[PRC_MOST_NEIGHBOURS];
+    double triangle[PRC_MOST_NEIGHBOURS][PRC_MOST_NEIGHBOURS], slopes[PRC_MOST_NEIGHBOURS];
+    int predictors, neighbours[PRC_MOST_NEIGHBOURS];
 } regression;
 
-static bool new_regression(prc_pool *pool, const prc_group *group, int sums, regression *r)
+static bool new_regression(prc_pool *pool, const prc_group *group, regression *r)
 {
     const prc_layout layout = prc_group_layout(group);
     const size_t longest = (size_t)prc_layout_longest(&layout);
-    const int most = PRC_MOST_NEIGHBOURS + sums;
     *r = (regression){.group = group,
                       .layout = layout,
                       .squares = PRC_NEW(pool, double, group->p),
                       .total = PRC_NEW(pool, double, longest),
                       .left = PRC_NEW(pool, double, longest),
                       .cross = PRC_NEW(pool, double, longest),
-                      .basis = PRC_NEW(pool, double, most *longest),
-                      .triangle = PRC_NEW(pool, double, most *most),
-                      .slopes = PRC_NEW(pool, double, most),
-                      .most = most};
+                      .basis = PRC_NEW(pool, double, PRC_MOST_NEIGHBOURS *longest)};
     for (int j = 0; !pool->failed && j < group->p; j++) {
         r->squares[j] = prc_group_squares(group, j);
     }
@@ -54,23 +49,18 @@ static void open_regression(regression *r, int j)
 {
     r->row = prc_layout_row(&r->layout, j);
     r->j = r->row.diagonal;
-    r->predictors = r->chosen = 0;
+    r->predictors = 0;
     for (int k = 0; k < r->row.count; k++) {
         r->left[k] = r->total[k] = r->squares[prc_row_other(&r->row, k)];
     }
     prc_group_products(r->group, j, &r->row, r->cross);
 }
 
-static double *next_overlaps(const regression *r)
-{
-    return r->triangle + (size_t)r->predictors * r->most;
-}
-
 /* The next row of the basis holds a new predictor's products, with the others taken out. */
 static void add_predictor(regression *r, double squares)
 {
     const int p = r->row.count;
-    next_overlaps(r)[r->predictors] = sqrt(squares);
+    r->triangle[r->predictors][r->predictors] = sqrt(squares);
     double *row = r->basis + (size_t)r->predictors++ * p;
     const double factor = 1 / sqrt(squares), response = row[r->j] * factor;
     for (int l = 0; l < p; l++) {
@@ -79,23 +69,6 @@ static void add_predictor(regression *r, double squares)
         r->cross[l] -= row[l] * response;
     }
     r->left[r->j] = fmax(r->left[r->j], NEGLIGIBLE * r->total[r->j]);
-}
-
-static void add_sum(regression *r, const double *weights, const double *products)
-{
-    const prc_vector_kernels *vector = prc_vector();
-    const size_t p = (size_t)r->row.count;
-    const int j = r->j;
-    double *row = memcpy(r->basis + r->predictors * p, products, p * sizeof *row);
-    vector->axpy(p, -weights[j], r->group->scatter + j * p, row);
-    const double whole = vector->dot(p, weights, row) - weights[j] * row[j];
-    double squares = whole, *overlap = next_overlaps(r);
-    for (const double *earlier = r->basis; earlier < row; earlier += p, overlap++) {
-        *overlap = vector->dot(p, weights, earlier) - weights[j] * earlier[j];
-        vector->axpy(p, -*overlap, earlier, row);
-        squares -= *overlap * *overlap;
-    }
-    add_predictor(r, squares > NEGLIGIBLE * whole ? squares : INFINITY); /* or it adds nothing */
 }
 
 static int best_candidate(const regression *r, double *gain)
@@ -126,7 +99,8 @@ static void add_neighbours(regression *r)
 {
     const prc_group *group = r->group;
     const size_t p = (size_t)r->row.count;
-    while (r->chosen < PRC_MOST_NEIGHBOURS && r->predictors < group->freedom / ROWS_PER_NEIGHBOUR) {
+    while (r->predictors < PRC_MOST_NEIGHBOURS &&
+           r->predictors < group->freedom / ROWS_PER_NEIGHBOUR) {
         double gain;
         const int i = best_candidate(r, &gain);
         const double now = r->left[r->j], rest = fmax(now - gain, NEGLIGIBLE * r->total[r->j]);
@@ -136,32 +110,29 @@ static void add_neighbours(regression *r)
         }
         double *row = r->basis + r->predictors * p;
         prc_group_products(group, prc_row_other(&r->row, i), &r->row, row);
-        double *overlap = next_overlaps(r);
+        double *overlap = r->triangle[r->predictors];
         for (const double *earlier = r->basis; earlier < row; earlier += p) {
             *overlap++ = earlier[i];
             prc_vector()->axpy(p, -earlier[i], earlier, row);
         }
-        r->neighbours[r->chosen++] = i;
+        r->neighbours[r->predictors] = i;
         add_predictor(r, r->left[i]);
     }
 }
 
-/* Selects variable j's neighbours after the sums, and finds all slopes from the last one back.
+/* Selects variable j's neighbours, and finds all slopes from the last one back.
  * Returns the precision of the errors. */
-static double regress(regression *r, int j, int sums, const double *weights, const double *products)
+static double regress(regression *r, int j)
 {
     open_regression(r, j);
     const size_t p = (size_t)r->row.count;
-    for (size_t k = 0; k < (size_t)sums; k++) {
-        add_sum(r, weights + k * p, products + k * p);
-    }
     add_neighbours(r);
     for (int m = r->predictors - 1; m >= 0; m--) {
         double rest = r->basis[m * p + r->j];
         for (int k = m + 1; k < r->predictors; k++) {
-            rest -= r->triangle[k * r->most + m] * r->slopes[k];
+            rest -= r->triangle[k][m] * r->slopes[k];
         }
-        r->slopes[m] = rest / r->triangle[m * r->most + m];
+        r->slopes[m] = rest / r->triangle[m][m];
     }
     return r->total[r->j] > 0 ? (r->group->n - r->predictors) / r->left[r->j] : 1;
 }
@@ -169,12 +140,12 @@ static double regress(regression *r, int j, int sums, const double *weights, con
 static void write_row(const regression *r, double precision, prc_sparse_matrix *matrix)
 {
     const size_t first = matrix->first[r->row.j];
-    for (int m = 0; m < r->chosen; m++) {
+    for (int m = 0; m < r->predictors; m++) {
         matrix->value[first + m] = -precision * r->slopes[m];
         matrix->column[first + m] = prc_row_other(&r->row, r->neighbours[m]);
     }
     matrix->diagonal[r->row.j] = precision;
-    matrix->first[r->row.j + 1] = first + r->chosen;
+    matrix->first[r->row.j + 1] = first + r->predictors;
 }
 
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
@@ -182,44 +153,9 @@ precisio_status prc_neighbours_select(prc_context *context, const prc_group *gro
 {
     prc_pool pool = {0};
     regression r;
-    const bool ready = new_regression(&pool, group, 0, &r);
+    const bool ready = new_regression(&pool, group, &r);
     for (int j = 0; ready && j < group->p; j++) {
-        write_row(&r, regress(&r, j, 0, NULL, NULL), regressions);
-    }
-    prc_pool_free(&pool);
-    return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);
-}
-
-static void write_leftover(const regression *r, double *row)
-{
-    for (int i = 0; i < r->row.count; i++) {
-        const bool open = i != r->j && r->left[i] > NEGLIGIBLE * r->total[i] && r->left[r->j] > 0;
-        row[i] = open ? r->cross[i] / sqrt(r->left[i] * r->left[r->j]) : 0;
-    }
-}
-
-precisio_status prc_neighbours_fit(prc_context *context, const prc_group *group,
-                                   const prc_sums *sums, double *leftover)
-{
-    const size_t p = (size_t)group->p;
-    prc_pool pool = {0};
-    regression r;
-    double *products = PRC_NEW(&pool, double, sums->count *p);
-    const bool ready = new_regression(&pool, group, sums->count, &r);
-    if (ready && sums->count > 0) {
-        dgemm_("N", "N", &group->p, &sums->count, &group->p, &(double){1}, group->scatter,
-               &group->p, sums->weights, &group->p, &(double){0}, products, &group->p, 1, 1);
-    }
-    for (size_t j = 0; ready && j < p; j++) {
-        sums->precisions[j] = regress(&r, (int)j, sums->count, sums->weights, products);
-        sums->deviances[j] =
-            r.total[j] > 0 ? group->freedom * log(r.left[j]) + r.chosen * threshold(group) : 0;
-        for (size_t k = 0; k < (size_t)sums->count; k++) {
-            sums->slopes[k * p + j] = r.slopes[k];
-        }
-        if (leftover) {
-            write_leftover(&r, leftover + j * p);
-        }
+        write_row(&r, regress(&r, j), regressions);
     }
     prc_pool_free(&pool);
     return ready ? prc_progress(context, 0) : PRC_NO_MEMORY(context);

@@ -14,20 +14,6 @@
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,
                                       prc_sparse_matrix *regressions);
 
-/* The same regressions, when weighted sums of the variables enter each first, without the
- * response's own part. */
-typedef struct prc_sums {
-    int count;
-    double *weights, *slopes; /* p for each sum */
-    double *precisions;       /* of each regression's errors */
-    double *deviances;        /* with a penalty for each neighbour */
-} prc_sums;
-
-/* Fills in all but the weights. Unless `leftover` is NULL, its row j gets each variable's
- * correlation with the errors of regression j, given its predictors. The group must not be wide. */
-precisio_status prc_neighbours_fit(prc_context *context, const prc_group *group,
-                                   const prc_sums *sums, double *leftover);
-
 /* With rows to spare, replaces the estimates of K_jj by those of the regressions on all others. */
 precisio_status prc_neighbours_complete(prc_context *context, const prc_group *group,
                                         double *diagonal);

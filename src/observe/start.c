@@ -8,22 +8,19 @@
 #include "observe/neighbours.h"
 #include "observe/steps.h"
 
-/* Rounds go on while the residual precisions rise by more than this share, on average. Loadings
- * need more, to shed what their first guess takes from the edges. */
-enum { FEWEST_ROUNDS = 4, FACTOR_ROUNDS = 12, MOST_ROUNDS = 40 };
+/* Rounds go on while the residual precisions rise by more than this share, on average. */
+enum { FEWEST_ROUNDS = 4, MOST_ROUNDS = 40 };
 static const double SETTLED = 0.01;
 
 /* Rows get weights when their scales vary this much, as a squared coefficient of variation, and by
  * so many standard errors. The first is that of Student's law on 44 degrees of freedom. */
 static const double HARMLESS_SPREAD = 0.05, CLEAR = 4;
 
-/* In a smaller table, and in one of items, shared variance is the network. */
-enum { FEWEST_FOR_HIDDEN = 30 };
-
-/* This many of a table's variables show its weights and factors as well as all would. */
+/* This many of a table's variables show its weights as well as all would. */
 enum { EXCERPT = 500 };
 
-void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt)
+/* The dataset itself or, of a large one, evenly spaced variables with their scatter matrices. */
+static void take_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt)
 {
     *excerpt = *dataset;
     if (!dataset->wide && dataset->p <= EXCERPT) {
@@ -45,7 +42,7 @@ void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset
         }
         for (int j = 0; j < p; j++) {
             memcpy(prc_group_residuals(part, j),
-                   prc_group_residuals(whole, prc_excerpt_source(dataset, excerpt, j)),
+                   prc_group_residuals(whole, (int)((int64_t)j * dataset->p / p)),
                    (size_t)whole->rows * sizeof(double));
         }
         prc_group_rescatter(part);
@@ -59,7 +56,7 @@ typedef struct pilot {
     prc_random random;
 } pilot;
 
-/* The first round takes the diagonal alone: totals and factors that were fitted, and not yet drawn,
+/* The first round takes the diagonal alone: totals that were fitted, and not yet drawn,
  * leave residuals that are singular, and so do rare items whose answers happen to agree. */
 static precisio_status settle(pilot *s, prc_group *group)
 {
@@ -81,14 +78,14 @@ static precisio_status settle(pilot *s, prc_group *group)
         const double squares = prc_group_squares(group, (int)j);
         k->diagonal[j] = squares > 0 ? group->freedom / squares : 1;
     }
-    const int fewest = group->latent.factors.count > 0 ? FACTOR_ROUNDS : FEWEST_ROUNDS;
     double level = -INFINITY, before = -INFINITY;
-    for (int round = 0; round < fewest || (round < MOST_ROUNDS && level - before > SETTLED);
+    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && level - before > SETTLED);
          round++) {
         if (round > 0) {
             PRC_TRY(prc_neighbours_select(s->context, group, k));
         }
-        prc_latent_draw(&(prc_observation){group, k, &s->random, work, true});
+        prc_latent_draw(
+            &(prc_observation){group, k, &s->random, work, true, group->hidden.held > 0});
         before = level;
         level = 0;
         for (int j = 0; j < group->p; j++) {
@@ -139,7 +136,7 @@ static precisio_status choose_tails(pilot *s, bool forced, prc_dataset *dataset)
     precisio_status status = PRECISIO_OK;
     prc_dataset excerpt;
     double *squares[PRECISIO_MAX_GROUPS], excess = 0, expected = 0, rows = 0;
-    prc_dataset_excerpt(&s->pool, dataset, &excerpt);
+    take_excerpt(&s->pool, dataset, &excerpt);
     PRC_TRY(PRC_CHECK(s->context, &s->pool));
     prc_sparse_matrix k = s->regressions;
     k.p = excerpt.p;
@@ -180,14 +177,14 @@ static precisio_status settle_all(pilot *s, prc_dataset *dataset)
     return status;
 }
 
-static bool mostly_items(const prc_dataset *dataset)
+static int count_items(const prc_dataset *dataset)
 {
     int items = 0;
     for (int j = 0; j < dataset->p; j++) {
         items +=
             dataset->margins[j] == PRC_MARGIN_BINARY || dataset->margins[j] == PRC_MARGIN_ORDINAL;
     }
-    return 2 * items > dataset->p;
+    return items;
 }
 
 /* Gives each group its scatter matrix or, in a wide table, no candidates yet. */
@@ -219,29 +216,27 @@ static precisio_status find_candidates(prc_context *context, prc_pool *pool, prc
     return status;
 }
 
-/* Weights come before factors, since one far row would pass for a factor. They would grow until a
- * ridge counted for nothing. */
+/* Weights come before factors, since one far row would pass for a factor. */
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset)
 {
     precisio_status status;
-    const int p = dataset->p;
-    const bool items = mostly_items(dataset), forced = observing->tails == PRC_TAILS_HEAVY;
+    const int p = dataset->p, items = count_items(dataset), count = dataset->group_count;
+    const bool forced = observing->tails == PRC_TAILS_HEAVY;
     pilot s = {.context = sheet->context};
     prc_random_seed(&s.random, 1);
     prc_sparse_matrix_new(&s.pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &s.regressions);
     PRC_TRY(open_groups(s.context, pool, dataset));
     PRC_TRY(settle_all(&s, dataset));
-    if (forced || (observing->tails == PRC_TAILS_AUTO && !items && !observing->ridge)) {
+    if (forced || (observing->tails == PRC_TAILS_AUTO && 2 * items <= p)) {
         PRC_TRY(choose_tails(&s, forced, dataset));
     }
-    if (!dataset->wide) {
-        PRC_TRY(prc_ridge_consider(s.context, pool, observing->ridge, dataset));
+    PRC_TRY(prc_hidden_allow(s.context, observing->hidden, items, count, dataset->groups));
+    if ((dataset->wide || observing->held) && dataset->groups->hidden.misfit) {
+        PRC_TRY(prc_hidden_hold(s.context, pool, count, dataset->groups));
     }
-    if (observing->hidden > 0 ||
-        (observing->hidden == PRC_HIDDEN_AUTO && p >= FEWEST_FOR_HIDDEN && !items)) {
-        PRC_TRY(prc_hidden_start(s.context, pool, observing->hidden, dataset));
-        PRC_TRY(prc_hidden_name(sheet, pool, dataset));
+    if (dataset->groups->hidden.nuisance > 0 && observing->hidden != 0) {
+        PRC_TRY(prc_row_labels_take(sheet, pool, &dataset->row_labels));
     }
     if (dataset->groups->latent.tails > 0) {
         prc_note(s.context, "Gave each row a weight%s, so that far rows count for less.",
@@ -250,11 +245,10 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     if (dataset->wide) {
         PRC_TRY(find_candidates(s.context, pool, dataset));
     }
-    if (dataset->wide || dataset->groups->latent.tails > 0 || prc_dataset_hidden(dataset) > 0) {
+    if (dataset->wide || dataset->groups->latent.tails > 0) {
         PRC_TRY(settle_all(&s, dataset));
     }
     for (prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
-        prc_factors_pin(g);
         g->latent.rows = dataset->wide || prc_latent_needed(&g->latent) ? g->rows : 0;
     }
 done:

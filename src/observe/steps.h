@@ -61,28 +61,8 @@ double prc_own_lag(const prc_rows *rows, int j);
 /* Leaves independent rows: what is new in each row of a series, or the subjects' means. */
 precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
-/* Chooses row weights and hidden factors, and brings the groups to a likely state. */
+/* Chooses row weights, makes room for hidden factors, and brings the groups to a likely state. */
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset);
-
-/* Finds whether the groups are nearly singular or, with `add`, gives them a ridge. They must not be
- * wide. */
-precisio_status prc_ridge_consider(prc_context *context, prc_pool *pool, bool add,
-                                   prc_dataset *dataset);
-
-/* The dataset itself or, of a large one, evenly spaced variables with their scatter matrices. */
-void prc_dataset_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset *excerpt);
-
-static inline int prc_excerpt_source(const prc_dataset *dataset, const prc_dataset *excerpt, int j)
-{
-    return (int)((int64_t)j * dataset->p / excerpt->p);
-}
-
-/* Gives the groups their hidden factors: so many, or for a negative `count` those that they need.
- */
-precisio_status prc_hidden_start(prc_context *context, prc_pool *pool, int count,
-                                 prc_dataset *dataset);
-/* Finds the label column that each factor follows. */
-precisio_status prc_hidden_name(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
 #endif

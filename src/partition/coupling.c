@@ -63,31 +63,51 @@ static double bits_within(const prc_dependence *d, const int *label)
     return total / rows / M_LN2;
 }
 
+/* Whatever joins independent blocks is chance, and must not make a partition seem to lose less than
+ * the blocks themselves do. So the parts count as the blocks cut them, if that shows more. */
+static double bits_kept(const prc_dependence *d, const int *label)
+{
+    for (int i = 0; i < d->pairs->p; i++) {
+        d->pieces[i] = 0;
+        while (label[d->pieces[i]] != label[i] || d->block[d->pieces[i]] != d->block[i]) {
+            d->pieces[i]++;
+        }
+    }
+    return fmax(bits_within(d, label), bits_within(d, d->pieces));
+}
+
 precisio_status prc_dependence_init(prc_context *context, prc_pool *pool, const prc_choice *choice,
                                     prc_dependence *dependence)
 {
     precisio_status status = PRECISIO_OK;
     int p = choice->pairs.p, *whole = PRC_NEW(pool, int, p), groups = choice->groups.count;
     prc_pairs *apart = PRC_NEW(pool, prc_pairs, groups);
-    *dependence = (prc_dependence){1, &choice->pairs, 0, PRC_NEW(pool, int, p),
-                                   choice->partition.scorer.matrix};
+    *dependence = (prc_dependence){1,
+                                   &choice->pairs,
+                                   0,
+                                   PRC_NEW(pool, int, p),
+                                   choice->partition.scorer.matrix,
+                                   choice->block,
+                                   PRC_NEW(pool, int, p)};
     PRC_TRY(PRC_CHECK(context, pool));
     dependence->bits = bits_within(dependence, whole);
     if (groups > 1) {
         for (int g = 0; g < groups; g++) {
             PRC_TRY(prc_pairs_start(context, pool, &choice->groups, g, &apart[g]));
         }
-        prc_dependence other = {groups, apart, 0, dependence->members, dependence->matrix};
+        prc_dependence other = *dependence;
+        other.count = groups;
+        other.pairs = apart;
         other.bits = bits_within(&other, whole);
         *dependence = other.bits > dependence->bits ? other : *dependence;
     }
-    dependence->bits = fmax(dependence->bits, bits_within(dependence, choice->block));
+    dependence->bits = bits_kept(dependence, whole);
 done:
     return status;
 }
 
 prc_coupling prc_coupling_of(const prc_dependence *dependence, const int *label)
 {
-    double bits = fmax(dependence->bits - bits_within(dependence, label), 0);
+    double bits = fmax(dependence->bits - bits_kept(dependence, label), 0);
     return (prc_coupling){bits, dependence->bits > 0 ? fmin(bits / dependence->bits, 1) : 0};
 }

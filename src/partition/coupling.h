@@ -13,6 +13,8 @@ typedef struct prc_dependence {
     double bits;            /* of the whole table, for each row */
     int *members;
     double *matrix;
+    const int *block;
+    int *pieces;
 } prc_dependence;
 
 typedef struct prc_coupling {

@@ -154,8 +154,8 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     bool complete = odd && !chain->layout.listed;
     double n = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
-        complete &= lane->data.freedom > chain->p && !lane->data.unseen &&
-                    lane->data.latent.factors.count == 0;
+        complete &=
+            lane->data.freedom > chain->p && !lane->data.unseen && lane->data.hidden.drawn == 0;
         n += lane->data.freedom;
     }
     const precisio_status status = start_scales(
@@ -169,6 +169,10 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         v.state->sides[side][SIZE] = fmax(v.state->least_log_size, log(FIRST_SIZE));
         v.state->sides[side][SPREAD] = log(FIRST_SPREAD);
         set_side(v.state, side);
+    }
+    for (int g = 0; status == PRECISIO_OK && g < chain->groups; g++) {
+        prc_background_start(&chain->lanes[g].background, &chain->lanes[g].data,
+                             v.unit + g * prc_padded(chain->p));
     }
     prc_degree_law_start(&v.law);
     prc_sparse_start(chain, &v.prior, complete);

@@ -8,15 +8,23 @@
 #include "base/vector.h"
 #include "observe/latent.h"
 #include "sampler/pair.h"
+#include "sampler/reading.h"
 
 /* Sweeps between fresh inversions, each of which costs about as much as one sweep. */
 enum { REFRESH_INTERVAL = 64 };
+
+/* The misfit starts with this many degrees of freedom for each row. So much of it keeps a chain
+ * from being trapped by the first structure that it meets. */
+static const double FIRST_FREEDOM = 0.3;
 
 static void bind_lane(prc_lane *lane, const prc_group *source, bool tallied, prc_arena *arena)
 {
     prc_group_bind(&lane->data, source, arena);
     lane->tally.layout = prc_group_layout(&lane->data);
     lane->precision = PRC_TAKE(arena, double, prc_layout_slots(&lane->tally.layout));
+    prc_background_bind(&lane->background, &lane->data, arena);
+    lane->scatter = lane->data.hidden.misfit ? PRC_TAKE(arena, double, prc_square(lane->data.p))
+                                             : lane->data.scatter;
     lane->partners = PRC_TAKE(arena, prc_partner, lane->data.p * PRC_PARTNERS);
     if (tallied) {
         prc_tally_bind(&lane->tally, arena);
@@ -45,8 +53,7 @@ static void bind_chain(prc_chain *chain)
 static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *plan, int g)
 {
     const prc_group *group = &target->groups[g];
-    prc_lane lane = {.data = *group,
-                     .tally = {.p = group->p, .factors = group->latent.factors.count}};
+    prc_lane lane = {.data = *group, .tally = {.p = group->p, .read = group->hidden.misfit}};
     if (plan) {
         lane.tally.plan = *plan;
     }
@@ -107,6 +114,10 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
         if (!start_precision(&lanes[g].data, index % 2, lanes[g].precision)) {
             return PRC_REFUSE(context, "the covariance matrix is not positive semidefinite");
         }
+        if (lanes[g].data.hidden.misfit) {
+            lanes[g].freedom = p + 1 + FIRST_FREEDOM * lanes[g].data.n;
+            memcpy(lanes[g].scatter, lanes[g].data.scatter, prc_square(p) * sizeof(double));
+        }
         prc_pairs_find(&lanes[g]);
         if (made->tallied) {
             prc_tally_clear(&lanes[g].tally);
@@ -116,20 +127,12 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
     return target->program.model->start(context, made, target->parameters);
 }
 
-void prc_chain_follow(prc_chain *chain, const prc_chain *leader)
-{
-    const prc_random random = chain->random;
-    const int index = chain->index;
-    memmove(chain, leader, leader->size);
-    chain->random = random;
-    chain->index = index;
-    bind_chain(chain);
-}
-
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
     for (int g = 0; work->stale && !chain->layout.listed && g < chain->groups; g++) {
-        if (!prc_column_load(&work->columns[g], chain->lanes[g].precision, work->scratch)) {
+        prc_background_subtract(&chain->lanes[g].background, chain->lanes[g].precision,
+                                work->scratch);
+        if (!prc_column_load(&work->columns[g], work->scratch, work->scratch)) {
             return PRC_FAIL(
                 context,
                 "the precision matrix became singular to machine precision, so "
@@ -148,23 +151,11 @@ void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_
     }
 }
 
-static precisio_status heed(prc_context *context, const prc_workspace *work, int j)
+precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j)
 {
     const int interval = 256;
     return (j + 1) % interval == 0 ? prc_progress(context, work->fraction + j * work->column_share)
                                    : PRECISIO_OK;
-}
-
-precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                       int group, double a, const double *positive,
-                                       const double *negative)
-{
-    prc_lane *lane = &chain->lanes[group];
-    const prc_row row = prc_layout_row(&chain->layout, work->columns[group].j);
-    prc_chain_tally_signs(lane, work, &row, positive, negative);
-    const double gamma = prc_random_gamma(&chain->random, lane->data.n / 2 + 1) * 2 / a;
-    prc_column_close(&work->columns[group], lane->precision, gamma);
-    return heed(context, work, row.j);
 }
 
 static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_workspace *work,
@@ -176,51 +167,100 @@ static void bind_workspace(const prc_model *model, const prc_chain *chain, prc_w
                         prc_layout_longest(&chain->layout), arena);
     }
     size_t observing = 0;
+    bool varies = false;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
         const size_t own =
             prc_group_has_latent(&lane->data) ? prc_latent_work_size(&lane->data) : 0;
+        varies |= prc_scatter_varies(&lane->data);
         observing = own > observing ? own : observing;
     }
     const size_t square = chain->layout.listed ? 0 : prc_square(chain->p);
     work->scratch = PRC_TAKE(arena, double, square);
     work->sparse = prc_sparse_matrix_bind(chain->p, prc_layout_slots(&chain->layout), arena);
     work->observing = PRC_TAKE(arena, double, observing);
-    work->moments = PRC_TAKE(arena, double, observing > 0 ? square : 0);
+    work->moments = PRC_TAKE(arena, double, varies ? square : 0);
+    double **loose[] = {&work->observed,    &work->network,      &work->misfit.covariance,
+                        &work->misfit.root, &work->misfit.spare, &work->misfit.bartlett};
+    for (size_t k = 0; k < sizeof loose / sizeof *loose; k++) {
+        *loose[k] = PRC_TAKE(arena, double, chain->lanes->data.hidden.misfit ? square : 0);
+    }
     work->own = prc_arena_take(arena, model->work_size(chain), 1);
 }
 
-static void observe_lane(prc_chain *chain, prc_workspace *work, prc_lane *lane)
+/* A wide table's K need not be definite, so effects that move many variables at once would drift
+ * into its edges, as they would into factors that are held. There only the cells are drawn. */
+static void observe_lane(prc_chain *chain, prc_workspace *work, prc_lane *lane,
+                         const double *precision)
 {
-    if (prc_latent_is_drawn(&lane->data) && chain->sweep > 0 &&
-        chain->sweep % prc_latent_interval(&lane->data) == 0) {
-        prc_sparse_matrix_load(&work->sparse, &chain->layout, lane->precision);
-        prc_latent_draw(&(prc_observation){&lane->data, &work->sparse, &chain->random,
-                                           work->observing, chain->indefinite});
-    }
+    prc_sparse_matrix_load(&work->sparse, &chain->layout, precision);
+    prc_latent_draw(&(prc_observation){&lane->data, &work->sparse, &chain->random, work->observing,
+                                       chain->indefinite,
+                                       chain->indefinite || lane->data.hidden.held > 0});
 }
 
 /* The statistic sees the network; the fit and the scatter are of the observed variables. */
-static void tally_lane(const prc_program *program, prc_chain *chain, prc_workspace *work, int g)
+static void tally_lane(const prc_program *program, prc_chain *chain, prc_workspace *work, int g,
+                       const double *precision)
 {
     prc_lane *lane = &chain->lanes[g];
     const prc_group *data = &lane->data;
-    prc_draw draw = {.precision = lane->precision,
+    prc_draw draw = {.precision = precision,
+                     .network = lane->precision,
+                     .given = lane->precision,
                      .covariance = chain->indefinite ? NULL : work->scratch,
                      .data = data,
                      .count_signs = !program->model->tallies_signs};
-    if (draw.covariance && program->model->covariance) {
+    if (data->hidden.misfit) {
+        prc_reading reading = {
+            data, 0, lane->freedom, lane->precision, precision, work->misfit.spare, work->network};
+        for (int other = 0; other < chain->groups; other++) {
+            reading.rows += chain->lanes[other].data.freedom;
+        }
+        prc_background_subtract(&lane->background, lane->precision, reading.given);
+        prc_network_read(&reading, &lane->tally);
+        draw.given = reading.given;
+        draw.network = reading.network;
+    } else if (draw.covariance && program->model->covariance) {
         program->model->covariance(chain, work, g, draw.covariance);
     } else if (draw.covariance) {
         prc_column_lower_covariance(&work->columns[g], draw.covariance);
     }
     prc_tally_measure(&lane->tally, program->statistic, &draw, &work->sparse);
-    prc_factors_add_ties(data, lane->tally.ties);
-    if (prc_group_has_latent(data) && !prc_group_is_wide(data)) {
+    if (draw.covariance && prc_scatter_varies(data)) {
         draw.scatter = memcpy(work->moments, data->scatter, prc_square(chain->p) * sizeof(double));
-        prc_latent_marginalize(data, data->n, work->moments, work->observing);
-        prc_latent_marginalize(data, 1, work->scratch, work->observing);
+        prc_latent_marginalize(data, data->n, work->moments);
+        prc_latent_marginalize(data, 1, work->scratch);
     }
     prc_tally_add(&lane->tally, &draw, &chain->random);
+}
+
+/* All that follows a sweep in one lane: its misfit, its tally, and what is latent in its rows. */
+static void finish_sweep(const prc_program *program, prc_chain *chain, prc_workspace *work, int g)
+{
+    prc_lane *lane = &chain->lanes[g];
+    const bool loose = lane->data.hidden.misfit;
+    const bool observing = prc_latent_is_drawn(&lane->data) &&
+                           (chain->sweep + 1) % prc_latent_interval(&lane->data) == 0;
+    prc_misfit misfit = work->misfit;
+    misfit.data = &lane->data;
+    misfit.freedom = &lane->freedom;
+    misfit.random = &chain->random;
+    if (loose) {
+        prc_column_lower_covariance(&work->columns[g], misfit.covariance);
+        prc_misfit_weigh(&misfit);
+    }
+    if (loose && (work->tallying || observing)) {
+        prc_misfit_draw(&misfit, work->observed, work->tallying ? work->scratch : NULL);
+    }
+    if (work->tallying) {
+        tally_lane(program, chain, work, g, loose ? work->observed : lane->precision);
+    }
+    if (observing) {
+        observe_lane(chain, work, lane, loose ? work->observed : lane->precision);
+    }
+    if (loose) {
+        prc_misfit_scatter(&misfit, observing, lane->scatter);
+    }
 }
 
 precisio_status prc_chain_resume(prc_context *context, const prc_program *program, prc_chain *chain)
@@ -242,12 +282,9 @@ precisio_status prc_chain_resume(prc_context *context, const prc_program *progra
         work.tallying = chain->tallied && chain->sweep >= chain->tally_from;
         work.fraction = (double)(chain->sweep - first) / (double)(chain->stop - first);
         PRC_TRY(prc_progress(context, work.fraction));
-        for (int g = 0; g < chain->groups; g++) {
-            observe_lane(chain, &work, &chain->lanes[g]);
-        }
         PRC_TRY(model->sweep(context, chain, &work));
-        for (int g = 0; work.tallying && g < chain->groups; g++) {
-            tally_lane(program, chain, &work, g);
+        for (int g = 0; g < chain->groups; g++) {
+            finish_sweep(program, chain, &work, g);
         }
     }
 done:

@@ -5,7 +5,9 @@
 
 #include "base/context.h"
 #include "observe/group.h"
+#include "sampler/background.h"
 #include "sampler/column.h"
+#include "sampler/misfit.h"
 #include "sampler/tally.h"
 
 /* The priors, by which a job finds its model again. */
@@ -28,8 +30,11 @@ typedef struct prc_partner {
 
 /* One group's part of a chain. */
 typedef struct prc_lane {
-    prc_group data;        /* what is latent in it is drawn between sweeps */
-    double *precision;     /* in the slots of the layout */
+    prc_group data;    /* what is latent in it is drawn between sweeps */
+    double *precision; /* K, in the slots of the layout */
+    prc_background background;
+    double freedom;        /* of the misfit */
+    double *scatter;       /* that the sweeps see: the data's, unless there is misfit */
     prc_partner *partners; /* PRC_PARTNERS for each variable */
     prc_tally tally;
 } prc_lane;
@@ -59,6 +64,8 @@ typedef struct prc_workspace {
     double *scratch;             /* p by p, free for any use within a sweep */
     prc_sparse_matrix sparse;    /* a lane's matrix, for its observers and its statistic */
     double *observing, *moments; /* for latent data: the observers' workspace, and p by p */
+    double *observed, *network;  /* with misfit, p by p */
+    prc_misfit misfit;           /* its matrices alone */
     void *own;                   /* of the model's `work_size` */
     bool stale;          /* the columns must be loaded: at the start, and regularly against drift */
     bool tallying;       /* this sweep counts in the lanes' tallies */
@@ -111,9 +118,6 @@ precisio_status prc_chains_run(prc_context *context, const prc_program *program,
 precisio_status prc_chain_resume(prc_context *context, const prc_program *program,
                                  prc_chain *chain);
 
-/* Gives a chain the whole state of another of its run, but for its own random stream. */
-void prc_chain_follow(prc_chain *chain, const prc_chain *leader);
-
 /* For a sweep to call first: loads each lane's matrix into its column if the columns are stale. */
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work);
 
@@ -121,10 +125,7 @@ precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_wo
 void prc_chain_tally_signs(prc_lane *lane, const prc_workspace *work, const prc_row *row,
                            const double *positive, const double *negative);
 
-/* Ends the open column of a lane, whose conditional has a = S_jj + the diagonal's rate:
- * tallies its entries' sign probabilities, draws gamma, and at large p checks for an interrupt. */
-precisio_status prc_chain_close_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                       int group, double a, const double *positive,
-                                       const double *negative);
+/* For a sweep to call after each column: at large p, checks for an interrupt. */
+precisio_status prc_chain_heed(prc_context *context, const prc_workspace *work, int j);
 
 #endif

@@ -53,7 +53,11 @@ precisio_status prc_dense_sweep(prc_context *context, prc_chain *chain, prc_work
         prior->draw_scales(chain, column, v.noise, v.weights);
         prc_random_normals(&chain->random, stride, v.noise);
         PRC_SIMD_PICK(scan)(column, a, &v, work->tallying);
-        status = prc_chain_close_column(context, chain, work, 0, a, v.positive, v.negative);
+        const prc_row row = prc_layout_row(&chain->layout, j);
+        prc_chain_tally_signs(lane, work, &row, v.positive, v.negative);
+        prc_column_close(column, lane->precision,
+                         prc_random_gamma(&chain->random, lane->data.n / 2 + 1) * 2 / a);
+        status = prc_chain_heed(context, work, j);
     }
     if (status == PRECISIO_OK) {
         for (int j = 0; j < p; j++) {

@@ -55,7 +55,7 @@ static precisio_status tally_chain(prc_context *context, void *shared, int chain
                                d + 1, chain + 1, fault ? fault : "is not positive definite"));
         }
         prc_tally *tally = all->posterior->tallies[chain];
-        const prc_draw draw = {precision, covariance, NULL, true, NULL};
+        const prc_draw draw = {precision, precision, precision, covariance, NULL, true, NULL};
         prc_tally_measure(tally, all->target->program.statistic, &draw, &sparse);
         prc_tally_add(tally, &draw, &random);
         PRC_TRY(prc_progress(context, (double)d / (double)all->length));

@@ -31,6 +31,8 @@ bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains,
         posterior->precision = PRC_NEW(pool, double, prc_square(p));
         posterior->covariance = PRC_NEW(pool, double, prc_square(p));
     }
+    posterior->observed = posterior->pcor;
+    posterior->given = posterior->precision;
     for (int j = 0, pair = 0; !pool->failed && j < p; j++) {
         const prc_row row = prc_layout_row(layout, j);
         for (int k = 0; k < row.count; k++) {
@@ -53,15 +55,19 @@ int prc_pairs_to_watch(const prc_layout *layout, bool sparse)
     return wanted > least ? wanted : least;
 }
 
+static const double *sums_at(const prc_tally *tally, size_t field)
+{
+    return *(double *const *)((const char *)tally + field);
+}
+
 /* The mean of the tallies' triangle at `field`, times `factor`. */
 static void average(const prc_posterior *posterior, size_t field, double factor, double *mean)
 {
     memset(mean, 0, prc_square(posterior->p) * sizeof(double));
     for (int c = 0; c < posterior->chains; c++) {
         const prc_tally *tally = posterior->tallies[c];
-        const double *sum = *(double *const *)((const char *)tally + field);
-        prc_triangle_add(posterior->p, factor / ((double)tally->count * posterior->chains), sum,
-                         mean);
+        prc_triangle_add(posterior->p, factor / ((double)tally->count * posterior->chains),
+                         sums_at(tally, field), mean);
     }
     prc_matrix_mirror(posterior->p, mean);
 }
@@ -92,44 +98,18 @@ static void merge_pair(prc_posterior *posterior, size_t pair)
     const double variance = sum.square * share - mean * mean;
     posterior->pcor[pair] = mean;
     posterior->pcor_sd[pair] = variance > 0 ? sqrt(variance) : 0;
-    posterior->positive[pair] = sum.positive * share < 1 ? sum.positive * share : 1;
-    posterior->negative[pair] = sum.negative * share < 1 ? sum.negative * share : 1;
+    posterior->positive[pair] = fmin(fmax(sum.positive * share, 0), 1);
+    posterior->negative[pair] = fmin(fmax(sum.negative * share, 0), 1);
 }
 
-/* Of an observed variable. A wide table has no mean covariance, so there the last draw stands in.
- */
-static double variance_of(const prc_posterior *posterior, size_t j)
+/* The mean of the tallies' vector at `field`. */
+static void average_vector(const prc_posterior *posterior, size_t field, size_t length,
+                           double *mean)
 {
-    if (posterior->covariance) {
-        return posterior->covariance[j * (posterior->p + 1)];
-    }
-    const prc_group *data = posterior->data;
-    double variance = prc_group_squares(data, (int)j) / data->n;
-    for (size_t f = 0; f < (size_t)data->latent.factors.count; f++) {
-        variance += pow(posterior->ties[f * data->p + j], 2);
-    }
-    return variance;
-}
-
-static void merge_vectors(prc_posterior *posterior)
-{
-    const size_t p = (size_t)posterior->p, factors = (size_t)posterior->tallies[0]->factors;
-    const double share = 1 / (double)posterior->draws / posterior->chains;
-    for (size_t j = 0; j < p; j++) {
-        posterior->diagonal[j] = 0;
-        for (size_t f = 0; f < factors; f++) {
-            posterior->ties[f * p + j] = 0;
-        }
-        for (int c = 0; c < posterior->chains; c++) {
-            posterior->diagonal[j] += share * posterior->tallies[c]->diagonal[j];
-            for (size_t f = 0; f < factors; f++) {
-                posterior->ties[f * p + j] += share * posterior->tallies[c]->ties[f * p + j];
-            }
-        }
-        const double deviation = factors > 0 ? sqrt(variance_of(posterior, j)) : 1;
-        for (size_t f = 0; f < factors; f++) {
-            posterior->ties[f * p + j] /= deviation;
-        }
+    memset(mean, 0, length * sizeof *mean);
+    for (int c = 0; c < posterior->chains; c++) {
+        prc_vector()->axpy(length, 1 / (double)posterior->draws / posterior->chains,
+                           sums_at(posterior->tallies[c], field), mean);
     }
 }
 
@@ -145,11 +125,17 @@ void prc_posterior_merge(prc_posterior *posterior)
         average(posterior, offsetof(prc_tally, precision), 1, posterior->precision);
         average(posterior, offsetof(prc_tally, covariance), 1, posterior->covariance);
     }
-    if (posterior->covariance && data && prc_group_has_latent(data)) {
+    if (posterior->covariance && data && prc_scatter_varies(data)) {
         average(posterior, offsetof(prc_tally, scatter), data->freedom / data->n,
                 posterior->scatter);
     }
-    merge_vectors(posterior);
+    if (posterior->tallies[0]->read) {
+        average_vector(posterior, offsetof(prc_tally, bound), 1, &posterior->bound);
+        average(posterior, offsetof(prc_tally, given), 1, posterior->given);
+        average_vector(posterior, offsetof(prc_tally, observed), posterior->pair_count,
+                       posterior->observed);
+    }
+    average_vector(posterior, offsetof(prc_tally, diagonal), posterior->p, posterior->diagonal);
 }
 
 /* The mean loss under the tallies' present reference. */

@@ -98,7 +98,7 @@ static void update_pair(prc_chain *chain, double *precision, prc_column *column,
 void prc_pairs_update(prc_chain *chain, int group, prc_column *column, const prc_pair_prior *prior)
 {
     const prc_lane *lane = &chain->lanes[group];
-    const double *scatter = lane->data.scatter;
+    const double *scatter = lane->scatter;
     const int p = chain->p;
     step m = {
         .prior = prior, .n = lane->data.n, .log_gamma = gsl_sf_lngamma((lane->data.n + 3) / 2)};

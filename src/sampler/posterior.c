@@ -2,17 +2,16 @@
 #include <math.h>
 #include <string.h>
 
-#include <gsl/gsl_statistics_double.h>
-
 #include "base/matrix.h"
 #include "sampler/merge.h"
 
 enum { SAVED_BY_DEFAULT = 512 };
 
 /* A chain's cap is the draws that take about a minute, within these. A sweep's work grows about as
- * p^2 (p + SCAN_WORK) for each group, and CELL_WORK for each cell that is drawn. */
+ * p^2 (p + SCAN_WORK) for each group, times MISFIT_WORK with factors and misfit, and CELL_WORK for
+ * each cell that is drawn. */
 enum { LEAST_CAP = 4096, MOST_DRAWS = 65536 };
-static const double CAP_WORK = 3e11, SCAN_WORK = 300, CELL_WORK = 50;
+static const double CAP_WORK = 3e11, SCAN_WORK = 300, CELL_WORK = 50, MISFIT_WORK = 2.5;
 
 /* Where sweeps are cheap, the first round is longer than the tests would ask, for the sake of the
  * intervals' ends: it does this much work, within these draws. */
@@ -25,11 +24,6 @@ static const double MARGIN = 1.1, LEAST_GROWTH = 1.2, MOST_GROWTH = 1.5;
 
 /* A wide table has so many edges that the tests are sharp from the start. */
 enum { WIDE_DRAWS = 100, WIDE_CAP = 2048 };
-
-/* Chains are stuck when their edges' probabilities have this error, three times the limit, after so
- * many rounds in a row. */
-static const double APART = 0.09;
-enum { STUCK_ROUNDS = 2 };
 
 typedef struct run {
     prc_context *context;
@@ -47,7 +41,8 @@ static int64_t affordable_draws(const prc_target *target, double work, double le
     const double p = target->groups->p;
     double sweep = 0;
     for (const prc_group *g = target->groups; g < target->groups + target->group_count; g++) {
-        sweep += p * p * (p + SCAN_WORK) + CELL_WORK * (double)g->latent.cells.count;
+        sweep += p * p * (p + SCAN_WORK) * (g->hidden.misfit ? MISFIT_WORK : 1) +
+                 CELL_WORK * (double)g->latent.cells.count;
     }
     return (int64_t)fmin(most, fmax(least, work / sweep));
 }
@@ -94,53 +89,12 @@ static precisio_status restart(run *r)
     return prc_posteriors_restart(r->context, r->target->group_count, r->posteriors);
 }
 
-/* A clique that no single pair shows forms far more slowly than a false one decays. So chains that
- * are stuck apart go on from the one that has found the most dependence (as Vrugt et al. 2009 move
- * outlying chains). Each then has a whole round, on its own stream, to leave that state. */
-static void regroup(run *r)
-{
-    const prc_chain *leader = r->chains[0];
-    double most = 0;
-    for (int c = 0; c < r->count; c++) {
-        double strength = 0;
-        for (int g = 0; g < r->target->group_count; g++) {
-            const prc_trace *trace = &r->chains[c]->lanes[g].tally.strength;
-            strength += gsl_stats_mean(trace->rows, 1, trace->length);
-        }
-        leader = strength > most ? r->chains[c] : leader;
-        most = fmax(most, strength);
-    }
-    for (int c = 0; c < r->count; c++) {
-        prc_chain_follow(r->chains[c], leader);
-    }
-    prc_note(r->context, "The chains were stuck apart in warm-up, so all went on from the one that "
-                         "had found the most dependence. The posterior may have another mode with "
-                         "fewer edges.");
-}
-
-/* Counts the last round as warm-up too, if the chains have yet to settle. `stuck` counts the rounds
- * in a row after which they were far apart. */
-static precisio_status extend_warmup(run *r, int *stuck, bool *extended)
+/* Counts the last round as warm-up too, if the chains have yet to settle. */
+static precisio_status extend_warmup(run *r, bool *extended)
 {
     precisio_status status = PRECISIO_OK;
-    bool apart = false;
-    *extended = false;
-    for (int g = 0; g < r->target->group_count; g++) {
-        bool unsettled;
-        PRC_TRY(prc_posterior_unsettled(r->context, &r->posteriors[g], &unsettled));
-        *extended |= unsettled;
-        apart |= unsettled && r->posteriors[g].convergence.probability_error > APART;
-    }
-    if (*stuck < STUCK_ROUNDS) {
-        *stuck = apart ? *stuck + 1 : 0;
-        if (*stuck == STUCK_ROUNDS && r->schedule->quits) {
-            r->context->quit = true;
-            return PRC_FAIL(r->context, "the chains are stuck apart");
-        }
-        if (*stuck == STUCK_ROUNDS) {
-            regroup(r);
-            PRC_TRY(advance(r, r->horizon += r->posteriors->draws));
-        }
+    for (int g = 0; g < r->target->group_count && !*extended; g++) {
+        PRC_TRY(prc_posterior_unsettled(r->context, &r->posteriors[g], extended));
     }
     status = *extended ? restart(r) : PRECISIO_OK;
 done:
@@ -188,14 +142,13 @@ static precisio_status run_until_converged(run *r)
     const int64_t cap = most_draws(r->target);
     int64_t draws = first_draws(r->target);
     bool converged = false;
-    int stuck = 0;
     for (bool capped = false; !converged && !capped;) {
         r->horizon = r->posteriors->warmup + draws;
         PRC_TRY(advance(r, r->horizon));
         PRC_TRY(judge(r, false, &converged));
         bool extended = false;
         if (!converged && r->schedule->warmup < 0 && r->horizon <= cap / 2) {
-            PRC_TRY(extend_warmup(r, &stuck, &extended));
+            PRC_TRY(extend_warmup(r, &extended));
         }
         capped = !extended && draws == cap;
         draws = (int64_t)fmin((double)draws * (extended ? MOST_GROWTH : growth(r)), (double)cap);
@@ -238,7 +191,10 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
         posterior->scatter =
             group->scatter ? prc_pool_copy(pool, group->scatter, prc_square(p), sizeof(double))
                            : NULL;
-        posterior->ties = PRC_NEW(pool, double, group->latent.factors.count *p);
+        if (group->hidden.misfit) {
+            posterior->observed = PRC_NEW(pool, double, posterior->pair_count);
+            posterior->given = PRC_NEW(pool, double, prc_square(p));
+        }
         PRC_TRY(PRC_CHECK(r->context, pool));
         for (int c = 0; c < r->count; c++) {
             posterior->tallies[c] = &r->chains[c]->lanes[g].tally;

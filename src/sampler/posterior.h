@@ -31,12 +31,14 @@ typedef struct prc_posterior {
     size_t *slots;               /* of a wide table: where each is in the row of its later end */
     double *pcor, *pcor_sd;      /* mean and spread of the partial correlation */
     double *positive, *negative; /* probabilities that it is above and below zero */
-    double *diagonal;            /* the mean of K_jj */
-    /* Means, p by p, which a wide table lacks. Where there are hidden factors, only the first is
-     * given them. */
-    double *precision, *covariance;
+    double *observed; /* the mean of its partial correlation given the observed variables alone */
+    double *correlation; /* in the table */
+    double bound;        /* the mean size above which a pair stands out, or 0 */
+    double *diagonal;    /* of `precision` */
+    /* Means, p by p, which a wide table lacks. They are of the observed variables; the last is
+     * their precision given the factors that were drawn. */
+    double *precision, *covariance, *given;
     double *scatter; /* X'X of n rows; NULL for another sampler's draws */
-    double *ties;    /* for each hidden factor, each variable's correlation with it */
     /* The data as the first chain left them; NULL for another sampler's draws. */
     const prc_group *data;
     double best_fit;       /* F of the inverse of `covariance` */
@@ -54,7 +56,6 @@ typedef struct prc_schedule {
     int64_t warmup, draws; /* negative to choose them as the chains run */
     bool save_draws;
     bool strict;     /* more than the network is reported, so the fit and every edge must mix too */
-    bool quits;      /* if the chains are stuck, fail at once, and set the context's `quit` */
     double future_n; /* rows of the future sample in the actual fit; 0 for infinitely many */
 } prc_schedule;
 
@@ -74,11 +75,6 @@ typedef struct prc_given_draws {
 precisio_status prc_posterior_from_draws(prc_context *context, prc_pool *pool,
                                          const prc_given_draws *draws, const prc_target *target,
                                          double future_n, prc_posterior *posterior, double *scale);
-
-static inline bool prc_posterior_has_factors(const prc_posterior *posterior)
-{
-    return posterior->data && posterior->data->latent.factors.count > 0;
-}
 
 static inline int prc_posterior_kept(const prc_posterior *posterior)
 {

@@ -20,24 +20,26 @@ static const double LEAST_EXPONENT = -200, LEAST_PRODUCT = 1e-150, MOST_PRODUCT 
 /* Pairs with an r^2 above this also get steps of their own. */
 static const double PAIR_SQUARE = 0.4;
 
-static void bind_side(side *own, int p, prc_arena *arena)
+static void bind_side(side *own, int p, void *shared, prc_arena *arena)
 {
     const size_t stride = (size_t)prc_padded(p);
-    double **vectors[] = {&own->scatter,         &own->seen,        &own->listed_units,
+    double **vectors[] = {&own->open.scatter,    &own->seen,        &own->listed_units,
                           &own->prior_precision, &own->prior_shift, &own->pivots,
                           &own->targets,         &own->positive,    &own->negative,
-                          &own->pseudo.ridge};
+                          &own->open.beta,       &own->open.z,      &own->open.diagonal,
+                          &own->open.spare};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
         *vectors[v] = PRC_TAKE(arena, double, stride);
     }
+    own->open.shared = shared;
     own->active = PRC_TAKE(arena, int, p);
     own->rows = PRC_TAKE(arena, double, p *stride);
     own->swept = PRC_TAKE(arena, double, p *stride);
 }
 
-void prc_scan_bind(scan *s, const prc_chain *chain, prc_arena *arena)
+void prc_scan_bind(scan *s, const prc_chain *chain, void *const *shared, prc_arena *arena)
 {
-    *s = (scan){.p = chain->p, .groups = chain->groups};
+    *s = (scan){.likelihood = prc_likelihood_of(chain), .p = chain->p, .groups = chain->groups};
     double **vectors[] = {&s->odds, &s->uniforms, &s->patterns, &s->spare};
     const int longest = prc_layout_longest(&chain->layout);
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
@@ -45,7 +47,7 @@ void prc_scan_bind(scan *s, const prc_chain *chain, prc_arena *arena)
     }
     s->sides = PRC_TAKE(arena, side, s->groups);
     for (int g = 0; g < s->groups; g++) {
-        bind_side(s->sides ? &s->sides[g] : &(side){0}, longest, arena);
+        bind_side(s->sides ? &s->sides[g] : &(side){0}, longest, shared[g], arena);
     }
 }
 
@@ -58,11 +60,7 @@ static int label_of(const scan *s, int group, int i)
 static void fetch(const scan *s, side *own, int i)
 {
     own->active[own->count] = i;
-    if (s->row.others) {
-        prc_pseudo_row(&own->pseudo, i, own->rows + own->count * s->stride);
-    } else {
-        prc_column_row(own->column, i, own->rows + own->count * s->stride);
-    }
+    s->likelihood->row(&own->open, i, own->rows + own->count * s->stride);
 }
 
 static bool sees(const side *own, int i)
@@ -88,11 +86,11 @@ static void set_own_odds(scan *s)
 
 static void set_entry(const scan *s, side *own, int slot, double value)
 {
-    prc_column *column = own->column;
+    prc_conditional *column = &own->open;
     const int i = own->active[slot];
     prc_vector()->axpy(s->stride, value - column->beta[i], own->rows + slot * s->stride, column->z);
     column->beta[i] = value;
-    column->z[column->j] = 0;
+    column->z[s->j] = 0;
 }
 
 /* Sets the range's entries to zero, and lists the active ones with their rows of Q. */
@@ -180,11 +178,6 @@ static int choose_edge(scan *s, int end)
 #define PRC_SIMD_SOURCE "sampler/scan.inc"
 #include "base/simd_each.h"
 
-static double rate_of(const scan *s, int group)
-{
-    return s->prior->diagonal_rate[group * prc_padded(s->p) + s->row.j];
-}
-
 static void open_side(scan *s, prc_lane *lane, int g)
 {
     side *own = &s->sides[g];
@@ -193,32 +186,12 @@ static void open_side(scan *s, prc_lane *lane, int g)
     for (int i = 0; own->unseen && i < row->count; i++) {
         own->seen[i] = !own->unseen[i];
     }
-    if (row->others) {
-        for (int i = 0; i < s->stride; i++) {
-            own->listed_units[i] = i < row->count ? own->units[row->others[i]] : 0;
-        }
-        own->unit = own->listed_units;
-        own->a = 1;
-        prc_pseudo_open(&own->pseudo, row, own->column, own->scatter);
-    } else {
-        memcpy(own->scatter, lane->data.scatter + row->first, s->p * sizeof(double));
-        own->unit = own->units;
-        own->a = own->scatter[row->j] + rate_of(s, g);
-        prc_column_open(own->column, lane->precision, row->j);
+    for (int i = 0; row->others && i < s->stride; i++) {
+        own->listed_units[i] = i < row->count ? own->units[row->others[i]] : 0;
     }
-}
-
-static precisio_status close_side(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                  scan *s, int g)
-{
-    side *own = &s->sides[g];
-    if (!s->row.others) {
-        return prc_chain_close_column(context, chain, work, g, own->a, own->positive,
-                                      own->negative);
-    }
-    prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
-    prc_pseudo_close(&own->pseudo, own->column->beta, rate_of(s, g), s->random);
-    return PRECISIO_OK;
+    own->unit = row->others ? own->listed_units : own->units;
+    own->open.row = *row;
+    s->likelihood->open(&own->open);
 }
 
 /* The ranges may depend on the rest of the graph, which this step leaves alone. A list of
@@ -231,10 +204,8 @@ static int range_length(const scan *s)
                          : prc_padded((int)fmax(ceil((double)s->p / ranges), SHORTEST_RANGE));
 }
 
-precisio_status prc_scan_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                scan *s, int j)
+void prc_scan_column(prc_chain *chain, const prc_workspace *work, scan *s, int j)
 {
-    precisio_status status = PRECISIO_OK;
     s->row = prc_layout_row(&chain->layout, j);
     s->j = s->row.diagonal;
     s->stride = prc_padded(s->row.count);
@@ -248,10 +219,11 @@ precisio_status prc_scan_column(prc_context *context, prc_chain *chain, prc_work
         s->end = s->first + length < s->stride ? s->first + length : s->stride;
         PRC_SIMD_PICK(scan_range)(s);
     }
-    for (int g = 0; g < s->groups && status == PRECISIO_OK; g++) {
-        status = close_side(context, chain, work, s, g);
+    for (int g = 0; g < s->groups; g++) {
+        side *own = &s->sides[g];
+        prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
+        s->likelihood->close(&own->open, s->random);
     }
-    return status;
 }
 
 /* Each component's share of the prior density at K_ij = value in the group being stepped, given the
@@ -302,7 +274,7 @@ static void pair_changed(void *user, int i, int j, double value)
     s->edges += prc_labelling_set(&s->prior->labelling, &s->row, i, labels);
 }
 
-void prc_scan_start(scan *s, const prc_sparse *prior, prc_random *random, prc_column *columns)
+void prc_scan_start(scan *s, const prc_sparse *prior, prc_random *random)
 {
     const prc_slab *slab = prior->slab;
     s->prior = prior;
@@ -315,15 +287,14 @@ void prc_scan_start(scan *s, const prc_sparse *prior, prc_random *random, prc_co
     }
     s->separate = slab->separate / (1 - pow(PRC_LACKING, s->groups));
     for (int g = 0; g < s->groups; g++) {
-        s->sides[g].column = &columns[g];
         s->sides[g].units = prior->unit + g * prc_padded(s->p);
     }
 }
 
-void prc_scan_pairs(scan *s, prc_chain *chain)
+void prc_scan_pairs(scan *s, prc_chain *chain, prc_workspace *work)
 {
     for (s->group = 0; s->group < s->groups; s->group++) {
-        prc_pairs_update(chain, s->group, s->sides[s->group].column,
+        prc_pairs_update(chain, s->group, &work->columns[s->group],
                          &(prc_pair_prior){PAIR_SQUARE,
                                            s->prior->diagonal_rate + s->group * prc_padded(s->p),
                                            pair_density, pair_changed, s});

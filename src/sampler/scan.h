@@ -2,19 +2,17 @@
 #ifndef PRC_SCAN_H
 #define PRC_SCAN_H
 
-#include "sampler/pseudo.h"
+#include "sampler/likelihood.h"
 #include "sampler/sparse.h"
 
 /* One group's side of the open column. */
 typedef struct prc_scan_side {
-    prc_column *column;
-    prc_pseudo pseudo;   /* of a wide table */
+    prc_conditional open;
     const double *units; /* of every variable */
     const double *unit;  /* of each entry */
-    double a;
-    const bool *unseen; /* NULL, or for each entry: it has a label, but stays zero */
+    const bool *unseen;  /* NULL, or for each entry: it has a label, but stays zero */
     /* For each entry. The prior's precision is zero unless the entry is active. */
-    double *scatter, *seen, *listed_units, *prior_precision, *prior_shift;
+    double *seen, *listed_units, *prior_precision, *prior_shift;
     double *pivots, *targets, *positive, *negative;
     /* For each active entry of the range. */
     int count, *active;
@@ -27,6 +25,7 @@ typedef struct prc_scan_side {
 
 typedef struct prc_scan {
     const prc_sparse *prior;
+    const prc_likelihood *likelihood;
     prc_random *random;
     int p, groups;
     prc_row row; /* the open column; its entries are numbered as its slots are */
@@ -43,12 +42,12 @@ typedef struct prc_scan {
     int group; /* whose pairs are being stepped */
 } prc_scan;
 
-void prc_scan_bind(prc_scan *s, const prc_chain *chain, prc_arena *arena);
-/* At the start of a sweep, with a column for each group. The caller sets `edges` and `signs`. */
-void prc_scan_start(prc_scan *s, const prc_sparse *prior, prc_random *random, prc_column *columns);
-precisio_status prc_scan_column(prc_context *context, prc_chain *chain, prc_workspace *work,
-                                prc_scan *s, int j);
+/* `shared` has what the likelihood took for each group. */
+void prc_scan_bind(prc_scan *s, const prc_chain *chain, void *const *shared, prc_arena *arena);
+/* At the start of a sweep. The caller sets `edges` and `signs`. */
+void prc_scan_start(prc_scan *s, const prc_sparse *prior, prc_random *random);
+void prc_scan_column(prc_chain *chain, const prc_workspace *work, prc_scan *s, int j);
 /* The steps of pair.h, in every group. */
-void prc_scan_pairs(prc_scan *s, prc_chain *chain);
+void prc_scan_pairs(prc_scan *s, prc_chain *chain, prc_workspace *work);
 
 #endif

@@ -45,7 +45,7 @@ static void SIMD(activate)(const scan *s, side *own, int label)
         for (int k = 0; k < slot; k++) {
             sum -= q[own->active[k]] * vload(own->swept + k * s->stride + l);
         }
-        vstore(row + l, own->a * sum);
+        vstore(row + l, own->open.a * sum);
     }
     for (int k = 0; k < slot; k++) {
         row[own->active[k]] = own->swept[k * s->stride + i];
@@ -318,8 +318,9 @@ static void SIMD(scan_range)(scan *s)
         side *own = &s->sides[g];
         const int count = own->count;
         for (int l = s->first; l < s->end; l += WIDTH) {
-            vstore(own->pivots + l, own->a * vload(own->column->diagonal + l));
-            vstore(own->targets + l, -vload(own->scatter + l) - own->a * vload(own->column->z + l));
+            vstore(own->pivots + l, own->open.a * vload(own->open.diagonal + l));
+            vstore(own->targets + l,
+                   -vload(own->open.scatter + l) - own->open.a * vload(own->open.z + l));
         }
         for (own->count = 0; own->count < count;) {
             SIMD(activate)(s, own, label_of(s, g, own->active[own->count]));

@@ -3,20 +3,19 @@
 #include <stdatomic.h>
 
 #include "base/threads.h"
-#include "observe/latent.h"
 #include "sampler/phases.h"
 #include "sampler/scan.h"
 
-/* The scans of a sweep: one or, for a wide table, one for each piece of a phase. */
+/* The scans of a sweep: one or, where columns can be open at once, one for each piece of a phase.
+ */
 typedef struct crew {
     prc_chain *chain;
     prc_workspace pass;
     int size, round;
+    void *shared[PRECISIO_MAX_GROUPS];
     prc_scan scans[PRC_PIECES];
-    /* The rest is for a wide table. */
-    prc_column *columns; /* for each scan and group */
+    /* The rest is for several scans. */
     prc_random randoms[PRC_PIECES];
-    prc_regressions regressions[PRECISIO_MAX_GROUPS];
     prc_phases phases;
     int *order;
     uint64_t *planning;
@@ -26,21 +25,13 @@ typedef struct crew {
 
 static void bind_crew(crew *c, const prc_chain *chain, prc_arena *arena)
 {
-    const bool wide = chain->layout.listed > 0;
-    c->size = wide ? PRC_PIECES : 1;
-    for (prc_scan *s = c->scans; s < c->scans + c->size; s++) {
-        prc_scan_bind(s, chain, arena);
-    }
-    if (!wide) {
-        return;
-    }
-    c->columns = PRC_TAKE(arena, prc_column, c->size * chain->groups);
-    for (int k = 0; k < c->size * chain->groups; k++) {
-        prc_column_bind(c->columns ? &c->columns[k] : &(prc_column){0}, chain->layout.longest,
-                        arena);
-    }
+    const prc_likelihood *likelihood = prc_likelihood_of(chain);
+    c->size = likelihood->parallel ? PRC_PIECES : 1;
     for (int g = 0; g < chain->groups; g++) {
-        prc_regressions_bind(&c->regressions[g], &chain->lanes[g].data, arena);
+        c->shared[g] = likelihood->bind(&chain->lanes[g], arena);
+    }
+    for (prc_scan *s = c->scans; s < c->scans + c->size; s++) {
+        prc_scan_bind(s, chain, c->shared, arena);
     }
     c->order = PRC_TAKE(arena, int, chain->p);
     c->planning = PRC_TAKE(arena, uint64_t, 2 * chain->p);
@@ -54,7 +45,7 @@ size_t prc_sparse_work_size(const prc_chain *chain)
     return arena.used;
 }
 
-static void start_wide(crew *c, prc_workspace *work, const prc_sparse *prior)
+static void start_pieces(crew *c, const prc_sparse *prior)
 {
     prc_chain *chain = c->chain;
     const uint64_t seed = (uint64_t)ldexp(prc_random_uniform(&chain->random), 63);
@@ -63,15 +54,7 @@ static void start_wide(crew *c, prc_workspace *work, const prc_sparse *prior)
     }
     for (int k = 0; k < c->size; k++) {
         prc_random_seed(&c->randoms[k], prc_seed_branch(seed, (uint64_t)k));
-        prc_scan_start(&c->scans[k], prior, &c->randoms[k], c->columns + k * chain->groups);
-        for (int g = 0; g < chain->groups; g++) {
-            c->scans[k].sides[g].pseudo.all = &c->regressions[g];
-        }
-    }
-    for (int g = 0; g < chain->groups; g++) {
-        prc_lane *lane = &chain->lanes[g];
-        prc_regressions_load(&c->regressions[g], lane, c->scans->sides[g].units,
-                             work->stale || prc_latent_is_drawn(&lane->data), &work->sparse);
+        prc_scan_start(&c->scans[k], prior, &c->randoms[k]);
     }
 }
 
@@ -83,7 +66,7 @@ static bool is_due(const prc_sparse *prior, int round, int j)
 /* The prior's count of edges leaves out what the other pieces of the phase change. */
 static precisio_status visit_piece(prc_context *context, void *shared, int index)
 {
-    precisio_status status = PRECISIO_OK;
+    (void)context;
     crew *c = shared;
     const prc_piece *piece = &c->phases.pieces[index];
     prc_scan *s = &c->scans[piece->place];
@@ -93,13 +76,13 @@ static precisio_status visit_piece(prc_context *context, void *shared, int index
     }
     s->edges = before;
     s->signs = c->pass.tallying;
-    for (int k = piece->first; k < piece->end && status == PRECISIO_OK; k++) {
+    for (int k = piece->first; k < piece->end; k++) {
         if (is_due(s->prior, c->round, c->order[k])) {
-            status = prc_scan_column(context, c->chain, &c->pass, s, c->order[k]);
+            prc_scan_column(c->chain, &c->pass, s, c->order[k]);
         }
     }
     atomic_fetch_add(&c->gained[piece->phase], s->edges - before);
-    return status;
+    return PRECISIO_OK;
 }
 
 static precisio_status visit_columns(prc_context *context, crew *c)
@@ -121,7 +104,8 @@ static precisio_status visit_columns(prc_context *context, crew *c)
     }
     for (int j = 0; j < s->p && status == PRECISIO_OK; j++) {
         if (is_due(s->prior, c->round, j)) {
-            status = prc_scan_column(context, c->chain, &c->pass, s, j);
+            prc_scan_column(c->chain, &c->pass, s, j);
+            status = prc_chain_heed(context, &c->pass, j);
         }
     }
     return status;
@@ -138,9 +122,9 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
         bind_crew(c, chain, &arena);
     }
     if (c->size > 1) {
-        start_wide(c, work, prior);
+        start_pieces(c, prior);
     } else {
-        prc_scan_start(s, prior, &chain->random, work->columns);
+        prc_scan_start(s, prior, &chain->random);
     }
     int last = 0;
     for (int j = 0; j < chain->p; j++) {
@@ -149,13 +133,18 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
         }
     }
     precisio_status status = prc_chain_refresh(context, chain, work);
+    for (int g = 0; g < chain->groups && status == PRECISIO_OK; g++) {
+        const int first = g * prc_padded(chain->p);
+        s->likelihood->begin(c->shared[g], chain, work, g,
+                             (prc_scales){prior->unit + first, prior->diagonal_rate + first});
+    }
     c->pass = *work;
     for (c->round = 0; c->round <= last && status == PRECISIO_OK; c->round++) {
         status = visit_columns(context, c);
         c->pass.tallying = false;
     }
     if (status == PRECISIO_OK) {
-        prc_scan_pairs(s, chain);
+        prc_scan_pairs(s, chain, work);
     }
     return status;
 }

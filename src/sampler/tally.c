@@ -37,7 +37,9 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     tally->pcor_square = PRC_TAKE(arena, double, pairs);
     tally->scatter = PRC_TAKE(arena, double, triangle);
     tally->diagonal = PRC_TAKE(arena, double, p);
-    tally->ties = PRC_TAKE(arena, double, tally->factors *p);
+    tally->given = PRC_TAKE(arena, double, tally->read ? triangle : 0);
+    tally->observed = PRC_TAKE(arena, double, tally->read ? pairs : 0);
+    tally->bound = PRC_TAKE(arena, double, 1);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
     tally->work =
@@ -140,8 +142,9 @@ void prc_tally_measure(prc_tally *tally, const prc_statistic *statistic, const p
                              : tally->layout.listed
                                  ? prc_group_squares(draw->data, (int)j) / draw->data->n
                                  : NAN;
+            tally->work[j] *= draw->precision[prc_layout_diagonal(&tally->layout, (int)j)];
         }
-        prc_sparse_matrix_load(sparse, &tally->layout, draw->precision);
+        prc_sparse_matrix_load(sparse, &tally->layout, draw->network);
         statistic->measure(&(prc_network_draw){sparse, tally->work},
                            memset(values, 0, tally->figures.row_size));
     }
@@ -157,9 +160,10 @@ static double add_all(prc_tally *tally, const prc_draw *draw, float *watched, do
     for (int i = 0, w = 0; i < p; i++) {
         const size_t start = prc_triangle_size(i), first_pair = prc_pair_count(i);
         const double *row = draw->precision + i * p;
-        roots[i] = 1 / sqrt(row[i]);
-        strength += PRC_SIMD_PICK(add_pcors)(i, row, roots, pcor, tally->pcor + first_pair,
-                                             tally->pcor_square + first_pair);
+        roots[i] = 1 / sqrt(draw->network[i * p + i]);
+        strength +=
+            PRC_SIMD_PICK(add_pcors)(i, draw->network + i * p, roots, pcor,
+                                     tally->pcor + first_pair, tally->pcor_square + first_pair);
         vector->axpy(i + 1, 1, row, tally->precision + start);
         if (draw->covariance) {
             const double *sigma = draw->covariance + i * p, *g = tally->reference + start;
@@ -181,6 +185,21 @@ static double add_all(prc_tally *tally, const prc_draw *draw, float *watched, do
     }
     *total_loss = loss;
     return strength;
+}
+
+static void add_reading(prc_tally *tally, const prc_draw *draw)
+{
+    const int p = tally->p;
+    double *roots = tally->work;
+    for (int i = 0; i < p; i++) {
+        const double *row = draw->precision + i * p;
+        double *sums = tally->observed + prc_pair_count(i);
+        roots[i] = 1 / sqrt(row[i]);
+        for (int j = 0; j < i; j++) {
+            sums[j] -= row[j] * roots[i] * roots[j];
+        }
+        prc_vector()->axpy(i + 1, 1, draw->given + i * p, tally->given + prc_triangle_size(i));
+    }
 }
 
 static double add_listed(prc_tally *tally, const double *precision, float *watched)
@@ -208,6 +227,9 @@ void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
     double loss = 0;
     const double strength = tally->layout.listed ? add_listed(tally, draw->precision, watched)
                                                  : add_all(tally, draw, watched, &loss);
+    if (tally->read) {
+        add_reading(tally, draw);
+    }
     for (int j = 0; j < tally->p; j++) {
         tally->diagonal[j] += draw->precision[prc_layout_diagonal(&tally->layout, j)];
     }

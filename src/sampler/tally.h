@@ -17,8 +17,8 @@ typedef struct prc_trace {
 
 /* What a statistic is shown of one draw. */
 typedef struct prc_network_draw {
-    const prc_sparse_matrix *precision;
-    const double *variances; /* the diagonal of its inverse */
+    const prc_sparse_matrix *network; /* as a precision matrix */
+    const double *inflations; /* each variable's variance, over what the others leave of it */
 } prc_network_draw;
 
 /* The hook for any figures of a draw whose posterior is wanted: so many for each variable. It is
@@ -39,7 +39,8 @@ typedef struct prc_tally_plan {
 } prc_tally_plan;
 
 typedef struct prc_tally {
-    int p, factors;
+    int p;
+    bool read; /* the network is read from each draw, as reading.h says */
     prc_layout layout;
     prc_tally_plan plan;
     int64_t count;
@@ -51,7 +52,9 @@ typedef struct prc_tally {
     double *precision, *covariance, *scatter;
     double *pcor, *pcor_square; /* sums, for each pair */
     double *diagonal;           /* sums */
-    double *ties;               /* sums of each variable's covariance with each hidden factor */
+    /* If it is read, sums of: the precision given the factors, as a triangle; each pair's observed
+     * partial correlation; and the one size above which a pair stands out. */
+    double *given, *observed, *bound;
     /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
      */
     double *reference;
@@ -67,7 +70,9 @@ typedef struct prc_tally {
 
 /* One draw. Of the last two matrices only the lower triangles are read. */
 typedef struct prc_draw {
-    const double *precision;
+    /* Three precision matrices, which are one unless the network is read: that of the observed
+     * variables, the same given the factors, and the network's. */
+    const double *precision, *given, *network;
     double *covariance;    /* overwritten when there is a future sample; NULL if there is none */
     const double *scatter; /* NULL unless it varies */
     bool count_signs;

@@ -23,7 +23,7 @@ static void add_moments(double a, double b, double weight, double *moments)
 
 TEST(rates_match_quadrature_under_weights_and_beside_a_missing_cell)
 {
-    prc_group *group = latent_group(ROWS, P, 0);
+    prc_group *group = latent_group(ROWS, P);
     prc_latent *latent = &group->latent;
     uint8_t levels[CELLS];
     double found[ROWS][6] = {{0}};

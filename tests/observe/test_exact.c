@@ -1,4 +1,4 @@
-/* Items, hidden factors, row weights and subjects against answers found without a chain. */
+/* Items, row weights and subjects against answers found without a chain. */
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
@@ -19,40 +19,11 @@ static double product(const double *a, const double *b)
     return K[0] * a[0] * b[0] + K[1] * (a[0] * b[1] + a[1] * b[0]) + K[3] * a[1] * b[1];
 }
 
-static prc_group *group_of_x(int factors)
+static prc_group *group_of_x(void)
 {
-    prc_group *group = latent_group(ROWS, P, factors);
+    prc_group *group = latent_group(ROWS, P);
     memcpy(group->latent.residuals, X, sizeof X);
     return group;
-}
-
-/* With the scores integrated out, a row has the covariance of its residual plus ll'. */
-TEST(a_factors_loadings_match_importance_sampling)
-{
-    prc_group *group = group_of_x(1);
-    const prc_observation observation = latent_observation(group, K, 1);
-    const gsl_rng rng = prc_random_gsl(observation.random);
-    double exact[P * P] = {0}, found[P * P] = {0}, total = 0;
-    for (int draw = 0; draw < SWEEPS; draw++) {
-        const double mean = gsl_ran_ugaussian(&rng),
-                     sd = sqrt(0.005 / gsl_ran_exponential(&rng, 1));
-        const double l[] = {mean + gsl_ran_gaussian(&rng, sd), mean + gsl_ran_gaussian(&rng, sd)};
-        double weight = pow(1 + product(l, l), -ROWS / 2.0);
-        for (int i = 0; i < ROWS; i++) {
-            const double pull = product(l, (const double[]){X[i], X[ROWS + i]});
-            weight *= exp(pull * pull / (1 + product(l, l)) / 2);
-        }
-        total += weight;
-        prc_latent_draw(&observation);
-        for (int e = 0; e < P * P; e++) {
-            const double *drawn = group->latent.factors.loadings;
-            exact[e] += weight * l[e / P] * l[e % P];
-            found[e] += drawn[e / P] * drawn[e % P] / SWEEPS;
-        }
-    }
-    for (int e = 0; e < P * P; e++) {
-        assert_near(found[e] * total / exact[e], 1, 0.03);
-    }
 }
 
 /* With its weight integrated out, a row of two has the density (1 + x'Kx / nu)^-(nu / 2 + 1). */
@@ -73,7 +44,7 @@ TEST(row_weights_and_their_law_match_quadrature)
             exact[i] += density * means[i];
         }
     }
-    prc_group *group = group_of_x(0);
+    prc_group *group = group_of_x();
     const prc_observation observation = latent_observation(group, K, 2);
     group->latent.tails = 10;
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
@@ -133,7 +104,7 @@ static double subjects_likelihood(const double *k)
 
 TEST(subjects_means_match_importance_sampling)
 {
-    prc_group *group = group_of_x(0);
+    prc_group *group = group_of_x();
     group->latent.predictors.blocks = 2;
     for (int i = 0; i < ROWS; i++) {
         group->latent.predictors.block[i] = i >= 2;
@@ -160,7 +131,7 @@ TEST(the_means_of_items_match_quadrature)
             exact[e] += density * error[e / P] * error[e % P];
         }
     }
-    prc_group *group = group_of_x(0);
+    prc_group *group = group_of_x();
     prc_latent *latent = &group->latent;
     latent_list_cells(group, memset(NEW(uint8_t, CELLS), PRC_MISSING, CELLS), X);
     latent->cells.unitless[0] = latent->cells.unitless[1] = true;
@@ -190,7 +161,7 @@ static double signs_likelihood(const double *k)
 
 TEST(two_signs_match_importance_sampling)
 {
-    prc_group *group = group_of_x(0);
+    prc_group *group = group_of_x();
     double *values = group->latent.residuals;
     uint8_t levels[CELLS];
     values[0] = -values[0];
@@ -250,8 +221,7 @@ TEST(two_items_match_quadrature_over_their_correlation)
     assert_near(posterior.pcor_sd[0], sqrt(squares / total - pow(sum / total, 2)), 0.004);
 }
 
-RUN_TESTS(CASE(a_factors_loadings_match_importance_sampling),
-          CASE(row_weights_and_their_law_match_quadrature),
+RUN_TESTS(CASE(row_weights_and_their_law_match_quadrature),
           CASE(subjects_means_match_importance_sampling), CASE(the_means_of_items_match_quadrature),
           CASE(two_signs_match_importance_sampling),
           CASE(two_items_match_quadrature_over_their_correlation))

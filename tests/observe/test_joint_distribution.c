@@ -4,36 +4,16 @@
 
 #include "support/latent.h"
 
-enum { ROWS = 10, P = 3, CELLS = ROWS * P, FACTORS = 2, STATES = 20000, SWEEPS = 4 };
+enum { ROWS = 10, P = 3, CELLS = ROWS * P, STATES = 20000, SWEEPS = 4 };
 enum { LOW = PRC_MISSING + 1, MIDDLE, HIGH };
 /* K is the inverse of the covariance of a chain with these two correlations. */
 static const double K[P * P] = {1.5625, -0.9375, 0, -0.9375, 3.3403, 2.2222, 0, 2.2222, 2.7778};
 static const double LINKS[P] = {0, 0.6, -0.8}, CUTS[] = {-INFINITY, -0.3, 0.8, INFINITY};
 
-static void draw_factors(prc_factors *factors, const gsl_rng *rng)
-{
-    for (int f = 0; f < FACTORS; f++) {
-        factors->means[f] = gsl_ran_ugaussian(rng);
-        factors->variances[f] = 0.005 / gsl_ran_exponential(rng, 1);
-        for (int j = 0; j < P; j++) {
-            factors->loadings[f * P + j] =
-                factors->means[f] + gsl_ran_gaussian(rng, sqrt(factors->variances[f]));
-        }
-        for (int i = 0; i < ROWS; i++) {
-            factors->scores[f * ROWS + i] = gsl_ran_ugaussian(rng);
-        }
-    }
-}
-
 /* But for the means and totals. */
 static double cell_value(const prc_latent *latent, int cell)
 {
-    double value = latent->residuals[cell] / latent->roots[cell % ROWS];
-    for (int f = 0; f < FACTORS; f++) {
-        value += latent->factors.scores[f * ROWS + cell % ROWS] *
-                 latent->factors.loadings[f * P + cell / ROWS];
-    }
-    return value;
+    return latent->residuals[cell] / latent->roots[cell % ROWS];
 }
 
 /* The first variable has a missing cell. With `cut`, the second is censored and the third ordinal.
@@ -42,7 +22,6 @@ static void draw_state(prc_group *group, bool cut, const gsl_rng *rng, double *v
 {
     prc_latent *latent = &group->latent;
     uint8_t levels[CELLS] = {PRC_MISSING};
-    draw_factors(&latent->factors, rng);
     latent->tails = pow(200, gsl_rng_uniform(rng));
     for (int i = 0; i < ROWS; i++) {
         latent->roots[i] = sqrt(gsl_ran_gamma(rng, latent->tails / 2, 2 / latent->tails));
@@ -62,25 +41,19 @@ static void draw_state(prc_group *group, bool cut, const gsl_rng *rng, double *v
     latent_list_cells(group, levels, values);
 }
 
-enum { STATISTICS = P * P + 8 };
+enum { STATISTICS = P * P + 3 };
 
 static void describe(const prc_latent *latent, double *statistics)
 {
-    const prc_factors *factors = &latent->factors;
     double *own = (double *)memset(statistics, 0, STATISTICS * sizeof(double)) + (size_t)P * P;
     own[0] = log(latent->tails);
-    own[1] = log(factors->variances[0]);
-    own[2] = factors->means[1] * factors->means[1];
-    own[3] = log(fabs(factors->loadings[1] - factors->means[0]));
     for (int i = 0; i < ROWS; i++) {
         for (int e = 0; e < P * P; e++) {
             statistics[e] +=
                 latent->residuals[e / P * ROWS + i] * latent->residuals[e % P * ROWS + i];
         }
-        own[4] += fabs(log(latent->roots[i]));
-        own[5] += factors->scores[i] * factors->scores[i];
-        own[6] += factors->scores[i] * factors->loadings[2] * latent->residuals[2 * ROWS + i];
-        own[7] += latent->residuals[ROWS + i] * latent->residuals[ROWS + (i + 1) % ROWS];
+        own[1] += fabs(log(latent->roots[i]));
+        own[2] += latent->residuals[ROWS + i] * latent->residuals[ROWS + (i + 1) % ROWS];
     }
 }
 
@@ -127,16 +100,16 @@ static void assert_model_is_kept(prc_group *group, bool cut)
     }
 }
 
-TEST(intervals_weights_and_factors_keep_the_model)
+TEST(intervals_and_weights_keep_the_model)
 {
-    assert_model_is_kept(latent_group(ROWS, P, FACTORS), true);
+    assert_model_is_kept(latent_group(ROWS, P), true);
 }
 
 /* Under their flat priors, the residuals' law is the same whatever the true effects are. */
 TEST(means_covariates_and_totals_keep_the_model)
 {
     for (int blocks = 1; blocks <= 3; blocks += 2) {
-        prc_group *group = latent_group(ROWS, P, FACTORS);
+        prc_group *group = latent_group(ROWS, P);
         prc_latent *latent = &group->latent;
         latent->predictors.blocks = blocks;
         latent->predictors.terms = latent->totals.count = 1;
@@ -149,5 +122,5 @@ TEST(means_covariates_and_totals_keep_the_model)
     }
 }
 
-RUN_TESTS(CASE(intervals_weights_and_factors_keep_the_model),
+RUN_TESTS(CASE(intervals_and_weights_keep_the_model),
           CASE(means_covariates_and_totals_keep_the_model))

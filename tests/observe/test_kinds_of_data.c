@@ -246,17 +246,6 @@ TEST(spectra_are_their_peaks_and_no_network)
     assert_between(number(result, "summary/edges"), 0, 1);
 }
 
-TEST(chains_that_are_stuck_on_spectra_begin_again_with_noise)
-{
-    enum { P = 20 };
-    const precisio_value *result = test_run("network", spectra(90, P, 5), "no-checks=true");
-    assert_true(number(result, "summary/converged"));
-    assert_true(says(result, "nearly singular"));
-    for (int j = 1; j < P; j++) {
-        assert_between(test_at(result, "network")->numbers[j * P + j - 1], 0.1, 0.9);
-    }
-}
-
 TEST(a_hub_is_no_hidden_factor)
 {
     enum { ROWS = 120, P = 40 };
@@ -451,28 +440,6 @@ TEST(missing_cells_among_near_copies_leave_their_chain)
     }
 }
 
-/* In noise that is all of the sample covariance. */
-/* On noise the posterior is all but diagonal, and the lasso all but shrinks each covariance by its
- * penalty, of which the predictive matrix keeps half. */
-TEST(the_predictive_matrix_keeps_a_share_of_what_the_network_leaves_out)
-{
-    enum { ROWS = 400, P = 20 };
-    const precisio_value *table = noise(ROWS, P);
-    const double *precision = test_at(network(table, ""), "predictive_precision")->numbers;
-    const double penalty = 0.5 * sqrt(log(P) / ROWS);
-    double products = 0, squares = 0;
-    for (int e = 0; e < P * P; e++) {
-        double covariance = 0;
-        for (int i = 0; e / P < e % P && i < ROWS; i++) {
-            covariance += table_column(table, e / P)[i] * table_column(table, e % P)[i] / ROWS;
-        }
-        const double shrunk = copysign(fmax(fabs(covariance) - penalty, 0), covariance);
-        products -= shrunk * precision[e];
-        squares += shrunk * shrunk;
-    }
-    assert_near(products / squares, 0.5, 0.07);
-}
-
 RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(values_below_a_limit_are_censored_however_they_are_written),
           CASE(independent_taxa_at_uneven_depth_have_no_edge),
@@ -482,7 +449,6 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(blocks_that_factors_hold_together_stay_whole),
           CASE(weak_factors_are_found_beside_a_strong_network),
           CASE(spectra_are_their_peaks_and_no_network),
-          CASE(chains_that_are_stuck_on_spectra_begin_again_with_noise),
           CASE(a_dilution_is_found_where_a_chain_mimics_it),
           CASE(noise_with_heavy_tails_has_no_edge),
           CASE(subjects_are_found_and_their_means_removed),
@@ -491,5 +457,4 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(a_skewed_covariate_and_cluster_codes_leave_no_edge),
           CASE(items_in_clusters_keep_their_network),
           CASE(sets_that_share_no_row_are_neither_joined_nor_called_independent),
-          CASE(missing_cells_among_near_copies_leave_their_chain),
-          CASE(the_predictive_matrix_keeps_a_share_of_what_the_network_leaves_out))
+          CASE(missing_cells_among_near_copies_leave_their_chain))

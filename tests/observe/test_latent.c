@@ -100,8 +100,8 @@ static void check_mean_scatter(problem *q, const char *options, const double *me
     prc_matrix_rescale(P, K, group->scale, 1, precision);
     prc_sparse_matrix_load(&sparse, &(prc_layout){.p = P}, precision);
     assert_true(prc_matrix_invert(P, precision, precision, NULL));
-    const prc_observation observation = {group, &sparse, &random,
-                                         NEW(double, prc_latent_work_size(group)), false};
+    const prc_observation observation = {
+        group, &sparse, &random, NEW(double, prc_latent_work_size(group)), false, false};
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         prc_latent_draw(&observation);
         for (int k = 0; k < P * P; k++) {

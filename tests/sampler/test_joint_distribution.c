@@ -49,7 +49,8 @@ static void assert_same(const moments *a, const moments *b)
 static void draw_data(prc_lane *lane, prc_random *random)
 {
     double factor[P * P], x[ROWS * P + PRC_LANES];
-    assert_true(prc_matrix_cholesky(P, memcpy(factor, lane->precision, sizeof factor), NULL));
+    prc_background_subtract(&lane->background, lane->precision, factor);
+    assert_true(prc_matrix_cholesky(P, factor, NULL));
     prc_random_normals(random, (size_t)ROWS * P, x);
     dtrsm_("L", "U", "N", "N", &(int){P}, &(int){ROWS}, &(double){1}, factor, &(int){P}, x,
            &(int){P}, 1, 1, 1, 1);
@@ -59,9 +60,10 @@ static void draw_data(prc_lane *lane, prc_random *random)
 }
 
 /* With no rows, the chain samples the prior itself. */
-static moments run_chain(const reference_prior *prior, int rows, int draws)
+static moments run_chain(const reference_prior *prior, int factors, int rows, int draws)
 {
-    const prc_group empty = {.p = P, .scatter = NEW(double, P *P), .scale = NEW(double, P)};
+    const prc_group empty = {
+        .p = P, .scatter = NEW(double, P *P), .scale = NEW(double, P), .hidden.drawn = factors};
     const prc_target target = {
         {prc_prior_model(prior->id), NULL}, &prior->parameters, 1, &empty, 7 + rows};
     prc_chain *chain;
@@ -75,7 +77,9 @@ static moments run_chain(const reference_prior *prior, int rows, int draws)
         chain->stop++;
         assert_ok(prc_chain_resume(&context, &target.program, chain));
         if (d >= 0) {
-            add_draw(&m, chain->lanes->precision, d, draws);
+            double k[P * P];
+            prc_background_subtract(&chain->lanes->background, chain->lanes->precision, k);
+            add_draw(&m, k, d, draws);
         }
     }
     return m;
@@ -103,19 +107,21 @@ TEST(the_prior_is_left_as_rejection_sampling_gives_it)
                                       {PRC_MODEL_HORSESHOE, {NAN, 1, NULL}, 0, NULL},
                                       {PRC_MODEL_SPIKE_SLAB, {NAN, 1, NULL}, 0, NULL}};
     for (size_t k = 0; k < sizeof priors / sizeof *priors; k++) {
-        const moments chain = run_chain(&priors[k], ROWS, 20000),
+        const moments chain = run_chain(&priors[k], 0, ROWS, 20000),
                       truth = reject_from_prior(&priors[k], 4000);
         assert_same(&chain, &truth);
     }
 }
 
-/* Rejection would almost never accept a draw of these two. */
+/* Rejection would almost never accept a draw of these. */
 TEST(the_prior_is_left_as_a_chain_without_data_gives_it)
 {
-    const prc_model_id ids[] = {PRC_MODEL_MIXTURE, PRC_MODEL_ADAPTIVE};
+    const prc_model_id ids[] = {PRC_MODEL_MIXTURE, PRC_MODEL_MIXTURE, PRC_MODEL_ADAPTIVE};
     for (size_t k = 0; k < sizeof ids / sizeof *ids; k++) {
         const reference_prior prior = {ids[k], {NAN, NAN, NULL}, 0, NULL};
-        const moments chain = run_chain(&prior, ROWS, 20000), alone = run_chain(&prior, 0, 20000);
+        const int factors = k == 0 ? P / 3 : 0;
+        const moments chain = run_chain(&prior, factors, ROWS, 20000),
+                      alone = run_chain(&prior, factors, 0, 20000);
         assert_same(&chain, &alone);
     }
 }

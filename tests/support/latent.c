@@ -2,7 +2,7 @@
 
 #include "base/matrix.h"
 
-prc_group *latent_group(int rows, int p, int factors)
+prc_group *latent_group(int rows, int p)
 {
     prc_group *group = NEW(prc_group, 1);
     prc_arena arena = {0};
@@ -13,8 +13,7 @@ prc_group *latent_group(int rows, int p, int factors)
                          .latent = {.rows = rows,
                                     .cells.count = (size_t)rows * p,
                                     .predictors.terms = 1,
-                                    .totals.count = 1,
-                                    .factors.count = factors}};
+                                    .totals.count = 1}};
     prc_group_bind(group, NULL, &arena);
     assert_true(prc_arena_allocate(&arena, &pool));
     prc_group_bind(group, NULL, &arena);
@@ -52,5 +51,5 @@ prc_observation latent_observation(prc_group *group, const double *precision, ui
     assert_true(prc_sparse_matrix_new(&pool, group->p, prc_square(group->p), sparse));
     prc_sparse_matrix_load(sparse, &(prc_layout){.p = group->p}, precision);
     return (prc_observation){group, sparse, random, NEW(double, prc_latent_work_size(group)),
-                             false};
+                             false, false};
 }

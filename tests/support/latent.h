@@ -6,7 +6,7 @@
 #include "observe/latent.h"
 
 /* Its residuals are zero, its weights 1, and it has no means and no cells to draw. */
-prc_group *latent_group(int rows, int p, int factors);
+prc_group *latent_group(int rows, int p);
 
 /* Lists the cells whose level, column by column, is not PRC_KNOWN. They start at their `values`. */
 void latent_list_cells(prc_group *group, const uint8_t *levels, const double *values);

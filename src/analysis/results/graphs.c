@@ -22,13 +22,28 @@ static precisio_value *edge_table(const prc_analysis *analysis)
     }
     prc_table_column(table, "posterior_pcor", PRECISIO_NUMBERS);
     prc_table_column(table, "q_value", PRECISIO_NUMBERS);
+    prc_table_column(table, "observed_pcor", PRECISIO_NUMBERS);
+    prc_table_column(table, "correlation", PRECISIO_NUMBERS);
     return table;
+}
+
+/* The Fiedler mode may have been found with no chains, and `solve` has no table either. */
+static double correlation_of(const prc_analysis *analysis, int group, const prc_edge *edge)
+{
+    if (analysis->fit.posteriors) {
+        return analysis->fit.posteriors[group].correlation[edge->pair];
+    }
+    const double *s = analysis->dataset.groups[group].scatter;
+    const size_t p = (size_t)analysis->dataset.p, i = (size_t)edge->ends.i,
+                 j = (size_t)edge->ends.j;
+    return s ? s[i * p + j] / sqrt(s[i * p + i] * s[j * p + j]) : NAN;
 }
 
 static void add_edges(const prc_analysis *analysis, int group, precisio_value *table)
 {
     const prc_dataset *dataset = &analysis->dataset;
     const prc_graph *graph = &analysis->fit.graphs[group];
+    const prc_posterior *posteriors = prc_analysis_posteriors(analysis);
     for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
         prc_table_text(table, "source", dataset->names[edge->ends.i]);
         prc_table_text(table, "target", dataset->names[edge->ends.j]);
@@ -43,6 +58,10 @@ static void add_edges(const prc_analysis *analysis, int group, precisio_value *t
         }
         prc_table_number(table, "posterior_pcor", PRECISIO_NUMBERS, edge->posterior_pcor);
         prc_table_number(table, "q_value", PRECISIO_NUMBERS, edge->q_value);
+        prc_table_number(table, "observed_pcor", PRECISIO_NUMBERS,
+                         posteriors ? posteriors[group].observed[edge->pair] : edge->pcor.value);
+        prc_table_number(table, "correlation", PRECISIO_NUMBERS,
+                         correlation_of(analysis, group, edge));
     }
 }
 

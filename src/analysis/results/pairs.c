@@ -14,6 +14,7 @@ typedef struct writer {
     const prc_dataset *dataset;
     precisio_value *table, *columns[COLUMNS];
     size_t counts[PRC_UNDECIDED + 1], with_enough_rows;
+    size_t lesser; /* pairs that are no edges, though their intervals leave out zero */
 } writer;
 
 static writer start_table(const prc_analysis *analysis)
@@ -29,10 +30,13 @@ static writer start_table(const prc_analysis *analysis)
     return w;
 }
 
-static void add_row(writer *w, int group, prc_pair ends, prc_verdict verdict)
+static void add_row(writer *w, int group, const prc_absence *absence, size_t pair)
 {
     static const char *const WORDS[] = {
         [PRC_PRESENT] = "present", [PRC_ABSENT] = "absent", [PRC_UNDECIDED] = "undecided"};
+    const prc_posterior *posterior = absence->posterior;
+    const prc_pair ends = posterior->pairs[pair];
+    const prc_verdict verdict = prc_absence_judge(absence, pair);
     prc_value_append_text(w->columns[SOURCE], w->dataset->names[ends.i]);
     prc_value_append_text(w->columns[TARGET], w->dataset->names[ends.j]);
     /* The sampler holds an unseen pair at zero, and the writer refuses a pcor that is missing. */
@@ -43,6 +47,9 @@ static void add_row(writer *w, int group, prc_pair ends, prc_verdict verdict)
     prc_value_append_number(w->columns[BAYES_FACTOR], verdict.bayes_factor);
     prc_value_append_text(w->columns[EVIDENCE], WORDS[verdict.evidence]);
     prc_result_group_cell(w->table, w->dataset, group);
+    prc_table_number(w->table, "observed_pcor", PRECISIO_NUMBERS, posterior->observed[pair]);
+    prc_table_number(w->table, "correlation", PRECISIO_NUMBERS, posterior->correlation[pair]);
+    w->lesser += verdict.evidence != PRC_PRESENT && verdict.pcor.lower * verdict.pcor.upper > 0;
     w->counts[verdict.evidence]++;
     w->with_enough_rows += verdict.enough_rows;
 }
@@ -59,7 +66,7 @@ static precisio_status add_group(prc_analysis *analysis, writer *w, int group)
     PRC_TRY(PRC_CHECK(analysis->context, &pool));
     for (size_t pair = 0; pair < posterior->pair_count; pair++) {
         if (posterior->pair_count <= MOST_PAIRS || absence.traced[pair] || absence.edges[pair]) {
-            add_row(w, group, posterior->pairs[pair], prc_absence_judge(&absence, pair));
+            add_row(w, group, &absence, pair);
         }
         if (absence.traced[pair]) {
             PRC_TRY(prc_progress(analysis->context, 0));
@@ -80,6 +87,17 @@ static void describe(const prc_analysis *analysis, const writer *w)
         prc_note(analysis->context,
                  "With so many variables, pairs.csv lists only the pairs that were candidates for "
                  "an edge.");
+    }
+    double bound = 0;
+    for (int g = 0; g < dataset->group_count; g++) {
+        bound += analysis->fit.posteriors[g].bound / dataset->group_count;
+    }
+    if (w->lesser > 0 && bound > 0) {
+        prc_finding(analysis->context,
+                    "The table also has many weaker ties, from which an edge must stand out, at a "
+                    "partial correlation of about %.2f. So %zu pair%s with no edge %s an interval "
+                    "that leaves out zero.",
+                    bound, w->lesser, prc_plural(w->lesser), w->lesser == 1 ? "has" : "have");
     }
     if (others == 0 || !analysis->fit.posteriors->data) {
         return;

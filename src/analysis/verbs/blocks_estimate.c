@@ -73,7 +73,8 @@ static precisio_status free_network(const estimator *e, int group, prc_pool *poo
     if (pool->failed) {
         return PRC_NO_MEMORY(e->analysis->context);
     }
-    prc_vector()->axpy(prc_square(data->p), 1 / data->n, data->scatter, covariance);
+    prc_vector()->axpy(prc_square(data->p), 1 / data->freedom, e->analysis->residual[group],
+                       covariance);
     refit->problem.covariance = covariance;
     for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
         free_within(e, refit, edge->ends);

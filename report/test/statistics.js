@@ -113,6 +113,17 @@ test("hidden factors, row weights and kinds of variables are shown and accounted
   const nodes = await readTable(page, "nodes");
   assert.equal(nodes.find((row) => row.Variable === "V1").Kind, "ordinal");
   assert.equal((await readTable(page, "factors")).length, 2);
+  const [edge] = await readTable(page, "edges");
+  const [written] = result.csv("edges").sort((a, b) => Math.abs(b.pcor) - Math.abs(a.pcor));
+  const number = (text) => Number(text.replace("−", "-"));
+  assert.ok(Math.abs(number(edge["Observed partial"]) - written.observed_pcor) < 0.001);
+  assert.ok(Math.abs(number(edge.Correlation) - written.correlation) < 0.001);
+  const label = { label: "batch", label_share: 0.25 };
+  const labelled = edited(result, ({ summary }) => Object.assign(summary.factors[0], label));
+  const [factor] = await readTable(await open(labelled), "factors");
+  assert.equal(factor["Closest label"], "batch");
+  assert.equal(factor["Share that the label explains"], "25.0%");
+  await open(result);
   const figure = page.locator("#figure-hidden");
   await figure.getByLabel("Factor", { exact: true }).selectOption("Tie to factor 2");
   const ties = result.csv("hidden").filter((row) => row.factor === "2");
@@ -121,7 +132,7 @@ test("hidden factors, row weights and kinds of variables are shown and accounted
   assert.equal(first, closest.variable);
   assert.match(
     await page.locator(".prose").textContent(),
-    /latent normal one cut at thresholds.*Student.*given 2 hidden factors/,
+    /latent normal one cut at thresholds.*Student.*Wishart misfit.*given 2 hidden factors.*stood out/,
   );
 });
 

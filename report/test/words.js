@@ -12,8 +12,17 @@ const RUNS = [
     WINE,
     "--prior horseshoe --seed 7",
     /horseshoe prior \(Li.*seed 7/,
-    /highest modularity|mutually independent|spike/,
+    /highest modularity|mutually independent|spike|hidden factor/i,
   ],
+  ["network", WINE, "--drop cultivar", /Wishart misfit.*size of their partial/, /components|lasso/],
+  [
+    "network",
+    WINE,
+    "--drop cultivar --hidden 0",
+    /by their credible intervals/,
+    /misfit|stood out/,
+  ],
+  ["network", WINE, "--drop cultivar --hidden 2 --prior lasso", /principal components/, /misfit/],
   [
     "network",
     WINE,
@@ -189,4 +198,12 @@ test("Chains says which check failed", async (open) => {
     assert.match(await page.locator("#chains .verdict").textContent(), verdict);
     assert.equal(await page.getByRole("alert").count(), Number(!converged));
   }
+});
+
+test("blocks that are independent only given the factors are called so", async (open) => {
+  const result = run("blocks", simulate("--model fiedler -p 6 -n 250"), ...BRIEFLY);
+  const page = await open(edited(result, ({ summary }) => (summary.blocks_given_hidden = true)));
+  const text = await page.locator("main").textContent();
+  assert.match(text, /Blocks, given the factors.*outside it, given the hidden factors/s);
+  assert.doesNotMatch(text, /outside it\./);
 });

@@ -36,6 +36,10 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
     precisio_value_add_number(summary, "missing", PRECISIO_INTEGERS, cells);
     precisio_value_add_number(summary, "relative", PRECISIO_FLAGS, first->totals.count > 0);
     precisio_value_add_number(summary, "hidden", PRECISIO_INTEGERS, 0);
+    const prc_hidden *hidden = &dataset->groups->hidden;
+    const char *unsampled = hidden->held > 0 ? "components" : "none";
+    precisio_value_add_text(summary, "hidden_model", hidden->misfit ? "sampled" : unsampled);
+    precisio_value_add_number(summary, "hidden_removed", PRECISIO_NUMBERS, hidden->nuisance);
     precisio_value_add_number(summary, "row_weights", PRECISIO_FLAGS, first->tails > 0);
     precisio_value_add_number(summary, "series", PRECISIO_FLAGS, dataset->series);
     if (dataset->subjects > 0) {

@@ -1,6 +1,6 @@
 // What a run did, in the words of a paper's methods. Each step takes the model and `cite`, which
 // names works in brackets, and returns sentences or nothing.
-import { blockMeaning } from "./describe.js";
+import { blockMeaning, blockProviso } from "./describe.js";
 import { asList, counted, fixed, general, listed, percent, sentences, whole } from "./format.js";
 import { dataWords, observationWords } from "./observed.js";
 
@@ -22,8 +22,8 @@ function blockWords({ noun, forced, settings, summary, partitions }) {
     return `The network fell into ${counted(count, "connected part")}, reported as ${count === 1 ? "its block" : "blocks, which were not tested for independence"}.`;
   }
   const origin = forced
-    ? `The variables were divided into ${blocks}. That division was forced, and the blocks are not independent of each other.`
-    : `A search over partitions, scored by their marginal likelihood and a prior, ${settings.blocks ? "was held to" : "gave"} ${blocks}.`;
+    ? `The variables were divided into ${blocks}. That division was forced, and the blocks are not independent of each other${blockProviso(summary)}.`
+    : `A search over partitions, scored by their marginal likelihood and a prior, ${settings.blocks ? "was held to" : "gave"} ${blocks}${blockProviso(summary)}.`;
   return sentences(
     origin,
     count === summary.blocks
@@ -152,8 +152,11 @@ function envelopeWords({ envelope, future_n: future }, cite) {
   return `whose expected fit${rows} lies in the ${percent(envelope)} posterior envelope ${cite("decoupling", "envelope")}`;
 }
 
-function estimateWords({ settings, summary }, cite) {
-  const { rule = summary.hidden > 0 ? "pcor" : "credible", select = "supported" } = settings;
+const hasFactors = ({ hidden, hidden_model: method }) => (method ? method !== "none" : hidden > 0);
+
+function estimateWords({ settings, summary, path }, cite) {
+  const usual = hasFactors(summary) ? "pcor" : "credible";
+  const { rule = path.find((row) => row.selected)?.rule ?? usual, select = "supported" } = settings;
   const kept = select === "supported" ? ", plus every edge whose sign the posterior supports" : "";
   return `the sparsest graph ${envelopeWords(settings, cite)}${kept}. Its entries were set to zero ${RULE_WORDS[rule]}, and the rest refitted`;
 }
@@ -165,6 +168,8 @@ function selectionWords(model, cite) {
   if (!atFdr)
     return `${compared ? "For each group we took" : "We report"} ${estimateWords(model, cite)}.`;
   return sentences(
+    summary.hidden_model === "sampled" &&
+      "In each draw, a pair was an edge if the sparse part had it, or if its observed partial correlation stood out from those that the factors and the misfit give all pairs.",
     `The network holds the pairs whose likelier sign has a posterior probability of at least one half, and whose q-value ${cite("qValues")} is within a false discovery rate of ${settings.fdr}, each at its posterior mean.`,
     summary.blocks > 1 &&
       !settings.blocks &&
@@ -172,7 +177,7 @@ function selectionWords(model, cite) {
       "A doubtful edge between two independent blocks was left out, and a sure one joined them.",
     !blocks &&
       !summary.wide &&
-      `${compared ? "Each group's" : "The"} sparse estimate of the ${summary.hidden > 0 ? "observed variables' " : ""}precision matrix ${compared ? "started from" : "is"} ${estimateWords(model, cite)}.`,
+      `${compared ? "Each group's" : "The"} sparse estimate of the ${hasFactors(summary) ? "observed variables' " : ""}precision matrix ${compared ? "started from" : "is"} ${estimateWords(model, cite)}.`,
   );
 }
 

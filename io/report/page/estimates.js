@@ -133,6 +133,8 @@ export function showEdges({ edges, larger_edges: larger, summary, atFdr }) {
     intervalColumn("95% interval", edges, signColor),
     numberColumn("Probability of sign", "probability", chance),
     numberColumn("q-value", "q_value", level),
+    numberColumn("Observed partial", "observed_pcor", fixed),
+    numberColumn("Correlation", "correlation", fixed),
     wordColumn("Between groups", "status"),
   ]);
   const remark = addRemark(
@@ -147,6 +149,8 @@ export function showEdges({ edges, larger_edges: larger, summary, atFdr }) {
           (edge) => edge.lower != null && (edge.pcor < edge.lower || edge.pcor > edge.upper),
         ) &&
         "An estimate can lie outside its interval, where the edge also stands in for others that were left out.",
+      edges[0].observed_pcor != null &&
+        "The observed partial correlation is given the other variables, but no hidden factor.",
       explainZero(edges, "the edge to be exactly absent"),
       leftOut(edges, "edges.csv"),
     ),

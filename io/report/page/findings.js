@@ -35,7 +35,8 @@ function addHeadlines(section, { summary, forced }) {
   headline("pairs", "Edges in any group", whole);
   if (summary.absent > 0) headline("absent", "Absent pairs", whole);
   if (summary.hidden > 0) headline("hidden", "Hidden factors", whole);
-  headline("blocks", forced ? "Blocks, forced" : "Blocks", whole);
+  const blocks = summary.blocks_given_hidden ? "Blocks, given the factors" : "Blocks";
+  headline("blocks", forced ? "Blocks, forced" : blocks, whole);
   if (summary.modules > 0) headline("modules", "Modules", whole);
   headline("differing_edges", "Edges that differ", whole);
   headline("p_value", "Global p-value", general);

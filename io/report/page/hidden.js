@@ -1,5 +1,6 @@
 // The hidden factors that the network is given, and the variables that each moves most.
 import * as d3 from "./d3.js";
+import { givenFactors } from "./describe.js";
 import { showDots } from "./dots.js";
 import { addFigure } from "./figure.js";
 import { fixed, whole } from "./format.js";
@@ -24,13 +25,19 @@ export function showHidden(model) {
   const section = addSection("hidden", "Hidden factors");
   addRemark(
     section,
-    "A hidden factor is something unmeasured that moves many variables at once, such as a dilution or a batch. The network is what remains given these factors.",
+    `A hidden factor is something unmeasured that moves many variables at once. The table alone does not say whether it comes from the measuring or from what is studied. The network is ${givenFactors(summary)}.`,
   );
-  const factors = summary.factors.map((factor, index) => ({ ...factor, number: index + 1 }));
+  const factors = summary.factors.map((factor, index) => ({
+    label: factor.follows,
+    ...factor,
+    number: index + 1,
+  }));
+  const percent = (share) => `${fixed(100 * share, 1)}%`;
   addTable(section, "factors", "Factors", factors, [
     numberColumn("Factor", "number", whole),
-    numberColumn("Share of the variance", "share", (share) => `${fixed(100 * share, 1)}%`),
-    wordColumn("Follows the column", "follows"),
+    numberColumn("Share of the variance", "share", percent),
+    wordColumn("Closest label", "label"),
+    numberColumn("Share that the label explains", "label_share", percent),
   ]);
   const measures = d3
     .sort(

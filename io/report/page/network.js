@@ -2,7 +2,14 @@
 // no difference have one panel together.
 import { HIGHER, LOWER } from "./colors.js";
 import * as d3 from "./d3.js";
-import { describeEdge, describeNode, firstLines, pairName, zeroLine } from "./describe.js";
+import {
+  describeEdge,
+  describeNode,
+  firstLines,
+  givenFactors,
+  pairName,
+  zeroLine,
+} from "./describe.js";
 import { addFigure } from "./figure.js";
 import { counted, fixed, level, sentences, span, whole } from "./format.js";
 import { lineKey, titleKey } from "./legend.js";
@@ -101,7 +108,7 @@ function networkCaption({ edges, nodes, layout, groups, alike, atFdr, summary })
   return sentences(
     summary.command === "blocks" && !atFdr
       ? "An edge is a partial correlation that the estimate does not set to zero; within a block it need not be supported by the data."
-      : `An edge joins two variables that depend on each other given all the others${summary.hidden > 0 ? ` and ${counted(summary.hidden, "hidden factor")}` : ""}.`,
+      : `An edge joins two variables that depend on each other given all the others${summary.hidden > 0 ? `, and ${givenFactors(summary)}` : ""}.`,
     alike
       ? "No difference between the groups was declared, so they are drawn as one network, with each edge at its mean over the groups that have it."
       : groups.length > 0 &&

@@ -1,5 +1,5 @@
 // The start of the account: the table, and what the model put between it and the network.
-import { kindCounts } from "./describe.js";
+import { givenFactors, kindCounts } from "./describe.js";
 import { asList, counted, listed, percent, sentences, whole } from "./format.js";
 
 const TRANSFORM_WORDS = {
@@ -46,14 +46,31 @@ function kindWords(model) {
   );
 }
 
-function factorWords({ summary: { hidden, factors = [] }, settings }) {
-  if (!(hidden > 0)) return null;
-  const share = percent(Number(factors.reduce((sum, one) => sum + one.share, 0).toFixed(2)));
-  const chosen = !Number.isInteger(Number(settings.hidden));
-  return sentences(
-    `The network is given ${counted(hidden, "hidden factor")}, with ${share} of the variance, whose normal scores and loadings were sampled with it.`,
-    chosen &&
+const HIDDEN_WORDS = {
+  sampled:
+    "The observed variables' precision matrix was a sparse network, less a low-rank part for hidden factors whose loadings shrank towards zero, with a Wishart misfit around the whole. All three were sampled together, so no number of factors was chosen.",
+  components:
+    "Hidden factors were taken out beforehand, by shrinking the leading principal components to the size of the next.",
+};
+
+/** A result of 0.2.0 has no `hidden_model`. */
+const searchWords = ({ summary, settings }) =>
+  summary.hidden > 0 &&
+  sentences(
+    "The hidden factors' normal scores and loadings were sampled with the network.",
+    !Number.isInteger(Number(settings.hidden)) &&
       "A principal component counted as a factor if it predicted many variables better than their own neighbours did.",
+  );
+
+function factorWords(model) {
+  const { hidden, hidden_model: method, hidden_removed: removed, factors = [] } = model.summary;
+  const share = percent(Number(factors.reduce((sum, one) => sum + one.share, 0).toFixed(2)));
+  return sentences(
+    method ? HIDDEN_WORDS[method] : searchWords(model),
+    hidden > 0 && `The network is ${givenFactors(model.summary)}, with ${share} of the variance.`,
+    method === "sampled" &&
+      removed === 0 &&
+      "What the factors explain was kept in the network, as it is for items and for few variables.",
   );
 }
 

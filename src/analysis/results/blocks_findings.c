@@ -50,15 +50,21 @@ static const char *phrase_sizes(prc_survey *s, int count, const int *label)
                       prc_plural((size_t)singles));
 }
 
+/* What every claim on the blocks' dependence must add. */
+static const char *proviso(const prc_survey *s)
+{
+    return s->blocks->analysis->given_factors ? ", given the hidden factors" : "";
+}
+
 /* The end of a sentence on parts that depend on one another. */
 static const char *phrase_coupling(prc_survey *s, const int *label)
 {
     prc_coupling between = prc_coupling_of(&s->dependence, label);
     if (fmin(between.bits, between.share) < LEAST_SHOWN) {
-        return "are coupled, but too weakly to measure";
+        return prc_phrase(&s->pool, "are coupled, but too weakly to measure%s", proviso(s));
     }
-    return prc_phrase(&s->pool, "are coupled by %.2f bits, %.0f%% of all dependence", between.bits,
-                      100 * between.share);
+    return prc_phrase(&s->pool, "are coupled by %.2f bits, %.0f%% of all dependence%s",
+                      between.bits, 100 * between.share, proviso(s));
 }
 
 static void state_forced(prc_survey *s)
@@ -68,8 +74,9 @@ static void state_forced(prc_survey *s)
     if (blocks->count == 1) {
         prc_finding(s->context, "The one block asked for is forced.");
     } else if (prc_survey_keeps_blocks(s, blocks->part)) {
-        prc_finding(s->context, "The %d blocks asked for (%s) are forced, by joining smaller ones.",
-                    blocks->count, sizes);
+        prc_finding(s->context,
+                    "The %d blocks asked for (%s) are forced, by joining smaller ones%s.",
+                    blocks->count, sizes, proviso(s));
     } else {
         prc_finding(s->context,
                     "The %d blocks asked for (%s) are forced, and not independent: they %s.",
@@ -86,21 +93,22 @@ static void state_choice(prc_survey *s)
         prc_phrase(&s->pool, "correlation of up to %.2f between them could have been missed",
                    ceil(100 * s->independence.missed) / 100);
     if (choice->count == 1) {
-        prc_finding(s->context, "Nothing is exactly independent: the data show one block.");
+        prc_finding(s->context, "Nothing is exactly independent: the data show one block%s.",
+                    proviso(s));
     } else if (!s->independence.shown) {
-        prc_finding(s->context, "There are too few rows to tell whether %s are independent: a %s.",
+        prc_finding(s->context,
+                    "There are too few rows to tell whether %s are independent%s: a %s.",
                     all_single ? "the variables"
                                : prc_phrase(&s->pool, "the %d blocks that the data suggest (%s)",
                                             choice->count, sizes),
-                    missed);
+                    proviso(s), missed);
     } else if (all_single) {
         prc_finding(s->context,
-                    "The data show no dependence: each variable is a block of its own. A %s.",
-                    missed);
+                    "The data show no dependence%s: each variable is a block of its own. A %s.",
+                    proviso(s), missed);
     } else {
         prc_finding(s->context, "The data show %d independent blocks (%s)%s. A %s.", choice->count,
-                    sizes, s->blocks->analysis->given_factors ? ", given the hidden factors" : "",
-                    missed);
+                    sizes, proviso(s), missed);
     }
 }
 

@@ -28,7 +28,7 @@ static const double LEAST_SIZE = 1.5, MOST_FLOOR = 0.5;
 /* Its spread, as a share of its size, is log-uniform between these. */
 static const double LEAST_SPREAD = 0.25, MOST_SPREAD = 0.8;
 /* Where the chains start. */
-static const double FIRST_SIZE = 0.3, FIRST_SPREAD = 0.5;
+static const double FIRST_SIZE = 0.3, FIRST_SPREAD = 0.5, AMPLE_ROWS = 5;
 /* This gives K_jj the prior mean u_j^2. */
 static const double DIAGONAL_RATE = 2;
 
@@ -144,14 +144,15 @@ done:
     return status;
 }
 
-/* Even chains start with no edge. Odd ones start from the complete graph, which finds dependence
- * that no single pair shows, or from forward selection where there are too few rows for that, or
- * where a clique of it would take a hidden factor's place. */
+/* The complete graph finds dependence that no single pair shows, and a real clique forms far more
+ * slowly than a false one decays. So with ample rows all chains start from it. Otherwise even ones
+ * start with no edge, and odd ones from forward selection or, if no factor could take the place of
+ * its weak edges, from the complete graph. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
     const view v = bind_view(chain, &(prc_arena){chain->state, 0});
     const bool odd = chain->index % 2;
-    bool complete = odd && !chain->layout.listed;
+    bool complete = !chain->layout.listed;
     double n = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
         complete &=

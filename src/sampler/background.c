@@ -37,6 +37,8 @@ void prc_background_start(const prc_background *background, const prc_group *dat
     for (int j = 0; j < background->p; j++) {
         background->units[j] = units[j] * (prc_is_item(data, j) ? item_share : 1);
     }
+    memset(background->loadings, 0,
+           (size_t)background->count * prc_padded(background->p) * sizeof(double));
     for (int f = 0; f < background->count; f++) {
         background->variances[f] = FIRST_SIZE / background->p;
     }

@@ -40,12 +40,13 @@ static prc_lane *bind_head(prc_chain *chain, prc_arena *arena)
     return chain->lanes;
 }
 
-static void bind_chain(prc_chain *chain)
+/* Unless `sources` is NULL, the lanes get their data afresh. */
+static void bind_chain(prc_chain *chain, const prc_group *sources)
 {
     prc_arena arena = {(char *)chain, 0};
     prc_lane *lanes = bind_head(chain, &arena);
     for (int g = 0; g < chain->groups; g++) {
-        bind_lane(&lanes[g], NULL, chain->tallied, &arena);
+        bind_lane(&lanes[g], sources ? &sources[g] : NULL, chain->tallied, &arena);
     }
     chain->layout = prc_group_layout(&lanes->data);
 }
@@ -111,20 +112,31 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
     for (int g = 0; g < groups; g++) {
         lanes[g] = unbound_lane(target, plan, g);
         bind_lane(&lanes[g], &target->groups[g], made->tallied, &arena);
-        if (!start_precision(&lanes[g].data, index % 2, lanes[g].precision)) {
-            return PRC_REFUSE(context, "the covariance matrix is not positive semidefinite");
-        }
-        if (lanes[g].data.hidden.misfit) {
-            lanes[g].freedom = p + 1 + FIRST_FREEDOM * lanes[g].data.n;
-            memcpy(lanes[g].scatter, lanes[g].data.scatter, prc_square(p) * sizeof(double));
-        }
         prc_pairs_find(&lanes[g]);
         if (made->tallied) {
             prc_tally_clear(&lanes[g].tally);
         }
     }
     made->layout = prc_group_layout(&lanes->data);
-    return target->program.model->start(context, made, target->parameters);
+    return prc_chain_start(context, target, made);
+}
+
+precisio_status prc_chain_start(prc_context *context, const prc_target *target, prc_chain *chain)
+{
+    bind_chain(chain, target->groups);
+    memset(chain->state, 0, chain->state_size);
+    for (prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
+        memset(lane->precision, 0, prc_layout_slots(&chain->layout) * sizeof(double));
+        if (!start_precision(&lane->data, chain->index % 2 || target->program.model->sparse,
+                             lane->precision)) {
+            return PRC_REFUSE(context, "the covariance matrix is not positive semidefinite");
+        }
+        if (lane->data.hidden.misfit) {
+            lane->freedom = chain->p + 1 + FIRST_FREEDOM * lane->data.n;
+            memcpy(lane->scatter, lane->data.scatter, prc_square(chain->p) * sizeof(double));
+        }
+    }
+    return target->program.model->start(context, chain, target->parameters);
 }
 
 precisio_status prc_chain_refresh(prc_context *context, prc_chain *chain, prc_workspace *work)
@@ -270,7 +282,7 @@ precisio_status prc_chain_resume(prc_context *context, const prc_program *progra
     prc_pool pool = {0};
     prc_arena arena = {0};
     prc_workspace work = {0};
-    bind_chain(chain);
+    bind_chain(chain, NULL);
     bind_workspace(model, chain, &work, &arena);
     if (!prc_arena_allocate(&arena, &pool)) {
         return PRC_NO_MEMORY(context);
@@ -321,7 +333,7 @@ static precisio_status send_away(prc_context *context, int count, prc_chain *con
         if (chains[c]->size != jobs[c].size || chains[c]->sweep != chains[c]->stop) {
             status = PRC_FAIL(context, "the executor returned a job that it had not run");
         } else {
-            bind_chain(chains[c]);
+            bind_chain(chains[c], NULL);
         }
     }
     prc_pool_free(&pool);

@@ -80,8 +80,9 @@ typedef struct prc_model {
     /* Of the chain, the first sees only `p`, `groups` and the sizes in `layout`. */
     size_t (*state_size)(const prc_chain *chain);
     size_t (*work_size)(const prc_chain *chain);
-    /* Sets up the state, and may replace the lanes' starting matrices: even chains have diagonal
-     * ones and odd chains dense ridge estimates. `parameters` is whatever the model needs. */
+    /* Sets up the state, and may replace the lanes' starting matrices: dense ridge estimates, but
+     * diagonal ones in the even chains of a model that is not sparse. `parameters` is whatever the
+     * model needs. */
     precisio_status (*start)(prc_context *context, prc_chain *chain, const void *parameters);
     /* Updates every lane's precision matrix. */
     precisio_status (*sweep)(prc_context *context, prc_chain *chain, prc_workspace *work);
@@ -108,6 +109,10 @@ typedef struct prc_target {
 precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_target *target,
                               const prc_tally_plan *plan, int index, int64_t warmup,
                               prc_chain **chain);
+
+/* Puts a chain back at its starting point. It keeps its tallies, its count of sweeps and its
+ * stream. */
+precisio_status prc_chain_start(prc_context *context, const prc_target *target, prc_chain *chain);
 
 /* Runs each chain to its `stop`, on threads or through the host's `execute`, as the part of the
  * current stage between `from` and `to`. Adds its time to the context's `sampling_seconds`. */

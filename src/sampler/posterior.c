@@ -25,6 +25,11 @@ static const double MARGIN = 1.1, LEAST_GROWTH = 1.2, MOST_GROWTH = 1.5;
 /* A wide table has so many edges that the tests are sharp from the start. */
 enum { WIDE_DRAWS = 100, WIDE_CAP = 2048 };
 
+/* A dense or nearly singular table may have many modes, between which no chain passes. More draws
+ * then add nothing, and more chains do. So chains that disagree after so many sweeps start afresh,
+ * again and again, with this much warm-up and so many draws, and all starts count alike. */
+enum { PATIENCE = 1000, FRESH_WARMUP = 300, FRESH_DRAWS = 400 };
+
 typedef struct run {
     prc_context *context;
     const prc_target *target;
@@ -136,22 +141,50 @@ static double growth(const run *r)
                             : MOST_GROWTH;
 }
 
+static precisio_status start_afresh(run *r)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int c = 0; c < r->count && status == PRECISIO_OK; c++) {
+        r->chains[c]->warmup = r->chains[c]->tally_from = r->chains[c]->sweep + FRESH_WARMUP;
+        status = prc_chain_start(r->context, r->target, r->chains[c]);
+    }
+    for (int g = 0; g < r->target->group_count; g++) {
+        r->posteriors[g].starts++;
+    }
+    r->horizon += FRESH_WARMUP + FRESH_DRAWS;
+    return status;
+}
+
+/* Moves the horizon to the end of the next round. The strict tests ask that each chain mixes. */
+static precisio_status plan_round(run *r, int64_t cap)
+{
+    precisio_status status = PRECISIO_OK;
+    const prc_schedule *schedule = r->schedule;
+    const double draws = (double)r->posteriors->draws;
+    bool extended = false;
+    if (schedule->warmup < 0 && !schedule->strict && r->count > 1 && r->horizon >= PATIENCE) {
+        return start_afresh(r);
+    }
+    if (schedule->warmup < 0 && r->horizon <= cap / 2) {
+        status = extend_warmup(r, &extended);
+    }
+    r->horizon = r->posteriors->warmup +
+                 (int64_t)fmin(draws * (extended ? MOST_GROWTH : growth(r)), (double)cap);
+    return status;
+}
+
 static precisio_status run_until_converged(run *r)
 {
     precisio_status status;
     const int64_t cap = most_draws(r->target);
-    int64_t draws = first_draws(r->target);
-    bool converged = false;
-    for (bool capped = false; !converged && !capped;) {
-        r->horizon = r->posteriors->warmup + draws;
+    bool converged;
+    for (;;) {
         PRC_TRY(advance(r, r->horizon));
         PRC_TRY(judge(r, false, &converged));
-        bool extended = false;
-        if (!converged && r->schedule->warmup < 0 && r->horizon <= cap / 2) {
-            PRC_TRY(extend_warmup(r, &extended));
+        if (converged || r->posteriors->draws >= cap) {
+            break;
         }
-        capped = !extended && draws == cap;
-        draws = (int64_t)fmin((double)draws * (extended ? MOST_GROWTH : growth(r)), (double)cap);
+        PRC_TRY(plan_round(r, cap));
         r->context->stage = "sampling on to the next test of convergence"; /* at the same pace */
     }
     PRC_TRY(judge(r, true, &converged));

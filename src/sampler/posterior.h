@@ -46,6 +46,7 @@ typedef struct prc_posterior {
     int fit_length;        /* for each chain */
     double *fit;           /* the actual fit f_k, one chain after another */
     int64_t warmup, draws; /* sweeps of each chain */
+    int starts;            /* of each chain */
     prc_convergence convergence;
     struct prc_tally **tallies; /* one for each chain */
 } prc_posterior;

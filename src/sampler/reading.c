@@ -48,9 +48,10 @@ void prc_network_read(const prc_reading *r, prc_tally *tally)
         for (int j = 0, e = i * p; j < i; j++, e++) {
             const double unit = roots[i] * roots[j], own = r->sparse[e];
             const bool seen = !r->data->unseen || !r->data->unseen[e];
-            const bool stands_out = seen && fabs(own - r->observed[e]) * unit > bound;
-            const double value =
-                stands_out ? r->observed[e] * unit : r->given[e] * given_roots[i] * given_roots[j];
+            const double observed = r->observed[e] * unit;
+            const double given = r->given[e] * given_roots[i] * given_roots[j];
+            const bool stands_out = seen && fabs(own * unit - observed) > bound;
+            const double value = stands_out && fabs(observed) > fabs(given) ? observed : given;
             const bool edge = own != 0 ? fabs(value) > (1 - trust) * bound : stands_out;
             r->network[e] = own != 0 || (seen && fabs(value) >= zero) ? value : 0;
             if (edge || own != 0) {

@@ -55,10 +55,12 @@ TEST(the_lasso_priors_own_up_to_their_edges_on_noise)
     assert_int_equal(said, 1);
 }
 
+/* Factors turn freely, so with them a rounding error grows until the run is as another seed's. */
 TEST(units_and_offsets_change_nothing)
 {
     precisio_value *table = test_at(test_run("simulate", NULL, "model=random p=12 n=80"), "data");
-    const precisio_value *before = test_run("network", table, "");
+    const precisio_value *before = test_run("network", table, "hidden=0");
+    const precisio_value *usual = test_at(test_run("network", table, ""), "pairs/pcor");
     double unit[12];
     for (int j = 0; j < 12; j++) {
         unit[j] = pow(10, 3 * j - 15);
@@ -66,7 +68,11 @@ TEST(units_and_offsets_change_nothing)
             table->items[j]->numbers[r] = (table->items[j]->numbers[r] + 100 * j) * unit[j];
         }
     }
-    const precisio_value *after = test_run("network", table, "");
+    const precisio_value *after = test_run("network", table, "hidden=0");
+    const precisio_value *moved = test_at(test_run("network", table, ""), "pairs/pcor");
+    for (size_t pair = 0; pair < usual->count; pair++) {
+        assert_near(moved->numbers[pair], usual->numbers[pair], 0.03);
+    }
     assert_int_equal(wrong_pairs(after, before), 0);
     for (int e = 0; e < 12 * 12; e++) {
         assert_near(test_at(after, "precision")->numbers[e] * unit[e / 12] * unit[e % 12],

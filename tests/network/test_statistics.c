@@ -105,7 +105,7 @@ TEST(a_row_of_two_binary_items_is_worth_two_fifths_of_one)
 TEST(ranks_are_the_shares_of_the_saved_draws)
 {
     const precisio_value *result =
-        test_run("network", table_of_chains(150, P, 3), "draws=200 save-draws");
+        test_run("network", table_of_chains(150, P, 3), "draws=200 save-draws hidden=0");
     const precisio_value *draws = test_at(result, "draws");
     const size_t count = draws->count / P / P;
     assert_int_equal(test_at(result, "more_central/other")->count, PAIRS);

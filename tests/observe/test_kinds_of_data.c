@@ -238,12 +238,16 @@ static precisio_value *spectra(int rows, int p, int peaks)
     return table;
 }
 
-TEST(spectra_are_their_peaks_and_no_network)
+/* Neighbouring wavelengths have a plainly large partial correlation, and no others do. */
+TEST(spectra_converge_on_their_peaks_and_join_only_neighbours)
 {
-    const precisio_value *result = test_run("network", spectra(90, 36, 6), "no-checks=true");
+    enum { P = 24 };
+    const precisio_value *result = test_run("network", spectra(90, P, 4), "no-checks=true");
     assert_true(number(result, "summary/converged"));
-    assert_between(number(result, "summary/hidden"), 6, 8);
-    assert_between(number(result, "summary/edges"), 0, 1);
+    assert_between(number(result, "summary/hidden"), 4, 5);
+    for (int e = 0; e < P * P; e++) {
+        assert_true(test_at(result, "network")->numbers[e] == 0 || abs(e / P - e % P) <= 2);
+    }
 }
 
 TEST(a_hub_is_no_hidden_factor)
@@ -448,7 +452,7 @@ RUN_TESTS(CASE(skewed_items_give_the_network_under_them),
           CASE(blocks_that_a_dilution_ties_together_are_found_given_it),
           CASE(blocks_that_factors_hold_together_stay_whole),
           CASE(weak_factors_are_found_beside_a_strong_network),
-          CASE(spectra_are_their_peaks_and_no_network),
+          CASE(spectra_converge_on_their_peaks_and_join_only_neighbours),
           CASE(a_dilution_is_found_where_a_chain_mimics_it),
           CASE(noise_with_heavy_tails_has_no_edge),
           CASE(subjects_are_found_and_their_means_removed),

@@ -12,10 +12,15 @@
 enum { P = 3, ROWS = 5, ENTRIES = P * P };
 static double SCATTER[ENTRIES] = {5, 4.2, 3.4, 4.2, 5, 3.6, 3.4, 3.6, 5};
 
-/* Posterior means. */
+/* Posterior means. Those of BB' are of its signed roots, whose tails are lighter. */
 typedef struct means {
     double precision[ENTRIES], background[ENTRIES], log_freedom;
 } means;
+
+static double signed_root(double x)
+{
+    return copysign(sqrt(fabs(x)), x);
+}
 
 /* Writes BB', and returns false if a size is past its limit. */
 static bool draw_background(const gsl_rng *rng, int factors, const double *unit, double *background)
@@ -77,7 +82,7 @@ static means weigh_prior_draws(const reference_prior *prior, const prc_hidden *h
         sums.log_freedom += weight * log(spare);
         for (int e = 0; e < ENTRIES; e++) {
             sums.precision[e] += weight * precision[e];
-            sums.background[e] += weight * background[e];
+            sums.background[e] += weight * signed_root(background[e]);
         }
     }
     for (int e = 0; e < ENTRIES; e++) {
@@ -89,7 +94,7 @@ static means weigh_prior_draws(const reference_prior *prior, const prc_hidden *h
 
 static means run_chain(const prc_target *target)
 {
-    enum { SWEEPS = 150000, EVERY = 5 };
+    enum { SWEEPS = 100000, EVERY = 5 };
     means found = {0};
     prc_chain *chain;
     assert_ok(prc_chain_new(&context, &pool, target, NULL, 0, 0, &chain));
@@ -99,7 +104,7 @@ static means run_chain(const prc_target *target)
         const prc_lane *lane = chain->lanes;
         prc_background_subtract(&lane->background, lane->precision, difference);
         for (int e = 0; e < ENTRIES; e++) {
-            found.background[e] += (lane->precision[e] - difference[e]) * EVERY / SWEEPS;
+            found.background[e] += signed_root(lane->precision[e] - difference[e]) * EVERY / SWEEPS;
         }
         found.log_freedom += log(lane->freedom - P) * EVERY / SWEEPS;
     }
@@ -134,7 +139,7 @@ static void assert_matches_importance_sampling(prc_hidden hidden)
         assert_near(found.precision[e], truth.precision[e],
                     0.03 * sqrt(truth.precision[i] * truth.precision[j]));
         assert_near(found.background[e], truth.background[e],
-                    0.1 * sqrt(truth.background[i] * truth.background[j]));
+                    0.08 * sqrt(truth.background[i] * truth.background[j]));
     }
     assert_near(found.log_freedom, truth.log_freedom, 0.1);
 }

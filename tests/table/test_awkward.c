@@ -32,13 +32,14 @@ static double *cell(const precisio_value *table, int k)
 TEST(units_offsets_and_labels_leave_the_estimate_alone)
 {
     precisio_value *table = table_of_chains(ROWS, P, 1);
-    const precisio_value *clean = test_at(check_chains(table, "", 0, 1), "pcor");
+    const precisio_value *clean = test_at(check_chains(table, "hidden=0", 0, 1), "pcor");
     for (int k = 0; k < ROWS * P; k++) {
         *cell(table, k) = (*cell(table, k) + 1000 * (k % P)) * pow(1000, k % P - 6);
     }
     table_add_cycle(table, "constant", "7");
     table_add_cycle(table, "sex", "0|1");
-    const precisio_value *moved = test_at(check_chains(table, "", 0, 1), "pcor");
+    const precisio_value *moved = test_at(check_chains(table, "hidden=0", 0, 1), "pcor");
+    check_chains(table, "", 0, 1);
     for (int k = 0; k < P * P; k++) {
         assert_near(moved->numbers[k], clean->numbers[k], 1e-6);
     }

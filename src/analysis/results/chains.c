@@ -42,6 +42,7 @@ static void take_worse(prc_posterior *worst, const prc_posterior *own)
     c->failed = c->failed ? c->failed : own->convergence.failed;
     c->capped |= own->convergence.capped;
     worst->warmup = own->warmup > worst->warmup ? own->warmup : worst->warmup;
+    worst->starts = own->starts > worst->starts ? own->starts : worst->starts;
     worst->draws = own->draws > worst->draws ? own->draws : worst->draws;
 }
 
@@ -56,6 +57,7 @@ static void add_record(precisio_value *result, const prc_posterior *worst)
     } figures[] = {{"chains", PRECISIO_INTEGERS, worst->chains},
                    {"warmup", PRECISIO_INTEGERS, (double)worst->warmup},
                    {"draws", PRECISIO_INTEGERS, (double)worst->draws},
+                   {"starts", PRECISIO_INTEGERS, worst->starts},
                    {"probability_error", PRECISIO_NUMBERS, c->probability_error},
                    {"mean_error", PRECISIO_NUMBERS, c->mean_error},
                    {"agreement", PRECISIO_NUMBERS, c->agreement},
@@ -94,6 +96,12 @@ static void state_verdict(prc_context *context, const prc_posterior *worst)
                     worst->chains, draws, c->probability_error);
     } else {
         prc_finding(context, "The chains converged (%d of %lld draws).", worst->chains, draws);
+    }
+    if (worst->starts > 1) {
+        prc_note(context,
+                 "The chains were slow to agree, as where several networks fit alike, so each was "
+                 "started %d times, and the result is the average over all starts.",
+                 worst->starts);
     }
     if (!c->failed && c->slow_edges > 0) {
         prc_finding(context,

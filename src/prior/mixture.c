@@ -155,8 +155,8 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     bool complete = !chain->layout.listed;
     double n = 0;
     for (const prc_lane *lane = chain->lanes; lane < chain->lanes + chain->groups; lane++) {
-        complete &=
-            lane->data.freedom > chain->p && !lane->data.unseen && lane->data.hidden.drawn == 0;
+        const double rows_each = odd && lane->data.hidden.drawn == 0 ? 1 : AMPLE_ROWS;
+        complete &= lane->data.freedom > rows_each * chain->p && !lane->data.unseen;
         n += lane->data.freedom;
     }
     const precisio_status status = start_scales(

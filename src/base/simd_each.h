@@ -9,7 +9,11 @@
 
 #include "base/simd.h"
 
+#ifdef __wasm__
+#define WIDTH 4 /* two of its vectors side by side are a tenth faster than one */
+#else
 #define WIDTH 2
+#endif
 #define SIMD(name) name##_portable
 #include "base/simd_ops.inc"
 #include PRC_SIMD_SOURCE

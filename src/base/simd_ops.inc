@@ -2,6 +2,11 @@
 #ifndef PRC_SIMD_OPS
 #define PRC_SIMD_OPS
 #define SIMD_INLINE static inline __attribute__((always_inline, unused))
+#ifdef __x86_64__
+#define X86_WIDTH WIDTH
+#else
+#define X86_WIDTH 0
+#endif
 #define UNROLL _Pragma("GCC unroll 16")
 #define vec SIMD(vec)
 #define mask SIMD(mask)
@@ -59,9 +64,9 @@ SIMD_INLINE vec vabs(vec x)
 
 SIMD_INLINE vec vmax(vec x, vec y)
 {
-#if WIDTH == 8
+#if X86_WIDTH == 8
     return _mm512_max_pd(x, y);
-#elif WIDTH == 4
+#elif X86_WIDTH == 4
     return _mm256_max_pd(x, y);
 #else
     return vselect(x > y, x, y);
@@ -70,19 +75,23 @@ SIMD_INLINE vec vmax(vec x, vec y)
 
 SIMD_INLINE vec vsqrt(vec x)
 {
-#if WIDTH == 8
+#if X86_WIDTH == 8
     return _mm512_sqrt_pd(x);
-#elif WIDTH == 4
+#elif X86_WIDTH == 4
     return _mm256_sqrt_pd(x);
 #else
-    return (vec){sqrt(x[0]), sqrt(x[1])};
+    UNROLL
+    for (int k = 0; k < WIDTH; k++) {
+        x[k] = sqrt(x[k]);
+    }
+    return x;
 #endif
 }
 
 /* 1 / sqrt(x), for a positive x. */
 SIMD_INLINE vec vrsqrt(vec x)
 {
-#if WIDTH == 8
+#if X86_WIDTH == 8
     const vec guess = _mm512_rsqrt14_pd(x), error = 1 - x * guess * guess; /* then a series in it */
     return guess + guess * error * (0.5 + error * (0.375 + error * 0.3125));
 #else
@@ -92,11 +101,13 @@ SIMD_INLINE vec vrsqrt(vec x)
 
 SIMD_INLINE double vsum(vec x)
 {
-#if WIDTH == 8
+#if X86_WIDTH == 8
     return _mm512_reduce_add_pd(x);
-#elif WIDTH == 4
-    return (x[0] + x[2]) + (x[1] + x[3]);
 #else
+    UNROLL
+    for (int k = 2; k < WIDTH; k++) {
+        x[k % 2] += x[k];
+    }
     return x[0] + x[1];
 #endif
 }
@@ -104,7 +115,7 @@ SIMD_INLINE double vsum(vec x)
 /* Lane r gets the sum of x[r]. */
 SIMD_INLINE vec vsums(const vec *x)
 {
-#if WIDTH == 8
+#if X86_WIDTH == 8
     vec pairs[4], fours[2];
     UNROLL
     for (int k = 0; k < 4; k++) {
@@ -118,11 +129,16 @@ SIMD_INLINE vec vsums(const vec *x)
     }
     return _mm512_shuffle_f64x2(fours[0], fours[1], 0x88) +
            _mm512_shuffle_f64x2(fours[0], fours[1], 0xdd);
-#elif WIDTH == 4
+#elif X86_WIDTH == 4
     const vec low = _mm256_hadd_pd(x[0], x[1]), high = _mm256_hadd_pd(x[2], x[3]);
     return _mm256_permute2f128_pd(low, high, 0x20) + _mm256_permute2f128_pd(low, high, 0x31);
 #else
-    return (vec){vsum(x[0]), vsum(x[1])};
+    vec sums = {0};
+    UNROLL
+    for (int k = 0; k < WIDTH; k++) {
+        sums[k] = vsum(x[k]);
+    }
+    return sums;
 #endif
 }
 
@@ -136,18 +152,26 @@ SIMD_INLINE vec vindex(void)
 /* One bit for each lane in which the condition holds. */
 SIMD_INLINE unsigned vlanes(mask condition)
 {
-#if WIDTH == 8
+#if X86_WIDTH == 8
     return _mm512_movepi64_mask((__m512i)condition);
-#elif WIDTH == 4
+#elif X86_WIDTH == 4
     return (unsigned)_mm256_movemask_pd((vec)condition);
 #else
-    return (unsigned)((condition[0] & 1) | (condition[1] & 2));
+    unsigned lanes = 0;
+    UNROLL
+    for (int k = 0; k < WIDTH; k++) {
+        lanes |= condition[k] & (1 << k);
+    }
+    return lanes;
 #endif
 }
 
 /* The sum of c[k] x^k for an even count, as two chains that run side by side. */
 SIMD_INLINE vec vpolynomial(vec x, const double *c, int count)
 {
+#ifdef __wasm__
+    __asm__("" : "+r"(c)); /* a browser loads a vector faster than it builds a constant one */
+#endif
     const vec square = x * x;
     vec even = vsplat(c[count - 2]), odd = vsplat(c[count - 1]);
     UNROLL

@@ -3,9 +3,8 @@ cmake_minimum_required(VERSION 3.18)
 project(precisio_web LANGUAGES C CXX)
 get_filename_component(root .. ABSOLUTE)
 
-# Above -O1 the link would run wasm-opt, with flags that the version beside Emscripten lacks. The
-# last two let Emscripten use the newer LLVM of toolchain.sh.
-add_link_options(-O1 -sSTACK_SIZE=8MB -Wno-version-check LINKER:--no-stack-first)
+# Above -O1 the link would run wasm-opt, with flags that the version beside Emscripten lacks.
+add_link_options(-O1 -sSTACK_SIZE=8MB)
 
 # Eigen's vector code is in SSE's terms, which Emscripten translates.
 add_library(web_blas STATIC core/blas.cpp)

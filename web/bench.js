@@ -10,11 +10,13 @@ import { drop, choose, openPage, press, reportOf, setOptions } from "./test/step
 const [folder, only] = process.argv.slice(2);
 const REPEATS = Number(process.env.REPEATS ?? 3);
 const TICKS_PER_SECOND = 100;
+// Rounding decides when chains stop, so a ratio needs the same sweeps on both sides.
+const SWEEPS = { "--warmup": "200", "--draws": "200" };
 const CASES = {
-  cachexia: { "--group": "Muscle loss" },
-  gastric_nmr: { "--where": "Class=GC,BN,HE" },
-  lung_gcms: { "--drop": "Class" },
-  bfi: { "--drop": "gender,education,age" },
+  cachexia: { "--group": "Muscle loss", ...SWEEPS },
+  gastric_nmr: { "--where": "Class=GC,BN,HE", ...SWEEPS },
+  lung_gcms: { "--drop": "Class", ...SWEEPS },
+  bfi: { "--drop": "gender,education,age", ...SWEEPS },
 };
 
 /** The processor seconds so far of all that this process has started. */
@@ -58,7 +60,13 @@ async function measure(browser, table, { "--group": group, ...others }, words) {
   });
   await reportOf(page);
   await page.close();
-  return { ready: ready.wall, wall: run.wall, processor: run.processor, native: native.processor };
+  return {
+    ready: ready.wall,
+    wall: run.wall,
+    processor: run.processor,
+    native: native.processor,
+    nativeWall: native.wall,
+  };
 }
 
 for (const name of only ? [only] : Object.keys(launchers)) {

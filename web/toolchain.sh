@@ -9,12 +9,12 @@ LIBRARIES="zlib utf8proc libcsv popt expat readstat libarchive gsl"
 JOBS=${JOBS:-$(nproc)}
 
 install_tools() {
-    .ci/install-debian cmake ninja-build make dpkg-dev debian-archive-keyring autoconf automake \
-        autopoint gettext libtool pkgconf
+    .ci/install-debian ccache cmake ninja-build make dpkg-dev debian-archive-keyring autoconf \
+        automake autopoint gettext libtool pkgconf
     [ -x "$TOOLS/bin/emcc" ] ||
         micromamba create -y -p "$TOOLS" -c conda-forge emscripten=4.0.9 eigen=5.0.1
     [ -x "$LLVM/bin/clang" ] ||
-        micromamba create -y -p "$LLVM" -c conda-forge clangxx=22.1.0 lld=22.1.0 llvm-tools=22.1.0
+        micromamba create -y -p "$LLVM" -c conda-forge clangxx=22.1.0
     PATH=$TOOLS/bin:$PATH
 }
 

@@ -142,12 +142,13 @@ hidden <- function() {
   )
   graphs <- list(tree = tree, `a chain of 0.4` = function(p) chain(p, 0.4),
                  `one hub` = function(p) hubs(p, 1), `two hubs` = hubs)
-  cases <- function(kind, graph) {
+  cases <- function(kind, graph, p = 40) {
     over(list(n = c(150, 1000), kind = kind, graph = graph), function(n, kind, graph) {
-      measure(paste0(graph, ", ", kind), n, function() graphs[[graph]](40), kinds[[kind]])
+      measure(paste0(graph, " of ", p, ", ", kind), n, function() graphs[[graph]](p), kinds[[kind]])
     })
   }
   rbind(cases(names(kinds), "tree"), cases("dilution", "a chain of 0.4"),
+        cases(c("dilution", "three factors", "ten batches"), "tree", 20),
         cases("no factor", "one hub"),
         cases(c("no factor", "dilution", "one factor"), "two hubs"))
 }
@@ -247,7 +248,7 @@ gaps <- function() {
 
 # Five peaks whose heights and places vary, and a trace of noise.
 spectra <- function() {
-  over(list(p = c(25, 100, 600), n = c(60, 300)), function(p, n) {
+  over(list(p = c(25, 100), n = c(60, 300)), function(p, n) {
     set.seed(p + n)
     x <- 1 + 0.003 * normal_rows(n, no_edges(p))
     for (peak in 1:5) {
@@ -256,7 +257,7 @@ spectra <- function() {
     }
     result <- fit(x)
     data.frame(p, n, factors = result$summary$hidden, edges = nrow(result$edges),
-               noise = any(grepl("nearly singular", result$summary$notes)),
+               starts = result$summary$diagnostics$starts,
                converged = result$summary$converged, seconds = result$cpu_seconds)
   })
 }

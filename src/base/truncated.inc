@@ -25,9 +25,14 @@ SIMD_INLINE vec SIMD(normal_quantile)(vec u)
         {1, 3.754408661907416, 2.445134137142996, 0.3224671290700398, 7.784695709041462e-3, 0}};
     const vec low = vmax(SIMD(lesser)(u, 1 - u), vsplat(1e-305));
     const mask central = low > 0.02425;
-    const vec q = low - 0.5, r = q * q, t = vsqrt(-2 * vlog(low));
-    const vec x = vselect(central, q * vpolynomial(r, CENTRE[0], 6), vpolynomial(t, TAIL[0], 6)) /
-                  vselect(central, vpolynomial(r, CENTRE[1], 6), vpolynomial(t, TAIL[1], 6));
+    const vec q = low - 0.5, r = q * q;
+    vec above = q * vpolynomial(r, CENTRE[0], 6), below = vpolynomial(r, CENTRE[1], 6);
+    if (vlanes(~central)) {
+        const vec t = vsqrt(-2 * vlog(low));
+        above = vselect(central, above, vpolynomial(t, TAIL[0], 6));
+        below = vselect(central, below, vpolynomial(t, TAIL[1], 6));
+    }
+    const vec x = above / below;
     return vselect(u > 0.5, -x, x);
 }
 

@@ -7,6 +7,7 @@ LLVM=$CACHE/llvm
 SYSROOT=$CACHE/sysroot
 LIBRARIES="zlib utf8proc libcsv popt expat readstat libarchive gsl"
 JOBS=${JOBS:-$(nproc)}
+. packaging/debian-source.sh
 
 install_tools() {
     .ci/install-debian ccache cmake ninja-build make dpkg-dev debian-archive-keyring autoconf \
@@ -16,24 +17,6 @@ install_tools() {
     [ -x "$LLVM/bin/clang" ] ||
         micromamba create -y -p "$LLVM" -c conda-forge clangxx=22.1.0
     PATH=$TOOLS/bin:$PATH
-}
-
-# apt-get on the sources of the machine's own mirrors, with lists that the system does not share.
-apt_sources() {
-    if [ ! -f "$CACHE/apt/updated" ]; then
-        mkdir -p "$CACHE/apt/lists/partial"
-        keys=/usr/share/keyrings/debian-archive-keyring.gpg
-        apt-get indextargets --format "deb-src [signed-by=$keys] \$(REPO_URI) \$(RELEASE) main" \
-            'Origin: Debian' | sort -u >"$CACHE/apt/sources.list"
-        with_own_lists update
-        touch "$CACHE/apt/updated"
-    fi
-    with_own_lists source "$@"
-}
-
-with_own_lists() {
-    apt-get -qq -o Dir::Etc::SourceList="$CACHE/apt/sources.list" -o Dir::Etc::SourceParts=- \
-        -o Dir::State::Lists="$CACHE/apt/lists" -o Dir::Cache="$CACHE/apt" "$@"
 }
 
 with_cmake() {
@@ -79,7 +62,7 @@ install_libraries() {
         mkdir "$CACHE/source"
         (
             cd "$CACHE/source"
-            apt_sources "$name"
+            debian_source "$name"
             cd ./*/
             build_library "$name"
             cp debian/copyright "$SYSROOT/licences/$name"

@@ -33,7 +33,7 @@ async function load(files, prepare = () => {}) {
     session = new Session(table, options);
     d3.selectAll("#describe h1, #running h1").text(table.name);
     d3.selectAll("#trouble, #return, #description").property("hidden", true);
-    d3.selectAll("#refusals, #design, #set, #options > div").text("");
+    d3.selectAll("#refusals, #design, #set, #options > div, #columns").text("");
     d3.select("#find").property("value", "");
     show("describe");
     session.change(() => {

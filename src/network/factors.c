@@ -14,12 +14,19 @@ static void multiply(int p, const double *matrix, int count, const double *vecto
            1, 1);
 }
 
-/* Writes the covariance that the factors add. Both matrices are means of definite ones. */
-static void find_common(const prc_posterior *posterior, double *scratch, double *common)
+/* Writes the inverse of the mean covariance, and the part of that covariance which goes when the
+ * factors are given. The mean precision would not do: it blurs a strong factor's direction. */
+static void find_common(const prc_posterior *posterior, double *inverse, double *common)
 {
-    prc_matrix_invert(posterior->p, posterior->precision, common, NULL);
-    prc_matrix_invert(posterior->p, posterior->given, scratch, NULL);
-    prc_vector()->axpy(prc_square(posterior->p), -1, scratch, common);
+    const size_t size = prc_square(posterior->p);
+    prc_matrix_invert(posterior->p, posterior->covariance, inverse, NULL);
+    for (size_t e = 0; e < size; e++) {
+        common[e] = inverse[e] + posterior->given[e] - posterior->precision[e];
+    }
+    prc_matrix_invert(posterior->p, common, common, NULL);
+    for (size_t e = 0; e < size; e++) {
+        common[e] = posterior->covariance[e] - common[e];
+    }
 }
 
 /* Writes a group's loadings and scores on the directions, and adds to the share of each factor's
@@ -39,13 +46,14 @@ static void describe_group(const prc_group *data, const prc_posterior *posterior
             loadings[f * p + j] *= variance > 0 ? 1 / sqrt(variance) : 0;
         }
     }
-    multiply(p, posterior->precision, count, loadings, scratch);
+    double *weights = common;
+    multiply(p, scratch, count, loadings, weights);
     for (size_t f = 0; f < (size_t)count; f++) {
-        told[f] += weight * vector->dot(p, loadings + f * p, scratch + f * p);
+        told[f] += weight * vector->dot(p, loadings + f * p, weights + f * p);
     }
     if (scores) {
         dgemm_("N", "N", &data->rows, &count, &p, &(double){1}, data->latent.residuals, &data->rows,
-               scratch, &p, &(double){0}, scores, &data->rows, 1, 1);
+               weights, &p, &(double){0}, scores, &data->rows, 1, 1);
     }
 }
 
@@ -117,6 +125,32 @@ static void finish(int group_count, const prc_group *groups, const prc_posterior
     }
 }
 
+/* Whether a row tells half of what the closest variable leaves of a factor. Otherwise it is noise,
+ * or that variable itself, whose edges as a hub are in the network. */
+static bool is_listed(int group_count, int p, const prc_hidden_factors *factors, size_t f,
+                      double told)
+{
+    double closest = 0;
+    for (int j = 0; j < p; j++) {
+        double square = 0;
+        for (int g = 0; g < group_count; g++) {
+            square += pow(factors->ties[g][f * p + j], 2) / group_count;
+        }
+        closest = fmax(closest, square);
+    }
+    return 2 * told >= 1 + closest;
+}
+
+static void move_factor(const prc_group *group, int g, size_t from, size_t to,
+                        const prc_hidden_factors *factors)
+{
+    double *const tables[] = {factors->loadings[g], factors->ties[g], factors->scores[g]};
+    for (size_t t = 0; t < 3 && tables[t]; t++) {
+        const size_t length = (size_t)(t < 2 ? group->p : group->rows);
+        memmove(tables[t] + to * length, tables[t] + from * length, length * sizeof(double));
+    }
+}
+
 precisio_status prc_hidden_factors_find(prc_context *context, prc_pool *pool, int count,
                                         const prc_group *groups, const prc_posterior *posteriors,
                                         bool all, prc_hidden_factors *factors)
@@ -142,10 +176,17 @@ precisio_status prc_hidden_factors_find(prc_context *context, prc_pool *pool, in
     if (most > 0 && hidden->drawn > 0) {
         PRC_TRY(find_drawn(context, count, groups, posteriors, factors, told));
     }
-    while (factors->count < most && (all || told[factors->count] >= 0.5)) {
-        factors->count++;
-    }
+    factors->count = most;
     finish(count, groups, posteriors, factors);
+    factors->count = 0;
+    for (size_t f = 0; f < (size_t)most; f++) {
+        if (all || is_listed(count, groups->p, factors, f, told[f])) {
+            for (int g = 0; g < count; g++) {
+                move_factor(&groups[g], g, f, (size_t)factors->count, factors);
+            }
+            factors->count++;
+        }
+    }
 done:
     return status;
 }

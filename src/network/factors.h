@@ -13,7 +13,7 @@ typedef struct prc_hidden_factors {
     double *scores[PRECISIO_MAX_GROUPS];   /* rows for each factor; NULL without a table */
 } prc_hidden_factors;
 
-/* Those of which a row tells at least half the variance or, with `all`, every one. */
+/* Those that the rows tell well or, with `all`, every one. */
 precisio_status prc_hidden_factors_find(prc_context *context, prc_pool *pool, int count,
                                         const prc_group *groups, const prc_posterior *posteriors,
                                         bool all, prc_hidden_factors *factors);

@@ -25,6 +25,9 @@ void prc_background_bind(prc_background *background, const prc_group *data, prc_
     const int p = data->p, count = data->hidden.drawn;
     *background = (prc_background){
         .p = p, .count = count, .least_variance = LEAST_SIZE / sqrt(p * (data->freedom + p))};
+    background->mean_variance = data->hidden.nuisance / p;
+    background->mean = PRC_TAKE(arena, double, 1);
+    background->spreads = PRC_TAKE(arena, double, p);
     background->units = PRC_TAKE(arena, double, p);
     background->loadings = PRC_TAKE(arena, double, count *prc_padded(p));
     background->variances = PRC_TAKE(arena, double, count);
@@ -36,12 +39,29 @@ void prc_background_start(const prc_background *background, const prc_group *dat
     const double item_share = 1 - (1 - ITEM_SHARE) * data->hidden.nuisance;
     for (int j = 0; j < background->p; j++) {
         background->units[j] = units[j] * (prc_is_item(data, j) ? item_share : 1);
+        background->spreads[j] = 1;
     }
+    *background->mean = 0;
     memset(background->loadings, 0,
            (size_t)background->count * prc_padded(background->p) * sizeof(double));
     for (int f = 0; f < background->count; f++) {
         background->variances[f] = FIRST_SIZE / background->p;
     }
+}
+
+static void draw_first_law(const prc_background *background, prc_random *random)
+{
+    const double variance = *background->variances, own = background->mean_variance;
+    double sum = 0, weights = 0;
+    for (int j = 0; j < background->p; j++) {
+        const double x = background->loadings[j] / background->units[j],
+                     gap = x - *background->mean;
+        background->spreads[j] = (1 + gap * gap / variance) / 2 / prc_random_exponential(random);
+        sum += x / background->spreads[j];
+        weights += 1 / background->spreads[j];
+    }
+    const double share = own / (variance + weights * own);
+    *background->mean = share * sum + sqrt(share * variance) * prc_random_normal(random);
 }
 
 /* Each variance takes a Metropolis step, whose proposal is its posterior without the bounds. */
@@ -57,14 +77,16 @@ void prc_background_rescale(const prc_background *background, prc_random *random
         const double *loadings = background->loadings + f * prc_padded(p);
         double squares = 0;
         for (int j = 0; j < p; j++) {
-            const double x = loadings[j] / background->units[j];
-            squares += x * x;
+            const prc_normal prior = prc_loading_prior(background, f, j);
+            squares += (loadings[j] - prior.mean) * (loadings[j] - prior.mean) / prior.variance;
         }
-        const double next = squares / 2 / prc_random_gamma(random, p / 2.0 + exponent);
+        const double next =
+            background->variances[f] * squares / 2 / prc_random_gamma(random, p / 2.0 + exponent);
         if (next >= background->least_variance && next <= MOST_SIZE / p) {
             background->variances[f] = next;
         }
     }
+    draw_first_law(background, random);
 }
 
 void prc_background_subtract(const prc_background *background, const double *precision,

@@ -48,7 +48,9 @@ static void begin(void *shared, prc_chain *chain, prc_workspace *work, int group
     e->rates = scales.rates;
     if (e->count > 0) {
         const double *loadings = e->lane->background.loadings;
-        prc_background_rescale(&e->lane->background, &chain->random);
+        if (loadings[0] != 0) { /* none has been drawn yet in a chain that has just started */
+            prc_background_rescale(&e->lane->background, &chain->random);
+        }
         prc_column_lower_covariance(e->column, work->scratch);
         prc_matrix_mirror(chain->p, work->scratch);
         dgemm_("N", "N", &chain->p, &e->count, &chain->p, &one, work->scratch, &chain->p, loadings,
@@ -95,14 +97,15 @@ static void factorize(const exact *e, const prc_conditional *open)
 {
     const prc_vector_kernels *vector = prc_vector();
     const prc_background *background = &e->lane->background;
-    const double unit = background->units[open->row.j];
     memcpy(e->roots, e->moments, (size_t)e->count * e->width * sizeof(double));
     for (int f = 0; f < e->count; f++) {
         double *row = e->roots + f * e->width;
-        const double prior = 1 / (open->a * unit * unit * background->variances[f]);
+        const prc_normal law = prc_loading_prior(background, f, open->row.j);
+        const double prior = 1 / (open->a * law.variance);
         double pivot = row[f] += prior;
         row[e->count] =
-            vector->dot(e->stride, background->loadings + f * e->stride, open->scatter) / open->a;
+            vector->dot(e->stride, background->loadings + f * e->stride, open->scatter) / open->a +
+            prior * law.mean;
         for (int g = 0; g < f; g++) {
             e->weights[g] = -e->roots[g * e->width + f];
             pivot -= e->weights[g] * e->weights[g];

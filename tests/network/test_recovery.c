@@ -70,9 +70,11 @@ TEST(units_and_offsets_change_nothing)
     }
     const precisio_value *after = test_run("network", table, "hidden=0");
     const precisio_value *moved = test_at(test_run("network", table, ""), "pairs/pcor");
+    double squares = 0;
     for (size_t pair = 0; pair < usual->count; pair++) {
-        assert_near(moved->numbers[pair], usual->numbers[pair], 0.03);
+        squares += pow(moved->numbers[pair] - usual->numbers[pair], 2);
     }
+    assert_between(sqrt(squares / (double)usual->count), 0, 0.015);
     assert_int_equal(wrong_pairs(after, before), 0);
     for (int e = 0; e < 12 * 12; e++) {
         assert_near(test_at(after, "precision")->numbers[e] * unit[e / 12] * unit[e % 12],

@@ -12,29 +12,32 @@
 enum { P = 3, ROWS = 5, ENTRIES = P * P };
 static double SCATTER[ENTRIES] = {5, 4.2, 3.4, 4.2, 5, 3.6, 3.4, 3.6, 5};
 
-/* Posterior means. Those of BB' are of its signed roots, whose tails are lighter. */
+/* Posterior means. BB' has heavy tails, so its entries are first squeezed between -1 and 1. */
 typedef struct means {
     double precision[ENTRIES], background[ENTRIES], log_freedom;
 } means;
 
-static double signed_root(double x)
+static double squeeze(double x)
 {
-    return copysign(sqrt(fabs(x)), x);
+    return x / (fabs(x) + 0.1);
 }
 
 /* Writes BB', and returns false if a size is past its limit. */
-static bool draw_background(const gsl_rng *rng, int factors, const double *unit, double *background)
+static bool draw_background(const gsl_rng *rng, const prc_hidden *hidden, const double *unit,
+                            double *background)
 {
     const double exponent = gsl_ran_exponential(rng, 1), least = 0.02 * sqrt(P / (ROWS + P + 0.0));
     memset(background, 0, ENTRIES * sizeof *background);
-    for (int f = 0; f < factors; f++) {
+    for (int f = 0; f < hidden->drawn; f++) {
         const double size = gsl_ran_pareto(rng, exponent, least);
+        const double mean = gsl_ran_gaussian(rng, sqrt(hidden->nuisance / P));
         double b[P];
         if (size > 2) {
             return false;
         }
         for (int j = 0; j < P; j++) {
-            b[j] = unit[j] * gsl_ran_gaussian(rng, sqrt(size / P));
+            b[j] = unit[j] * (f > 0 ? gsl_ran_gaussian(rng, sqrt(size / P))
+                                    : mean + gsl_ran_cauchy(rng, sqrt(size / P)));
         }
         for (int e = 0; e < ENTRIES; e++) {
             background[e] += b[e / P] * b[e % P];
@@ -65,7 +68,7 @@ static means weigh_prior_draws(const reference_prior *prior, const prc_hidden *h
     for (int d = 0; d < 2000000; d++) {
         double m[ENTRIES], background[ENTRIES], precision[ENTRIES], log_det;
         double weight = reference_draw(prior, P, &rng, m);
-        if (!draw_background(&rng, hidden->drawn, prior->unit, background)) {
+        if (!draw_background(&rng, hidden, prior->unit, background)) {
             continue;
         }
         for (int e = 0; e < ENTRIES; e++) {
@@ -82,7 +85,7 @@ static means weigh_prior_draws(const reference_prior *prior, const prc_hidden *h
         sums.log_freedom += weight * log(spare);
         for (int e = 0; e < ENTRIES; e++) {
             sums.precision[e] += weight * precision[e];
-            sums.background[e] += weight * signed_root(background[e]);
+            sums.background[e] += weight * squeeze(background[e]);
         }
     }
     for (int e = 0; e < ENTRIES; e++) {
@@ -104,7 +107,7 @@ static means run_chain(const prc_target *target)
         const prc_lane *lane = chain->lanes;
         prc_background_subtract(&lane->background, lane->precision, difference);
         for (int e = 0; e < ENTRIES; e++) {
-            found.background[e] += signed_root(lane->precision[e] - difference[e]) * EVERY / SWEEPS;
+            found.background[e] += squeeze(lane->precision[e] - difference[e]) * EVERY / SWEEPS;
         }
         found.log_freedom += log(lane->freedom - P) * EVERY / SWEEPS;
     }

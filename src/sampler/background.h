@@ -8,10 +8,10 @@
 
 typedef struct prc_background {
     int p, count;
-    double least_variance, mean_variance;
+    double least_variance, nuisance;
     double *units;     /* of each variable's loadings */
     double *loadings;  /* a padded vector for each factor */
-    double *variances; /* of each factor's loadings, in those units */
+    double *variances; /* of each factor's loadings, in those units; and last, of the mean below */
     /* The first factor may be a dilution, so its loadings have a mean. They are Cauchy, each with
      * its own spread, or it would take a hub for one. */
     double *mean, *spreads;

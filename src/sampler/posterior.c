@@ -26,9 +26,10 @@ static const double MARGIN = 1.1, LEAST_GROWTH = 1.2, MOST_GROWTH = 1.5;
 enum { WIDE_DRAWS = 100, WIDE_CAP = 2048 };
 
 /* A dense or nearly singular table may have many modes, between which no chain passes. More draws
- * then add nothing, and more chains do. So chains that disagree after so many sweeps start afresh,
- * again and again, with this much warm-up and so many draws, and all starts count alike. */
-enum { PATIENCE = 1000, FRESH_WARMUP = 300, FRESH_DRAWS = 400 };
+ * then add nothing, and more chains do. So chains that disagree after three spans of sweeps start
+ * afresh, again and again, with one span of warm-up and two of draws, and all starts count alike. A
+ * span is the first round, up to this. */
+enum { LONGEST_SPAN = 256 };
 
 typedef struct run {
     prc_context *context;
@@ -141,17 +142,17 @@ static double growth(const run *r)
                             : MOST_GROWTH;
 }
 
-static precisio_status start_afresh(run *r)
+static precisio_status start_afresh(run *r, int64_t span)
 {
     precisio_status status = PRECISIO_OK;
     for (int c = 0; c < r->count && status == PRECISIO_OK; c++) {
-        r->chains[c]->warmup = r->chains[c]->tally_from = r->chains[c]->sweep + FRESH_WARMUP;
+        r->chains[c]->warmup = r->chains[c]->tally_from = r->chains[c]->sweep + span;
         status = prc_chain_start(r->context, r->target, r->chains[c]);
     }
     for (int g = 0; g < r->target->group_count; g++) {
         r->posteriors[g].starts++;
     }
-    r->horizon += FRESH_WARMUP + FRESH_DRAWS;
+    r->horizon += 3 * span;
     return status;
 }
 
@@ -161,9 +162,10 @@ static precisio_status plan_round(run *r, int64_t cap)
     precisio_status status = PRECISIO_OK;
     const prc_schedule *schedule = r->schedule;
     const double draws = (double)r->posteriors->draws;
+    const int64_t span = (int64_t)fmin((double)first_draws(r->target), LONGEST_SPAN);
     bool extended = false;
-    if (schedule->warmup < 0 && !schedule->strict && r->count > 1 && r->horizon >= PATIENCE) {
-        return start_afresh(r);
+    if (schedule->warmup < 0 && !schedule->strict && r->count > 1 && r->horizon >= 3 * span) {
+        return start_afresh(r, span);
     }
     if (schedule->warmup < 0 && r->horizon <= cap / 2) {
         status = extend_warmup(r, &extended);

@@ -26,13 +26,14 @@ static double squeeze(double x)
 static bool draw_background(const gsl_rng *rng, const prc_hidden *hidden, const double *unit,
                             double *background)
 {
-    const double exponent = gsl_ran_exponential(rng, 1), least = 0.02 * sqrt(P / (ROWS + P + 0.0));
+    const double exponent = gsl_ran_exponential(rng, 4), least = 0.02 * sqrt(P / (ROWS + P + 0.0));
+    const double mean_size = hidden->nuisance > 0 ? gsl_ran_pareto(rng, exponent, least) : 0;
     memset(background, 0, ENTRIES * sizeof *background);
     for (int f = 0; f < hidden->drawn; f++) {
         const double size = gsl_ran_pareto(rng, exponent, least);
-        const double mean = gsl_ran_gaussian(rng, sqrt(hidden->nuisance / P));
+        const double mean = gsl_ran_gaussian(rng, sqrt(hidden->nuisance * mean_size / P));
         double b[P];
-        if (size > 2) {
+        if (size > 2 || mean_size > 2) {
             return false;
         }
         for (int j = 0; j < P; j++) {

@@ -4,8 +4,8 @@
 #     Rscript bench/modules.R [TABLES] [FIRST_SEED] [FOLDER]
 #
 # The score is the adjusted Rand index. The constants were chosen on seeds below 1,000. Most real
-# tables come with R, psych, lavaan and qgraph. FOLDER may hold tas.csv, ptsd.csv and phq_gad.csv:
-# the data sets tas, ptsd, and depression_anxiety_t1 and _t2 stacked, of the package BGGM.
+# tables come with R, psych, psychTools, lavaan and qgraph. FOLDER may hold tas.csv, ptsd.csv and
+# phq_gad.csv: tas, ptsd, and depression_anxiety_t1 and _t2 stacked, of the package BGGM.
 source("bench/common.R")
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -46,17 +46,19 @@ questionnaire <- function(factors, seed) {
   list(data = (x %*% diag(1 - 2 * reversed))[, shuffled], scale = scale[shuffled])
 }
 
-graph_analysis <- function(data) {
-  correlation <- cor(data, use = "pairwise")
-  graph <- suppressMessages(suppressWarnings(qgraph::EBICglasso(correlation, nrow(data))))
+graph_analysis <- function(correlation, n) {
+  graph <- suppressMessages(suppressWarnings(qgraph::EBICglasso(correlation, n)))
   graph <- igraph::graph_from_adjacency_matrix(abs(graph + t(graph)), "undirected", weighted = TRUE)
   as.vector(igraph::membership(igraph::cluster_walktrap(graph)))
 }
 
-# The modules do not depend on the edges, so the prior that needs no sampling is used.
+# Both get the same correlations. The modules do not depend on the edges, so the prior that needs no
+# sampling is used.
 measure <- function(data, scale) {
-  ours <- run_precisio("blocks", data, prior = "fiedler", threads = 1)$nodes
-  theirs <- graph_analysis(data)
+  correlation <- cor(unname(as.matrix(data)), use = "pairwise")
+  ours <- run_precisio("blocks", correlation, covariance = TRUE, n = nrow(data), prior = "fiedler",
+                       threads = 1)$nodes
+  theirs <- graph_analysis(correlation, nrow(data))
   right <- max.col(table(ours$module, scale), "first")[ours$module] == scale
   list(scores = c(adjusted_rand(ours$module, scale), adjusted_rand(theirs, scale)),
        counts = c(max(ours$module), max(theirs)),
@@ -113,6 +115,8 @@ real <- list(
     list(packaged("HolzingerSwineford1939", "lavaan")[7:15], rep(1:3, each = 3)),
   Harman74 = list(rows_like(Harman74.cor$cov, 145), rep(1:5, c(4, 5, 4, 6, 5))),
   Harman23 = list(rows_like(Harman23.cor$cov, 305), rep(1:2, each = 4)),
+  Thurstone = list(rows_like(psych::Thurstone, 213), rep(1:3, each = 3)),
+  ability = list(psychTools::ability, rep(1:4, each = 4)),
   Bechtoldt.1 = list(rows_like(psych::Bechtoldt.1, 212), rep(1:6, c(2, 3, 3, 3, 3, 3))),
   Bechtoldt.2 = list(rows_like(psych::Bechtoldt.2, 213), rep(1:6, c(2, 3, 3, 3, 3, 3)))
 )
@@ -125,11 +129,31 @@ if (length(arguments) > 2) {
     ptsd = list(items("ptsd.csv"), rep(1:4, c(5, 2, 7, 6)))
   ), real)
 }
-figures <- t(vapply(real, function(table) {
-  run <- measure(table[[1]], table[[2]])
-  c(rev(dim(table[[1]])), max(table[[2]]), round(run$scores, 2), run$counts)
-}, numeric(7)))
-rows <- data.frame(names(real), figures)
-names(rows) <- c("Table", "p", "n", "Scales", "Precisio", "EGA", "Modules: Precisio", "EGA")
-print_markdown(rows)
-cat(sprintf("Mean: Precisio %.2f, EGA %.2f\n", mean(figures[, 4]), mean(figures[, 5])))
+
+keyed <- function(data, keys) {
+  items <- lapply(keys, sub, pattern = "^-", replacement = "")
+  list(data[unlist(items)], rep(seq_along(items), lengths(items)))
+}
+
+# These played no part in the choice of the method or its constants.
+held_back <- list(
+  epi = keyed(psychTools::epi, psychTools::epi.keys[c("E", "N", "L")]),
+  adjectives = keyed(psychTools::big5.100.adjectives, psychTools::big5.adjectives.keys),
+  neo = list(rows_like(as.matrix(psychTools::neo), 1000), rep(1:5, each = 6)),
+  GERAS = keyed(psychTools::GERAS.items, psychTools::GERAS.keys[1:6]),
+  Athenstaedt = keyed(psychTools::Athenstaedt, psychTools::Athenstaedt.keys[c("F10", "M10")]),
+  Holzinger = list(rows_like(psych::Holzinger, 355), rep(1:4, c(3, 3, 4, 4))),
+  Holzinger.9 = list(rows_like(psych::Holzinger.9, 145), rep(1:3, each = 3)),
+  Harman.Holzinger = list(rows_like(psych::Harman.Holzinger, 696), rep(1:3, each = 3))
+)
+
+for (set in list(real, held_back)) {
+  figures <- t(vapply(set, function(table) {
+    run <- measure(table[[1]], table[[2]])
+    c(rev(dim(table[[1]])), max(table[[2]]), round(run$scores, 2), run$counts)
+  }, numeric(7)))
+  rows <- data.frame(names(set), figures)
+  names(rows) <- c("Table", "p", "n", "Scales", "Precisio", "EGA", "Modules: Precisio", "EGA")
+  print_markdown(rows)
+  cat(sprintf("Mean: Precisio %.2f, EGA %.2f\n\n", mean(figures[, 4]), mean(figures[, 5])))
+}

@@ -8,6 +8,9 @@
 #include "partition/modularity.h"
 #include "solver/components.h"
 
+/* At 1, modularity is apt to fuse small modules. */
+static const double RESOLUTION = 1.25;
+
 void prc_analysis_mark_wide(prc_analysis *analysis)
 {
     precisio_value_add_number(prc_result_summary(analysis->result), "wide", PRECISIO_FLAGS, true);
@@ -54,7 +57,7 @@ precisio_status prc_analysis_find_wide_structure(prc_analysis *analysis)
     prc_sparse_matrix_new(pool, p, 2 * (size_t)all.count, &ties);
     PRC_TRY(PRC_CHECK(context, pool));
     list_ties(&all, work, &ties);
-    PRC_TRY(prc_modularity_climb_sparse(context, &ties, module));
+    PRC_TRY(prc_modularity_climb_sparse(context, &ties, RESOLUTION, module));
     analysis->modules =
         (prc_modules){.p = p, .count = prc_labels_sort(p, module, work), .label = module};
     prc_components_start(p, block);

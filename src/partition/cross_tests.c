@@ -6,7 +6,6 @@
 #include "base/blas.h"
 #include "base/matrix.h"
 #include "base/sort.h"
-#include "base/vector.h"
 #include "partition/eigenvector.h"
 
 /* The prior odds against any link at all, so that at most 5% of those found are false. */
@@ -60,13 +59,7 @@ static void describe_blocks(features *all, double *matrix, double *spare)
         int first = all->first[b], size = all->first[b + 1] - first;
         double *component = all->component + first;
         prc_gather(p, all->pairs->correlation, size, all->members + first, matrix);
-        memcpy(component, matrix, (size_t)size * sizeof *component);
-        prc_leading_eigenvector(size, matrix, false, component, spare);
-        double variance = 0;
-        for (int a = 0; a < size; a++) {
-            variance +=
-                component[a] * prc_vector()->dot((size_t)size, matrix + a * size, component);
-        }
+        const double variance = prc_first_component(size, matrix, component, spare);
         for (int a = 0; a < size; a++) {
             component[a] /= sqrt(variance);
         }

@@ -34,3 +34,16 @@ double prc_leading_eigenvector(int count, const double *matrix, bool inverse, do
     }
     return value;
 }
+
+double prc_first_component(int count, const double *correlation, double *vector, double *work)
+{
+    double most = -1;
+    for (const double *row = correlation; row < correlation + count * count; row += count) {
+        const double squares = prc_vector()->dot((size_t)count, row, row);
+        if (squares > most) {
+            most = squares;
+            memcpy(vector, row, (size_t)count * sizeof *vector);
+        }
+    }
+    return prc_leading_eigenvector(count, correlation, false, vector, work);
+}

@@ -12,4 +12,7 @@
 double prc_leading_eigenvector(int count, const double *matrix, bool inverse, double *vector,
                                double *work);
 
+/* The same for a correlation matrix, from its most central variable. */
+double prc_first_component(int count, const double *correlation, double *vector, double *work);
+
 #endif

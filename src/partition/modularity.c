@@ -6,11 +6,10 @@
 #include "base/sort.h"
 #include "fiedler/labels.h"
 
-/* At 1, modularity is apt to fuse small modules (Fortunato and Barthelemy 2007). Simulated
- * questionnaires are divided equally well from this value on, as the factors mend needless cuts. */
-#define RESOLUTION 1.25
 /* Later passes move a few nodes to and fro in noise. */
 enum { MOST_PASSES = 12 };
+/* A second round frees the variables that the first carried along with their parts. */
+enum { ROUNDS = 2 };
 
 double prc_modularity(int p, const double *ties, const int *label, double *work)
 {
@@ -29,20 +28,10 @@ double prc_modularity(int p, const double *ties, const int *label, double *work)
     return total > 0 ? (inner - expected / total) / total : 0;
 }
 
-void prc_ties_between(int p, const double *ties, int count, const int *label, double *between)
-{
-    memset(between, 0, prc_square(count) * sizeof *between);
-    for (int i = 0; i < p; i++) {
-        double *row = between + label[i] * count;
-        for (int j = 0; j < p; j++) {
-            row[label[j]] += ties[i * p + j];
-        }
-    }
-}
-
 /* A graph whose nodes are variables or whole parts. */
 typedef struct level {
     int count;
+    double resolution;
     const prc_sparse_matrix *ties; /* between variables */
     const int *node;               /* of each variable */
     int *member, *next;            /* each node's first variable, and the one after each; or -1 */
@@ -73,7 +62,7 @@ static int gather_pulls(level *graph, int node)
 static bool move_node(level *graph, int node)
 {
     const int count = gather_pulls(graph, node), from = graph->part[node];
-    const double share = RESOLUTION * graph->degree[node] / graph->total;
+    const double share = graph->resolution * graph->degree[node] / graph->total;
     int best = from;
     graph->volume[from] -= graph->degree[node];
     double most = graph->pull[from] - share * graph->volume[from] + 1e-12 * graph->total;
@@ -90,7 +79,7 @@ static bool move_node(level *graph, int node)
     return best != from;
 }
 
-/* From every node alone, moves single nodes while the modularity rises. */
+/* Moves single nodes between the parts while the modularity rises. */
 static precisio_status move_nodes(prc_context *context, level *graph)
 {
     precisio_status status = PRECISIO_OK;
@@ -98,9 +87,8 @@ static precisio_status move_nodes(prc_context *context, level *graph)
     const int count = graph->count;
     graph->total = 0;
     for (int node = 0; node < count; node++) {
-        graph->part[node] = node;
         graph->member[node] = -1;
-        graph->degree[node] = 0;
+        graph->degree[node] = graph->volume[node] = 0;
     }
     for (int j = 0; j < ties->p; j++) {
         const int node = graph->node[j];
@@ -108,10 +96,10 @@ static precisio_status move_nodes(prc_context *context, level *graph)
         graph->member[node] = j;
         for (size_t e = ties->first[j]; e < ties->first[j + 1]; e++) {
             graph->degree[node] += ties->value[e];
+            graph->volume[graph->part[node]] += ties->value[e];
             graph->total += ties->value[e];
         }
     }
-    memcpy(graph->volume, graph->degree, (size_t)count * sizeof(double));
     prc_sort_order((size_t)count, graph->degree, graph->order, graph->order + count);
     bool moved = graph->total > 0;
     for (int pass = 0; pass < MOST_PASSES && moved && status == PRECISIO_OK; pass++) {
@@ -124,13 +112,38 @@ static precisio_status move_nodes(prc_context *context, level *graph)
     return status;
 }
 
+/* From the parts in `label`, moves variables, then whole parts, and so on while any join. */
+static precisio_status climb(prc_context *context, level *graph, int *label)
+{
+    precisio_status status = PRECISIO_OK;
+    const int p = graph->ties->p;
+    for (int i = 0; i < p; i++) {
+        graph->part[i] = label[i];
+        label[i] = i;
+    }
+    graph->count = p;
+    for (int before = p + 1; graph->count < before;) {
+        before = graph->count;
+        PRC_TRY(move_nodes(context, graph));
+        graph->count = prc_labels_sort(before, graph->part, graph->order);
+        for (int i = 0; i < p; i++) {
+            label[i] = graph->part[label[i]];
+        }
+        for (int node = 0; node < graph->count; node++) {
+            graph->part[node] = node;
+        }
+    }
+done:
+    return status;
+}
+
 precisio_status prc_modularity_climb_sparse(prc_context *context, const prc_sparse_matrix *ties,
-                                            int *label)
+                                            double resolution, int *label)
 {
     precisio_status status = PRECISIO_OK;
     prc_pool pool = {0};
     const int p = ties->p;
-    level graph = {.count = p,
+    level graph = {.resolution = resolution,
                    .ties = ties,
                    .node = label,
                    .member = PRC_NEW(&pool, int, p),
@@ -145,23 +158,16 @@ precisio_status prc_modularity_climb_sparse(prc_context *context, const prc_spar
     for (int i = 0; i < p; i++) {
         label[i] = i;
     }
-    for (;;) {
-        PRC_TRY(move_nodes(context, &graph));
-        const int parts = prc_labels_sort(graph.count, graph.part, graph.order);
-        if (parts == graph.count) {
-            break;
-        }
-        for (int i = 0; i < p; i++) {
-            label[i] = graph.part[label[i]];
-        }
-        graph.count = parts;
+    for (int round = 0; round < ROUNDS; round++) {
+        PRC_TRY(climb(context, &graph, label));
     }
 done:
     prc_pool_free(&pool);
     return status;
 }
 
-precisio_status prc_modularity_climb(prc_context *context, int p, const double *ties, int *label)
+precisio_status prc_modularity_climb(prc_context *context, int p, const double *ties,
+                                     double resolution, int *label)
 {
     precisio_status status;
     prc_pool pool = {0};
@@ -169,7 +175,7 @@ precisio_status prc_modularity_climb(prc_context *context, int p, const double *
     prc_sparse_matrix_new(&pool, p, prc_square(p), &listed);
     PRC_TRY(PRC_CHECK(context, &pool));
     prc_sparse_matrix_load(&listed, &(prc_layout){.p = p}, ties);
-    status = prc_modularity_climb_sparse(context, &listed, label);
+    status = prc_modularity_climb_sparse(context, &listed, resolution, label);
 done:
     prc_pool_free(&pool);
     return status;

@@ -12,14 +12,12 @@ double prc_modularity(int p, const double *ties, const int *label, double *work)
 
 /* Labels a partition of high modularity, by the method of Blondel, Guillaume, Lambiotte and
  * Lefebvre (2008), at O(p^2) a pass. Nodes are visited by degree, so their order does not matter.
- * Labels are below p. */
-precisio_status prc_modularity_climb(prc_context *context, int p, const double *ties, int *label);
+ * Labels are below p. A `resolution` above 1 gives smaller parts. */
+precisio_status prc_modularity_climb(prc_context *context, int p, const double *ties,
+                                     double resolution, int *label);
 
 /* The same for ties that are listed, at the cost of their number a pass. */
 precisio_status prc_modularity_climb_sparse(prc_context *context, const prc_sparse_matrix *ties,
-                                            int *label);
-
-/* The ties between the `count` parts of a partition, and on the diagonal those within each. */
-void prc_ties_between(int p, const double *ties, int count, const int *label, double *between);
+                                            double resolution, int *label);
 
 #endif

@@ -2,16 +2,24 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/matrix.h"
 #include "fiedler/labels.h"
+#include "partition/dimensions.h"
 #include "partition/linkage.h"
-#include "partition/membership.h"
 #include "partition/modularity.h"
 
+/* The ridge, as a share of the largest eigenvalue that noise would give (Marchenko and Pastur
+ * 1967). */
+static const double RIDGE = 0.5;
+/* The larger a graph, the more modularity fuses its small modules (Fortunato and Barthelemy 2007).
+ * So the resolution is 1 for this many variables, and rises as their fourth root, up to the most.
+ */
+static const double PLAIN_SIZE = 8, MOST_RESOLUTION = 1.5;
+
 /* Adds n times the product of each pair's correlation and partial correlation, in which no sign is
- * left to cancel between groups. The ridge is the largest eigenvalue that noise would give
- * (Marchenko and Pastur 1967), so the partial correlations rest on the components above it. */
+ * left to cancel between groups. */
 static bool add_ties(const prc_scatters *groups, int group, double *inverse, double *scale,
                      double *ties)
 {
@@ -20,7 +28,7 @@ static bool add_ties(const prc_scatters *groups, int group, double *inverse, dou
     double n = groups->n[group], edge = 1 + sqrt(p / fmax(n, 1));
     prc_scatters_correlation(groups, group, p, NULL, inverse);
     for (int i = 0; i < p; i++) {
-        inverse[i * p + i] += edge * edge;
+        inverse[i * p + i] += RIDGE * edge * edge;
     }
     if (!prc_matrix_invert(p, inverse, inverse, NULL)) {
         return false;
@@ -56,6 +64,34 @@ done:
     return status;
 }
 
+/* A tie is on the scale of a standard score. A variable's ties to a module, less those that their
+ * degrees give, serve as the log odds of its place there. `work` holds 3 count. */
+static void weigh_places(prc_modules *modules, int count, const int *members, const int *label,
+                         double *work)
+{
+    double *degree = work, *volume = degree + count, *gain = volume + count, total = DBL_MIN;
+    memset(work, 0, 2 * (size_t)count * sizeof *work);
+    for (int a = 0; a < count; a++) {
+        for (int b = 0; b < count; b++) {
+            degree[a] += modules->ties[members[a] * modules->p + members[b]];
+        }
+        volume[label[a]] += degree[a];
+        total += degree[a];
+    }
+    for (int a = 0; a < count; a++) {
+        memset(gain, 0, (size_t)count * sizeof *gain);
+        for (int b = 0; b < count; b++) {
+            gain[label[b]] += modules->ties[members[a] * modules->p + members[b]] -
+                              (b != a) * degree[a] * degree[b] / total;
+        }
+        double odds = 1;
+        for (int k = 0; k < count; k++) {
+            odds += k != label[a] && volume[k] > 0 ? exp(gain[k] - gain[label[a]]) : 0;
+        }
+        modules->probability[members[a]] = 1 / odds;
+    }
+}
+
 precisio_status prc_modules_find(prc_context *context, prc_pool *pool, const prc_scatters *groups,
                                  const int *block, prc_modules *modules)
 {
@@ -67,15 +103,28 @@ precisio_status prc_modules_find(prc_context *context, prc_pool *pool, const prc
                              .probability = PRC_NEW(pool, double, p),
                              .ties = PRC_NEW(pool, double, prc_square(p))};
     double *scratch = PRC_NEW(&own, double, prc_square(p));
-    int *members = PRC_NEW(&own, int, 3 * p + 1);
+    double *work = PRC_NEW(&own, double, 3 * p);
+    int *members = PRC_NEW(&own, int, 3 * p + 1), *label = PRC_NEW(&own, int, p);
     block = block ? block : PRC_NEW(&own, int, p);
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(PRC_CHECK(context, &own));
     prc_stage(context, "finding modules");
     PRC_TRY(fill_ties(context, groups, block, scratch, modules));
-    PRC_TRY(prc_modularity_climb(context, p, modules->ties, modules->label));
+    PRC_TRY(prc_modularity_climb(context, p, modules->ties,
+                                 fmin(pow(p / PLAIN_SIZE, 0.25), MOST_RESOLUTION), modules->label));
     for (int b = 0, count = 0; (count = prc_labels_members(p, block, b, members)) > 0; b++) {
-        PRC_TRY(prc_membership_settle(context, groups, count, members, scratch, modules));
+        for (int a = 0; a < count;
+             a++) { /* each module is named by the place of its first member */
+            label[a] = 0;
+            while (modules->label[members[label[a]]] != modules->label[members[a]]) {
+                label[a]++;
+            }
+        }
+        PRC_TRY(prc_dimensions_join(context, groups, count, members, scratch, label));
+        weigh_places(modules, count, members, label, work);
+        for (int a = 0; a < count; a++) {
+            modules->label[members[a]] = members[label[a]];
+        }
     }
     modules->count = prc_labels_sort(p, modules->label, members);
 done:

@@ -1,7 +1,6 @@
 /* Modules: sets of variables that go together, as the scales of a questionnaire do, whether or not
- * they are independent. Modularity proposes them, and a model of correlated factors merges those
- * that it cannot tell apart and settles each variable's place. It costs one inverse for each group,
- * and otherwise O(p^2). See "Modules" in docs/blocks.md. */
+ * they are independent. Modularity proposes them, and those that measure one thing are joined. It
+ * costs one inverse for each group, and otherwise O(p^2). See "Modules" in docs/blocks.md. */
 #ifndef PRC_MODULES_H
 #define PRC_MODULES_H
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "partition/order.h"
+
 /* The closest block by each linkage, and the second closest by the marginal one. */
 #define PARTNERS (PRC_LINKAGES + 1)
 /* The loosest joins of each hierarchy that are tried as splits. */
@@ -175,12 +177,29 @@ static const prc_branch *take_loosest(prc_hierarchy *hierarchy, int count)
     return side;
 }
 
+/* Cuts a chain at its weakest step. No hierarchy has that cut where chance ties between the middles
+ * of its pieces are stronger. */
+static void cut_chain(prc_moves *moves, int label)
+{
+    const prc_pairs *pairs = moves->partition->scorer.pairs;
+    const int count = prc_partition_members(moves->partition, label, moves->members);
+    int *order = moves->partition->scorer.order;
+    prc_order_chain(pairs, count, moves->members, order);
+    const int length = prc_order_weakest(pairs, count, order) + 1;
+    memcpy(moves->set, order, (size_t)length * sizeof *order);
+    moves->visit(moves, length, moves->set);
+}
+
 precisio_status prc_moves_split(prc_moves *moves)
 {
     prc_partition *partition = moves->partition;
     prc_hierarchy *hierarchy = &moves->hierarchy;
     precisio_status status = PRECISIO_OK;
     for (int b = 0; b < partition->p; b++) {
+        if (partition->parts[b].size > 3 &&
+            partition->parts[b].evidence.best / PRC_STRENGTHS == PRC_BLOCK_CHAIN) {
+            cut_chain(moves, b);
+        }
         for (int linkage = 0; linkage < PRC_LINKAGES && partition->parts[b].size > 3; linkage++) {
             int count = prc_partition_members(partition, b, moves->members);
             prc_hierarchy_build(hierarchy, partition->scorer.pairs, (prc_linkage)linkage, count,

@@ -118,8 +118,7 @@ static bool relocate(const prc_pairs *pairs, int count, int *order, int first, i
     return false;
 }
 
-/* Pieces in the wrong order show as one weak step, which no single reversal need mend. */
-static bool mend_weakest_step(const prc_pairs *pairs, int count, int *order)
+int prc_order_weakest(const prc_pairs *pairs, int count, const int *order)
 {
     int weakest = 0;
     for (int a = 1; a + 1 < count; a++) {
@@ -128,6 +127,13 @@ static bool mend_weakest_step(const prc_pairs *pairs, int count, int *order)
             weakest = a;
         }
     }
+    return weakest;
+}
+
+/* Pieces in the wrong order show as one weak step, which no single reversal need mend. */
+static bool mend_weakest_step(const prc_pairs *pairs, int count, int *order)
+{
+    const int weakest = prc_order_weakest(pairs, count, order);
     for (int end = 0; end < count; end++) {
         if (end <= weakest ? relocate(pairs, count, order, end, weakest)
                            : relocate(pairs, count, order, weakest + 1, end)) {

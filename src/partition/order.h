@@ -12,6 +12,9 @@ void prc_order_chain(const prc_pairs *pairs, int count, const int *members, int 
 /* Improves such an order for a chain of the second order. */
 void prc_order_refine(const prc_pairs *pairs, int count, int *order);
 
+/* The place from which the weakest step starts. */
+int prc_order_weakest(const prc_pairs *pairs, int count, const int *order);
+
 /* The correlation of two variables given the one between them. */
 double prc_skip_correlation(const prc_pairs *pairs, int first, int middle, int last);
 

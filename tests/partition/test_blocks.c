@@ -102,7 +102,7 @@ TEST(correlated_factors_are_one_block_of_modules)
     for (int c = 0; c < 2; c++) {
         const int groups = SIZES[c][0], size = SIZES[c][1];
         const precisio_value *table = linked_factors(groups, size, SIZES[c][2], c ? 1 : 0.5);
-        const precisio_value *result = test_run("blocks", table, QUICK);
+        const precisio_value *result = test_run("blocks", table, QUICK " hidden=0");
         const double *module = test_at(result, "nodes/module")->numbers;
         assert_int_equal(figure(result, "summary/blocks"), 1);
         assert_non_null(
@@ -112,9 +112,10 @@ TEST(correlated_factors_are_one_block_of_modules)
         }
     }
     const precisio_value *table = linked_factors(5, 5, 1500, 0.5);
-    assert_near(adjusted_rand(test_at(test_run("blocks", table, "blocks=5"), "nodes/block"),
-                              test_at(test_run("blocks", table, ""), "nodes/module")),
-                1, 0);
+    assert_near(
+        adjusted_rand(test_at(test_run("blocks", table, QUICK " hidden=0 blocks=5"), "nodes/block"),
+                      test_at(test_run("blocks", table, QUICK " hidden=0"), "nodes/module")),
+        1, 0);
 }
 
 /* Two variables of correlation r share -log2(1 - r^2) / 2 bits. */
@@ -227,6 +228,35 @@ TEST(a_chain_with_few_rows_is_not_called_independent_blocks)
     assert_between(figure(ample, "summary/missed_correlation"), 0.1, 0.35);
 }
 
+/* Chance ties between their ends can make one long chain of several. */
+TEST(several_chains_with_few_rows_are_seldom_called_one_block)
+{
+    int whole = 0;
+    for (int seed = 1; seed <= 10; seed++) {
+        const precisio_value *truth =
+            simulated("model=chain blocks=6 p=174 n=49 strength=0.45", seed);
+        whole += says(test_run("blocks", test_at(truth, "data"), "prior=fiedler"), "one block");
+    }
+    assert_between(whole, 0, 1);
+}
+
+TEST(blocks_under_a_dilution_are_called_independent_only_given_it)
+{
+    const precisio_value *table = linked_factors(5, 5, 1500, 0.5);
+    static const char *const OPTIONS[] = {QUICK " hidden=1", QUICK " hidden=1 blocks=3",
+                                          QUICK " hidden=1 blocks=8"};
+    for (int c = 0; c < 3; c++) {
+        const precisio_value *result = test_run("blocks", table, OPTIONS[c]);
+        const precisio_value *findings = test_at(result, "summary/findings");
+        assert_true(figure(result, "summary/blocks_given_hidden") != 0);
+        assert_true(says(result, "5 independent blocks"));
+        for (size_t f = 0; f < findings->count; f++) {
+            const char *text = findings->texts[f];
+            assert_true(!strstr(text, " blocks") || strstr(text, "given the hidden factors"));
+        }
+    }
+}
+
 TEST(the_order_and_units_of_columns_do_not_matter)
 {
     precisio_value *table = scratch_table("model=mixed singles=4 p=52 n=150");
@@ -322,6 +352,8 @@ RUN_TESTS(CASE(every_kind_of_block_is_recovered),
           CASE(coupling_is_the_mutual_information),
           CASE(any_table_gives_any_number_of_blocks_consistently),
           CASE(a_chain_with_few_rows_is_not_called_independent_blocks),
+          CASE(several_chains_with_few_rows_are_seldom_called_one_block),
+          CASE(blocks_under_a_dilution_are_called_independent_only_given_it),
           CASE(the_order_and_units_of_columns_do_not_matter),
           CASE(sure_comembership_is_seldom_wrong), CASE(missing_cells_and_groups_keep_the_blocks),
           CASE(an_edge_that_pooling_cancels_still_joins_its_block),

@@ -2,6 +2,7 @@
 #include "support/check.h"
 
 #include "partition/choice.h"
+#include "partition/coupling.h"
 
 /* The exact scatter of blocks of equal size and equal correlation. */
 static double *equal_blocks(int p, int size, double n, double r)
@@ -29,4 +30,24 @@ TEST(pairs_join_their_blocks_and_no_others)
     }
 }
 
-RUN_TESTS(CASE(pairs_join_their_blocks_and_no_others))
+/* With less between the blocks than chance gives, they seem to hold more than the whole does. */
+TEST(no_union_of_independent_blocks_is_coupled)
+{
+    enum { P = 20, SIZE = 4 };
+    for (int n = 30; n <= 200; n += 170) {
+        prc_choice choice;
+        prc_dependence dependence;
+        assert_ok(prc_choice_make(&context, &pool, P, n, equal_blocks(P, SIZE, n, 0.8), &choice));
+        assert_ok(prc_dependence_init(&context, &pool, &choice, &dependence));
+        int label[P];
+        for (int size = P; size >= SIZE / 2; size -= SIZE / 2) {
+            for (int i = 0; i < P; i++) {
+                label[i] = i / size;
+            }
+            assert_int_equal(prc_coupling_of(&dependence, label).bits > 1e-9, size % SIZE != 0);
+        }
+    }
+}
+
+RUN_TESTS(CASE(pairs_join_their_blocks_and_no_others),
+          CASE(no_union_of_independent_blocks_is_coupled))

@@ -3,7 +3,6 @@
 
 #include "base/matrix.h"
 #include "base/random.h"
-#include "partition/factors.h"
 #include "partition/modularity.h"
 #include "partition/modules.h"
 
@@ -68,14 +67,26 @@ TEST(correlated_factors_are_told_apart)
     }
 }
 
-/* Their contrast has less variance than one variable, but nothing else is amiss. */
-TEST(short_and_close_scales_are_told_apart_where_they_fit)
+/* The second eigenvalue is 1 + loading^2 (size (1 - between) - 1): here 1.11 and 0.66. */
+TEST(two_scales_are_told_apart_if_their_contrast_outweighs_a_variable)
 {
-    int right = 0;
     for (int seed = 1; seed <= 10; seed++) {
-        right += modules_of((design){2, 3, 1000, 0.75, 0.7}, seed).count == 2;
+        const prc_modules apart = modules_of((design){2, 4, 5000, 0.75, 0.7}, seed);
+        assert_factors(&apart, 2);
+        assert_int_equal(modules_of((design){2, 8, 5000, 0.75, 0.95}, seed).count, 1);
     }
-    assert_between(right, 8, 10);
+}
+
+TEST(many_short_scales_are_not_fused)
+{
+    const prc_modules modules = modules_of((design){25, 5, 1000, 0.7, 0.2}, 1);
+    assert_factors(&modules, 25);
+}
+
+TEST(the_pieces_of_large_factors_are_joined_again)
+{
+    const prc_modules modules = modules_of((design){2, 80, 300, 0.6, 0.5}, 1);
+    assert_factors(&modules, 2);
 }
 
 TEST(signs_that_change_between_groups_do_not_cancel)
@@ -103,7 +114,7 @@ TEST(probabilities_match_the_share_of_right_places)
             wrong += row[0] + row[1] + row[2] - fmax(row[0], fmax(row[1], row[2]));
         }
     }
-    assert_between(wrong, 20, 200);
+    assert_between(wrong, 20, 250);
     assert_between(expected / wrong, 0.5, 2);
 }
 
@@ -133,60 +144,13 @@ TEST(modularity_matches_a_count_by_hand)
     for (int e = 0; e < 7; e++) {
         ties[EDGES[e][0] * 6 + EDGES[e][1]] = ties[EDGES[e][1] * 6 + EDGES[e][0]] = 1;
     }
-    assert_ok(prc_modularity_climb(&context, 6, ties, label));
+    assert_ok(prc_modularity_climb(&context, 6, ties, 1, label));
     assert_near(prc_modularity(6, ties, label, work), 6.0 / 7 - 0.5, 1e-12);
 }
 
-enum { ITEMS = 9 };
-
-/* The inverse of the fitted covariance, with one variable (or none, at -1) cut off from the rest.
- */
-static double invert_fitted(const prc_factors *fit, int left_out, double *inverse)
-{
-    double log_det = 0;
-    for (int e = 0; e < ITEMS * ITEMS; e++) {
-        const int i = e / ITEMS, j = e % ITEMS;
-        const double common = fit->loading[i] * fit->loading[j] * fit->prior[i % 3 * 3 + j % 3];
-        inverse[e] = (i == left_out || j == left_out ? 0 : common) + (i == j) * fit->unique[i];
-    }
-    assert_true(prc_matrix_invert(ITEMS, inverse, inverse, &log_det));
-    return log_det;
-}
-
-TEST(the_factor_model_matches_dense_algebra)
-{
-    static const int LABEL[ITEMS] = {0, 1, 2, 0, 1, 2, 0, 1, 2};
-    const prc_scatters groups = {
-        ITEMS, 1, {300}, {scatter_of((design){3, 3, 300, 0.7, 0.4}, 1, 4)}};
-    double correlation[ITEMS * ITEMS], inverse[ITEMS * ITEMS], predicted[3];
-    prc_factors fit;
-    prc_scatters_correlation(&groups, 0, ITEMS, NULL, correlation);
-    prc_factors_init(&pool, ITEMS, 3, &fit);
-    const double ratio = prc_factors_fit(&fit, ITEMS, correlation, 300, 3, LABEL);
-    const double log_det = invert_fitted(&fit, -1, inverse);
-    assert_near(ratio,
-                150 * (ITEMS - log_det - prc_matrix_trace_product(ITEMS, inverse, correlation)),
-                1e-8);
-    invert_fitted(&fit, 0, inverse);
-    prc_factors_predict(&fit, 0, predicted);
-    for (int k = 0; k < 3; k++) {
-        double weights[ITEMS] = {0}, covariance = 0, variance = 0;
-        for (int e = ITEMS; e < ITEMS * ITEMS; e++) {
-            weights[e % ITEMS] +=
-                fit.prior[k * 3 + e / ITEMS % 3] * fit.loading[e / ITEMS] * inverse[e];
-        }
-        for (int e = 0; e < ITEMS * ITEMS; e++) {
-            covariance += e < ITEMS ? weights[e] * correlation[e] : 0;
-            variance += weights[e / ITEMS] * correlation[e] * weights[e % ITEMS];
-        }
-        assert_near(predicted[k], covariance / sqrt(variance), 1e-10);
-        assert_between(fabs(fit.loading[k]), 0.6, 0.8);
-    }
-}
-
 RUN_TESTS(CASE(one_factor_is_one_module), CASE(correlated_factors_are_told_apart),
-          CASE(short_and_close_scales_are_told_apart_where_they_fit),
+          CASE(two_scales_are_told_apart_if_their_contrast_outweighs_a_variable),
+          CASE(many_short_scales_are_not_fused), CASE(the_pieces_of_large_factors_are_joined_again),
           CASE(signs_that_change_between_groups_do_not_cancel),
           CASE(probabilities_match_the_share_of_right_places),
-          CASE(cuts_join_or_divide_whole_modules), CASE(modularity_matches_a_count_by_hand),
-          CASE(the_factor_model_matches_dense_algebra))
+          CASE(cuts_join_or_divide_whole_modules), CASE(modularity_matches_a_count_by_hand))

@@ -4,7 +4,7 @@
 # If PRECISIO_BEFORE names another build of the command, that is timed too.
 source("bench/common.R")
 
-seeds <- 4
+seeds <- 2
 
 agreement <- function(one, two) {
   both <- merge(one$edges, two$edges, by = c("source", "target"))

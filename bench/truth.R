@@ -30,7 +30,7 @@ measure <- function(argument) {
     c(score(as_matrix(fit$pairs, ranks)), fit$cpu_seconds)
   }
   z <- normal_scores(x)
-  path <- huge::huge(z, verbose = FALSE)$path
+  path <- huge::huge(z, nlambda = 30, verbose = FALSE)$path
   before <- Sys.getenv("PRECISIO_BEFORE")
   now <- ours(precisio_command())
   data.frame(Table = basename(parts[1]), n = nrow(x), p = ncol(x), Precisio = now[1],

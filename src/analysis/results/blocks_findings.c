@@ -103,9 +103,10 @@ static void state_choice(prc_survey *s)
                                             choice->count, sizes),
                     proviso(s), missed);
     } else if (all_single) {
-        prc_finding(s->context,
-                    "The data show no dependence%s: each variable is a block of its own. A %s.",
-                    proviso(s), missed);
+        prc_finding(
+            s->context,
+            "The data show no linear dependence%s: each variable is a block of its own. A %s.",
+            proviso(s), missed);
     } else {
         prc_finding(s->context, "The data show %d independent blocks (%s)%s. A %s.", choice->count,
                     sizes, proviso(s), missed);

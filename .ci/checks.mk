@@ -19,7 +19,7 @@ ALONE = MAKEFLAGS=-s CMAKE_BUILD_PARALLEL_LEVEL=1
 WITH_PYTHON = PATH="$(PYTHON_BIN):$$PATH"
 CTEST = ctest --output-on-failure --no-tests=error
 
-CHECKS = address r python thread report lintr docs portable avx2 installed mypy ruff format
+CHECKS = address r python thread report lintr docs portable avx2 installed mypy ruff format includes
 .PHONY: all tidy $(CHECKS) $(TIDY)
 all: $(CHECKS) tidy
 tidy: $(TIDY)
@@ -55,6 +55,9 @@ docs:
 
 installed:
 	$(ALONE) .ci/check-installed build
+
+includes:
+	@.ci/check-includes
 
 format:
 	@clang-format --dry-run --Werror $(C_FILES)

@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "base/matrix.h"
-#include "sampler/column_kernels.h"
+#include "sampler/column.h"
 
 #define PRC_SIMD_SOURCE "bench/limits.inc"
 #include "base/simd_each.h"

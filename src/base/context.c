@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/blas.h"
-#include "base/threads.h"
 #include "base/value.h"
 
 static const double REPORT_INTERVAL = 0.1;
@@ -138,7 +137,7 @@ precisio_status prc_progress(prc_context *context, double fraction)
     bool proceed = true;
     fraction = context->fraction = fraction > 0 ? fraction : context->fraction;
     if (context->worker) {
-        proceed = prc_worker_progress(context->worker, fraction);
+        proceed = context->heed(context->worker, fraction);
     } else if (context->host && context->host->progress) {
         proceed = report(context, prc_seconds());
     }

@@ -17,7 +17,9 @@ typedef struct prc_context {
     double fraction, last_report;
     double first_share, first_time; /* of the stage's first progress */
     int turn, later_turns;
-    struct prc_worker *worker; /* set inside prc_parallel */
+    /* Inside prc_parallel, what hears of progress. It returns false when the task should stop. */
+    struct prc_worker *worker;
+    bool (*heed)(struct prc_worker *worker, double fraction);
 } prc_context;
 
 /* Leaves a function that keeps `status` and ends in the label `done`, unless the call succeeds. */

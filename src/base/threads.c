@@ -58,7 +58,7 @@ static void report(struct team *team)
     }
 }
 
-bool prc_worker_progress(struct prc_worker *worker, double fraction)
+static bool heed(struct prc_worker *worker, double fraction)
 {
     const long long ticks = fraction > 0 ? (long long)(fraction * TICKS_PER_TASK) : 0;
     if (ticks - worker->ticks >= TICKS_PER_TASK / 256) {
@@ -85,14 +85,14 @@ static void *work(void *argument)
         }
         precisio_error error;
         error.message[0] = '\0';
-        prc_context context = {.error = &error, .threads = 1, .worker = worker};
+        prc_context context = {.error = &error, .threads = 1, .worker = worker, .heed = heed};
         worker->ticks = 0;
         const precisio_status status = team->task(&context, team->shared, index);
         if (status != PRECISIO_OK) {
             stop(team, status, &error);
         }
         atomic_fetch_add(&team->ended, 1);
-        prc_worker_progress(worker, 1);
+        heed(worker, 1);
     }
     pthread_mutex_lock(&team->lock);
     team->running--;

@@ -19,7 +19,4 @@ precisio_status prc_parallel_phases(prc_context *context, int count, const int *
 /* Whether so many threads leave room for a job of these bytes. */
 bool prc_threads_fit(int threads, double bytes);
 
-/* For prc_progress. Returns false when the task should stop. */
-bool prc_worker_progress(struct prc_worker *worker, double fraction);
-
 #endif

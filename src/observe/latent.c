@@ -6,7 +6,6 @@
 #include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
-#include "observe/subjects.h"
 
 /* Cells come last, since their step ends by restoring the scale of the variables that have none. */
 static const prc_observer *const OBSERVERS[] = {&prc_predictors_observer, &prc_totals_observer,

@@ -74,6 +74,11 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
  * row's root. `work` is as long as the rows. */
 void prc_cells_find_pulls(const prc_observation *observation, int j, double *work, double *pulls);
 
+/* The predictors' step for the means of several blocks of rows, and the doubles that it needs
+ * beyond the work array's vectors. */
+void prc_subjects_draw(const prc_observation *observation);
+size_t prc_subjects_work_size(const prc_group *group);
+
 /* An item is a variable with no known cell. */
 static inline bool prc_is_item(const prc_group *group, int j)
 {

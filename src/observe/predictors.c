@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/vector.h"
-#include "observe/subjects.h"
+#include "observe/latent.h"
 
 static const prc_effect_prior FLAT = {0};
 

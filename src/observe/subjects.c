@@ -1,14 +1,13 @@
 /* Each subject's means. Those of a measured variable have a flat prior. An item's cannot, since
  * nothing would bound them in a subject who always gives the lowest answer. So the items' means are
  * jointly normal, with a flat centre and an inverse Wishart covariance. */
-#include "observe/subjects.h"
-
 #include <math.h>
 #include <string.h>
 
 #include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
+#include "observe/latent.h"
 
 /* For q items the prior counts as q + 1 subjects, in whom this share of each item's variance lies
  * between subjects. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "partition/conditional.h"
 #include "partition/cross_tests.h"
 #include "partition/modules.h"
 #include "partition/search.h"
@@ -54,6 +55,7 @@ precisio_status prc_choice_make(prc_context *context, prc_pool *pool, int p, dou
     choice->together = PRC_NEW(pool, double, prc_square(p));
     choice->work = PRC_NEW(pool, int, 3 * p + 1);
     PRC_TRY(prc_pairs_init(context, pool, p, n, scatter, &choice->pairs));
+    PRC_TRY(prc_pairs_condition(context, pool, &choice->pairs));
     PRC_TRY(prc_partition_init(context, pool, &choice->pairs, &choice->partition));
     PRC_TRY(prc_search_blocks(context, &choice->partition, choice->together));
     status = merge_correlated(context, &choice->pairs, choice);

@@ -7,6 +7,8 @@
 #include "partition/scatters.h"
 
 #define PRC_STRENGTHS 4
+/* More parents in a regression would describe a dense block, which has models of its own. */
+#define PRC_MOST_PARENTS 12
 /* Added to a diagonal, so that variables which nearly repeat others leave it regular. */
 #define PRC_LEAST_RIDGE 1e-6
 
@@ -34,7 +36,7 @@ typedef struct prc_pairs {
 precisio_status prc_pairs_start(prc_context *context, prc_pool *pool, const prc_scatters *groups,
                                 int group, prc_pairs *pairs);
 
-/* Everything, for one inverse more. */
+/* Everything but `conditional`, for one inverse more. */
 precisio_status prc_pairs_init(prc_context *context, prc_pool *pool, int p, double n,
                                const double *scatter, prc_pairs *pairs);
 
@@ -56,6 +58,9 @@ double prc_pairs_evidence(const prc_pairs *pairs, double r, double n);
 
 /* The same as a factor, on the pairs' own degrees of freedom, and kept finite. */
 double prc_pairs_factor(const prc_pairs *pairs, double r);
+
+/* That factor at each strength. */
+void prc_pairs_factors(const prc_pairs *pairs, double r, double *factors);
 
 /* log(exp(a) + exp(b)) */
 double prc_log_add(double a, double b);

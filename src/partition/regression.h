@@ -5,8 +5,6 @@
 
 #include "partition/pairs.h"
 
-/* More parents would describe a dense block, which has models of its own. */
-#define PRC_MOST_PARENTS 12
 /* The log Bayes factor that makes a parent: odds of about twelve to one. */
 #define PRC_PARENT_EVIDENCE 2.5
 

@@ -7,7 +7,6 @@
 #include "base/threads.h"
 #include "base/vector.h"
 #include "observe/latent.h"
-#include "sampler/pair.h"
 #include "sampler/reading.h"
 
 /* Sweeps between fresh inversions, each of which costs about as much as one sweep. */
@@ -112,7 +111,7 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
     for (int g = 0; g < groups; g++) {
         lanes[g] = unbound_lane(target, plan, g);
         bind_lane(&lanes[g], &target->groups[g], made->tallied, &arena);
-        prc_pairs_find(&lanes[g]);
+        prc_partners_find(&lanes[g].data, lanes[g].partners);
         if (made->tallied) {
             prc_tally_clear(&lanes[g].tally);
         }

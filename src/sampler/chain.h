@@ -8,6 +8,7 @@
 #include "sampler/background.h"
 #include "sampler/column.h"
 #include "sampler/misfit.h"
+#include "sampler/partners.h"
 #include "sampler/tally.h"
 
 /* The priors, by which a job finds its model again. */
@@ -19,14 +20,6 @@ typedef enum prc_model_id {
     PRC_MODEL_SPIKE_SLAB,
     PRC_MODEL_FIEDLER
 } prc_model_id;
-
-#define PRC_PARTNERS 3
-
-/* A variable that is strongly correlated with another: see pair.h. */
-typedef struct prc_partner {
-    int other;
-    double square; /* of the correlation */
-} prc_partner;
 
 /* One group's part of a chain. */
 typedef struct prc_lane {

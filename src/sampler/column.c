@@ -2,7 +2,6 @@
 
 #include "base/matrix.h"
 #include "base/vector.h"
-#include "sampler/column_kernels.h"
 
 #define PRC_SIMD_SOURCE "sampler/column.inc"
 #include "base/simd_each.h"

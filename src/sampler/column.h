@@ -61,4 +61,23 @@ prc_entries prc_column_marginal(const prc_column *column, int i, int j);
 void prc_column_set_marginal(prc_column *column, double *precision, int i, int j, prc_entries next,
                              double entry);
 
+/* The vector loops behind these, for the files of this folder. */
+typedef struct prc_column_kernels {
+    void (*pack)(prc_column *column, const double *covariance);
+    void (*unpack)(const prc_column *column, double *covariance); /* the lower triangle */
+    double (*entry)(const prc_column *column, int i, int j);      /* for i > j */
+    void (*row)(const prc_column *column, int i, double *row);
+    /* Adds the last of `vectors` to those that wait, and to `diagonal`. */
+    void (*push)(prc_column *column, double weight);
+    void (*flush)(prc_column *column);
+    /* For each i in turn: step_i -= gain_i z_i, and z moves by step_i times row i of Q. */
+    void (*relax)(prc_column *column, const double *gain, double *step);
+} prc_column_kernels;
+
+/* While the tiles fit the cache, letting more changes wait would only make rows dearer. */
+static inline int prc_column_most_pending(const prc_column *column)
+{
+    return column->p > 256 ? PRC_COLUMN_PENDING : PRC_COLUMN_PENDING / 4;
+}
+
 #endif

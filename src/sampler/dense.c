@@ -1,6 +1,6 @@
 #include "sampler/dense.h"
 
-#include "sampler/column_kernels.h"
+#include "sampler/column.h"
 #include "sampler/pair.h"
 
 /* With this much over-relaxation, single entries mix as well as whole columns do. */

@@ -11,39 +11,6 @@
 
 #include <gsl/gsl_sf_gamma.h>
 
-static double square_correlation(const prc_group *data, int i, int j)
-{
-    const double *s = data->scatter;
-    const int p = data->p;
-    return s[i * p + j] / s[i * p + i] * (s[i * p + j] / s[j * p + j]);
-}
-
-void prc_pairs_find(prc_lane *lane)
-{
-    const int p = lane->data.p;
-    for (int i = 0; !prc_group_is_wide(&lane->data) && i < p; i++) {
-        prc_partner *own = lane->partners + i * PRC_PARTNERS;
-        for (int j = 0; j < p && lane->data.n > 0; j++) {
-            prc_partner next = {j, j == i || !prc_group_sees(&lane->data, i, j)
-                                       ? 0
-                                       : square_correlation(&lane->data, i, j)};
-            for (int k = 0; k < PRC_PARTNERS && next.square > own[PRC_PARTNERS - 1].square; k++) {
-                if (next.square > own[k].square) {
-                    const prc_partner displaced = own[k];
-                    own[k] = next;
-                    next = displaced;
-                }
-            }
-        }
-        for (int k = 0; k < PRC_PARTNERS; k++) { /* a pair is listed once */
-            const prc_partner *theirs = lane->partners + own[k].other * PRC_PARTNERS;
-            for (int m = 0; own[k].other < i && m < PRC_PARTNERS; m++) {
-                own[k].square = theirs[m].other == i && theirs[m].square > 0 ? 0 : own[k].square;
-            }
-        }
-    }
-}
-
 typedef struct step {
     const prc_pair_prior *prior;
     int i, j;

@@ -16,9 +16,6 @@ typedef struct prc_pair_prior {
     void *user;
 } prc_pair_prior;
 
-/* Lists each variable's most correlated partners in the lane. They depend on the data alone. */
-void prc_pairs_find(prc_lane *lane);
-
 /* One Metropolis step for each listed pair of a lane: O(p^2) when it is accepted. */
 void prc_pairs_update(prc_chain *chain, int group, prc_column *column, const prc_pair_prior *prior);
 

@@ -6,7 +6,7 @@
 #define PRC_FACE_H
 
 #include "solver/kernels.h"
-#include "solver/solver.h"
+#include "solver/problem.h"
 
 typedef struct prc_tie {
     int slot, leader;

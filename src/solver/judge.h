@@ -3,7 +3,7 @@
 #define PRC_JUDGE_H
 
 #include "solver/inverse.h"
-#include "solver/solver.h"
+#include "solver/problem.h"
 
 /* The largest residual that counts as converged when rounding keeps it above the tolerance. */
 #define PRC_MOST_RESIDUAL 0.01

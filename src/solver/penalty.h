@@ -5,7 +5,7 @@
 #define PRC_PENALTY_H
 
 #include "base/matrix.h"
-#include "solver/solver.h"
+#include "solver/problem.h"
 
 static inline double prc_problem_weight(const prc_problem *problem, int c)
 {

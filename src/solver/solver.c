@@ -1,4 +1,6 @@
 /* Splits a problem into its independent parts, which are solved one by one. */
+#include "solver/solver.h"
+
 #include <math.h>
 #include <string.h>
 

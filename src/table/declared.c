@@ -180,6 +180,17 @@ static precisio_status check_found(const prc_sheet *sheet, const char **names)
                             prc_phrase_names(sheet->pool, names, count, PRC_NAMES_IN_MESSAGE));
 }
 
+precisio_status prc_sheet_read_declared(prc_sheet *sheet)
+{
+    if (!sheet->options->columns) {
+        return PRECISIO_OK;
+    }
+    sheet->declared = PRC_NEW(sheet->pool, prc_declarations, 1);
+    return sheet->declared ? prc_declarations_read(sheet->context, sheet->pool,
+                                                   sheet->options->columns, sheet->declared)
+                           : PRC_NO_MEMORY(sheet->context);
+}
+
 precisio_status prc_sheet_apply_declared(prc_sheet *sheet)
 {
     precisio_status status;

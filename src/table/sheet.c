@@ -7,7 +7,6 @@
 
 #include "base/phrase.h"
 #include "table/cell.h"
-#include "table/declared.h"
 
 static const char *trimmed(prc_pool *pool, const char *text)
 {
@@ -347,12 +346,7 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_load(sheet, input));
     const precisio_value *samples = precisio_value_get(input->labels, "samples");
     sheet->listed = samples && !sheet->options->no_transpose;
-    if (sheet->options->columns) {
-        sheet->declared = PRC_NEW(sheet->pool, prc_declarations, 1);
-        PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-        PRC_TRY(prc_declarations_read(sheet->context, sheet->pool, sheet->options->columns,
-                                      sheet->declared));
-    }
+    PRC_TRY(prc_sheet_read_declared(sheet));
     PRC_TRY(sheet->options->long_form ? prc_sheet_widen(sheet) : prc_sheet_orient(sheet));
     if (samples && sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));

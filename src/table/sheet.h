@@ -192,6 +192,8 @@ bool prc_sheet_is_numeric_covariate(const prc_sheet *sheet, const prc_sheet_colu
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);
 /* Reads the cells, and applies --na and --decimal. */
 precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input);
+/* Reads --columns, if it is given. */
+precisio_status prc_sheet_read_declared(prc_sheet *sheet);
 /* Applies --long. */
 precisio_status prc_sheet_widen(prc_sheet *sheet);
 /* Turns a table whose samples are in columns. */

@@ -5,6 +5,7 @@
 
 #include "base/matrix.h"
 #include "base/random.h"
+#include "partition/conditional.h"
 #include "partition/eigenvector.h"
 #include "partition/evidence.h"
 #include "partition/trees.h"
@@ -22,6 +23,7 @@ static prc_scorer scorer_of(prc_pool *memory, prc_random *random, int p, int n, 
     }
     prc_matrix_scatter(n, p, x, scatter);
     assert_ok(prc_pairs_init(&context, memory, p, n, scatter, pairs));
+    assert_ok(prc_pairs_condition(&context, memory, pairs));
     prc_scorer_init(memory, pairs, &scorer);
     return scorer;
 }

@@ -1,7 +1,7 @@
 #include "support/check.h"
 
 #include "base/matrix.h"
-#include "sampler/column_kernels.h"
+#include "sampler/column.h"
 
 static prc_random stream;
 

@@ -56,7 +56,7 @@ static void draw_data(prc_lane *lane, prc_random *random)
            &(int){P}, 1, 1, 1, 1);
     prc_matrix_scatter(ROWS, P, x, lane->data.scatter);
     memset(lane->partners, 0, sizeof(prc_partner) * P * PRC_PARTNERS);
-    prc_pairs_find(lane);
+    prc_partners_find(&lane->data, lane->partners);
 }
 
 /* With no rows, the chain samples the prior itself. */

@@ -1,6 +1,5 @@
 /* The steps from a table to a dataset, in order. */
-#include "observe/dataset.h"
-
+/* The steps from a table or matrix to a dataset, in order. */
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "observe/steps.h"

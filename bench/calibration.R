@@ -12,8 +12,8 @@ runs <- if (length(arguments) > 0) as.integer(arguments[1]) else 100
 calibrate <- function(name, make, ...) {
   results <- lapply(seq_len(runs), function(seed) {
     set.seed(seed)
-    run_precisio("compare", make(), seed = seed, threads = 1, shuffles = 199, chains = 2,
-                 warmup = 60, draws = 100, ...)
+    run_precisio("compare", make(), seed = seed, threads = 1, shuffles = 199, chains = 1,
+                 warmup = 20, draws = 20, ...)
   })
   field <- function(key) vapply(results, function(r) as.numeric(r$summary[[key]]), 0)
   p <- field("p_value")
@@ -48,6 +48,9 @@ counts <- function(x, depth) {
   matrix(rpois(length(x), depth * rlnorm(nrow(x), 0, 0.7) * shares / rowSums(shares)), nrow(x))
 }
 with_factor <- function(n, size) chain(n, 40) + size * outer(rnorm(n), 1 + sin(1:40) / 2)
+with_weak_factors <- function(n) {
+  chain(n, 40) + matrix(rnorm(n * 2), n) %*% matrix(rnorm(2 * 40, sd = 0.25), 2)
+}
 heavy <- function(n) chain(n) / sqrt(rchisq(n, 4) / 4)
 visits <- function() chain(100) + chain(20)[rep(1:20, each = 5), ]
 
@@ -89,6 +92,9 @@ simulated <- function(pattern) {
       two(chain(40) + age[1:40], chain(40) + 2 * age[41:80], age = age)
     }, adjust = "age"),
     design("A hidden factor of other size", function() two(with_factor(60, 1), with_factor(60, 2))),
+    design("Weak hidden factors with other loadings", function() {
+      two(with_weak_factors(100), with_weak_factors(100))
+    }),
     design("Heavy and normal tails", function() two(heavy(100), chain(100))),
     design("Twenty subjects, five visits", function() {
       x <- visits()

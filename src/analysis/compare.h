@@ -4,7 +4,7 @@
 
 #include "analysis/verbs.h"
 #include "compare/comparison.h"
-#include "compare/contrasts.h"
+#include "compare/verdict.h"
 
 /* Refuses groups that cannot be compared. Call it before any long step. */
 precisio_status prc_analysis_check_groups(const prc_analysis *analysis);
@@ -21,9 +21,9 @@ precisio_status prc_analysis_search(prc_analysis *analysis);
 precisio_status prc_analysis_add_contrasts(prc_analysis *analysis, prc_contrasts *contrasts,
                                            double p_value);
 
-/* Adds `tests`, and the findings on them. `shuffling` is NULL where there was none. */
-void prc_analysis_add_tests(prc_analysis *analysis, const prc_shuffling *shuffling, int limit,
-                            bool paired);
+/* Adds `tests`, and the verdict. `shuffling` is NULL where there was none. */
+precisio_status prc_analysis_add_tests(prc_analysis *analysis, const prc_shuffling *shuffling,
+                                       int limit, const prc_contrasts *contrasts);
 
 /* Adds a comparison's estimates, and marks the result if they did not converge. */
 precisio_status prc_analysis_add_comparison(prc_analysis *analysis,

@@ -6,6 +6,8 @@
 
 /* Groups are compared. */
 bool prc_settings_compare(const prc_settings *settings);
+/* Whether it also tests them, by shuffling. */
+bool prc_settings_test(const prc_settings *settings);
 /* The network is the Fiedler mode's graph. */
 bool prc_settings_want_mode(const prc_settings *settings);
 /* The network is the graph of either paper's estimate, and not the posterior's own. */

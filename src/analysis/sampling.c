@@ -49,6 +49,8 @@ precisio_status prc_analysis_prepare(prc_analysis *analysis)
     prc_observing observing = {
         .admit = prc_admit_fit, .inspect = prc_analysis_measure_model, .user = analysis};
     PRC_TRY(read_observing(analysis->context, analysis->settings, &observing));
+    observing.compared = prc_settings_compare(analysis->settings);
+    observing.tested = prc_settings_test(analysis->settings);
     PRC_TRY(prc_analysis_read(analysis, &observing));
     if (analysis->dataset.wide) {
         prc_analysis_mark_wide(analysis);

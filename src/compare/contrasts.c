@@ -7,8 +7,6 @@ static const double EQUIVALENT = 0.95;
 /* However closely a subject's rows agree, pairing is credited with no less variance than this. */
 static const double LEAST_INFLATION = 0.1;
 
-/* Fewer draws say too little of a variance. */
-enum { FEWEST_ALIKE = 40 };
 /* The default prior takes edges of one size to spread by at least this share of it. It is credited
  * with no more than the second share of a posterior's precision. */
 static const double EDGE_SPREAD = 0.25, MOST_SHRINKAGE = 0.25;
@@ -51,26 +49,21 @@ static void describe(const describer *d, prc_contrast *c)
     const int count = prc_posterior_kept(one), other_count = prc_posterior_kept(two);
     const double mean = one->pcor[c->pair] - two->pcor[c->pair];
     double agreeing = 0, within = 0;
-    moments all = {0}, alike = {0};
+    moments all = {0};
     c->pcor_a = estimated_pcor(d, c->a, c);
     c->pcor_b = estimated_pcor(d, c->b, c);
     prc_posterior_pair(one, c->pair, d->draws);
     prc_posterior_pair(two, c->pair, d->other_draws);
     for (int k = 0; k < count; k++) {
-        const bool one_sign = d->draws[k] * d->other_draws[k % other_count] > 0;
         const double draw = d->draws[k] -= d->other_draws[k % other_count];
         agreeing += draw * (c->pcor_a - c->pcor_b) > 0;
         within += fabs(draw) <= d->equivalence;
         add_value(&all, draw);
-        if (one_sign) {
-            add_value(&alike, draw);
-        }
     }
     c->difference = prc_estimate_of(mean, count, d->draws);
     c->difference.value = c->pcor_a - c->pcor_b;
     c->probability = agreeing / count;
-    c->variance =
-        fmin(variance_of(all), alike.count >= FEWEST_ALIKE ? variance_of(alike) : INFINITY);
+    c->variance = variance_of(all);
     c->errors = c->variance > 0 ? mean / sqrt(c->variance) : 0;
     c->equivalent = within >= EQUIVALENT * count;
 }
@@ -121,57 +114,17 @@ static double share_of_rows(const prc_contrast *c, moments sizes)
     return 1 - fmin(c->variance / (2 * (variance_of(sizes) + spread * spread)), MOST_SHRINKAGE);
 }
 
-/* In large groups, an edge that the local regressions lack makes its neighbours seem to differ. The
- * posterior does not, so a variable must also pass Bonferroni's test of its contrasts. */
-static precisio_status confirm_variables(prc_context *context, prc_pool *pool,
-                                         const prc_contrasts *contrasts, const prc_test *tests,
-                                         prc_shuffling *shuffling)
-{
-    const int p = shuffling->local.p;
-    prc_test *variables = shuffling->tests + shuffling->test_count - p;
-    double *least = PRC_NEW(pool, double, p), *counts = PRC_NEW(pool, double, p);
-    if (pool->failed) {
-        return PRC_NO_MEMORY(context);
-    }
-    for (int k = 0; k < 2 * contrasts->count; k++) {
-        const prc_pair ends = contrasts->items[k / 2].ends;
-        const int j = k % 2 ? ends.j : ends.i;
-        least[j] = fmin(counts[j]++ > 0 ? least[j] : 1, tests[k / 2].p_value);
-    }
-    for (int j = 0; j < p; j++) {
-        variables[j].p_value =
-            fmax(variables[j].p_value, counts[j] > 0 ? fmin(least[j] * counts[j], 1) : 1);
-    }
-    return prc_q_values(context, p, shuffling->tests[PRC_TEST_STRUCTURE].p_value, variables);
-}
-
 /* The shuffles say how much more a difference varies than that, or in pairs less. */
-precisio_status prc_contrasts_declare(prc_context *context, prc_shuffling *shuffling, bool paired,
-                                      double fdr, prc_contrasts *contrasts)
+void prc_contrasts_test(const prc_shuffling *shuffling, prc_contrasts *contrasts)
 {
-    precisio_status status;
-    prc_pool pool = {0};
-    prc_test *tests = PRC_NEW(&pool, prc_test, contrasts->count);
+    const double least = shuffling && shuffling->paired ? LEAST_INFLATION : 1;
     moments sizes = {0};
-    PRC_TRY(PRC_CHECK(context, &pool));
     for (int k = 0; k < contrasts->count; k++) {
         add_value(&sizes, size_of(&contrasts->items[k]));
     }
-    for (int k = 0; k < contrasts->count; k++) {
-        const prc_contrast *c = &contrasts->items[k];
+    for (prc_contrast *c = contrasts->items; c < contrasts->items + contrasts->count; c++) {
         const double inflation = shuffling ? prc_shuffling_inflation(shuffling, c->ends) : 1;
-        tests[k].p_value =
-            erfc(fabs(c->errors) /
-                 sqrt(2 * share_of_rows(c, sizes) * fmax(inflation, paired ? LEAST_INFLATION : 1)));
+        c->p_value =
+            erfc(fabs(c->errors) / sqrt(2 * share_of_rows(c, sizes) * fmax(inflation, least)));
     }
-    const double whole = shuffling ? shuffling->tests[PRC_TEST_STRUCTURE].p_value : 0;
-    PRC_TRY(prc_q_values(context, contrasts->count, whole, tests));
-    for (int k = 0; k < contrasts->count; k++) {
-        contrasts->items[k].q_value = tests[k].q_value;
-        contrasts->items[k].declared = tests[k].q_value <= fdr && tests[k].q_value < 1;
-    }
-    status = shuffling ? confirm_variables(context, &pool, contrasts, tests, shuffling) : status;
-done:
-    prc_pool_free(&pool);
-    return status;
 }

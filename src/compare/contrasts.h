@@ -13,12 +13,10 @@ typedef struct prc_contrast {
     double pcor_a, pcor_b;
     prc_estimate difference;
     double probability; /* of the difference's sign */
-    /* Its variance in the draws in which both groups have the edge with one sign, if that is less
-     * than in all: doubt about whether one lacks it is no reason to doubt a difference. */
     double variance;
-    double errors;   /* its posterior mean over the root of that */
+    double errors;   /* its mean over the root of that */
     bool equivalent; /* it is very likely within the limit */
-    double q_value;
+    double p_value, q_value;
     bool declared;
 } prc_contrast;
 
@@ -35,9 +33,7 @@ precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int gro
                                    const double *precision, double equivalence,
                                    prc_contrasts *contrasts);
 
-/* Sets the q-values, and declares the contrasts within `fdr`. `shuffling` may be NULL; else this
- * finishes its tests of the variables. */
-precisio_status prc_contrasts_declare(prc_context *context, prc_shuffling *shuffling, bool paired,
-                                      double fdr, prc_contrasts *contrasts);
+/* Sets the p-values of the posterior's contrasts. `shuffling` may be NULL. */
+void prc_contrasts_test(const prc_shuffling *shuffling, prc_contrasts *contrasts);
 
 #endif

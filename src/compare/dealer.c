@@ -26,7 +26,8 @@ static void remove_predictors(const prc_dealer *dealer, int g, const prc_deal *d
 {
     const prc_dataset *dataset = dealer->dataset;
     const size_t count = (size_t)deal->rows[g];
-    if (dataset->level == PRC_LEVEL_WITHIN || dataset->rows[g].predictors.terms == 0) {
+    if (!dealer->latent || dataset->level == PRC_LEVEL_WITHIN ||
+        dataset->rows[g].predictors.terms == 0) {
         prc_center(deal->rows[g], x);
     } else {
         prc_rows_regress(&dataset->rows[g], x, deal->work);
@@ -53,7 +54,7 @@ static void observe_column(const prc_dealer *dealer, int g, int j, prc_random *r
     for (int i = 0; i < count; i++) {
         x[i] = spread * source[deal->sources[i]];
     }
-    if (dataset->groups[g].latent.cells.count > 0) {
+    if (dealer->latent && dataset->groups[g].latent.cells.count > 0) {
         prc_coarsen(&dealer->coarsenings[g], j, count, random, x);
     }
     remove_predictors(dealer, g, deal, x);

@@ -1,8 +1,9 @@
 /* Dealing the rows of a study into other groups that it could as well have had.
  *
- * What is dealt is the residuals of one draw under a common network, each group's at unit scale
- * (but see alike.h). A subject's rows in a group stay together. They change groups within the
- * subject if it has rows in several, and else trade places with another such subject's. */
+ * What is dealt is either the rows as they were observed, or the residuals of one draw under a
+ * common network, each group's at unit scale and with its own leading components shrunk. A
+ * subject's rows in a group stay together. They change groups within the subject if it has rows in
+ * several, and else trade places with another such subject's. */
 #ifndef PRC_DEALER_H
 #define PRC_DEALER_H
 
@@ -12,6 +13,7 @@
 
 typedef struct prc_dealer {
     const prc_dataset *dataset;
+    bool latent; /* each group observes what it is dealt in its own way */
     int rows;
     double *residuals; /* of all groups, column by column */
     double *spreads;   /* p for each group, by which they were divided */
@@ -21,6 +23,10 @@ typedef struct prc_dealer {
     bool paired;         /* some subject has rows in several groups */
 } prc_dealer;
 
+/* Of the dataset's `pooled` rows. No label has touched them, so a test on its deals is exact. */
+precisio_status prc_dealer_as_observed(prc_context *context, prc_pool *pool,
+                                       const prc_dataset *dataset, prc_dealer *dealer);
+/* Of the latent rows, which are exchangeable even where the groups' margins differ. */
 precisio_status prc_dealer_new(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                                const prc_posterior *posteriors, uint64_t seed, prc_dealer *dealer);
 

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/sort.h"
 #include "base/threads.h"
 #include "compare/bundle_moments.h"
 
@@ -53,7 +52,7 @@ typedef struct workspace {
     double *square;
 } workspace;
 
-int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
+int prc_shuffle_limit(const prc_dataset *dataset, double level)
 {
     const double p = dataset->p;
     const double others = dataset->wide ? 0 : p / 2; /* pairs of each variable that are surveyed */
@@ -61,17 +60,13 @@ int prc_shuffle_limit(const prc_dataset *dataset, double fdr)
         dataset->table_rows * p * (others + DEALING) + DEALING * p * others * dataset->group_count;
     const double affordable =
         p < FEW_VARIABLES ? USUAL_LIMIT : 100 * floor(AFFORDABLE / work / 100) - 1;
-    return (int)fmax(fmin(affordable, USUAL_LIMIT), fmax(LEAST_LIMIT, ceil(2 / fdr) - 1));
+    return (int)fmax(fmin(affordable, USUAL_LIMIT), fmax(LEAST_LIMIT, ceil(2 / level) - 1));
 }
 
-/* Sums of squares: chi-squared, were the values Fisher's z of independent normal rows. */
-typedef struct squares {
-    double spread, mean; /* about the groups' mean, and of that about zero */
-} squares;
-
-/* The groups' values are `stride` apart, as are the `means` to take from them, unless NULL. */
-static squares squares_of(const shuffler *s, const double *values, const double *means,
-                          size_t stride)
+/* The sum of squares about the groups' mean: chi-squared, were the values Fisher's z of independent
+ * normal rows. The groups' values are `stride` apart, as are the `means` to take from them, unless
+ * NULL. */
+static double spread_of(const shuffler *s, const double *values, const double *means, size_t stride)
 {
     double sum = 0, all = 0;
     for (int g = 0; g < s->groups; g++) {
@@ -79,8 +74,7 @@ static squares squares_of(const shuffler *s, const double *values, const double 
         sum += s->weights[g] * x;
         all += s->weights[g] * x * x;
     }
-    const double mean = sum * sum / s->total_weight;
-    return (squares){all - mean, mean};
+    return all - sum * sum / s->total_weight;
 }
 
 static double term_of(double log_odds)
@@ -88,77 +82,77 @@ static double term_of(double log_odds)
     return log_odds > 30 ? log_odds : log1p(exp(log_odds));
 }
 
-static void add_pair(const shuffler *s, prc_pair ends, double log_odds, double *statistics)
-{
-    const double term = term_of(log_odds);
-    const int *modules = s->request->modules;
-    double *variables = statistics + PRC_NETWORK_TESTS + s->request->module_count;
-    statistics[PRC_TEST_STRUCTURE] += term;
-    variables[ends.i] += term;
-    variables[ends.j] += term;
-    if (s->request->module_count > 0 && modules[ends.i] == modules[ends.j]) {
-        statistics[PRC_NETWORK_TESTS + modules[ends.i]] += term;
-    }
-}
-
-/* Adds the pairs that are no edges to the statistics, which may be NULL; returns their mean spread.
+/* Writes over the first group's products the spread of each pair that is no edge. Returns the mean.
  */
-static double survey_others(const shuffler *s, const workspace *w, double *statistics)
+static double survey_others(const shuffler *s, const workspace *w)
 {
     const prc_local *local = &s->out->local;
     const size_t others = local->pair_count - s->edges;
-    const double gain = s->shrinkage / s->out->other_inflation;
-    const double least = (log(NEGLIGIBLE) - s->other_odds) / gain;
     double sum = 0;
     for (size_t e = (size_t)s->edges; e < local->pair_count; e++) {
-        const double spread = squares_of(s, w->products + e, NULL, local->pair_count).spread;
-        sum += spread;
-        if (statistics && spread > least && spread > 0) {
-            add_pair(s, local->pairs[e], s->other_odds + gain * spread, statistics);
-        }
+        sum += w->products[e] = spread_of(s, w->products + e, NULL, local->pair_count);
     }
     return others > 0 ? sum / (double)others : s->groups - 1;
 }
 
+static void add_others(const shuffler *s, size_t count, const double *spreads, double shrinkage,
+                       double *statistics)
+{
+    const double gain = shrinkage / s->out->other_inflation;
+    const double least = fmax((log(NEGLIGIBLE) - s->other_odds) / gain, 0);
+    for (size_t e = 0; e < count; e++) {
+        if (spreads[e] > least) {
+            statistics[PRC_TEST_STRUCTURE] += term_of(s->other_odds + gain * spreads[e]);
+        }
+    }
+}
+
+/* A weak factor that loads differently in the groups makes all pairs differ a little. So where
+ * factors are a nuisance, a pair counts as far as it stands out from the others' mean spread. */
+static double shrinkage_among(const shuffler *s, double others)
+{
+    const double nuisance = s->dealer->latent ? s->dealer->dataset->groups->hidden.nuisance : 0;
+    const double background = others / (s->groups - 1) / s->out->other_inflation;
+    return s->shrinkage / pow(fmax(background, NEGLIGIBLE), nuisance);
+}
+
 /* An edge whose sign changes cancels in all rows together, so no regression holds it. It shows as a
- * plain correlation that differs by more than its mean does from zero. Its neighbours' do too, so
- * this counts for the network alone. */
-static double survey_reversals(const shuffler *s, const workspace *w)
+ * plain correlation that differs by more than its mean does from zero. */
+static void add_reversals(const shuffler *s, const workspace *w, double *statistics)
 {
     const prc_local *local = &s->out->local;
     const size_t pairs = local->pair_count;
-    const double gain = s->shrinkage / s->out->other_inflation;
-    const double least = (log(NEGLIGIBLE) - s->other_odds) / gain;
-    double total = 0;
+    double usual = 0;
     for (size_t g = 0; g < (size_t)s->groups; g++) {
         prc_local_multiply(local, w->deal.rows[g], w->deal.tables[g], w->square,
                            w->products + g * pairs);
     }
     for (size_t e = 0; e < pairs; e++) {
-        double z[PRECISIO_MAX_GROUPS];
+        double z[PRECISIO_MAX_GROUPS], sum = 0;
         for (size_t g = 0; g < (size_t)s->groups; g++) {
             z[g] = prc_nearly_fisher(w->products[g * pairs + e]);
+            sum += s->weights[g] * z[g];
         }
-        const squares q = squares_of(s, z, NULL, 1);
-        const double excess = q.spread - q.mean;
-        total += excess > least && excess > 0 ? term_of(s->other_odds + gain * excess) : 0;
+        const double spread = spread_of(s, z, NULL, 1);
+        usual += spread / (double)pairs;
+        w->products[e] = spread - sum * sum / s->total_weight;
     }
-    return total;
+    add_others(s, pairs, w->products, shrinkage_among(s, usual), statistics);
 }
 
-static void add_edges(const shuffler *s, const double *z, double *statistics)
+static void add_edges(const shuffler *s, const double *z, double shrinkage, double *statistics)
 {
     const prc_local_edge *edges = s->out->local.edges;
     double strengths[PRECISIO_MAX_GROUPS] = {0};
     for (int e = 0; e < s->edges; e++) {
         const double spread =
-            squares_of(s, z + e, s->means + e, (size_t)s->edges).spread / s->out->inflations[e];
-        add_pair(s, edges[e].ends, s->edge_odds + s->shrinkage * spread, statistics);
+            spread_of(s, z + e, s->means + e, (size_t)s->edges) / s->out->inflations[e];
+        statistics[PRC_TEST_STRUCTURE] += term_of(s->edge_odds + shrinkage * spread);
         for (size_t g = 0; g < (size_t)s->groups; g++) {
             strengths[g] += edges[e].sign * (z[g * s->edges + e] - s->means[g * s->edges + e]);
         }
     }
-    statistics[PRC_TEST_STRENGTH] = squares_of(s, strengths, NULL, 1).spread / fmax(s->edges, 1);
+    statistics[PRC_TEST_STRENGTH] = spread_of(s, strengths, NULL, 1) / fmax(s->edges, 1);
 }
 
 static void deal_run(const shuffler *s, int run, prc_deal *deal)
@@ -185,15 +179,17 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
         prc_local_regress(local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors, w->units);
         prc_local_multiply(local, rows, w->errors, w->square, w->products + g * local->pair_count);
     }
-    memset(result, 0, s->width * sizeof *result);
+    const double others = survey_others(s, w);
     if (s->measuring) {
+        *result = others;
         memcpy(result + 1, w->z, (s->width - 1) * sizeof *result);
-        *result = survey_others(s, w, NULL);
         return;
     }
-    survey_others(s, w, result);
-    result[PRC_TEST_STRUCTURE] += survey_reversals(s, w);
-    add_edges(s, w->z, result);
+    const double shrinkage = shrinkage_among(s, others);
+    result[PRC_TEST_STRUCTURE] = 0;
+    add_others(s, local->pair_count - s->edges, w->products + s->edges, shrinkage, result);
+    add_edges(s, w->z, shrinkage, result);
+    add_reversals(s, w, result);
 }
 
 static precisio_status run_task(prc_context *context, void *shared, int task)
@@ -251,8 +247,7 @@ static precisio_status measure(prc_context *context, prc_pool *scratch, shuffler
     for (int e = 0; e < s->edges; e++) {
         for (size_t k = 0; k < MEASURING; k++) {
             out->inflations[e] +=
-                squares_of(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges)
-                    .spread /
+                spread_of(s, s->results + k * s->width + 1 + e, s->means + e, (size_t)s->edges) /
                 (MEASURING - 1) / freedom;
         }
         usual += out->inflations[e] / s->edges;
@@ -272,15 +267,15 @@ static precisio_status test(prc_context *context, prc_pool *scratch, shuffler *s
     prc_shuffling *out = s->out;
     const int limit = s->request->limit;
     const double rounding = 1e-9; /* a deal that equals the real one must count as reaching it */
-    int *reached = PRC_NEW(scratch, int, out->test_count), runs = 0;
-    s->width = (size_t)out->test_count;
+    int reached[PRC_NETWORK_TESTS] = {0}, runs = 0;
+    s->width = PRC_NETWORK_TESTS;
     s->results = PRC_NEW(scratch, double, MOST_BATCH * s->width);
     PRC_TRY(PRC_CHECK(context, scratch));
     while (runs <= limit && reached[PRC_TEST_STRUCTURE] < ENOUGH) {
         PRC_TRY(run_batch(context, s, runs,
                           (int)fmin(fmin(runs + FIRST_BATCH, MOST_BATCH), limit + 1 - runs)));
         for (int k = 0; k < s->count && reached[PRC_TEST_STRUCTURE] < ENOUGH; k++, runs++) {
-            for (int t = 0; t < out->test_count; t++) {
+            for (int t = 0; t < PRC_NETWORK_TESTS; t++) {
                 const double value = s->results[k * s->width + t];
                 out->tests[t].value = runs == 0 ? value : out->tests[t].value;
                 reached[t] += runs > 0 && value >= out->tests[t].value * (1 - rounding);
@@ -288,7 +283,7 @@ static precisio_status test(prc_context *context, prc_pool *scratch, shuffler *s
         }
     }
     out->shuffles = runs - 1;
-    for (int t = 0; t < out->test_count; t++) {
+    for (int t = 0; t < PRC_NETWORK_TESTS; t++) {
         out->tests[t].p_value = t == PRC_TEST_STRUCTURE && reached[t] == ENOUGH
                                     ? (double)ENOUGH / out->shuffles
                                     : (reached[t] + 1.0) / runs;
@@ -330,30 +325,49 @@ done:
     return status;
 }
 
-/* No part is said to differ unless the whole does, which bounds the chance of any such claim when
- * the groups are alike. */
-precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
-                            const prc_shuffle_request *request, prc_shuffling *shuffling)
+static precisio_status shuffle_deals(prc_context *context, prc_pool *pool, const prc_dealer *dealer,
+                                     const prc_shuffle_request *request, prc_shuffling *shuffling)
 {
     precisio_status status;
     prc_pool scratch = {0};
-    const int p = dealer->dataset->p, modules = request->module_count;
-    shuffler s = {dealer, request, shuffling, p, .groups = dealer->dataset->group_count};
-    *shuffling =
-        (prc_shuffling){.test_count = PRC_NETWORK_TESTS + modules + p, .other_inflation = 1};
-    prc_stage(context, "shuffling the groups");
+    shuffler s = {dealer, request, shuffling, dealer->dataset->p,
+                  .groups = dealer->dataset->group_count};
+    *shuffling = (prc_shuffling){.paired = dealer->paired, .other_inflation = 1};
     PRC_TRY(choose_bundles(context, &scratch, &s));
     PRC_TRY(prc_local_new(context, pool, dealer, &s.bundles, &shuffling->local));
     s.edges = shuffling->local.edge_count;
-    prc_test *tests = shuffling->tests = PRC_NEW(pool, prc_test, shuffling->test_count);
     shuffling->inflations = PRC_NEW(pool, double, s.edges);
     PRC_TRY(PRC_CHECK(context, pool));
     set_priors(&s);
     PRC_TRY(measure(context, &scratch, &s));
-    PRC_TRY(test(context, &scratch, &s));
-    const double whole = tests[PRC_TEST_STRUCTURE].p_value;
-    PRC_TRY(prc_q_values(context, PRC_NETWORK_TESTS, 0, tests));
-    status = prc_q_values(context, modules, whole, tests + PRC_NETWORK_TESTS);
+    status = test(context, &scratch, &s);
+done:
+    prc_pool_free(&scratch);
+    return status;
+}
+
+precisio_status prc_shuffle(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
+                            const prc_posterior *posteriors, const prc_shuffle_request *request,
+                            prc_shuffling *shuffling)
+{
+    precisio_status status;
+    prc_pool scratch = {0};
+    prc_dealer dealer;
+    prc_shuffling exact;
+    prc_stage(context, "shuffling the observed rows");
+    PRC_TRY(prc_dealer_as_observed(context, &scratch, dataset, &dealer));
+    PRC_TRY(shuffle_deals(context, &scratch, &dealer, request, &exact));
+    prc_stage(context, "shuffling the latent rows");
+    PRC_TRY(prc_dealer_new(context, &scratch, dataset, posteriors, request->seed, &dealer));
+    PRC_TRY(shuffle_deals(context, pool, &dealer, request, shuffling));
+    if (exact.tests[PRC_TEST_STRUCTURE].p_value > shuffling->tests[PRC_TEST_STRUCTURE].p_value) {
+        shuffling->shuffles = exact.shuffles;
+    }
+    for (int t = 0; t < PRC_NETWORK_TESTS; t++) {
+        if (exact.tests[t].p_value > shuffling->tests[t].p_value) {
+            shuffling->tests[t] = exact.tests[t];
+        }
+    }
 done:
     prc_pool_free(&scratch);
     return status;
@@ -363,24 +377,4 @@ double prc_shuffling_inflation(const prc_shuffling *shuffling, prc_pair ends)
 {
     const int edge = prc_local_find(&shuffling->local, ends);
     return edge >= 0 ? shuffling->inflations[edge] : shuffling->other_inflation;
-}
-
-precisio_status prc_q_values(prc_context *context, int count, double least, prc_test *tests)
-{
-    precisio_status status;
-    prc_pool pool = {0};
-    double *keys = PRC_NEW(&pool, double, count), rate = 1;
-    int *order = PRC_NEW(&pool, int, 2 * (size_t)count);
-    PRC_TRY(PRC_CHECK(context, &pool));
-    for (int k = 0; k < count; k++) {
-        keys[k] = tests[k].p_value;
-    }
-    prc_sort_order((size_t)count, keys, order, order + count);
-    for (int k = count - 1; k >= 0; k--) {
-        rate = fmin(rate, keys[order[k]] * count / (k + 1));
-        tests[order[k]].q_value = fmax(rate, least);
-    }
-done:
-    prc_pool_free(&pool);
-    return status;
 }

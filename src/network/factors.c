@@ -41,6 +41,11 @@ static void describe_group(const prc_group *data, const prc_posterior *posterior
     find_common(posterior, scratch, common);
     multiply(p, common, count, directions, loadings);
     for (size_t f = 0; f < (size_t)count; f++) {
+        for (const double *earlier = loadings; earlier < loadings + f * p; earlier += p) {
+            /* The directions are those of all groups, so in one their scores are correlated. */
+            vector->axpy(p, -vector->dot(p, directions + f * p, earlier), earlier,
+                         loadings + f * p);
+        }
         const double variance = vector->dot(p, directions + f * p, loadings + f * p);
         for (int j = 0; j < p; j++) {
             loadings[f * p + j] *= variance > 0 ? 1 / sqrt(variance) : 0;

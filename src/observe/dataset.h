@@ -33,6 +33,8 @@ typedef struct prc_dataset {
     bool series;
     bool wide;                 /* its groups list candidate pairs */
     prc_row_labels row_labels; /* where hidden factors may be listed */
+    /* Where groups are tested: all their rows' residuals, column by column, as one group. */
+    double *pooled;
 } prc_dataset;
 
 /* In the order of the choices of --tails. */
@@ -59,9 +61,10 @@ typedef struct prc_observing {
     void *user;
     /* NULL, or the record that gets `columns` and `rows`, and the table that gets any doubt. */
     precisio_value *description, *doubts;
-    bool only_reads; /* no fit follows */
-    bool exact;      /* however wide the table, keep all its pairs */
-    bool held;       /* the prior draws no hidden factors */
+    bool only_reads;       /* no fit follows */
+    bool exact;            /* however wide the table, keep all its pairs */
+    bool held;             /* the prior draws no hidden factors */
+    bool compared, tested; /* the groups will be, and by shuffling */
 } prc_observing;
 
 /* Whether a table of this size is fitted as docs/wide.md says, unless it must be exact. */

@@ -3,6 +3,7 @@
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "observe/steps.h"
+#include "table/checks.h"
 #include "table/doubts.h"
 #include "table/square.h"
 
@@ -67,6 +68,9 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
 {
     precisio_status status;
     PRC_TRY(prc_sheet_prepare(sheet, input));
+    if (observing->compared && !sheet->options->no_checks) {
+        PRC_TRY(prc_check_not_cut(sheet));
+    }
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
     dataset->wide = !observing->exact && prc_is_wide(p, sheet->rows, groups);
     PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
@@ -90,6 +94,9 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(reduce(sheet, pool, dataset));
     if (observing->only_reads) {
         return status;
+    }
+    if (observing->tested) {
+        PRC_TRY(prc_pooled_prepare(sheet, pool, dataset));
     }
     PRC_TRY(prc_progress(sheet->context, REDUCED));
     PRC_TRY(prc_groups_start(sheet, pool, observing, dataset));

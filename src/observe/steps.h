@@ -61,6 +61,9 @@ double prc_own_lag(const prc_rows *rows, int j);
 /* Leaves independent rows: what is new in each row of a series, or the subjects' means. */
 precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
+/* Sets `pooled`: those steps again, blind to the groups and without notes. */
+precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
 /* Chooses row weights, makes room for hidden factors, and brings the groups to a likely state. */
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset);

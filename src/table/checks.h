@@ -10,6 +10,8 @@ int prc_list_measured(const prc_sheet *sheet, const prc_sheet_column **columns);
 precisio_status prc_check_words(const prc_sheet *sheet);
 /* Refuses the values that seem to stand for missing. */
 precisio_status prc_check_codes(const prc_sheet *sheet);
+/* Refuses groups that are ranges of the variables' own sum. */
+precisio_status prc_check_not_cut(const prc_sheet *sheet);
 /* Notes the rows that are far out in most variables, and marks them in `outlying`. */
 precisio_status prc_find_outliers(const prc_sheet *sheet, bool *outlying);
 

@@ -1,5 +1,6 @@
 /* `compare` on the designs of real studies. bench/calibration.R measures the rates themselves. */
 #include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_double.h>
 
 #include "base/phrase.h"
 #include "base/value.h"
@@ -45,7 +46,8 @@ static void add_subjects(precisio_value *table, int rows, int (*subject_of)(int)
     table_add_spelled(table, "who", numbers, "s%g");
 }
 
-/* The mean of so many uniform p-values is above 0.25 but for one time in 300. */
+/* But for one time in 300, the mean of so many uniform p-values is above 0.25, and that of the
+ * larger of two is below 0.87. */
 static void assert_alike(precisio_value *(*make)(uint64_t seed), const char *words)
 {
     enum { RUNS = 10 };
@@ -56,7 +58,7 @@ static void assert_alike(precisio_value *(*make)(uint64_t seed), const char *wor
         mean += number_at(result, "summary/p_value") / RUNS;
         any += number_at(result, "summary/differences") > 0;
     }
-    assert_between(mean, 0.25, 0.8);
+    assert_between(mean, 0.25, 0.87);
     assert_between(any, 0, 2);
 }
 
@@ -120,6 +122,107 @@ TEST(other_depths_are_no_difference)
 TEST(repeated_visits_are_no_difference)
 {
     assert_alike(subjects_with_five_visits, "subject=who");
+}
+
+/* Amounts in few rows, of which one or two carry every variable. */
+static precisio_value *skewed_rows(uint64_t seed)
+{
+    enum { ROWS = 26 };
+    precisio_value *table = two_arms(ROWS, seed);
+    const double *sizes = table_column(table_of_chains(ROWS, P, seed + 100), 0);
+    for (int cell = 0; cell < ROWS * P; cell++) {
+        double *x = table_column(table, cell / ROWS) + cell % ROWS;
+        *x = exp(0.2 * *x + 1.5 * sizes[cell % ROWS]);
+    }
+    return table;
+}
+
+TEST(random_halves_of_skewed_rows_are_alike)
+{
+    assert_alike(skewed_rows, "no-checks");
+}
+
+static precisio_value *weak_factors_of_each_arm(uint64_t seed)
+{
+    enum { ROWS = 200, MANY = 40 };
+    precisio_value *table = table_of_chains(ROWS, MANY, seed);
+    double scores[ROWS], loadings[2 * MANY];
+    prc_random random;
+    prc_random_seed(&random, seed + 100);
+    for (int f = 0; f < 2; f++) {
+        prc_random_normals(&random, ROWS, scores);
+        prc_random_normals(&random, sizeof loadings / sizeof *loadings, loadings);
+        for (int cell = 0; cell < ROWS * MANY; cell++) {
+            table_column(table, cell / ROWS)[cell % ROWS] +=
+                0.3 * scores[cell % ROWS] * loadings[cell % 2 * MANY + cell / ROWS];
+        }
+    }
+    table_add_cycle(table, "arm", "x|y");
+    return table;
+}
+
+TEST(weak_factors_with_other_loadings_are_no_difference)
+{
+    assert_alike(weak_factors_of_each_arm, "");
+}
+
+TEST(columns_that_coincide_in_a_small_group_get_a_result)
+{
+    enum { ROWS = 22 };
+    precisio_value *table = two_arms(ROWS, 7);
+    for (int i = 1; i < ROWS; i += 2) {
+        table_column(table, 1)[i] = table_column(table, 0)[i];
+    }
+    const precisio_value *pcor = test_at(compare(table, ""), "edges/pcor");
+    assert_between(gsl_stats_max(pcor->numbers, 1, pcor->count), 0.99, 1);
+}
+
+TEST(groups_cut_from_the_sum_are_refused_and_distant_ones_are_not)
+{
+    enum { ROWS = 400 };
+    precisio_value *cut = table_of_chains(ROWS, P, 8), *distant = two_arms(ROWS, 8);
+    double sides[ROWS];
+    for (int i = 0; i < ROWS; i++) {
+        double sum = 0;
+        for (int j = 0; j < P; j++) {
+            sum += table_column(cut, j)[i];
+            table_column(distant, j)[i] += 4 * (i % 2);
+        }
+        sides[i] = sum > 1;
+    }
+    table_add_spelled(cut, "arm", sides, "side%g");
+    assert_refused(test_try("compare", cut, QUICK), "the sum of the variables decides");
+    assert_between(number_at(compare(distant, ""), "summary/p_value"), 0.05, 1);
+}
+
+/* One edge changes by more from seed to seed, so that some tests pass and some do not. */
+TEST(the_lists_follow_the_one_verdict)
+{
+    enum { ROWS = 200, RUNS = 8 };
+    int passed = 0;
+    for (int seed = 0; seed < RUNS; seed++) {
+        precisio_value *table = two_arms(ROWS, 20 + seed);
+        for (int i = 1; i < ROWS; i += 2) {
+            table_column(table, 0)[i] -= 0.15 * seed * table_column(table, 1)[i];
+        }
+        const precisio_value *result = compare(table, "alpha=0.02 fdr=0.3 shuffles=99");
+        const bool passes = number_at(result, "summary/p_value") <= 0.02;
+        const double *q = test_at(result, "tests/q_value")->numbers;
+        passed += passes;
+        assert_int_equal(count_texts(result, "summary/findings", "networks differ"), passes);
+        assert_int_equal(count_texts(result, "summary/findings", "As leads"),
+                         number_at(result, "summary/differences") == 0);
+        assert_true(passes || number_at(result, "summary/differences") == 0);
+        assert_near(q[0], number_at(result, "summary/p_value"), 0);
+        q += test_at(result, "tests/q_value")->count - P;
+        for (int j = 0; j < P; j++) {
+            const char *name = prc_phrase(&pool, "v%d", j + 1);
+            assert_int_equal(q[j] <= 0.3, count_texts(result, "differences/source", name) +
+                                                  count_texts(result, "differences/target", name) >
+                                              0);
+        }
+    }
+    assert_between(passed, 2, RUNS - 2);
 }
 
 static int by_pairs(int row)
@@ -251,7 +354,11 @@ TEST(the_searches_say_what_shuffled_labels_give)
 }
 
 RUN_TESTS(CASE(other_item_means_are_no_difference), CASE(other_depths_are_no_difference),
-          CASE(repeated_visits_are_no_difference),
+          CASE(repeated_visits_are_no_difference), CASE(random_halves_of_skewed_rows_are_alike),
+          CASE(weak_factors_with_other_loadings_are_no_difference),
+          CASE(columns_that_coincide_in_a_small_group_get_a_result),
+          CASE(groups_cut_from_the_sum_are_refused_and_distant_ones_are_not),
+          CASE(the_lists_follow_the_one_verdict),
           CASE(pairing_shows_a_change_that_separate_groups_hide),
           CASE(same_means_within_the_limit_of_equivalence), CASE(the_tests_say_where_to_look),
           CASE(one_reversed_edge_shows_among_many_variables_and_few_rows),

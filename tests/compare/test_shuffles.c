@@ -4,7 +4,7 @@
 #include "base/matrix.h"
 #include "base/value.h"
 #include "compare/bundle_moments.h"
-#include "compare/shuffles.h"
+#include "compare/verdict.h"
 #include "support/tables.h"
 
 enum { P = 8 };
@@ -194,24 +194,6 @@ static double direct_entry(const prc_group *group, const prc_neighbourhood *own,
     return k[own->count * size + place];
 }
 
-TEST(only_a_spread_that_plainly_differs_is_taken_out_before_dealing)
-{
-    enum { ROWS = 200, WIDER = 3 };
-    precisio_value *table = table_of_chains(ROWS, P, 3);
-    for (int i = 0; i < ROWS; i += 2) {
-        table_column(table, WIDER)[i] *= 3;
-    }
-    const double *wider = table_column(table, WIDER);
-    const double own = gsl_stats_sd(wider, 2, ROWS / 2) / gsl_stats_sd(wider + 1, 2, ROWS / 2);
-    table_add_cycle(table, "arm", "x|y");
-    const prc_dealer dealer = dealer_of(table, "group=arm transform=none tails=normal");
-    for (int j = 0; j < P; j++) {
-        const double ratio = dealer.spreads[j] * dealer.dataset->groups[0].scale[j] /
-                             dealer.spreads[P + j] / dealer.dataset->groups[1].scale[j];
-        assert_near(ratio, j == WIDER ? own : 1, 1e-12);
-    }
-}
-
 TEST(local_regressions_match_inverses_of_the_scatter)
 {
     enum { ROWS = 100 };
@@ -280,6 +262,5 @@ RUN_TESTS(CASE(paired_rows_change_groups_only_within_their_subject),
           CASE(whole_subjects_change_groups_together),
           CASE(bundles_keep_paired_subjects_in_their_places),
           CASE(sums_of_bundles_have_the_correlations_of_their_rows),
-          CASE(only_a_spread_that_plainly_differs_is_taken_out_before_dealing),
           CASE(local_regressions_match_inverses_of_the_scatter),
           CASE(q_values_are_those_of_p_adjust), CASE(the_least_p_value_is_small_at_every_size))

@@ -199,7 +199,7 @@ TEST(too_few_shuffles_declare_nothing_and_none_give_no_p_value)
     const precisio_value *few = run_on("compare", truth, "group=group shuffles=4");
     assert_near(number_at(few, "summary/p_value"), 0.2, 1e-12);
     assert_int_equal(row_count(test_at(few, "differences")), 0);
-    assert_true(mentions(few, "summary/findings", "at least 9 shuffles"));
+    assert_true(mentions(few, "summary/findings", "at least 19 shuffles"));
     const precisio_value *none = run_on("compare", truth, "group=group shuffles=0");
     assert_true(isnan(number_at(none, "summary/p_value")));
     assert_int_equal(count_true(truth, none), 3);

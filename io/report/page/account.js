@@ -190,13 +190,16 @@ const statisticWords = ({ summary, settings }) =>
     summary.absent === 0 && summary.undecided > 0 && "No pair could be called absent.",
   );
 
-function testWords({ summary }, cite) {
+function testWords({ summary, settings }, cite) {
   if (summary.p_value == null) return "The groups were not shuffled, so there is no global test.";
   const what = summary.paired
     ? "within subjects"
     : summary.level === "within"
       ? "of whole subjects"
       : "of the group labels";
+  if (settings.alpha != null) {
+    return `Equality of the networks was tested at the level ${settings.alpha} by ${counted(summary.shuffles, "shuffle")} ${what}, with sequential stopping ${cite("shuffles")}. The statistic summed the evidence for a difference over the partial correlations of local regressions. The p-value is the larger of two: one from shuffling the observed rows, and one from shuffling the residuals of one posterior draw, observed as the real ones were. The same shuffles tested overall strength.`;
+  }
   return `Equality of the networks was tested by ${counted(summary.shuffles, "shuffle")} ${what}, with sequential stopping ${cite("shuffles")}. Each dealt the residuals of one posterior draw into new groups, observed as the real ones were, and summed the evidence for a difference over the partial correlations of local regressions. The same shuffles tested overall strength, each module and each variable.`;
 }
 
@@ -217,7 +220,7 @@ function comparisonWords(model, cite) {
   return sentences(
     testWords(model, cite),
     `For each edge of any group, the posterior mean of the difference in partial correlation over its standard deviation was taken as a z-score${shuffled ? ", and rescaled by how much that edge varied under shuffling" : ""}.`,
-    `Differences were declared at a false discovery rate of ${settings.fdr} ${cite("fdr")}${shuffled ? ", and only if the global p-value was within that level too" : ""}.`,
+    `Differences were declared at a false discovery rate of ${settings.fdr} ${cite("fdr")}${shuffled ? `, and only if the global p-value was within ${settings.alpha == null ? "that level too" : "both levels"}` : ""}.`,
     `Any other edge was called the same if its difference was within ${settings.equivalence} with a probability of 0.95.`,
     !summary.wide &&
       "The groups' estimates were fitted together, tied wherever no difference was declared.",

@@ -54,7 +54,7 @@ const testName = ({ level: scope, name, statistic }) =>
       ? `module ${name}`
       : name;
 
-function showTests(section, { tests }) {
+function showTests(section, { tests, settings }) {
   if (tests.length === 0) return;
   const columns = [
     { title: "Test of", words: true, value: testName, text: testName },
@@ -66,7 +66,12 @@ function showTests(section, { tests }) {
   addTable(section, "tests", "Tests of no difference", wholes, columns);
   addRemark(
     section,
-    "Structure asks whether any partial correlation differs, and strength whether one group's are larger on the whole. A module or a variable is tested on its own pairs, and its q-value is never below the p-value of the network's structure.",
+    sentences(
+      "Structure asks whether any partial correlation differs, and strength whether one group's are larger on the whole.",
+      settings.alpha == null
+        ? "A module or a variable is tested on its own pairs, and its q-value is never below the p-value of the network's structure."
+        : `A module or a variable has the q-value of its clearest edge. Unless the structure's p-value is within ${settings.alpha}, the other q-values are 1.`,
+    ),
   );
   const variables = d3.sort(
     ofLevel("variable"),

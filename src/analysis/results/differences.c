@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "analysis/compare.h"
+#include "base/phrase.h"
+
+enum { LEADS = 3 };
 
 static const char *const DIFFERS = "differs", *const SAME = "same", *const UNDECIDED = "undecided";
 
@@ -36,7 +39,7 @@ static int by_clarity(const void *left, const void *right)
 {
     const prc_contrast *x = left, *y = right;
     const double keys[] = {y->declared - x->declared,
-                           isnan(x->q_value) ? 0 : x->q_value - y->q_value,
+                           isnan(x->q_value) ? 0 : x->p_value - y->p_value,
                            fabs(y->errors) - fabs(x->errors),
                            (double)x->pair - (double)y->pair,
                            x->a - y->a,
@@ -76,9 +79,34 @@ static void add_table(const prc_analysis *analysis, const char *name, int count,
     }
 }
 
-static void add_findings(const prc_analysis *analysis, const prc_contrast *clearest, counts found,
+/* Names the pairs of the first contrasts, each once. */
+static void state_leads(const prc_analysis *analysis, const prc_contrasts *contrasts)
+{
+    const char *const *names = analysis->dataset.names;
+    const char *list = "";
+    size_t pairs[LEADS];
+    int count = 0;
+    for (int k = 0; k < contrasts->count && count < LEADS; k++) {
+        const prc_contrast *c = &contrasts->items[k];
+        bool known = false;
+        for (int m = 0; m < count; m++) {
+            known |= pairs[m] == c->pair;
+        }
+        if (!known) {
+            list = prc_phrase(analysis->pool, "%s%s%s with %s", list, count ? "; " : "",
+                              names[c->ends.i], names[c->ends.j]);
+            pairs[count++] = c->pair;
+        }
+    }
+    if (count > 0) {
+        prc_finding(analysis->context, "As leads only, the first in contrasts.csv: %s.", list);
+    }
+}
+
+static void add_findings(const prc_analysis *analysis, const prc_contrasts *contrasts, counts found,
                          double p_value)
 {
+    const prc_contrast *clearest = contrasts->items;
     prc_context *context = analysis->context;
     const prc_dataset *dataset = &analysis->dataset;
     const double fdr = analysis->settings->fdr, limit = analysis->settings->equivalence;
@@ -88,11 +116,9 @@ static void add_findings(const prc_analysis *analysis, const prc_contrast *clear
                     found.differing, differ, 100 * fdr);
     } else if (found.differing > 0) {
         prc_finding(context, "%d %s between the groups' estimates.", found.differing, differ);
-    } else if (p_value <= fdr) {
-        prc_finding(
-            context,
-            "No single edge differs at a false discovery rate of %g%%; contrasts.csv ranks them.",
-            100 * fdr);
+    } else if (p_value <= analysis->settings->alpha) {
+        prc_finding(context, "No single edge differs at a false discovery rate of %g%%.",
+                    100 * fdr);
     }
     if (found.differing > 0) {
         prc_finding(context,
@@ -101,6 +127,8 @@ static void add_findings(const prc_analysis *analysis, const prc_contrast *clear
                     dataset->names[clearest->ends.i], dataset->names[clearest->ends.j],
                     clearest->pcor_a, dataset->labels[clearest->a], clearest->pcor_b,
                     dataset->labels[clearest->b]);
+    } else if (!isnan(p_value)) {
+        state_leads(analysis, contrasts);
     }
     if (found.same == 0 && found.undecided > 0) {
         prc_finding(context,
@@ -131,7 +159,7 @@ precisio_status prc_analysis_add_contrasts(prc_analysis *analysis, prc_contrasts
     qsort(contrasts->items, (size_t)contrasts->count, sizeof *contrasts->items, by_clarity);
     add_table(analysis, "differences", found.declared, contrasts->items);
     add_table(analysis, "contrasts", contrasts->count, contrasts->items);
-    add_findings(analysis, contrasts->items, found, p_value);
+    add_findings(analysis, contrasts, found, p_value);
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "differences", PRECISIO_INTEGERS, found.declared);
     precisio_value_add_number(summary, "differing_edges", PRECISIO_INTEGERS, found.differing);

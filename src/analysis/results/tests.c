@@ -4,9 +4,6 @@
 #include "analysis/compare.h"
 #include "base/phrase.h"
 
-/* The level at which the groups are said to differ without a "may". */
-static const double CONVENTIONAL = 0.05;
-
 static void add_row(precisio_value *table, const char *level, const char *name,
                     const char *statistic, const prc_test *test)
 {
@@ -18,32 +15,28 @@ static void add_row(precisio_value *table, const char *level, const char *name,
     prc_table_number(table, "q_value", PRECISIO_NUMBERS, test->q_value);
 }
 
-static void state_whole(const prc_analysis *analysis, const prc_shuffling *shuffling, int limit,
-                        bool paired)
+static void state_whole(const prc_analysis *analysis, const prc_shuffling *shuffling, int limit)
 {
     prc_context *context = analysis->context;
-    const double fdr = analysis->settings->fdr, lowest = 1.0 / (limit + 1);
+    const double alpha = analysis->settings->alpha, lowest = 1.0 / (limit + 1);
     const double p_value = shuffling->tests[PRC_TEST_STRUCTURE].p_value;
-    const char *plural = prc_plural(shuffling->shuffles);
-    const char *what = paired                                        ? "within subjects"
+    const char *what = shuffling->paired                             ? "within subjects"
                        : analysis->dataset.level == PRC_LEVEL_WITHIN ? "of whole subjects"
                                                                      : "of the group labels";
-    if (lowest > fdr) {
+    if (lowest > alpha) {
         prc_finding(context,
-                    "With --shuffles %d no difference can be declared at --fdr %g (p = %.2g). "
+                    "With --shuffles %d no difference can be declared at --alpha %g (p = %.2g). "
                     "That takes at least %.0f shuffles.",
-                    limit, fdr, p_value, ceil(1 / fdr) - 1);
+                    limit, alpha, p_value, ceil(1 / alpha) - 1);
     } else {
-        prc_finding(context, "The groups' networks %s (%sp = %.2g, %s %d shuffle%s %s%s).",
-                    p_value > fdr            ? "do not differ clearly"
-                    : p_value > CONVENTIONAL ? "may differ"
-                                             : "differ",
-                    paired ? "a paired test: " : "", p_value,
-                    p_value == lowest ? "the lowest that" : "from", shuffling->shuffles, plural,
-                    what, p_value == lowest ? " can give" : "");
+        prc_finding(context, "The groups' networks %s (%sp = %.3g, %s %d shuffle%s %s%s).",
+                    p_value > alpha ? "do not differ clearly" : "differ",
+                    shuffling->paired ? "a paired test: " : "", p_value,
+                    p_value == lowest ? "the lowest that" : "from", shuffling->shuffles,
+                    prc_plural(shuffling->shuffles), what, p_value == lowest ? " can give" : "");
     }
     const prc_test *strength = &shuffling->tests[PRC_TEST_STRENGTH];
-    if (strength->q_value <= fmin(fdr, CONVENTIONAL) && p_value <= fdr) {
+    if (strength->q_value <= alpha) {
         prc_finding(context, "They differ in overall strength (p = %.2g).", strength->p_value);
     }
 }
@@ -60,41 +53,57 @@ static void state_parts(prc_context *context, prc_pool *pool, const char *kind, 
         }
     }
     if (significant > 0) {
-        prc_finding(context, "The difference shows in %zu %s%s: %s.", significant, kind,
+        prc_finding(context, "The edges that differ touch %zu %s%s: %s.", significant, kind,
                     prc_plural(significant),
                     prc_phrase_names(pool, found, significant, PRC_NAMES_IN_MESSAGE));
     }
 }
 
-void prc_analysis_add_tests(prc_analysis *analysis, const prc_shuffling *shuffling, int limit,
-                            bool paired)
+static precisio_status add_parts(prc_analysis *analysis, const prc_contrasts *contrasts,
+                                 const char *level, int count, const char *const *names,
+                                 const int *sets, precisio_value *table)
 {
+    precisio_status status;
+    prc_test *tests = PRC_NEW(analysis->pool, prc_test, count);
+    PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
+    PRC_TRY(prc_verdict_parts(analysis->context, contrasts, count, sets, tests));
+    for (int k = 0; k < count; k++) {
+        add_row(table, level, names[k], "structure", &tests[k]);
+    }
+    if (count > 1) {
+        state_parts(analysis->context, analysis->pool, level, count, names, tests,
+                    analysis->settings->fdr);
+    }
+done:
+    return status;
+}
+
+precisio_status prc_analysis_add_tests(prc_analysis *analysis, const prc_shuffling *shuffling,
+                                       int limit, const prc_contrasts *contrasts)
+{
+    precisio_status status;
     const prc_dataset *dataset = &analysis->dataset;
+    const prc_modules *modules = &analysis->modules;
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "shuffles", PRECISIO_INTEGERS,
                               shuffling ? shuffling->shuffles : 0);
-    precisio_value_add_number(summary, "paired", PRECISIO_FLAGS, paired);
+    precisio_value_add_number(summary, "paired", PRECISIO_FLAGS, shuffling && shuffling->paired);
     if (!shuffling) {
         prc_finding(analysis->context,
                     "The group labels were not shuffled, so there is no p-value, and the "
                     "q-values hold only for independent Gaussian rows.");
-        return;
+        return PRECISIO_OK;
     }
-    const int count = analysis->modules.count;
-    const prc_test *modules = shuffling->tests + PRC_NETWORK_TESTS, *variables = modules + count;
-    const char **numbers = prc_numbered_names(analysis->pool, "", count);
     precisio_value *table = prc_value_branch(analysis->result, "tests", PRECISIO_TABLE);
     add_row(table, "network", "all", "structure", &shuffling->tests[PRC_TEST_STRUCTURE]);
     add_row(table, "network", "all", "strength", &shuffling->tests[PRC_TEST_STRENGTH]);
-    for (int m = 0; numbers && m < count; m++) {
-        add_row(table, "module", numbers[m], "structure", &modules[m]);
+    state_whole(analysis, shuffling, limit);
+    if (modules->count > 0) {
+        PRC_TRY(add_parts(analysis, contrasts, "module", modules->count,
+                          prc_numbered_names(analysis->pool, "", modules->count), modules->label,
+                          table));
     }
-    for (int j = 0; j < dataset->p; j++) {
-        add_row(table, "variable", dataset->names[j], "structure", &variables[j]);
-    }
-    state_whole(analysis, shuffling, limit, paired);
-    state_parts(analysis->context, analysis->pool, "module", count > 1 ? count : 0, numbers,
-                modules, analysis->settings->fdr);
-    state_parts(analysis->context, analysis->pool, "variable", dataset->p, dataset->names,
-                variables, analysis->settings->fdr);
+    status = add_parts(analysis, contrasts, "variable", dataset->p, dataset->names, NULL, table);
+done:
+    return status;
 }

@@ -83,26 +83,24 @@ static precisio_status compare_jointly(prc_analysis *analysis)
     prc_context *context = analysis->context;
     const prc_settings *settings = analysis->settings;
     const prc_shuffle_request request = {
-        .limit = settings->shuffles >= 0 ? (int)settings->shuffles
-                                         : prc_shuffle_limit(&analysis->dataset, settings->fdr),
-        .seed = (uint64_t)settings->seed,
-        .module_count = analysis->modules.count,
-        .modules = analysis->modules.label};
-    prc_dealer dealer = {0};
+        .limit = settings->shuffles >= 0
+                     ? (int)settings->shuffles
+                     : prc_shuffle_limit(&analysis->dataset, fmin(settings->alpha, settings->fdr)),
+        .seed = (uint64_t)settings->seed};
     prc_shuffling made;
     prc_shuffling *shuffling = request.limit > 0 ? &made : NULL;
     prc_contrasts contrasts;
     if (shuffling) {
-        PRC_TRY(prc_dealer_new(context, analysis->pool, &analysis->dataset,
-                               analysis->fit.posteriors, request.seed, &dealer));
-        PRC_TRY(prc_shuffle(context, analysis->pool, &dealer, &request, &made));
+        PRC_TRY(prc_shuffle(context, analysis->pool, &analysis->dataset, analysis->fit.posteriors,
+                            &request, &made));
     }
     PRC_TRY(prc_analysis_contrast(analysis, NULL, &contrasts));
-    PRC_TRY(prc_contrasts_declare(context, shuffling, dealer.paired, settings->fdr, &contrasts));
+    prc_contrasts_test(shuffling, &contrasts);
+    PRC_TRY(prc_verdict_declare(context, shuffling, settings->alpha, settings->fdr, &contrasts));
     if (!analysis->dataset.wide) {
         PRC_TRY(estimate_jointly(analysis, &contrasts));
     }
-    prc_analysis_add_tests(analysis, shuffling, request.limit, dealer.paired);
+    PRC_TRY(prc_analysis_add_tests(analysis, shuffling, request.limit, &contrasts));
     status = prc_analysis_add_contrasts(analysis, &contrasts,
                                         shuffling ? made.tests[PRC_TEST_STRUCTURE].p_value : NAN);
 done:

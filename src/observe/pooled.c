@@ -1,0 +1,65 @@
+/* The table as it is prepared when nobody knows its groups. */
+#include "base/random.h"
+#include "base/vector.h"
+#include "observe/steps.h"
+#include "table/likeness.h"
+
+/* Without their totals a composition's residuals add up to zero, and any one would follow from the
+ * others. Noise takes the totals' place. */
+static void fill_totals(const prc_rows *rows, double *noise, double *residuals)
+{
+    const size_t count = (size_t)rows->count;
+    prc_random random;
+    prc_random_seed(&random, 1);
+    for (size_t t = 0; t < (size_t)rows->totals.count; t++) {
+        const double *direction = rows->totals.directions + t * rows->p;
+        const double length = sqrt(prc_vector()->dot((size_t)rows->p, direction, direction));
+        prc_random_normals(&random, count, noise);
+        for (size_t j = 0; length > 0 && j < (size_t)rows->p; j++) {
+            prc_vector()->axpy(count, direction[j] / length, noise, residuals + j * count);
+        }
+    }
+}
+
+/* The groups become sets of rows like a subject's, which keeps the rows in their order. */
+precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status;
+    prc_pool scratch = {0};
+    precisio_value *notes = sheet->context->notes;
+    prc_sheet blind = *sheet;
+    prc_rows rows;
+    prc_group group;
+    prc_dataset one = {.p = sheet->p,
+                       .names = dataset->names,
+                       .group_count = 1,
+                       .groups = &group,
+                       .rows = &rows,
+                       .margins = PRC_NEW(&scratch, prc_margin, sheet->p),
+                       .ranked = PRC_NEW(&scratch, bool, sheet->p)};
+    prc_arrangement arrangement;
+    int explained;
+    blind.group_count = 1;
+    blind.labels = NULL;
+    blind.member = PRC_NEW(&scratch, int, sheet->rows);
+    double *noise = PRC_NEW(&scratch, double, sheet->rows + PRC_LANES);
+    sheet->context->notes = NULL;
+    PRC_TRY(PRC_CHECK(sheet->context, &scratch));
+    PRC_TRY(prc_sheet_arrange(sheet, sheet->subject, sheet->time, &arrangement));
+    blind.subject = arrangement.set;
+    for (int i = 0; i < sheet->rows; i++) {
+        blind.member[i] = sheet->member[i] < 0 ? -1 : 0;
+    }
+    PRC_TRY(prc_rows_gather(&blind, &scratch, &one));
+    PRC_TRY(prc_margins_transform(&blind, &scratch, &one));
+    PRC_TRY(prc_rows_decouple(&blind, &scratch, &one));
+    PRC_TRY(prc_rows_reduce(sheet->context, &scratch, &rows, true, &group, &explained));
+    fill_totals(&rows, noise, group.latent.residuals);
+    dataset->pooled =
+        prc_pool_copy(pool, group.latent.residuals, (size_t)rows.count * rows.p, sizeof(double));
+    status = PRC_CHECK(sheet->context, pool);
+done:
+    sheet->context->notes = notes;
+    prc_pool_free(&scratch);
+    return status;
+}

@@ -2,11 +2,8 @@
 
 #include <math.h>
 
-#include "base/blas.h"
 #include "base/matrix.h"
 
-/* LAPACK's workspace for each node. */
-enum { WORK = 64, INTEGER_WORK = 10, SUPPORT = 2 };
 /* Bisection pays only for less than one in so many of the eigenvectors, or of the values alone. */
 enum { SMALL_PART_OF_VECTORS = 4, SMALL_PART_OF_VALUES = 32 };
 
@@ -15,8 +12,8 @@ void prc_spectrum_bind(prc_spectrum *spectrum, int p, prc_arena *arena)
     spectrum->matrix = PRC_TAKE(arena, double, prc_square(p));
     spectrum->values = PRC_TAKE(arena, double, p);
     spectrum->vectors = PRC_TAKE(arena, double, prc_square(p));
-    spectrum->work = PRC_TAKE(arena, double, (WORK * p));
-    spectrum->integers = PRC_TAKE(arena, int, (INTEGER_WORK + SUPPORT) * p);
+    spectrum->work = PRC_TAKE(arena, double, (PRC_EIGEN_WORK * p));
+    spectrum->integers = PRC_TAKE(arena, int, (PRC_EIGEN_INTEGERS * p));
 }
 
 bool prc_spectrum_init(prc_pool *pool, int p, prc_spectrum *spectrum)
@@ -32,15 +29,8 @@ bool prc_spectrum_init(prc_pool *pool, int p, prc_spectrum *spectrum)
 
 bool prc_spectrum_solve(prc_spectrum *spectrum, int p, int count, bool vectors)
 {
-    const int first = 1, work = WORK * p, integer_work = INTEGER_WORK * p;
-    const double unused = 0;
-    int found = 0, info = 0;
-    dsyevr_(vectors ? "V" : "N",
-            (vectors ? SMALL_PART_OF_VECTORS : SMALL_PART_OF_VALUES) * count < p ? "I" : "A", "L",
-            &p, spectrum->matrix, &p, &unused, &unused, &first, &count, &unused, &found,
-            spectrum->values, spectrum->vectors, &p, spectrum->integers + integer_work,
-            spectrum->work, &work, spectrum->integers, &integer_work, &info, 1, 1, 1);
-    return info == 0 && found >= count;
+    const bool few = (vectors ? SMALL_PART_OF_VECTORS : SMALL_PART_OF_VALUES) * count < p;
+    return prc_eigen_lowest(spectrum, p, few ? count : p, vectors);
 }
 
 double prc_spectrum_load(prc_spectrum *spectrum, int p, const double *precision)

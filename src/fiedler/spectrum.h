@@ -3,15 +3,10 @@
 #ifndef PRC_SPECTRUM_H
 #define PRC_SPECTRUM_H
 
-#include "base/memory.h"
+#include "base/eigen.h"
 
-typedef struct prc_spectrum {
-    double *matrix;  /* the Laplacian, which a solve destroys */
-    double *values;  /* rising */
-    double *vectors; /* one after another */
-    double *work;
-    int *integers;
-} prc_spectrum;
+/* Its matrix is the Laplacian. */
+typedef prc_eigen prc_spectrum;
 
 /* For graphs of up to p nodes. */
 void prc_spectrum_bind(prc_spectrum *spectrum, int p, prc_arena *arena);

@@ -35,15 +35,20 @@ double prc_leading_eigenvector(int count, const double *matrix, bool inverse, do
     return value;
 }
 
-double prc_first_component(int count, const double *correlation, double *vector, double *work)
+const double *prc_central_row(int count, const double *correlation)
 {
-    double most = -1;
+    const double *central = correlation;
+    double most = 0;
     for (const double *row = correlation; row < correlation + count * count; row += count) {
         const double squares = prc_vector()->dot((size_t)count, row, row);
-        if (squares > most) {
-            most = squares;
-            memcpy(vector, row, (size_t)count * sizeof *vector);
-        }
+        central = squares > most ? row : central;
+        most = fmax(most, squares);
     }
+    return central;
+}
+
+double prc_first_component(int count, const double *correlation, double *vector, double *work)
+{
+    memcpy(vector, prc_central_row(count, correlation), (size_t)count * sizeof *vector);
     return prc_leading_eigenvector(count, correlation, false, vector, work);
 }

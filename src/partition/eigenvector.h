@@ -12,7 +12,10 @@
 double prc_leading_eigenvector(int count, const double *matrix, bool inverse, double *vector,
                                double *work);
 
-/* The same for a correlation matrix, from its most central variable. */
+/* The row with the largest sum of squares, which is a good start. */
+const double *prc_central_row(int count, const double *correlation);
+
+/* The leading eigenvector of a correlation matrix, from that start. */
 double prc_first_component(int count, const double *correlation, double *vector, double *work);
 
 #endif

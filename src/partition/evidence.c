@@ -146,13 +146,7 @@ static void factor_model(prc_scorer *scorer, int count, const int *members, unsi
     const prc_pairs *pairs = scorer->pairs;
     double *matrix = scorer->matrix, *loadings = scorer->vectors;
     prc_gather(pairs->p, pairs->correlation, count, members, matrix);
-    const double *central = matrix;
-    double most = 0;
-    for (int a = 0; a < count; a++) {
-        double size = prc_vector()->dot((size_t)count, matrix + a * count, matrix + a * count);
-        central = size > most ? matrix + a * count : central;
-        most = fmax(most, size);
-    }
+    const double *central = prc_central_row(count, matrix);
     for (int a = 0; a < count; a++) {
         loadings[a] = fmax(-MOST_FIRST_LOADING, fmin(central[a], MOST_FIRST_LOADING));
     }

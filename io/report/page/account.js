@@ -38,7 +38,7 @@ function moduleWords({ noun, parts, early, summary }, cite) {
     ? "from normalised cuts, with their number guided by modularity"
     : summary.wide
       ? `found by the Louvain method ${cite("louvain")} on the sizes of the network's edges`
-      : `proposed by the Louvain method ${cite("louvain")} on correlations and partial correlations, and ${summary.hidden_model ? "joined where their principal components showed one dimension" : "refined under a model with a factor for each"}`;
+      : `proposed by the Louvain method ${cite("louvain")} on correlations and partial correlations, and ${summary.hidden_model ? "joined where their scores showed one dimension" : "refined under a model with a factor for each"}`;
   return `The variables fell into ${counted(parts.length, "module")}, ${method}.`;
 }
 

@@ -90,7 +90,7 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         names = list(getattr(self, "feature_names_in_", numbered))
         gaps = bool(np.isnan(data).any())
         if gaps or data.shape[1] > max(len(data), _FEW_FEATURES):
-            plain = {"transform": "none", "hidden": "0", "tails": "normal", "no_checks": True}
+            plain = {"transform": "none", "tails": "normal", "no_checks": True}
             uses = {"keep": names, "continuous": names, "no_transpose": True}
             # The estimate on a wide table's edges needs complete rows.
             return pd.DataFrame(data, columns=names), plain | uses | {"exact": gaps}
@@ -135,6 +135,7 @@ class BayesianGraphicalModel(EmpiricalCovariance):
             "threads": effective_n_jobs(self.n_jobs),
             "seed": seed,
             "quiet": True,
+            "hidden": "0",  # the estimate is of the features alone
             "no_center": self.assume_centered,
         }
         table, reading = self._as_it_is(data)

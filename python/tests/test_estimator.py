@@ -17,7 +17,7 @@ def test_scikit_learn_s_checks():
 @pytest.mark.parametrize("centered", [False, True])
 def test_the_estimate_is_network_s_on_untransformed_data(table, centered):
     model = BayesianGraphicalModel(assume_centered=centered, random_state=3).fit(table)
-    expected = precisio.network(table, transform="none", no_center=centered, seed=3)
+    expected = precisio.network(table, transform="none", hidden="0", no_center=centered, seed=3)
     assert_allclose(model.precision_, expected.precision, rtol=1e-5)
     assert list(model.result_.nodes["name"]) == list(table)
 

@@ -164,10 +164,15 @@ static precisio_status plan_round(run *r, int64_t cap)
     const double draws = (double)r->posteriors->draws;
     const int64_t span = (int64_t)fmin((double)first_draws(r->target), LONGEST_SPAN);
     bool extended = false;
-    if (schedule->warmup < 0 && !schedule->strict && r->count > 1 && r->horizon >= 3 * span) {
+    bool close = r->horizon < 5 * span; /* then a few more draws are the quickest way */
+    for (int g = 0; g < r->target->group_count; g++) {
+        close &= r->posteriors[g].convergence.shortfall < MOST_GROWTH * MOST_GROWTH;
+    }
+    const bool adapts = schedule->warmup < 0 && (schedule->strict || !close);
+    if (adapts && !schedule->strict && r->count > 1 && r->horizon >= 3 * span) {
         return start_afresh(r, span);
     }
-    if (schedule->warmup < 0 && r->horizon <= cap / 2) {
+    if (adapts && r->horizon <= cap / 2) {
         status = extend_warmup(r, &extended);
     }
     r->horizon = r->posteriors->warmup +

@@ -61,7 +61,7 @@ static const cli_topic TOPICS[] = {
      "TABLE --group COL",
      1,
      "Finds the network that two or more groups share, and the edges in which they differ, at a "
-     "stated false discovery rate.",
+     "stated false discovery rate. With --moderator, finds the edges that change along a number.",
      "precisio compare examples/wine.csv --group cultivar --fdr 0.05 -o out",
      {NETWORK_FILES, TABLE_FILES, "report.html", "differences.csv"},
      false},

@@ -203,7 +203,8 @@ def compare(
 ) -> Result:
     """The result has `differences` and, for each group, a network.
 
-    `group` is a column's name, or one label for each row.
+    `group` is a column's name, or one label for each row. In its place, `moderator` names a column
+    of numbers along which the one network may change.
     """
     return _run("compare", data, executor, progress, options)
 

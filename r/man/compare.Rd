@@ -3,7 +3,8 @@
 \title{What Differs Between Conditions}
 \description{
 Estimates a network for each of two or more groups, and declares the edges that differ at a
-stated false discovery rate.
+stated false discovery rate. With the option \code{moderator} in place of \code{group}, it
+estimates one network, and declares the edges that change along that column.
 }
 \usage{
 compare(data, group, ...)
@@ -27,4 +28,5 @@ A \link{precisio_result} with \code{differences}, \code{contrasts} and \code{tes
 fit <- compare(iris, "Species", seed = 1, threads = 2)
 fit$differences
 plot(fit)
+compare(attitude, moderator = "rating", seed = 1, threads = 2)$summary$p_value
 }

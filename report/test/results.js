@@ -348,6 +348,20 @@ test("groups with codes for labels are titled by their column", async (open) => 
   assert.equal(title, `cultivar 6: ${links.length} edges, n = 59`);
 });
 
+test("a moderator's changes are named by its two values", async (open) => {
+  const options = ["--moderator", "proline", "--alpha", "1", "--fdr", "1", "--shuffles", "19"];
+  const result = run("compare", WINE, ...options, ...BRIEFLY);
+  const page = await open(result);
+  const changes = result.csv("differences");
+  const shown = await readTable(page, "differences");
+  assert.ok(shown.length > 0);
+  for (const row of shown) {
+    const own = changes.find((one) => one.source === row.Variable && one.target === row.With);
+    assertShows(row[`At ${own.group_a}`], own.pcor_a);
+  }
+  assert.match(await page.locator("main").textContent(), /A change along proline was measured/);
+});
+
 test("an empty network says so, and draws nothing that needs edges", async (open) => {
   const result = run("analyze", simulate("--model noise -p 8 -n 400"), "--select", "sparsest");
   assert.equal(result.summary.edges, 0);

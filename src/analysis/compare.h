@@ -13,7 +13,13 @@ precisio_status prc_analysis_check_groups(const prc_analysis *analysis);
  * edge's status. */
 precisio_status prc_analysis_compare(prc_analysis *analysis);
 
-/* The same for --method fused and tied. */
+/* The same along --moderator, after the one network. */
+precisio_status prc_analysis_moderate(prc_analysis *analysis);
+
+/* What the options ask of the shuffles. */
+prc_shuffle_request prc_analysis_shuffle_request(const prc_analysis *analysis);
+
+/* A comparison by --method fused or tied. */
 precisio_status prc_analysis_search(prc_analysis *analysis);
 
 /* Adds `differences` and `contrasts`, their counts and findings, and sets the statuses. `p_value`

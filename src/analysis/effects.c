@@ -6,14 +6,15 @@
 
 bool prc_settings_compare(const prc_settings *settings)
 {
-    return settings->verb == PRC_COMPARE ||
-           (settings->verb == PRC_ANALYZE && settings->table.group);
+    return !settings->table.moderator && (settings->verb == PRC_COMPARE ||
+                                          (settings->verb == PRC_ANALYZE && settings->table.group));
 }
 
 bool prc_settings_test(const prc_settings *settings)
 {
-    return prc_settings_compare(settings) && settings->method == PRC_METHOD_JOINT &&
-           settings->shuffles != 0;
+    return settings->table.moderator ||
+           (prc_settings_compare(settings) && settings->method == PRC_METHOD_JOINT &&
+            settings->shuffles != 0);
 }
 
 bool prc_settings_want_mode(const prc_settings *settings)
@@ -88,10 +89,12 @@ precisio_status prc_settings_check_effects(prc_context *context, const prc_setti
         {fiedler || (s->verb & (PRC_ANALYZE | PRC_BLOCKS)), "blocks delta within eta ",
          "on this prior: add --prior fiedler"},
         {!mode, "communities rank ", "on the Fiedler prior's mode, which has no posterior"},
-        {compares, "method shuffles equivalence alpha ", "without --group"},
+        {!s->table.moderator, "group method covariance ", "with --moderator"},
+        {compares || s->table.moderator, "method shuffles equivalence alpha ", "without --group"},
+        {s->shuffles != 0, "moderator ", "with --shuffles 0: its test needs shuffles"},
         {prc_settings_test(s), "alpha ",
          "with --shuffles 0 or --method fused or tied: no test is run"},
-        {joint || !prc_settings_want_estimate(s), "fdr ",
+        {joint || s->table.moderator || !prc_settings_want_estimate(s), "fdr ",
          "on a paper's graph (--rule, --select, --method, --delta, --within), which has no false "
          "discovery rate"},
     };

@@ -252,19 +252,26 @@ static precisio_status check_names(prc_context *context, prc_verb verb,
     return PRECISIO_OK;
 }
 
-/* The verbs themselves ask whether there are groups, so that role of --columns is also a setting.
- */
-static precisio_status take_group(prc_context *context, prc_table_options *options,
-                                  precisio_value *record)
+/* The verbs themselves ask whether there are groups or a moderator, so those roles of --columns are
+ * also settings. */
+static precisio_status take_design(prc_context *context, prc_verb verb, prc_table_options *options,
+                                   precisio_value *record)
 {
     prc_pool pool = {0};
     prc_declarations declared = {0};
     const precisio_status status =
         prc_declarations_read(context, &pool, options->columns, &declared);
-    for (int k = 0; status == PRECISIO_OK && k < declared.count && !options->group; k++) {
-        if (declared.items[k].role == PRC_GROUP) {
-            precisio_value_add_text(record, "group", declared.items[k].name);
+    for (int k = 0;
+         status == PRECISIO_OK && k < declared.count && !options->group && !options->moderator;
+         k++) {
+        const prc_declaration *item = &declared.items[k];
+        if (item->role == PRC_GROUP) {
+            precisio_value_add_text(record, "group", item->name);
             options->group = precisio_get_text(record, "group");
+        } else if (item->role == PRC_MODERATOR &&
+                   (verb & (PRC_ANALYZE | PRC_COMPARE | PRC_INSPECT))) {
+            precisio_value_add_text(record, "moderator", item->name);
+            options->moderator = precisio_get_text(record, "moderator");
         }
     }
     prc_pool_free(&pool);
@@ -304,7 +311,7 @@ precisio_status prc_settings_read(prc_context *context, prc_verb verb,
     }
     precisio_value_free(others);
     if (status == PRECISIO_OK && settings->table.columns) {
-        status = take_group(context, &settings->table, record);
+        status = take_design(context, verb, &settings->table, record);
     }
     return status;
 }

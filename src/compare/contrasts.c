@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include <gsl/gsl_cdf.h>
+
 /* Equivalence takes this probability. The margin over 0.9 allows for the prior's shrinkage. */
 static const double EQUIVALENT = 0.95;
 /* However closely a subject's rows agree, pairing is credited with no less variance than this. */
@@ -80,8 +82,8 @@ precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int gro
     }
     const describer d = {posteriors, precision, equivalence, PRC_NEW(pool, double, most),
                          PRC_NEW(pool, double, most)};
-    *contrasts =
-        (prc_contrasts){0, PRC_NEW(pool, prc_contrast, graph->count * prc_pair_count(groups))};
+    *contrasts = (prc_contrasts){
+        0, PRC_NEW(pool, prc_contrast, graph->count * prc_pair_count(groups)), .sides = groups};
     PRC_TRY(PRC_CHECK(context, pool));
     for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
         for (int b = 1; b < groups; b++) {
@@ -127,4 +129,60 @@ void prc_contrasts_test(const prc_shuffling *shuffling, prc_contrasts *contrasts
         c->p_value =
             erfc(fabs(c->errors) / sqrt(2 * share_of_rows(c, sizes) * fmax(inflation, least)));
     }
+}
+
+/* The difference between the ends, about the pair's posterior mean. */
+static double difference_at(double centre, double slope, const double ends[2])
+{
+    return tanh(centre + slope * ends[0]) - tanh(centre + slope * ends[1]);
+}
+
+static prc_contrast contrast_along(double pcor, double slope, double error, const double ends[2],
+                                   double equivalence)
+{
+    const double centre = atanh(pcor), reach = gsl_cdf_ugaussian_Pinv(0.975) * error;
+    const double largest = fabs(slope) + gsl_cdf_ugaussian_Pinv(EQUIVALENT) * error;
+    return (prc_contrast){
+        .b = 1,
+        .pcor_a = tanh(centre + slope * ends[0]),
+        .pcor_b = tanh(centre + slope * ends[1]),
+        .difference = {.value = difference_at(centre, slope, ends),
+                       .lower = difference_at(centre, slope + reach, ends),
+                       .upper = difference_at(centre, slope - reach, ends)},
+        .probability = gsl_cdf_ugaussian_P(fabs(slope) / error),
+        .errors = -slope / error,
+        .equivalent = fabs(difference_at(centre, copysign(largest, slope), ends)) <= equivalence,
+        .p_value = 2 * gsl_cdf_ugaussian_Q(fabs(slope) / error)};
+}
+
+precisio_status prc_contrasts_along(prc_context *context, prc_pool *pool,
+                                    const prc_posterior *posterior, const prc_graph *graph,
+                                    const prc_shuffling *shuffling, const double ends[2],
+                                    double equivalence, prc_contrasts *contrasts)
+{
+    const prc_local *local = &shuffling->local;
+    const double all = (double)local->pair_count, edges = (double)graph->count;
+    const double families = (edges > 0) + (edges < all);
+    bool *is_edge = PRC_NEW(pool, bool, local->pair_count);
+    *contrasts = (prc_contrasts){(int)local->pair_count,
+                                 PRC_NEW(pool, prc_contrast, local->pair_count), .sides = 2};
+    if (pool->failed) {
+        return PRC_NO_MEMORY(context);
+    }
+    for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+        is_edge[edge->pair] = true;
+    }
+    for (size_t e = 0; e < local->pair_count; e++) {
+        const prc_pair own = local->pairs[e];
+        const size_t pair = prc_pair_index(own.i, own.j);
+        const double variance = shuffling->slope_variance * prc_shuffling_inflation(shuffling, own);
+        prc_contrast *c = &contrasts->items[pair];
+        *c = contrast_along(posterior->pcor[pair], shuffling->slopes[e], sqrt(variance), ends,
+                            equivalence);
+        c->ends = own;
+        c->pair = pair;
+        c->is_edge = is_edge[pair];
+        c->p_value = fmin(c->p_value * families * (c->is_edge ? edges : all - edges) / all, 1);
+    }
+    return PRECISIO_OK;
 }

@@ -18,12 +18,15 @@ typedef struct prc_contrast {
     bool equivalent; /* it is very likely within the limit */
     double p_value, q_value;
     bool declared;
+    bool is_edge; /* along a moderator, where other pairs are contrasted too */
 } prc_contrast;
 
 /* In the order of their pairs. A group that does not see a pair has no contrast in it. */
 typedef struct prc_contrasts {
     int count;
     prc_contrast *items;
+    int sides;                 /* the groups, or the two ends of a moderator */
+    const char *const *labels; /* of those */
 } prc_contrasts;
 
 /* Describes each contrast of the graph's edges, which are in the order of their pairs. `precision`
@@ -35,5 +38,12 @@ precisio_status prc_contrasts_make(prc_context *context, prc_pool *pool, int gro
 
 /* Sets the p-values of the posterior's contrasts. `shuffling` may be NULL. */
 void prc_contrasts_test(const prc_shuffling *shuffling, prc_contrasts *contrasts);
+
+/* Contrasts every pair at two scores of the moderator, from the shuffles' slopes, with its p-value.
+ * The graph's edges together get half the weight among those. */
+precisio_status prc_contrasts_along(prc_context *context, prc_pool *pool,
+                                    const prc_posterior *posterior, const prc_graph *graph,
+                                    const prc_shuffling *shuffling, const double ends[2],
+                                    double equivalence, prc_contrasts *contrasts);
 
 #endif

@@ -55,7 +55,7 @@ static void observe_column(const prc_dealer *dealer, int g, int j, prc_random *r
         x[i] = spread * source[deal->sources[i]];
     }
     if (dealer->latent && dataset->groups[g].latent.cells.count > 0) {
-        prc_coarsen(&dealer->coarsenings[g], j, count, random, x);
+        prc_coarsen(&dealer->coarsenings[g], j, count, NULL, random, x);
     }
     remove_predictors(dealer, g, deal, x);
 }

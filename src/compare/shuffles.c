@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "compare/bundle_moments.h"
+#include "compare/trend.h"
 
 /* The first shuffles only measure each edge's mean and spread, and count in no test. Besag and
  * Clifford (1991) stop once ENOUGH of the others have reached the real statistic. */
@@ -48,6 +49,7 @@ typedef struct shuffler {
 
 typedef struct workspace {
     prc_deal deal;
+    prc_trend trend;
     double *z, *errors, *units, *products; /* `z` and the last for each group */
     double *square;
 } workspace;
@@ -155,17 +157,35 @@ static void add_edges(const shuffler *s, const double *z, double shrinkage, doub
     statistics[PRC_TEST_STRENGTH] = spread_of(s, strengths, NULL, 1) / fmax(s->edges, 1);
 }
 
-static void deal_run(const shuffler *s, int run, prc_deal *deal)
+static void measure_groups(const shuffler *s, prc_random *random, workspace *w)
 {
-    prc_random random;
-    prc_random_seed(&random,
-                    prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
-    if (s->measuring) {
-        prc_dealer_deal(s->dealer, &s->dealer->singles, &random, deal);
-    } else if (s->moments.products) {
-        prc_bundle_moments_deal(&s->moments, run > 0 ? &random : NULL, deal);
+    const prc_local *local = &s->out->local;
+    if (s->moments.products && !s->measuring) {
+        prc_bundle_moments_deal(&s->moments, random, &w->deal);
     } else {
-        prc_dealer_deal(s->dealer, &s->bundles, run > 0 ? &random : NULL, deal);
+        prc_dealer_deal(s->dealer, s->measuring ? &s->dealer->singles : &s->bundles, random,
+                        &w->deal);
+    }
+    for (size_t g = 0; g < (size_t)s->groups; g++) {
+        const int rows = w->deal.rows[g];
+        prc_local_regress(local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors, w->units);
+        prc_local_multiply(local, rows, w->errors, w->square, w->products + g * local->pair_count);
+    }
+}
+
+/* A slope is weighed as two groups of half the rows, a standard deviation to either side. */
+static void measure_trend(const shuffler *s, prc_random *random, workspace *w)
+{
+    const size_t pairs = s->out->local.pair_count, edges = (size_t)s->edges;
+    double *slopes = w->products + pairs;
+    prc_trend_measure(&w->trend, random, slopes);
+    for (size_t e = 0; e < pairs; e++) {
+        w->products[e] = -slopes[e];
+    }
+    memcpy(w->z, w->products, edges * sizeof *w->z);
+    memcpy(w->z + edges, slopes, edges * sizeof *w->z);
+    if (!random) {
+        memcpy(s->out->slopes, slopes, pairs * sizeof *slopes);
     }
 }
 
@@ -173,12 +193,11 @@ static void deal_run(const shuffler *s, int run, prc_deal *deal)
 static void run_once(const shuffler *s, int run, workspace *w, double *result)
 {
     const prc_local *local = &s->out->local;
-    deal_run(s, run, &w->deal);
-    for (size_t g = 0; g < (size_t)s->groups; g++) {
-        const int rows = w->deal.rows[g];
-        prc_local_regress(local, rows, w->deal.tables[g], w->z + g * s->edges, w->errors, w->units);
-        prc_local_multiply(local, rows, w->errors, w->square, w->products + g * local->pair_count);
-    }
+    prc_random random;
+    prc_random_seed(&random,
+                    prc_seed_branch(s->request->seed, SHUFFLE_BRANCH * (1 + s->measuring) + run));
+    (s->request->scores ? measure_trend
+                        : measure_groups)(s, s->measuring || run > 0 ? &random : NULL, w);
     const double others = survey_others(s, w);
     if (s->measuring) {
         *result = others;
@@ -189,7 +208,9 @@ static void run_once(const shuffler *s, int run, workspace *w, double *result)
     result[PRC_TEST_STRUCTURE] = 0;
     add_others(s, local->pair_count - s->edges, w->products + s->edges, shrinkage, result);
     add_edges(s, w->z, shrinkage, result);
-    add_reversals(s, w, result);
+    if (!s->request->scores) {
+        add_reversals(s, w, result);
+    }
 }
 
 static precisio_status run_task(prc_context *context, void *shared, int task)
@@ -198,12 +219,15 @@ static precisio_status run_task(prc_context *context, void *shared, int task)
     const shuffler *s = shared;
     prc_pool pool = {0};
     workspace w = {.z = PRC_NEW(&pool, double, (size_t)s->groups * s->edges),
-                   .errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p),
-                   .units = PRC_NEW(&pool, double, s->p),
-                   .products = PRC_NEW(&pool, double, s->groups * s->out->local.pair_count),
-                   .square =
-                       s->dealer->dataset->wide ? NULL : PRC_NEW(&pool, double, prc_square(s->p))};
-    prc_deal_new(&pool, s->dealer, &w.deal);
+                   .products = PRC_NEW(&pool, double, s->groups * s->out->local.pair_count)};
+    if (s->request->scores) {
+        w.trend = prc_trend_new(&pool, s->dealer, &s->out->local, s->request->scores);
+    } else {
+        w.errors = PRC_NEW(&pool, double, (size_t)s->dealer->rows * s->p);
+        w.units = PRC_NEW(&pool, double, s->p);
+        w.square = s->dealer->dataset->wide ? NULL : PRC_NEW(&pool, double, prc_square(s->p));
+        prc_deal_new(&pool, s->dealer, &w.deal);
+    }
     PRC_TRY(PRC_CHECK(context, &pool));
     for (int k = task; k < s->count; k += s->tasks) {
         run_once(s, s->first + k, &w, s->results + k * s->width);
@@ -299,8 +323,11 @@ static void set_priors(shuffler *s)
     const double signal = 1 + (SIGNAL - 1) / freedom; /* among many groups, most are alike */
     const double constant = -freedom / 2 * log1p(signal);
     for (int g = 0; g < s->groups; g++) {
-        s->total_weight += s->weights[g] = fmax(dataset->groups[g].freedom - neighbours - 1, 1);
+        const double rows =
+            s->request->scores ? dataset->groups->freedom / 2 : dataset->groups[g].freedom;
+        s->total_weight += s->weights[g] = fmax(rows - neighbours - 1, 1);
     }
+    s->out->slope_variance = 1 / s->total_weight;
     s->shrinkage = signal / (1 + signal) / 2;
     s->edge_odds = constant + log(EDGE_ODDS);
     s->other_odds = constant + log(EDGE_ODDS / s->p);
@@ -331,11 +358,14 @@ static precisio_status shuffle_deals(prc_context *context, prc_pool *pool, const
     precisio_status status;
     prc_pool scratch = {0};
     shuffler s = {dealer, request, shuffling, dealer->dataset->p,
-                  .groups = dealer->dataset->group_count};
+                  .groups = request->scores ? 2 : dealer->dataset->group_count};
     *shuffling = (prc_shuffling){.paired = dealer->paired, .other_inflation = 1};
-    PRC_TRY(choose_bundles(context, &scratch, &s));
+    if (!request->scores) {
+        PRC_TRY(choose_bundles(context, &scratch, &s));
+    }
     PRC_TRY(prc_local_new(context, pool, dealer, &s.bundles, &shuffling->local));
     s.edges = shuffling->local.edge_count;
+    shuffling->slopes = PRC_NEW(pool, double, request->scores ? shuffling->local.pair_count : 0);
     shuffling->inflations = PRC_NEW(pool, double, s.edges);
     PRC_TRY(PRC_CHECK(context, pool));
     set_priors(&s);

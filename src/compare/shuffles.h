@@ -14,6 +14,7 @@ enum { PRC_TEST_STRUCTURE, PRC_TEST_STRENGTH, PRC_NETWORK_TESTS };
 typedef struct prc_shuffle_request {
     int limit;
     uint64_t seed;
+    const double *scores; /* NULL, or those of a moderator, which then stands for the groups */
 } prc_shuffle_request;
 
 typedef struct prc_shuffling {
@@ -24,6 +25,8 @@ typedef struct prc_shuffling {
     /* The variance of a difference under shuffling, over that in independent normal rows: for each
      * edge of `local`, and for any other pair. */
     double *inflations, other_inflation;
+    /* Along a moderator: the slope of each pair of `local`, and its variance before inflation. */
+    double *slopes, slope_variance;
 } prc_shuffling;
 
 /* The most shuffles to run by default: fewer for large problems, but enough to reach `level`. */

@@ -109,12 +109,14 @@ bool prc_coarsening_new(prc_pool *pool, const prc_rows *rows, const prc_group *g
     return !pool->failed;
 }
 
-void prc_coarsen(const prc_coarsening *coarsening, int j, int count, prc_random *random,
-                 double *residuals)
+void prc_coarsen(const prc_coarsening *coarsening, int j, int count, const int *places,
+                 prc_random *random, double *residuals)
 {
     const prc_coarse_variable *variable = coarsening->variables[j];
     const double *cells = prc_rows_column(coarsening->rows, j);
-    for (int k = 0, i = 0; k < count; k++, i = i + 1 < coarsening->rows->count ? i + 1 : 0) {
+    for (int k = 0, next = 0; k < count;
+         k++, next = next + 1 < coarsening->rows->count ? next + 1 : 0) {
+        const int i = places ? places[k] : next;
         if (isnan(cells[i])) {
             residuals[k] = NAN;
         } else if (variable) {

@@ -28,9 +28,10 @@ bool prc_coarsening_new(prc_pool *pool, const prc_rows *rows, const prc_group *g
                         prc_coarsening *coarsening);
 
 /* Replaces residuals of variable j by what the group's rows would show of them: NaN in a missing
- * cell. Past the group's last row, it goes on from its first. Counts are drawn afresh;
- * with no `random` the residuals must be the group's own, and get its counts. */
-void prc_coarsen(const prc_coarsening *coarsening, int j, int count, prc_random *random,
-                 double *residuals);
+ * cell. `places` has each one's row; without it they follow each other, and past the last row go on
+ * from the first. Counts are drawn afresh; with no `random` the residuals must be the group's own,
+ * and get its counts. */
+void prc_coarsen(const prc_coarsening *coarsening, int j, int count, const int *places,
+                 prc_random *random, double *residuals);
 
 #endif

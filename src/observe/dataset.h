@@ -35,6 +35,7 @@ typedef struct prc_dataset {
     prc_row_labels row_labels; /* where hidden factors may be listed */
     /* Where groups are tested: all their rows' residuals, column by column, as one group. */
     double *pooled;
+    double *moderator; /* NULL, or its value in each row */
 } prc_dataset;
 
 /* In the order of the choices of --tails. */

@@ -38,7 +38,8 @@ static void add_columns(const prc_sheet *sheet, const prc_dataset *dataset, prec
         int transform = PRC_TRANSFORM_AUTO;
         if (column->role == PRC_VARIABLE) {
             describe_variable(column, dataset, j++, &kind, &transform);
-        } else if (column->role == PRC_COVARIATE && dataset->table_rows > 0) {
+        } else if ((column->role == PRC_COVARIATE || column->role == PRC_MODERATOR) &&
+                   dataset->table_rows > 0) {
             describe_covariate(sheet, column, &kind, &transform);
         }
         prc_table_text(table, "name", column->name);

@@ -103,11 +103,11 @@ static void find_censored(shaper *s, prc_rows *rows, int j)
     }
 }
 
-/* Poisson noise weakens a shallow group's edges, so between groups it is modelled. One group keeps
+/* Poisson noise weakens a shallow group's edges, so in a comparison it is modelled. One group keeps
  * it in the network and is only rounded: chains mix far better among taxa that are near copies. */
 static void place_count(shaper *s, prc_rows *rows, int j, int i, double count)
 {
-    const bool poisson = s->dataset->group_count > 1;
+    const bool poisson = s->dataset->group_count > 1 || s->sheet->options->moderator;
     uint8_t *levels =
         count <= (poisson ? PRC_LARGEST_COUNTED : PRC_SMALL_COUNT) ? levels_of(s, rows, j) : NULL;
     if (levels) {

@@ -41,6 +41,7 @@ precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_d
     int explained;
     blind.group_count = 1;
     blind.labels = NULL;
+    blind.columns = prc_pool_copy(&scratch, sheet->columns, sheet->width, sizeof *sheet->columns);
     blind.member = PRC_NEW(&scratch, int, sheet->rows);
     double *noise = PRC_NEW(&scratch, double, sheet->rows + PRC_LANES);
     sheet->context->notes = NULL;
@@ -49,6 +50,9 @@ precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_d
     blind.subject = arrangement.set;
     for (int i = 0; i < sheet->rows; i++) {
         blind.member[i] = sheet->member[i] < 0 ? -1 : 0;
+    }
+    for (prc_sheet_column *c = blind.columns; c < blind.columns + blind.width; c++) {
+        c->uses = c->uses & PRC_MODERATES ? 0 : c->uses;
     }
     PRC_TRY(prc_rows_gather(&blind, &scratch, &one));
     PRC_TRY(prc_margins_transform(&blind, &scratch, &one));

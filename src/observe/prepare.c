@@ -73,6 +73,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     }
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
     dataset->wide = !observing->exact && prc_is_wide(p, sheet->rows, groups);
+    PRC_TRY(prc_moderator_check(sheet, dataset->wide));
     PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
     dataset->names = PRC_NEW(pool, const char *, p);
     dataset->margins = PRC_NEW(pool, prc_margin, p);
@@ -96,6 +97,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
         return status;
     }
     if (observing->tested) {
+        PRC_TRY(prc_moderator_take(sheet, pool, dataset));
         PRC_TRY(prc_pooled_prepare(sheet, pool, dataset));
     }
     PRC_TRY(prc_progress(sheet->context, REDUCED));

@@ -61,7 +61,12 @@ double prc_own_lag(const prc_rows *rows, int j);
 /* Leaves independent rows: what is new in each row of a series, or the subjects' means. */
 precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
-/* Sets `pooled`: those steps again, blind to the groups and without notes. */
+/* Refuses a moderator that is no number, or does not vary. */
+precisio_status prc_moderator_check(const prc_sheet *sheet, bool wide);
+/* Sets `moderator`, if there is one. */
+precisio_status prc_moderator_take(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+/* Sets `pooled`: those steps again, blind to the groups or the moderator, and without notes. */
 precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
 /* Chooses row weights, makes room for hidden factors, and brings the groups to a likely state. */

@@ -136,7 +136,9 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
             .means = PRC_NEW(pool, double, p),
             .spreads = PRC_NEW(pool, double, p),
             .terms = PRC_NEW(pool, prc_term,
-                             sheet->options->adjust || sheet->declared ? PRC_MOST_TERMS : 1)};
+                             sheet->options->adjust || sheet->options->moderator || sheet->declared
+                                 ? PRC_MOST_TERMS
+                                 : 1)};
     }
     PRC_TRY(PRC_CHECK(sheet->context, pool));
     for (int j = 0; j < p; j++) {

@@ -6,8 +6,8 @@
 #include "base/phrase.h"
 #include "table/cell.h"
 
-const char *const PRC_ROLE_WORDS[] = {"",          "variable", "group",   "subject", "time",
-                                      "covariate", "label",    "ignored", NULL};
+const char *const PRC_ROLE_WORDS[] = {"",          "variable",  "group", "subject", "time",
+                                      "covariate", "moderator", "label", "ignored", NULL};
 const char *const PRC_KIND_WORDS[] = {"",      "continuous", "censored",  "binary",      "ordinal",
                                       "count", "relative",   "log-ratio", "categorical", NULL};
 const char *const PRC_TRANSFORM_WORDS[] = {"", "none", "log", "rank", NULL};
@@ -137,8 +137,9 @@ static void declare_variable(const prc_declaration *item, prc_sheet_column *colu
 static precisio_status declare(const prc_sheet *sheet, const prc_declaration *item, unsigned taken,
                                prc_sheet_column *column)
 {
-    static const unsigned USES[] = {0,         PRC_AS_VARIABLE, PRC_GROUPS,   PRC_SUBJECTS,
-                                    PRC_TIMES, PRC_ADJUSTS,     PRC_AS_LABEL, PRC_DROPPED};
+    static const unsigned USES[] = {0,          PRC_AS_VARIABLE, PRC_GROUPS,  PRC_SUBJECTS,
+                                    PRC_TIMES,  PRC_ADJUSTS,     PRC_ADJUSTS, PRC_AS_LABEL,
+                                    PRC_DROPPED};
     const unsigned kinds = PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_CATEGORIES;
     const unsigned use = USES[item->role], single = PRC_GROUPS | PRC_SUBJECTS | PRC_TIMES;
     const bool has_kind = column->uses & kinds;

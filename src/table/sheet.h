@@ -33,6 +33,7 @@ typedef enum prc_role {
     PRC_SUBJECT,
     PRC_TIME,
     PRC_COVARIATE,
+    PRC_MODERATOR,
     PRC_LABEL,
     PRC_IGNORED
 } prc_role;
@@ -69,6 +70,7 @@ enum {
     PRC_AS_LABEL = 1 << 12,
     PRC_AS_PART = 1 << 13, /* of the `kind` and `composition` that it has */
     PRC_FLOOR_GIVEN = 1 << 14,
+    PRC_MODERATES = 1 << 15, /* and is a covariate too */
     PRC_ASKED_FOR = PRC_KEPT | PRC_AS_VARIABLE | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_PART
 };
 

@@ -203,6 +203,14 @@ function testWords({ summary, settings }, cite) {
   return `Equality of the networks was tested by ${counted(summary.shuffles, "shuffle")} ${what}, with sequential stopping ${cite("shuffles")}. Each dealt the residuals of one posterior draw into new groups, observed as the real ones were, and summed the evidence for a difference over the partial correlations of local regressions. The same shuffles tested overall strength, each module and each variable.`;
 }
 
+const moderatorWords = ({ settings, summary }, cite) =>
+  settings.moderator &&
+  sentences(
+    `A change along ${settings.moderator} was measured by the slope of each partial correlation of local regressions on its ranks, after trends in each variable's mean and spread were removed.`,
+    `The whole network was tested at the level ${settings.alpha} by ${counted(summary.shuffles, "shuffle")} with sequential stopping ${cite("shuffles")}, as the larger of the p-values from the observed rows and from the residuals of one posterior draw.`,
+    `Only if that test passed were changes declared, at a false discovery rate of ${settings.fdr} ${cite("fdr")}, with half the weight on the network's edges.`,
+  );
+
 function comparisonWords(model, cite) {
   const { compared, joint, settings, summary, early } = model;
   if (!compared) return null;
@@ -238,6 +246,7 @@ const STEPS = [
   selectionWords,
   statisticWords,
   comparisonWords,
+  moderatorWords,
 ];
 
 export const account = (model, cite) => sentences(...STEPS.map((step) => step(model, cite)));

@@ -51,7 +51,8 @@ const describeMean = ({ pcor, rows }) => [
 export const describeEdge = (model, edge) => [
   pairName(model, edge),
   ...(edge.rows ? describeMean(edge) : describeEstimate(edge)),
-  edge.status && `between groups: ${edge.status}`,
+  edge.status &&
+    `${model.settings.moderator ? `along ${model.settings.moderator}` : "between groups"}: ${edge.status}`,
   zeroLine(edge.rows ?? [edge]),
 ];
 

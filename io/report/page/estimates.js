@@ -15,17 +15,18 @@ const leftOut = (rows, file) =>
   rows.total > rows.length &&
   `These are the ${whole(rows.length)} largest of ${whole(rows.total)} rows; ${file} has them all.`;
 
-/** The two groups' names, or letters where there are more. */
-const sidesOf = ({ groups }, [row]) => (groups.length === 2 ? [row.group_a, row.group_b] : null);
+/** The names of two groups or of a moderator's ends, or letters where there are more. */
+const sidesOf = ({ groups }, [row]) => (groups.length <= 2 ? [row.group_a, row.group_b] : null);
 
 function contrastColumns(model, rows) {
   const sides = sidesOf(model, rows);
   const [a, b] = sides ?? ["A", "B"];
+  const at = model.settings.moderator ? "At" : "In";
   return [
     ...PAIR_COLUMNS,
     ...(sides ? [] : [wordColumn("Group A", "group_a"), wordColumn("Group B", "group_b")]),
-    numberColumn(`In ${a}`, "pcor_a", fixed),
-    numberColumn(`In ${b}`, "pcor_b", fixed),
+    numberColumn(`${at} ${a}`, "pcor_a", fixed),
+    numberColumn(`${at} ${b}`, "pcor_b", fixed),
     intervalColumn("95% interval of the difference", rows, (value) =>
       sides && value < 0 ? LOWER : HIGHER,
     ),
@@ -37,7 +38,9 @@ function contrastColumns(model, rows) {
 function contrastMeaning(model, rows) {
   const [a, b] = sidesOf(model, rows) ?? ["A", "B"];
   return sentences(
-    `The difference is the partial correlation in ${a} minus that in ${b}.`,
+    model.settings.moderator
+      ? `The difference is the partial correlation at ${a} minus that at ${b}, on a fitted trend.`
+      : `The difference is the partial correlation in ${a} minus that in ${b}.`,
     model.joint && model.early
       ? "The probability is that the two groups differ."
       : "The probability is that of the difference's sign.",
@@ -67,7 +70,7 @@ function showTests(section, { tests, settings }) {
   addRemark(
     section,
     sentences(
-      "Structure asks whether any partial correlation differs, and strength whether one group's are larger on the whole.",
+      `Structure asks whether any partial correlation differs, and strength whether ${settings.moderator ? "they are larger at one end" : "one group's are larger"} on the whole.`,
       settings.alpha == null
         ? "A module or a variable is tested on its own pairs, and its q-value is never below the p-value of the network's structure."
         : `A module or a variable has the q-value of its clearest edge. Unless the structure's p-value is within ${settings.alpha}, the other q-values are 1.`,
@@ -84,13 +87,16 @@ function showTests(section, { tests, settings }) {
 }
 
 export function showDifferences(model) {
-  if (!model.compared) return;
+  const { moderator } = model.settings;
+  if (!model.compared && !moderator) return;
   const section = addSection("differences", "Differences");
   const { differences: rows, contrasts } = model;
   if (rows.length === 0) {
     addRemark(
       section,
-      "No single difference between the groups was declared. That does not show that their networks are the same: small differences take many rows to find.",
+      moderator
+        ? `No single edge was declared to change along ${moderator}. That does not show that none does: small changes take many rows to find.`
+        : "No single difference between the groups was declared. That does not show that their networks are the same: small differences take many rows to find.",
     );
   } else {
     const title = "Partial correlations that differ";
@@ -127,7 +133,7 @@ function showLargerEdges(section, rows) {
   });
 }
 
-export function showEdges({ edges, larger_edges: larger, summary, atFdr }) {
+export function showEdges({ edges, larger_edges: larger, summary, settings, atFdr }) {
   if (edges.length === 0) return;
   const section = addSection("edges", "Edges");
   addTable(section, "edges", "Selected edges", largestFirst(edges), [
@@ -140,7 +146,7 @@ export function showEdges({ edges, larger_edges: larger, summary, atFdr }) {
     numberColumn("q-value", "q_value", level),
     numberColumn("Observed partial", "observed_pcor", fixed),
     numberColumn("Correlation", "correlation", fixed),
-    wordColumn("Between groups", "status"),
+    wordColumn(settings.moderator ? `Along ${settings.moderator}` : "Between groups", "status"),
   ]);
   const remark = addRemark(
     section,

@@ -44,7 +44,8 @@ function partition(nodes) {
 
 /** A code such as 1 says nothing as a title, so it gets its column's name: "Class 1". */
 function nameGroups({ groups = [], settings }, tables) {
-  if (!groups.every((label) => label.length === 1 || Number.isFinite(Number(label)))) return groups;
+  const isCode = (label) => label.length === 1 || Number.isFinite(Number(label));
+  if (groups.length === 0 || !groups.every(isCode)) return groups;
   const name = (label) => `${settings.group} ${label}`;
   for (const row of Object.values(tables).flat()) {
     for (const column of ["group", "group_a", "group_b"]) row[column] &&= name(row[column]);
@@ -79,9 +80,9 @@ function isForced(model) {
 /** The kind of result, on which the words and the pictures depend. */
 function classify(model) {
   const { summary, settings, edges } = model;
-  const compared = summary.differences != null;
+  const compared = summary.differences != null && !settings.moderator;
   const joint = compared && settings.method === "joint";
-  const alike = summary.differences === 0;
+  const alike = compared && summary.differences === 0;
   const byEnvelope = settings.rule != null || settings.select != null || (compared && !joint);
   const early = summary.hidden == null;
   const mode =

@@ -50,14 +50,17 @@ function differenceContent(model) {
     const rows = d3.sort(all, (row) => -Math.abs(row.value));
     return { a: rows[0].a, b: rows[0].b, value: rows[0].value, rows };
   });
-  const signed = model.groups.length === 2;
-  const [first, second] = model.groups;
+  const { moderator } = model.settings;
+  const [clearest] = model.differences;
+  const signed = moderator != null || model.groups.length === 2;
+  const [first, second] = moderator ? [clearest.group_a, clearest.group_b] : model.groups;
+  const at = moderator ? "at" : "in";
   const describeRow = (row) =>
-    `${fixed(row.pcor_a)} in ${row.group_a}, ${fixed(row.pcor_b)} in ${row.group_b}; ` +
+    `${fixed(row.pcor_a)} ${at} ${row.group_a}, ${fixed(row.pcor_b)} ${at} ${row.group_b}; ` +
     `difference ${span(row.lower, row.upper)}` +
     (row.q_value == null ? "" : `, q ${level(row.q_value)}`);
   const higherKey = (group, color, width) =>
-    lineKey(`higher in ${model.shortGroup(group, width - 110)}`, color, 3);
+    lineKey(`higher ${at} ${moderator ? group : model.shortGroup(group, width - 110)}`, color, 3);
   return {
     name: "Differences",
     title: `Differences: ${counted(links.length, "edge")}`,
@@ -84,7 +87,10 @@ function differenceContent(model) {
 function listViews(model, onlySure) {
   const { edges, groups, summary } = model;
   const alone = (content) => ({ name: content.name, subject: content.name, contents: [content] });
-  if (groups.length === 0) return [alone(edgeContent(model, edges, onlySure, {}))];
+  if (groups.length === 0) {
+    const changes = summary.differences > 0 ? [differenceContent(model)] : [];
+    return [edgeContent(model, edges, onlySure, {}), ...changes].map(alone);
+  }
   const contents = groups.map((group, index) =>
     edgeContent(model, ofGroup(edges, group), onlySure, {
       group,

@@ -15,7 +15,7 @@ typedef struct counts {
 } counts;
 
 /* An edge is the same only if every two groups were compared, and found equivalent. */
-static counts set_statuses(const prc_contrasts *contrasts, int groups, const char **statuses)
+static counts set_statuses(const prc_contrasts *contrasts, const char **statuses)
 {
     counts found = {0};
     const prc_contrast *last = contrasts->items + contrasts->count;
@@ -25,7 +25,7 @@ static counts set_statuses(const prc_contrasts *contrasts, int groups, const cha
             declared += end->declared;
             equivalent += end->equivalent;
         }
-        const bool same = !declared && (size_t)equivalent == prc_pair_count(groups);
+        const bool same = !declared && (size_t)equivalent == prc_pair_count(contrasts->sides);
         statuses[first->pair] = declared ? DIFFERS : same ? SAME : UNDECIDED;
         found.declared += declared;
         found.differing += declared > 0;
@@ -53,18 +53,19 @@ static int by_clarity(const void *left, const void *right)
 }
 
 static void add_table(const prc_analysis *analysis, const char *name, int count,
-                      const prc_contrast *rows)
+                      const prc_contrasts *contrasts)
 {
     static const char *const TEXTS[] = {"source", "target", "group_a", "group_b"};
     static const char *const NUMBERS[] = {"pcor_a",      "pcor_b",  "lower",     "upper",
                                           "probability", "q_value", "difference"};
     const prc_dataset *dataset = &analysis->dataset;
+    const prc_contrast *rows = contrasts->items;
     precisio_value *table = prc_value_branch(analysis->result, name, PRECISIO_TABLE);
     for (size_t k = 0; k < sizeof TEXTS / sizeof *TEXTS; k++) {
         precisio_value *column = prc_table_column(table, TEXTS[k], PRECISIO_TEXTS);
         for (const prc_contrast *c = rows; c < rows + count; c++) {
             const char *texts[] = {dataset->names[c->ends.i], dataset->names[c->ends.j],
-                                   dataset->labels[c->a], dataset->labels[c->b]};
+                                   contrasts->labels[c->a], contrasts->labels[c->b]};
             prc_value_append_text(column, texts[k]);
         }
     }
@@ -110,10 +111,14 @@ static void add_findings(const prc_analysis *analysis, const prc_contrasts *cont
     prc_context *context = analysis->context;
     const prc_dataset *dataset = &analysis->dataset;
     const double fdr = analysis->settings->fdr, limit = analysis->settings->equivalence;
+    const char *moderator = analysis->settings->table.moderator;
+    const char *where =
+        moderator ? prc_phrase(analysis->pool, "along %s", moderator) : "between groups";
+    const char *at = moderator ? "at" : "in";
     const char *differ = found.differing == 1 ? "edge differs" : "edges differ";
     if (found.differing > 0 && !isnan(clearest->q_value)) {
-        prc_finding(context, "%d %s between groups, at a false discovery rate of %g%%.",
-                    found.differing, differ, 100 * fdr);
+        prc_finding(context, "%d %s %s, at a false discovery rate of %g%%.", found.differing,
+                    differ, where, 100 * fdr);
     } else if (found.differing > 0) {
         prc_finding(context, "%d %s between the groups' estimates.", found.differing, differ);
     } else if (p_value <= analysis->settings->alpha) {
@@ -123,22 +128,23 @@ static void add_findings(const prc_analysis *analysis, const prc_contrasts *cont
     if (found.differing > 0) {
         prc_finding(context,
                     "The clearest difference is between %s and %s: their partial correlation is "
-                    "%.2f in %s and %.2f in %s.",
+                    "%.2f %s %s and %.2f %s %s.",
                     dataset->names[clearest->ends.i], dataset->names[clearest->ends.j],
-                    clearest->pcor_a, dataset->labels[clearest->a], clearest->pcor_b,
-                    dataset->labels[clearest->b]);
+                    clearest->pcor_a, at, contrasts->labels[clearest->a], clearest->pcor_b, at,
+                    contrasts->labels[clearest->b]);
     } else if (!isnan(p_value)) {
         state_leads(analysis, contrasts);
     }
     if (found.same == 0 && found.undecided > 0) {
         prc_finding(context,
-                    "%d %s undecided: the data cannot tell whether the groups differ there by more "
+                    "%d %s undecided: the data cannot tell whether %s there by more "
                     "than %g.",
-                    found.undecided, found.undecided == 1 ? "edge is" : "edges are", limit);
+                    found.undecided, found.undecided == 1 ? "edge is" : "edges are",
+                    moderator ? "the network changes" : "the groups differ", limit);
     } else if (found.same > 0) {
-        prc_finding(context, "%d %s the same in all groups, to within %g, and %d %s undecided.",
-                    found.same, found.same == 1 ? "edge is" : "edges are", limit, found.undecided,
-                    found.undecided == 1 ? "is" : "are");
+        prc_finding(context, "%d %s the same %s, to within %g, and %d %s undecided.", found.same,
+                    found.same == 1 ? "edge is" : "edges are", moderator ? where : "in all groups",
+                    limit, found.undecided, found.undecided == 1 ? "is" : "are");
     }
 }
 
@@ -151,14 +157,14 @@ precisio_status prc_analysis_add_contrasts(prc_analysis *analysis, prc_contrasts
         PRC_NEW(analysis->pool, const char *, analysis->fit.posteriors->pair_count);
     prc_graph all;
     PRC_TRY(prc_graph_union(analysis->context, analysis->pool, groups, analysis->fit.graphs, &all));
-    counts found = set_statuses(contrasts, groups, statuses);
+    counts found = set_statuses(contrasts, statuses);
     for (const prc_edge *edge = all.edges; edge < all.edges + all.count; edge++) {
         statuses[edge->pair] = statuses[edge->pair] ? statuses[edge->pair] : UNDECIDED;
         found.undecided += statuses[edge->pair] == UNDECIDED;
     }
     qsort(contrasts->items, (size_t)contrasts->count, sizeof *contrasts->items, by_clarity);
-    add_table(analysis, "differences", found.declared, contrasts->items);
-    add_table(analysis, "contrasts", contrasts->count, contrasts->items);
+    add_table(analysis, "differences", found.declared, contrasts);
+    add_table(analysis, "contrasts", contrasts->count, contrasts);
     add_findings(analysis, contrasts, found, p_value);
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "differences", PRECISIO_INTEGERS, found.declared);

@@ -4,6 +4,11 @@
 #include "analysis/compare.h"
 #include "base/phrase.h"
 
+/* For groups and for a moderator, whose name follows; and whether the test passes. */
+static const char *const VERDICTS[2][2] = {
+    {"The groups' networks do not differ clearly", "The groups' networks differ"},
+    {"The network does not change clearly along ", "The network changes along "}};
+
 static void add_row(precisio_value *table, const char *level, const char *name,
                     const char *statistic, const prc_test *test)
 {
@@ -20,8 +25,10 @@ static void state_whole(const prc_analysis *analysis, const prc_shuffling *shuff
     prc_context *context = analysis->context;
     const double alpha = analysis->settings->alpha, lowest = 1.0 / (limit + 1);
     const double p_value = shuffling->tests[PRC_TEST_STRUCTURE].p_value;
+    const char *moderator = analysis->settings->table.moderator;
     const char *what = shuffling->paired                             ? "within subjects"
                        : analysis->dataset.level == PRC_LEVEL_WITHIN ? "of whole subjects"
+                       : moderator                                   ? "of the rows"
                                                                      : "of the group labels";
     if (lowest > alpha) {
         prc_finding(context,
@@ -29,15 +36,16 @@ static void state_whole(const prc_analysis *analysis, const prc_shuffling *shuff
                     "That takes at least %.0f shuffles.",
                     limit, alpha, p_value, ceil(1 / alpha) - 1);
     } else {
-        prc_finding(context, "The groups' networks %s (%sp = %.3g, %s %d shuffle%s %s%s).",
-                    p_value > alpha ? "do not differ clearly" : "differ",
+        prc_finding(context, "%s%s (%sp = %.3g, %s %d shuffle%s %s%s).",
+                    VERDICTS[moderator != NULL][p_value <= alpha], moderator ? moderator : "",
                     shuffling->paired ? "a paired test: " : "", p_value,
                     p_value == lowest ? "the lowest that" : "from", shuffling->shuffles,
                     prc_plural(shuffling->shuffles), what, p_value == lowest ? " can give" : "");
     }
     const prc_test *strength = &shuffling->tests[PRC_TEST_STRENGTH];
     if (strength->q_value <= alpha) {
-        prc_finding(context, "They differ in overall strength (p = %.2g).", strength->p_value);
+        prc_finding(context, "%s in overall strength (p = %.2g).",
+                    moderator ? "It changes" : "They differ", strength->p_value);
     }
 }
 

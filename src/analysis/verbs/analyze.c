@@ -15,6 +15,9 @@ precisio_status prc_verb_analyze(prc_analysis *analysis)
     PRC_TRY(prc_analysis_fit(analysis));
     PRC_TRY(prc_blocks_choose(&blocks));
     PRC_TRY(grouped ? prc_analysis_compare(analysis) : prc_analysis_network(analysis));
+    if (analysis->settings->table.moderator) {
+        PRC_TRY(prc_analysis_moderate(analysis));
+    }
     PRC_TRY(prc_analysis_add_graphs(analysis));
     PRC_TRY(prc_blocks_describe(&blocks, blocks.fit.precision));
     if (analysis->settings->path) {

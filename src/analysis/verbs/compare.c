@@ -23,12 +23,13 @@ precisio_status prc_analysis_contrast(prc_analysis *analysis, const double *prec
 {
     const int groups = analysis->dataset.group_count;
     prc_graph all;
-    const precisio_status status =
-        prc_graph_union(analysis->context, analysis->pool, groups, analysis->fit.graphs, &all);
-    return status != PRECISIO_OK ? status
-                                 : prc_contrasts_make(analysis->context, analysis->pool, groups,
-                                                      analysis->fit.posteriors, &all, precision,
-                                                      analysis->settings->equivalence, contrasts);
+    precisio_status status;
+    PRC_TRY(prc_graph_union(analysis->context, analysis->pool, groups, analysis->fit.graphs, &all));
+    status = prc_contrasts_make(analysis->context, analysis->pool, groups, analysis->fit.posteriors,
+                                &all, precision, analysis->settings->equivalence, contrasts);
+    contrasts->labels = analysis->dataset.labels;
+done:
+    return status;
 }
 
 precisio_status prc_analysis_add_comparison(prc_analysis *analysis,
@@ -77,16 +78,22 @@ done:
     return status;
 }
 
+prc_shuffle_request prc_analysis_shuffle_request(const prc_analysis *analysis)
+{
+    const prc_settings *settings = analysis->settings;
+    return (prc_shuffle_request){
+        .limit = settings->shuffles >= 0
+                     ? (int)settings->shuffles
+                     : prc_shuffle_limit(&analysis->dataset, fmin(settings->alpha, settings->fdr)),
+        .seed = (uint64_t)settings->seed};
+}
+
 static precisio_status compare_jointly(prc_analysis *analysis)
 {
     precisio_status status;
     prc_context *context = analysis->context;
     const prc_settings *settings = analysis->settings;
-    const prc_shuffle_request request = {
-        .limit = settings->shuffles >= 0
-                     ? (int)settings->shuffles
-                     : prc_shuffle_limit(&analysis->dataset, fmin(settings->alpha, settings->fdr)),
-        .seed = (uint64_t)settings->seed};
+    const prc_shuffle_request request = prc_analysis_shuffle_request(analysis);
     prc_shuffling made;
     prc_shuffling *shuffling = request.limit > 0 ? &made : NULL;
     prc_contrasts contrasts;
@@ -120,15 +127,21 @@ precisio_status prc_analysis_compare(prc_analysis *analysis)
 precisio_status prc_verb_compare(prc_analysis *analysis)
 {
     precisio_status status;
-    if (!analysis->settings->table.group) {
+    const bool grouped = analysis->settings->table.group != NULL;
+    if (!grouped && !analysis->settings->table.moderator) {
         return PRC_REFUSE(analysis->context, "compare needs --group, the name of the column that "
-                                             "says which group each row is in");
+                                             "says which group each row is in, or --moderator");
     }
     PRC_TRY(prc_analysis_prepare(analysis));
-    PRC_TRY(prc_analysis_check_groups(analysis));
+    if (grouped) {
+        PRC_TRY(prc_analysis_check_groups(analysis));
+    }
     PRC_TRY(prc_analysis_fit(analysis));
     PRC_TRY(prc_analysis_find_structure(analysis));
-    PRC_TRY(prc_analysis_compare(analysis));
+    PRC_TRY(grouped ? prc_analysis_compare(analysis) : prc_analysis_network(analysis));
+    if (!grouped) {
+        PRC_TRY(prc_analysis_moderate(analysis));
+    }
     status = prc_analysis_add_graphs(analysis);
 done:
     return status;

@@ -161,6 +161,24 @@ static bool has_negatives(const prc_sheet *sheet, const prc_sheet_column *column
     return false;
 }
 
+/* Scales a pair that changes more than the average one down to that, since one mistyped cell could
+ * else outweigh all other pairs. What cancels still does. */
+static void temper_changes(const search *s)
+{
+    for (int k = 0; k < s->pairs; k++) {
+        double share = 0, average = 0;
+        for (int j = 0; j < s->all->count; j++) {
+            if (s->sizes[j] < 0) {
+                share -= fabs(s->changes[(size_t)j * s->pairs + k]) / s->sizes[j];
+                average += 1.0 / s->pairs;
+            }
+        }
+        for (int j = 0; share > average && j < s->all->count; j++) {
+            s->changes[(size_t)j * s->pairs + k] *= average / share;
+        }
+    }
+}
+
 static void sample_changes(search *s, prc_pool *pool)
 {
     int pairs[MOST_PAIRS][2];
@@ -179,6 +197,7 @@ static void sample_changes(search *s, prc_pool *pool)
         s->sizes[j] = s->kind == PRC_SHARES && has_negatives(s->sheet, column) ? 0 : -size;
     }
     if (s->changes) {
+        temper_changes(s);
         prc_sort_order((size_t)s->all->count, s->sizes, s->order, s->order + s->all->count);
     }
 }

@@ -141,8 +141,9 @@ TEST(covariates_may_not_use_up_a_variable_or_the_rows)
     precisio_value *table = table_of_chains(12, 3, 1);
     table_add_cycle(table, "who", "a|b|c|d|e|f|g|h|i|j|k");
     precisio_value_add_copy(table, "again", table->items[0]);
-    assert_refused(table_prepare(table, "adjust=who drop=again", &dataset), "11 of the 12 rows");
-    assert_refused(table_prepare(table, "adjust=again", &dataset),
+    assert_refused(table_prepare(table, "adjust=who drop=again no-transpose", &dataset),
+                   "11 of the 12 rows");
+    assert_refused(table_prepare(table, "adjust=again no-transpose", &dataset),
                    "nothing is left of column 'v1'");
 }
 

@@ -45,7 +45,7 @@ static precisio_value *mixed_table(uint64_t seed)
     }
     double *wave = table_add_numbers(table, "wave"), *total = table_add_numbers(table, "total");
     for (int i = 0; i < ROWS; i++) {
-        double sum = 0, depth = 300 * exp(prc_random_normal(&random));
+        double sum = 0, depth = 300 * exp(1.5 * prc_random_normal(&random));
         table_column(table, 1)[i] = exp(2 * table_column(table, 1)[i]);
         table_column(table, 2)[i] = fmax(table_column(table, 2)[i], -0.5);
         table_column(table, 3)[i] = round(fmax(-2, fmin(2, table_column(table, 3)[i])));

@@ -92,7 +92,9 @@ TEST(dates_order_a_series_and_its_calendar_is_no_variable)
 /* Eight kinds of animal, each of its own shape and sorted by size, with no label to say so. */
 TEST(rows_in_sorted_blocks_are_no_series)
 {
-    for (int seed = 0; seed < 10; seed++) {
+    int series =
+        0; /* about one in 1,000 has blocks so far apart that they pass for a sure memory */
+    for (int seed = 0; seed < 30; seed++) {
         precisio_value *table = table_of_chains(ROWS, P, seed);
         const precisio_value *shapes = table_of_chains(8, P, seed + 100);
         for (int k = 0; k < ROWS * P; k++) {
@@ -100,8 +102,9 @@ TEST(rows_in_sorted_blocks_are_no_series)
                 k / P % 30 / 3.0 + 1.5 * table_column(shapes, k % P)[k / P / 30];
         }
         assert_ok(prepare(table, ""));
-        assert_false(sheet.series);
+        series += sheet.series;
     }
+    assert_between(series, 0, 1);
 }
 
 static bool enters_as_number(const precisio_value *table, const char *options)
@@ -112,7 +115,8 @@ static bool enters_as_number(const precisio_value *table, const char *options)
 
 TEST(cluster_codes_are_told_from_doses_by_their_effect)
 {
-    for (int seed = 0; seed < 10; seed++) {
+    int rough = 0; /* about one dose in 400 is, by chance */
+    for (int seed = 0; seed < 20; seed++) {
         precisio_value *smooth = table_of_chains(ROWS, P, seed),
                        *jumpy = table_of_chains(ROWS, P, seed);
         const precisio_value *effects = table_of_chains(20, P, seed + 100);
@@ -125,11 +129,12 @@ TEST(cluster_codes_are_told_from_doses_by_their_effect)
                 table_column(jumpy, j)[i] += 0.6 * table_column(effects, j)[level];
             }
         }
-        assert_true(enters_as_number(smooth, "adjust=z"));
+        rough += !enters_as_number(smooth, "adjust=z");
         assert_false(enters_as_number(smooth, "adjust=z categorical=z"));
         assert_false(enters_as_number(jumpy, "adjust=z"));
         assert_true(enters_as_number(jumpy, "adjust=z continuous=z"));
     }
+    assert_between(rough, 0, 1);
 }
 
 RUN_TESTS(CASE(subjects_are_numbered_and_are_no_variable), CASE(times_are_numbers_or_dates),

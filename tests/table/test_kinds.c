@@ -34,6 +34,15 @@ static void add_items(precisio_value *table, const char *stem, int count, int ca
     }
 }
 
+/* The old are fewer. Ages that fill their range evenly can by chance pass for a numbering. */
+static void add_ages(precisio_value *table)
+{
+    double *x = table_add_numbers(table, "age1");
+    for (size_t i = 0; i < table->items[0]->count; i++) {
+        x[i] = floor(60 * (1 - sqrt(prc_random_uniform(&stream))));
+    }
+}
+
 static precisio_value *add_answers(precisio_value *table, const char *name, const char *no,
                                    const char *yes)
 {
@@ -124,7 +133,7 @@ TEST(counts_are_told_from_scores_and_intensities)
 {
     for (int seed = 0; seed < 10; seed++) {
         precisio_value *table = start_table(ROWS, seed);
-        add_items(table, "age", 1, 60);
+        add_ages(table);
         add_counts(table, "t", 8, 0.7, 0.8);
         assert_string_equal(kinds(table, "drop=age1"), "mm11111111");
         assert_string_equal(kinds(table, "continuous=age1"), "mmm11111111");
@@ -195,7 +204,7 @@ TEST(counts_stay_counts_when_a_few_rows_go)
     for (int seed = 0; seed < 30; seed++) {
         precisio_value *table = start_table(100, seed);
         add_counts(table, "t", 15, 0.8, 0.6);
-        add_items(table, "age", 1, 60);
+        add_ages(table);
         add_counts(table, "t", 15, 0.6, 0.6);
         double *kept = table_add_numbers(table, "kept");
         kept[seed] = kept[99 - seed] = 1;

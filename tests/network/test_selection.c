@@ -91,7 +91,8 @@ TEST(each_rule_gives_its_sparsest_graph_inside_the_envelope)
                  40 + 30 * trial, trial);
         const precisio_value *table = table_of(words);
         snprintf(words, sizeof words,
-                 "prior=horseshoe draws=500 save-draws select=sparsest rule=%s", RULES[trial % 4]);
+                 "prior=horseshoe warmup=2000 draws=1000 save-draws select=sparsest rule=%s",
+                 RULES[trial % 4]);
         const precisio_value *result = test_run("network", table, words);
         const envelope e = envelope_of(test_at(result, "draws"));
         const double *precision = test_at(result, "precision")->numbers;
@@ -112,7 +113,7 @@ TEST(each_rule_gives_its_sparsest_graph_inside_the_envelope)
 TEST(given_draws_get_the_exact_envelope_and_the_same_graph)
 {
     const precisio_value *own =
-        test_run("network", table_of("model=chain p=9 n=300"), "draws=500 save-draws");
+        test_run("network", table_of("model=chain p=9 n=300"), "draws=500 save-draws rule=all");
     precisio_value *options = test_options("rule=all"), *result;
     precisio_value_add_copy(options, "from-draws", test_at(own, "draws"));
     assert_ok(precisio_run("network", NULL, options, NULL, &result, context.error));

@@ -152,7 +152,7 @@ static precisio_status run_with_communities(const char *file, precisio_value **r
     assert_ok(table_read(file, "", &communities));
     precisio_value_add_copy(options, "communities", communities);
     const precisio_status status =
-        precisio_run("network", table_of_chains(1000, 4, 5), options, NULL, result, context.error);
+        precisio_run("network", table_of_chains(20000, 4, 5), options, NULL, result, context.error);
     if (*result) {
         test_keep(*result);
     }

@@ -216,7 +216,7 @@ TEST(two_items_match_quadrature_over_their_correlation)
     }
     prc_dataset dataset;
     assert_ok(table_prepare(table, "", &dataset));
-    const prc_posterior posterior = sample(dataset.groups, 8000);
+    const prc_posterior posterior = sample(dataset.groups, 24000);
     assert_near(posterior.pcor[0], sum / total, 0.008);
     assert_near(posterior.pcor_sd[0], sqrt(squares / total - pow(sum / total, 2)), 0.004);
 }

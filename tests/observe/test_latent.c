@@ -8,7 +8,7 @@
 #include "observe/latent.h"
 #include "support/tables.h"
 
-enum { ROWS = 9, P = 3, CELLS = ROWS * P, MOST = 16, SWEEPS = 200000 };
+enum { ROWS = 9, P = 3, CELLS = ROWS * P, MOST = 16, SWEEPS = 500000 };
 static const double K[P * P] = {2, -0.9, 0.3, -0.9, 1.5, -0.5, 0.3, -0.5, 1};
 
 typedef struct problem {

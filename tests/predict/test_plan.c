@@ -25,8 +25,8 @@ TEST(edges_and_both_kinds_of_matrix_give_the_stated_correlation)
 
 TEST(rows_from_a_result_have_its_categories_and_units)
 {
-    precisio_value *table = scratch_table("p=3 n=1000");
-    for (int i = 0; i < 1000; i++) {
+    precisio_value *table = scratch_table("p=3 n=4000");
+    for (int i = 0; i < 4000; i++) {
         table_column(table, 0)[i] =
             1 + (table_column(table, 0)[i] > 0) + (table_column(table, 0)[i] > 1);
         table_column(table, 1)[i] = 100 * exp(table_column(table, 1)[i]);

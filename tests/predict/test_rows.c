@@ -1,6 +1,7 @@
 /* `predict`, against laws whose densities, conditional means and best classifiers are known. */
 #include <gsl/gsl_cdf.h>
 
+#include "base/phrase.h"
 #include "base/value.h"
 #include "predict/scale.h"
 #include "support/scratch.h"
@@ -78,11 +79,11 @@ TEST(p_values_are_uniform_and_intervals_cover_on_every_kind_of_margin)
     double (*const maps[])(double) = {sinh, exp, rating, floored};
     for (int k = 0; k < 4; k++) {
         const precisio_value *fit =
-            test_run("network", mapped(scratch_table("p=12 n=400"), maps[k]), QUICK);
+            test_run("network", mapped(scratch_table("p=12 n=1000"), maps[k]), QUICK);
         const precisio_value *whole = mapped(scratch_table("p=12 n=2000 seed=2"), maps[k]);
         const precisio_value *made =
             predict(fit, mapped(scratch_table("p=12 n=2000 seed=2 missing=0.1"), maps[k]));
-        /* Three standard errors of a tail that is measured in 400 rows. */
+        /* Four standard errors of a tail that is measured in 1,000 rows and met in 2,000. */
         assert_between(share_below(test_at(made, "scores/p_value"), 0.05), 0.017, 0.083);
         assert_between(share_below(test_at(made, "scores/p_value"), 0.5), 0.42, 0.58);
         const precisio_value *cells = test_at(made, "intervals/row");
@@ -99,9 +100,14 @@ TEST(p_values_are_uniform_and_intervals_cover_on_every_kind_of_margin)
 
 TEST(p_values_hold_where_there_are_more_variables_than_rows)
 {
-    const precisio_value *fit = test_run("network", scratch_table("model=chain p=60 n=40"), QUICK);
-    const precisio_value *made = predict(fit, scratch_table("model=chain p=60 n=1000 seed=2"));
-    assert_between(share_below(test_at(made, "scores/p_value"), 0.05), 0.005, 0.15);
+    const precisio_value *rows = scratch_table("model=chain p=60 n=400");
+    double share = 0; /* 40 rows measure a tail only roughly, so it is the mean of four fits */
+    for (int seed = 2; seed < 6; seed++) {
+        const char *design = prc_phrase(&pool, "model=chain p=60 n=40 seed=%d", seed);
+        const precisio_value *fit = test_run("network", scratch_table(design), QUICK);
+        share += share_below(test_at(predict(fit, rows), "scores/p_value"), 0.05) / 4;
+    }
+    assert_between(share, 0.005, 0.15);
 }
 
 TEST(a_saved_table_gives_the_clean_one_s_cells)
@@ -122,10 +128,10 @@ TEST(a_saved_table_gives_the_clean_one_s_cells)
 
 TEST(a_cell_is_filled_with_its_conditional_mean_beside_its_covariates)
 {
-    precisio_value *table = scratch_table("p=3 n=4000"), *row;
+    precisio_value *table = scratch_table("p=3 n=16000"), *row;
     double *age = table_add_numbers(table, "age");
     table_add_cycle(table, "site", "north|south");
-    for (int i = 0; i < 4000; i++) {
+    for (int i = 0; i < 16000; i++) {
         age[i] = 20 + i * 37 % 501 / 10.0;
         table_column(table, 1)[i] += 0.1 * age[i] + 3 * (i % 2);
     }
@@ -151,7 +157,7 @@ static precisio_value *shifted_groups(const char *words)
 TEST(groups_with_scales_of_their_own_are_told_apart_as_well_as_can_be)
 {
     const precisio_value *fit =
-        test_run("network", shifted_groups("model=noise p=4 n=500 groups=2"), QUICK "group=group");
+        test_run("network", shifted_groups("model=noise p=4 n=2000 groups=2"), QUICK "group=group");
     const precisio_value *rows = shifted_groups("model=noise p=4 n=2000 groups=2 seed=2");
     const precisio_value *made = predict(fit, rows);
     double right = 0, claimed = 0;

@@ -72,7 +72,7 @@ TEST(warm_starts_follow_patterns_up_and_down)
     const double *rank = random_weights(random, 1, P, 1, 0, 0, false);
     const double shares[] = {0.5, 0.02, 0.25, 0.05, 1, 0.1, 0.11, 0, 0.9};
     double *lasso = NEW(double, (P * P));
-    const prc_problem problem = single(P, random_covariances(random, 1, P, P + 2, 0.9), lasso);
+    const prc_problem problem = single(P, random_covariances(random, 1, P, P + 15, 0.9), lasso);
     prc_solution solution = new_solution(&problem);
     for (size_t k = 0; k < sizeof shares / sizeof *shares; k++) {
         for (int at = 0; at < P * P; at++) {

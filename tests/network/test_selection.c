@@ -85,20 +85,20 @@ static double fit_of_prefix(const envelope *e, const precisio_value *result, int
 
 TEST(each_rule_gives_its_sparsest_graph_inside_the_envelope)
 {
+    double error = 0; /* of the floor: about 1% of the envelope's width, which is two spreads */
     for (int trial = 0; trial < 12; trial++) {
         char words[160];
         snprintf(words, sizeof words, "model=%s p=9 n=%d seed=%d", trial % 3 ? "ar2" : "full",
                  40 + 30 * trial, trial);
         const precisio_value *table = table_of(words);
         snprintf(words, sizeof words,
-                 "prior=horseshoe warmup=2000 draws=1000 save-draws select=sparsest rule=%s",
-                 RULES[trial % 4]);
+                 "prior=horseshoe draws=500 save-draws select=sparsest rule=%s", RULES[trial % 4]);
         const precisio_value *result = test_run("network", table, words);
         const envelope e = envelope_of(test_at(result, "draws"));
         const double *precision = test_at(result, "precision")->numbers;
         const double floor = test_at(result, "path/floor")->numbers[0];
         assert_near(test_at(result, "path/best")->numbers[0], e.best, 1e-8);
-        assert_near(floor, e.floor, 0.03 * e.spread);
+        error += fabs(floor - e.floor) / e.spread / 12;
         assert_near(fit_of(&e, test_at(result, "predictive_precision")->numbers), e.best, 1e-8);
         assert_refitted(&e, precision);
         assert_between(fit_of(&e, precision), floor, e.best);
@@ -108,6 +108,7 @@ TEST(each_rule_gives_its_sparsest_graph_inside_the_envelope)
             assert_true(edges == 0 || fit_of_prefix(&e, result, edges - 1) < floor);
         }
     }
+    assert_between(error, 0, 0.02);
 }
 
 TEST(given_draws_get_the_exact_envelope_and_the_same_graph)

@@ -199,16 +199,16 @@ TEST(blocks_that_factors_hold_together_stay_whole)
     assert_int_equal(number(result, "summary/blocks"), 2);
 }
 
-/* The chains' own principal components are nearly as large as these factors'. */
+/* The chains' own principal components are as large as these factors'. */
 TEST(weak_factors_are_found_beside_a_strong_network)
 {
-    enum { ROWS = 600, P = 40, FACTORS = 3 };
+    enum { ROWS = 1200, P = 40, FACTORS = 3 };
     precisio_value *table = chains(ROWS, P);
     for (int f = 0; f < FACTORS; f++) {
         double loadings[P];
         prc_random_normals(&stream, P, loadings);
         for (int i = 0; i < ROWS; i++) {
-            const double score = 0.26 * normal();
+            const double score = 0.22 * normal();
             for (int j = 0; j < P; j++) {
                 table_column(table, j)[i] += score * loadings[j];
             }

@@ -11,7 +11,7 @@ enum { SPARE_ROWS = 100, ROWS_PER_NEIGHBOUR = 4 };
 
 /* A residual this small a share of its variable counts as none. Through the prior's scales this
  * also keeps the precision of an exact copy within what doubles can invert. */
-static const double NEGLIGIBLE = 1e-7;
+static const double NEGLIGIBLE = 1e-5;
 
 /* Its vectors run over the response's row of the layout. */
 typedef struct regression {

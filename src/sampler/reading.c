@@ -8,7 +8,7 @@
 static const double LEAST_EDGE = 0.05;
 /* Where factors are a nuisance it must also stand out, at this many times the mean size of what
  * they give a pair. The last size always does. */
-static const double OUTSTANDING = 4.5, PLAINLY_LARGE = 0.3;
+static const double OUTSTANDING = 7, PLAINLY_LARGE = 0.3;
 /* Below this many standard errors it counts as zero. */
 static const double NEGLIGIBLE = 0.5;
 

@@ -194,7 +194,19 @@ TEST(a_covariance_matrix_has_the_factors_of_its_table)
     assert_null(precisio_value_get(result, "hidden_scores"));
 }
 
-RUN_TESTS(CASE(twenty_variables_keep_their_chains_under_a_dilution),
+TEST(an_exact_copy_is_an_edge_and_no_failure)
+{
+    enum { ROWS = 40, P = 6 };
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        precisio_value *table = noise(ROWS, P, seed);
+        memcpy(table_column(table, 1), table_column(table, 0), ROWS * sizeof(double));
+        const precisio_value *result = test_run("network", table, "no-checks draws=500");
+        assert_between(test_at(result, "network")->numbers[1], 0.99, 1);
+    }
+}
+
+RUN_TESTS(CASE(an_exact_copy_is_an_edge_and_no_failure),
+          CASE(twenty_variables_keep_their_chains_under_a_dilution),
           CASE(a_hub_keeps_its_edges_beside_a_dilution),
           CASE(observed_figures_are_those_of_the_table_with_its_factor_in),
           CASE(a_factor_has_its_scores_and_a_numeric_label_in_both_samplers),

@@ -9,6 +9,8 @@ static const double EQUIVALENT = 0.95;
 /* However closely a subject's rows agree, pairing is credited with no less variance than this. */
 static const double LEAST_INFLATION = 0.1;
 
+/* Fewer draws say too little of a variance. */
+enum { FEWEST_ALIKE = 40 };
 /* The default prior takes edges of one size to spread by at least this share of it. It is credited
  * with no more than the second share of a posterior's precision. */
 static const double EDGE_SPREAD = 0.25, MOST_SHRINKAGE = 0.25;
@@ -51,21 +53,26 @@ static void describe(const describer *d, prc_contrast *c)
     const int count = prc_posterior_kept(one), other_count = prc_posterior_kept(two);
     const double mean = one->pcor[c->pair] - two->pcor[c->pair];
     double agreeing = 0, within = 0;
-    moments all = {0};
+    moments all = {0}, alike = {0};
     c->pcor_a = estimated_pcor(d, c->a, c);
     c->pcor_b = estimated_pcor(d, c->b, c);
     prc_posterior_pair(one, c->pair, d->draws);
     prc_posterior_pair(two, c->pair, d->other_draws);
     for (int k = 0; k < count; k++) {
+        const bool one_sign = d->draws[k] * d->other_draws[k % other_count] > 0;
         const double draw = d->draws[k] -= d->other_draws[k % other_count];
         agreeing += draw * (c->pcor_a - c->pcor_b) > 0;
         within += fabs(draw) <= d->equivalence;
         add_value(&all, draw);
+        if (one_sign) {
+            add_value(&alike, draw);
+        }
     }
     c->difference = prc_estimate_of(mean, count, d->draws);
     c->difference.value = c->pcor_a - c->pcor_b;
     c->probability = agreeing / count;
-    c->variance = variance_of(all);
+    c->variance =
+        fmin(variance_of(all), alike.count >= FEWEST_ALIKE ? variance_of(alike) : INFINITY);
     c->errors = c->variance > 0 ? mean / sqrt(c->variance) : 0;
     c->equivalent = within >= EQUIVALENT * count;
 }

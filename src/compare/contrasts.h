@@ -13,6 +13,8 @@ typedef struct prc_contrast {
     double pcor_a, pcor_b;
     prc_estimate difference;
     double probability; /* of the difference's sign */
+    /* Its variance in the draws in which both groups have the edge with one sign, if that is less
+     * than in all: doubt about whether one lacks it is no reason to doubt a difference. */
     double variance;
     double errors;   /* its mean over the root of that */
     bool equivalent; /* it is very likely within the limit */

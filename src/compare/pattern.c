@@ -12,6 +12,10 @@ enum { MAX_ROUNDS = 30, SCALE_PASSES = 5 };
 /* The gain in log likelihood, for each variable, below which the scales count as settled. */
 static const double SETTLED = 1e-3;
 
+/* A variable that is all but a copy in one group would take the solver past rounding. Its variance
+ * is raised until it is at most so many times what the others leave of it. */
+static const double MOST_INFLATION = 1e4;
+
 /* Complete linkage, until only infinite distances are left. Writes the first member of each group's
  * cluster, and spoils `distance`. O(groups^3). */
 static void link_groups(int groups, double *distance, int *first)
@@ -147,9 +151,21 @@ typedef struct fitter {
     const prc_posterior *posteriors;
     prc_problem problem;
     prc_solution solution;
+    double *bounded;    /* the posteriors' covariances, within MOST_INFLATION */
     double *covariance; /* the problem's */
     double *scales;     /* p for each group */
 } fitter;
+
+/* Of the precision only the diagonal is written, which gives the first scales. */
+static void start_group(const prc_posterior *posterior, double *covariance, double *precision)
+{
+    const size_t size = prc_square(posterior->p);
+    memcpy(covariance, posterior->covariance, size * sizeof(double));
+    for (size_t e = 0; e < size; e += (size_t)posterior->p + 1) {
+        precision[e] = fmin(posterior->precision[e], MOST_INFLATION / covariance[e]);
+        covariance[e] += 1 / precision[e] - 1 / posterior->precision[e];
+    }
+}
 
 /* Solves on the scales at which `precision` has a unit diagonal, then refits those scales. */
 static precisio_status fit_round(prc_context *context, fitter *f, double *precision, double *fit)
@@ -164,14 +180,14 @@ static precisio_status fit_round(prc_context *context, fitter *f, double *precis
             scales[i] = sqrt(precision[at + (size_t)(i * p + i)]);
             log_scales += f->posteriors[c].n * log(scales[i]);
         }
-        prc_matrix_rescale(p, f->posteriors[c].covariance, scales, 1, f->covariance + at);
+        prc_matrix_rescale(p, f->bounded + at, scales, 1, f->covariance + at);
     }
     PRC_TRY(prc_solve(context, &f->problem, &f->solution));
     *fit = f->solution.fit + 2 * log_scales;
     for (int c = 0; c < groups; c++) {
         const size_t at = (size_t)c * prc_square(p);
         prc_matrix_rescale(p, f->solution.precision + at, f->scales + c * p, 1, precision + at);
-        *fit += f->posteriors[c].n * refit_scales(p, f->posteriors[c].covariance, precision + at);
+        *fit += f->posteriors[c].n * refit_scales(p, f->bounded + at, precision + at);
     }
 done:
     return status;
@@ -190,6 +206,7 @@ precisio_status prc_pattern_fit(prc_context *context, int groups, const prc_post
     double *lasso = PRC_NEW(&pool, double, size);
     double *fuse = PRC_NEW(&pool, double, prc_pair_count(groups) * prc_square(p));
     fitter f = {.posteriors = posteriors};
+    f.bounded = PRC_NEW(&pool, double, size);
     f.covariance = PRC_NEW(&pool, double, size);
     f.scales = PRC_NEW(&pool, double, groups *p);
     f.solution.precision = PRC_NEW(&pool, double, size);
@@ -206,8 +223,7 @@ precisio_status prc_pattern_fit(prc_context *context, int groups, const prc_post
     constrain(p, groups, labels, lasso, fuse);
     for (int c = 0; c < groups; c++) {
         weights[c] = posteriors[c].n;
-        memcpy(precision + (size_t)c * prc_square(p), posteriors[c].precision,
-               prc_square(p) * sizeof(double));
+        start_group(&posteriors[c], f.bounded + c * prc_square(p), precision + c * prc_square(p));
     }
     *fit = -INFINITY;
     for (int round = 0; round < MAX_ROUNDS; round++) {

@@ -38,8 +38,9 @@ precisio_status prc_verdict_declare(prc_context *context, prc_shuffling *shuffli
     }
     PRC_TRY(prc_q_values(context, contrasts->count, least, tests));
     for (int k = 0; k < contrasts->count; k++) {
-        contrasts->items[k].q_value = tests[k].q_value;
-        contrasts->items[k].declared = tests[k].q_value <= fdr && tests[k].q_value < 1;
+        prc_contrast *c = &contrasts->items[k];
+        c->q_value = fmax(tests[k].q_value, 1 - c->probability);
+        c->declared = c->q_value <= fdr && c->q_value < 1;
     }
     if (shuffling) {
         prc_test *strength = &shuffling->tests[PRC_TEST_STRENGTH];

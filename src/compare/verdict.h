@@ -9,7 +9,8 @@
 precisio_status prc_q_values(prc_context *context, int count, double least, prc_test *tests);
 
 /* Sets the q-values, all to 1 unless the whole passes at `alpha`, and declares the contrasts within
- * `fdr`. `shuffling` is NULL where the whole was not tested. */
+ * `fdr`. None is below the chance that its sign is wrong. `shuffling` is NULL where the whole was
+ * not tested. */
 precisio_status prc_verdict_declare(prc_context *context, prc_shuffling *shuffling, double alpha,
                                     double fdr, prc_contrasts *contrasts);
 

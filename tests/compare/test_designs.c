@@ -214,6 +214,10 @@ TEST(the_lists_follow_the_one_verdict)
                          number_at(result, "summary/differences") == 0);
         assert_true(passes || number_at(result, "summary/differences") == 0);
         assert_near(q[0], number_at(result, "summary/p_value"), 0);
+        const precisio_value *signs = test_at(result, "differences/probability");
+        for (size_t k = 0; k < signs->count; k++) {
+            assert_between(signs->numbers[k], 0.7, 1);
+        }
         q += test_at(result, "tests/q_value")->count - P;
         for (int j = 0; j < P; j++) {
             const char *name = prc_phrase(&pool, "v%d", j + 1);

@@ -39,6 +39,7 @@ static int by_clarity(const void *left, const void *right)
 {
     const prc_contrast *x = left, *y = right;
     const double keys[] = {y->declared - x->declared,
+                           isnan(x->q_value) ? 0 : x->q_value - y->q_value,
                            isnan(x->q_value) ? 0 : x->p_value - y->p_value,
                            fabs(y->errors) - fabs(x->errors),
                            (double)x->pair - (double)y->pair,

@@ -14,7 +14,10 @@ pytestmark = pytest.mark.skipif("PRECISIO" not in os.environ, reason="PRECISIO i
 
 @pytest.mark.parametrize("verb", ["analyze", "network", "blocks", "compare", "sample"])
 def test_the_files_are_the_command_s(verb, study, tmp_path):
-    options = {"seed": 7, "group": "arm"} if verb in ("analyze", "compare") else {"seed": 7}
+    # Hidden factors would magnify another build's rounding to the gap between two seeds.
+    options = {"seed": 7, "hidden": 0} | (
+        {"group": "arm"} if verb in ("analyze", "compare") else {}
+    )
     ours, theirs = tmp_path / "ours", tmp_path / "theirs"
     study.to_csv(tmp_path / "study.csv", index=False)
     flags = [f"--{name}={value}" for name, value in options.items()]

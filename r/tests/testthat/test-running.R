@@ -32,6 +32,7 @@ test_that("an interrupt stops the run and leaves the package in order", {
   expect_identical(network(chain, save_draws = TRUE, seed = 1, threads = 1)$draws, fit$draws)
 })
 
+# Two builds round differently, which hidden factors would magnify to the gap between two seeds.
 test_that("the files are the command's", {
   skip_if(Sys.getenv("PRECISIO") == "", "PRECISIO does not hold the command's path")
   path <- tempfile(fileext = ".csv")
@@ -40,9 +41,10 @@ test_that("the files are the command's", {
                 sample = sample_posterior)
   for (verb in names(verbs)) {
     theirs <- tempfile()
-    flags <- c("--group=Species", "--seed=7", "--threads=2", "-o", theirs)
+    flags <- c("--group=Species", "--seed=7", "--hidden=0", "--threads=2", "-o", theirs)
     expect_equal(system2(Sys.getenv("PRECISIO"), c(verb, path, flags), stdout = FALSE), 0)
-    ours <- write_result(verbs[[verb]](iris, group = "Species", seed = 7, threads = 2), tempfile())
+    result <- verbs[[verb]](iris, group = "Species", seed = 7, hidden = 0, threads = 2)
+    ours <- write_result(result, tempfile())
     expect_identical(list.files(ours), list.files(theirs))
     for (name in list.files(theirs, "csv$")) {
       expect_equal(read.csv(file.path(ours, name)), read.csv(file.path(theirs, name)),

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Variables that nothing predicts must tie. */
+static const double ROUNDING = 1e-9;
+
 static void measure(const prc_network_draw *draw, float *values)
 {
     const prc_sparse_matrix *k = draw->network;
@@ -16,7 +19,8 @@ static void measure(const prc_network_draw *draw, float *values)
         }
         values[PRC_STRENGTH * p + j] = (float)strength;
         values[PRC_EXPECTED_INFLUENCE * p + j] = (float)influence;
-        values[PRC_PREDICTABILITY * p + j] = (float)fmax(1 - 1 / draw->inflations[j], 0);
+        const double explained = 1 - 1 / draw->inflations[j];
+        values[PRC_PREDICTABILITY * p + j] = explained > ROUNDING ? (float)explained : 0;
     }
 }
 

@@ -111,10 +111,6 @@ static void add_guesses(const prc_sparse_matrix *guess, const prc_labelling *lab
     }
 }
 
-/* Two columns may coincide in a small group. Their precision is then taken to be so many times that
- * of one alone, which keeps the posterior clear of rounding. */
-static const double MOST_INFLATION = 1e6;
-
 /* Sets the units, rates and visits from each group's regressions, and if asked adds their edges. */
 static precisio_status start_scales(prc_context *context, const prc_chain *chain, const view *v,
                                     double given_rate, bool edges)
@@ -134,8 +130,7 @@ static precisio_status start_scales(prc_context *context, const prc_chain *chain
         }
         PRC_TRY(prc_neighbours_complete(context, data, guess.diagonal));
         for (size_t j = 0; j < p; j++) {
-            const double precision =
-                fmin(guess.diagonal[j], MOST_INFLATION * data->n / prc_group_squares(data, (int)j));
+            const double precision = guess.diagonal[j];
             v->unit[g * stride + j] = sqrt(precision);
             v->diagonal_rate[g * stride + j] =
                 isnan(given_rate) ? DIAGONAL_RATE / precision : given_rate;
@@ -178,7 +173,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
     }
     for (int g = 0; status == PRECISIO_OK && g < chain->groups; g++) {
         prc_background_start(&chain->lanes[g].background, &chain->lanes[g].data,
-                             v.unit + g * prc_padded(chain->p));
+                             v.unit + g * prc_padded(chain->p), chain->groups > 1);
     }
     prc_degree_law_start(&v.law);
     prc_sparse_start(chain, &v.prior, complete);

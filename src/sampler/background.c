@@ -14,8 +14,9 @@ static const double LEAST_SIZE = 0.02, MOST_SIZE = 2;
 /* Its exponent is exponential with this mean, so one real factor makes the next one cheaper. */
 static const double MEAN_EXPONENT = 4;
 /* Where the chains start. A factor that starts stronger takes a hub's edges before the network can,
- * and one that starts weaker is slow to grow. */
-static const double FIRST_SIZE = 0.1;
+ * and one that starts weaker is slow to grow. Groups share their edges and not their factors, so
+ * there it is the edges that would take a factor's place. */
+static const double FIRST_SIZE = 0.1, FIRST_SIZE_IN_GROUPS = 1;
 /* A dilution or a batch moves measurements, and hardly a diagnosis among them. So where factors are
  * a nuisance, an item's loadings are this share of the usual size. */
 static const double ITEM_SHARE = 0.1;
@@ -34,7 +35,7 @@ void prc_background_bind(prc_background *background, const prc_group *data, prc_
 }
 
 void prc_background_start(const prc_background *background, const prc_group *data,
-                          const double *units)
+                          const double *units, bool grouped)
 {
     const double item_share = 1 - (1 - ITEM_SHARE) * data->hidden.nuisance;
     for (int j = 0; j < background->p; j++) {
@@ -46,7 +47,7 @@ void prc_background_start(const prc_background *background, const prc_group *dat
     memset(background->loadings, 0,
            (size_t)background->count * prc_padded(background->p) * sizeof(double));
     for (int f = 0; f < background->count; f++) {
-        background->variances[f] = FIRST_SIZE / background->p;
+        background->variances[f] = (grouped ? FIRST_SIZE_IN_GROUPS : FIRST_SIZE) / background->p;
     }
 }
 

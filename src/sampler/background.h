@@ -32,7 +32,7 @@ static inline prc_normal prc_loading_prior(const prc_background *background, int
 void prc_background_bind(prc_background *background, const prc_group *data, prc_arena *arena);
 /* `units` are the first estimates of the roots of the diagonal. */
 void prc_background_start(const prc_background *background, const prc_group *data,
-                          const double *units);
+                          const double *units, bool grouped);
 /* Draws the parameters of the loadings' prior. */
 void prc_background_rescale(const prc_background *background, prc_random *random);
 

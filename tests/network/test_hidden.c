@@ -205,7 +205,24 @@ TEST(an_exact_copy_is_an_edge_and_no_failure)
     }
 }
 
-RUN_TESTS(CASE(an_exact_copy_is_an_edge_and_no_failure),
+/* The groups' edges are shared and their loadings are not, which makes the edges the cheaper. */
+TEST(strong_factors_in_groups_do_not_turn_into_edges)
+{
+    enum { ROWS = 300, P = 40 };
+    precisio_value *table = table_of_chains(ROWS, P, 7);
+    prc_random_seed(&stream, 107);
+    for (int f = 0; f < 3; f++) {
+        add_factor(table, P, 0, 1);
+    }
+    table_add_cycle(table, "arm", "a|b");
+    const precisio_value *result =
+        test_run("compare", table, "group=arm shuffles=0 draws=150 warmup=150");
+    assert_int_equal(number(result, "summary/hidden"), 3);
+    assert_between(false_edges(result), 0, 0.2 * number(result, "summary/edges"));
+}
+
+RUN_TESTS(CASE(strong_factors_in_groups_do_not_turn_into_edges),
+          CASE(an_exact_copy_is_an_edge_and_no_failure),
           CASE(twenty_variables_keep_their_chains_under_a_dilution),
           CASE(a_hub_keeps_its_edges_beside_a_dilution),
           CASE(observed_figures_are_those_of_the_table_with_its_factor_in),

@@ -410,7 +410,7 @@ TEST(items_in_clusters_keep_their_network)
     add_clusters(table, 8, "ward", 20);
     cut(table, 8, 2, (const double[]){1, 2});
     assert_chains(
-        test_run("network", table, "adjust=ward categorical=ward chains=1 warmup=1500 draws=300"),
+        test_run("network", table, "adjust=ward categorical=ward chains=3 warmup=1500 draws=600"),
         8);
 }
 

@@ -172,7 +172,7 @@ precisio_status prc_hidden_factors_find(prc_context *context, prc_pool *pool, in
         factors->ties[g] = PRC_NEW(pool, double, size);
         factors->scores[g] = groups[g].latent.residuals ? PRC_NEW(pool, double, cells) : NULL;
         PRC_TRY(PRC_CHECK(context, pool));
-        if (hidden->held > 0) {
+        if (hidden->held > 0 && factors->scores[g]) {
             memcpy(factors->loadings[g], groups[g].hidden.loadings, size * sizeof(double));
             memcpy(factors->scores[g], groups[g].hidden.scores, cells * sizeof(double));
             memcpy(told, hidden->told, most * sizeof *told);

@@ -106,7 +106,8 @@ static void clear_range(scan *s, int end)
     for (int i = s->first; i < end; i++) {
         s->patterns[i] = patterns[i];
         s->odds[i] =
-            prior->odds[prior->labelling.degree[prc_row_other(&s->row, i)] - (patterns[i] > 0)];
+            prior->odds[prior->labelling.degree[prc_row_other(&s->row, i)] - (patterns[i] > 0)] *
+            prc_sparse_lift(prior, s->row.first + i);
         for (int g = 0; patterns[i] && g < s->groups; g++) {
             side *own = &s->sides[g];
             if (label_of(s, g, i) && sees(own, i)) {
@@ -245,7 +246,8 @@ static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels, 
     const double zero = elsewhere
                             ? prc_slab_weigh(slab, s->groups, labels, &unused)
                             : (prior->base + prior->per_edge * (s->edges - own)) /
-                                  (prior->odds[degree[i] - own] * prior->odds[degree[j] - own]);
+                                  (prior->odds[degree[i] - own] * prior->odds[degree[j] - own] *
+                                   prc_sparse_lift(prior, s->row.first + i));
     for (int c = 0; c < slab->count; c++) {
         const double z = (value / unit - slab->mean[c]) / slab->sd[c];
         labels[s->group] = (uint8_t)(c + 1);

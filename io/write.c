@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/methods.h"
 #include "io/folder.h"
 #include "io/formats.h"
 #include "io/json.h"
@@ -115,6 +116,17 @@ static precisio_status write_report(prc_context *context, FILE *file, const prec
     return status;
 }
 
+static precisio_status write_methods(prc_context *context, FILE *file, const precisio_value *result)
+{
+    precisio_value *holder = precisio_value_new(PRECISIO_RECORD);
+    prc_methods_add(holder, result, NULL);
+    const char *text = precisio_get_text(holder, "methods");
+    fputs(text ? text : "", file);
+    const precisio_status status = text ? PRECISIO_OK : PRC_NO_MEMORY(context);
+    precisio_value_free(holder);
+    return status;
+}
+
 bool prc_result_has_report(const precisio_value *result)
 {
     static const char *const VERBS[] = {"analyze", "network", "blocks", "compare", NULL};
@@ -166,6 +178,9 @@ precisio_status prc_result_write(prc_context *context, const precisio_value *res
     PRC_TRY(write_items(context, &folder, result));
     if (precisio_value_get(result, "nodes") && precisio_value_get(result, "edges")) {
         PRC_TRY(write_file(context, &folder, "network.graphml", prc_write_graphml, result));
+    }
+    if (precisio_value_get(summary, "version")) {
+        PRC_TRY(write_file(context, &folder, "methods.md", write_methods, result));
     }
     if (prc_result_has_report(result)) {
         PRC_TRY(write_file(context, &folder, "report.html", write_report, result));

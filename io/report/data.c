@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/methods.h"
 #include "base/memory.h"
 #include "base/value.h"
 #include "io/numbering.h"
@@ -245,6 +246,7 @@ precisio_value *prc_report_data(const precisio_value *result)
     packer pack = {.tables = prc_value_branch(data, "tables", PRECISIO_RECORD),
                    .texts = prc_value_add_texts(data, "texts", 0, NULL),
                    .codes = {.pool = &pack.pool}};
+    prc_methods_add(data, result, NULL);
     pack_defaults(data);
     pack_network(&pack, result);
     pack_tables(&pack, result);

@@ -25,6 +25,7 @@ class Result:
     """
 
     summary: dict[str, Any]
+    methods: str
     columns: pd.DataFrame
     rows: pd.DataFrame
     doubts: pd.DataFrame

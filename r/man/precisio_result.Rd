@@ -46,6 +46,7 @@ matrix is a list with one for each group.
 \section{Fields}{
 \describe{
   \item{\code{summary}}{the findings, notes, settings, counts and diagnostics.}
+  \item{\code{methods}}{what ran and what it found, as Markdown with references, for a paper.}
   \item{\code{edges}}{the network: one row for each edge that the data support at the false
     discovery rate \code{fdr}, with the posterior mean \code{pcor} of its partial correlation, the
     95\% credible interval, the \code{probability} of its sign, its \code{q_value}, and

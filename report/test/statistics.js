@@ -132,21 +132,16 @@ test("hidden factors, row weights and kinds of variables are shown and accounted
   assert.equal(first, closest.variable);
   assert.match(
     await page.locator(".prose").textContent(),
-    /latent normal one cut at thresholds.*Student.*Wishart misfit.*given 2 hidden factors.*stood out/,
+    /cut at thresholds.*Student.*Wishart misfit.*stood out.*given 2 hidden factors/,
   );
 });
 
-test("Methods tells of subjects and series, and of 0.1.0's methods for its results", async (open) => {
-  const proseOf = async (change) =>
-    (await open(edited(wine(), ({ summary }) => change(summary)))).locator(".prose").textContent();
-  const dependent = { subjects: 40, level: "within", series: true };
-  assert.match(
-    await proseOf((summary) => Object.assign(summary, dependent)),
-    /40 subjects.*within subjects.*time series.*shuffles of whole subjects/,
+test("Methods tells of subjects", async (open) => {
+  const table = rewrite(simulate("--model chain -p 6 -n 120"), "visits.csv", (cell, row, column) =>
+    column > 0 ? cell : row > 0 ? `person ${Math.ceil(row / 3)}` : "who",
   );
-  const early = await proseOf((summary) => delete summary.hidden);
-  assert.match(early, /zero, shared, or different/);
-  assert.doesNotMatch(early, /z-score|q-value/);
+  const page = await open(run("network", table, "--subject", "who", ...BRIEFLY));
+  assert.match(await page.locator(".prose").textContent(), /40 subjects.*within subjects/);
 });
 
 /** A chain of 20,000 variables in modules of 100, but for the last, as io/report/data.c packs it. */
@@ -182,14 +177,13 @@ test("20,000 variables open on the modules and on one neighbourhood", async (ope
   assert.deepEqual(await named(), around(200));
   const { texts } = await saveSvg(page.locator("#figure-modules"));
   assert.ok(texts.includes("The 38 largest of 200 modules"));
-  assert.doesNotMatch(await page.locator(".prose").textContent(), /sparse estimate/);
 });
 
 test("a wide result names its own methods, and its blocks are connected parts", async (open) => {
   const table = simulate("--model chain -p 610 -n 100");
   const page = await open(run("analyze", table, ...BRIEFLY));
   const prose = await page.locator(".prose").textContent();
-  assert.match(prose, /screened.*pseudo-likelihood.*power from 1\/2/);
+  assert.match(prose, /screened.*pseudo-likelihood/);
   assert.match(prose, /connected part/);
-  assert.doesNotMatch(prose, /Gibbs|partitions|independent blocks|sparse estimate/);
+  assert.doesNotMatch(prose, /Gibbs|partitions|independent blocks|estimate of/);
 });

@@ -1,9 +1,23 @@
 // What the page says is true of the run, as summary.json records it.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { panelsOf, readGraph, readTable } from "./read.js";
-import { BRIEFLY, WINE, edited, run, simulate, single, test, wine } from "./support.js";
+import {
+  BRIEFLY,
+  WINE,
+  edited,
+  rewrite,
+  run,
+  scratch,
+  simulate,
+  single,
+  test,
+  wine,
+} from "./support.js";
 
-const proseOf = (page) => page.locator(".prose p").allTextContents();
+const proseOf = async (page) =>
+  (await page.locator(".prose p:not(.reference)").allTextContents()).join(" ");
 
 /** For each run: its command, its table, its options, what Methods must say, and what it must not. */
 const RUNS = [
@@ -27,14 +41,14 @@ const RUNS = [
     "network",
     WINE,
     "--where cultivar=Barolo,Barbera --adjust cultivar --drop hue --future-n 50 --diagonal-rate 2 --transform log --rule pcor --select sparsest --envelope 0.8",
-    /cultivar=Barolo,Barbera.*log-transformed.*effects of cultivar.*50 future samples.*80% posterior.*size of their partial/,
-    /block|false discovery|supports/,
+    /cultivar was Barolo or Barbera.*log-transformed.*adjusted for cultivar.*50 future samples.*80% posterior.*size of their partial/,
+    /block|false discovery|supported/,
   ],
   [
     "compare",
     WINE,
     "--group cultivar --shuffles 9 --fdr 0.2",
-    /joint prior.*by \d shuffles of the group labels.*rate of 0\.2 /,
+    /joint prior.*rate of 20%.*by \d shuffles of the group labels.*did not pass/,
     /lasso/,
   ],
   [
@@ -48,75 +62,102 @@ const RUNS = [
     "blocks",
     "--model fiedler -p 6 -n 250",
     "--eta 2 --prior fiedler",
-    /The estimate is the mode.*η = 2/,
+    /was the mode.*η = 2/,
     /sampled|envelope/,
   ],
   [
     "blocks",
     "--model fiedler -p 6 -n 250",
     "--delta 1",
-    /gave 2 blocks.*estimate has 1 block.*δ = 1,/,
-    /is independent/,
+    /δ = 1,.*2 independent blocks.*estimate has 1 block/,
+    /sampled/,
   ],
   [
     "blocks",
     "--model ar1 --strength 0.9 --blocks 2 -p 30 -n 40",
     "--prior horseshoe",
-    /few rows.*horseshoe.*q-value/,
+    /horseshoe.*q-value.*few samples/,
     /envelope/,
   ],
 ];
 
-test("Methods has every option, note and diagnostic of the run", async (open) => {
+test("Methods is methods.md: prose on what ran, with its results and references", async (open) => {
   for (const [command, table, options, said, unsaid] of RUNS) {
     const words = [...options.split(" "), ...BRIEFLY];
     const result = run(command, table === WINE ? WINE : simulate(table), ...words);
-    const { notes, diagnostics, n, p, version, converged } = result.summary;
+    const { findings, diagnostics, n, p, version, converged } = result.summary;
     const page = await open(result);
-    const [paragraph, record, ...references] = await proseOf(page);
-    assert.match(paragraph, said);
-    assert.doesNotMatch(paragraph, unsaid);
-    const facts = [`${p} variables in ${n} samples`, version];
-    if (diagnostics) facts.push(`${diagnostics.draws} draws`, diagnostics.rhat.toFixed(3));
-    for (const fact of facts) assert.ok(paragraph.includes(fact), fact);
-    assert.equal(paragraph.includes("did not meet"), !converged);
-
-    const listed = record.split("; all other")[0].match(/--\S+ \S*[^\s,]/g);
     assert.deepEqual(
-      listed.sort(),
-      words
-        .join(" ")
-        .match(/--\S+ \S+/g)
-        .sort(),
+      await page.locator("#methods h2, .prose > *").allTextContents(),
+      readFileSync(result.path("methods.md"), "utf8")
+        .replace(/## |\\/g, "")
+        .trim()
+        .split("\n\n"),
     );
-    for (const note of notes) assert.ok(record.includes(note), note);
+    const prose = await proseOf(page);
+    assert.match(prose, said);
+    assert.doesNotMatch(prose, unsaid);
+    assert.doesNotMatch(prose, /--|\.csv|\bnan\b|[a-z],[a-z]/i);
+    const facts = [`${p} variables in ${n} samples`, version];
+    facts.push(findings.find((finding) => finding.startsWith("The network of")));
+    if (diagnostics) facts.push(`${diagnostics.draws} draws`, diagnostics.rhat.toFixed(3));
+    for (const fact of facts) assert.ok(prose.includes(fact), fact);
+    assert.equal(prose.includes("did not meet"), !converged);
 
-    const authors = [
-      "Arbel",
-      "Benjamini",
-      "Besag",
-      "Blondel",
-      "Danaher",
-      "Hahn",
-      "Li",
-      "Newton",
-      "Sparse",
-      "Vehtari",
-      "Wang",
-    ];
+    const record = await page.locator("#options").textContent();
+    const flagsIn = (text) => text.match(/--\S+ \S*[^\s,]/g).sort();
+    assert.deepEqual(flagsIn(record.split("; all other")[0]), flagsIn(words.join(" ")));
+
+    const cited = [...prose.matchAll(/\((?:“(\w+)|([A-Z]\w+)[^()=]* \d{4}\))/g)];
+    const references = await page.locator(".reference").allTextContents();
     assert.deepEqual(
       references.map((reference) => reference.split(" ")[0]),
-      authors.filter((author) => RegExp(`(\\(|; )“?${author}\\b`).test(paragraph)),
+      [...new Set(cited.map(([, title, author]) => title ?? author))].sort(),
     );
     assert.equal(await page.locator("#figure-search").count(), Number(words.includes("fused")));
   }
 });
 
+test("Methods tells of no step that changed nothing", async (open) => {
+  const normal = simulate("--model noise -p 8 -n 400");
+  const changed = (name, change) =>
+    rewrite(normal, name, (cell, row, column) => (row > 0 ? change(Number(cell), column) : cell));
+  const counts = changed("counts.csv", (x, j) => Math.floor(Math.exp(1.5 * x + j - 1)));
+  const kinds = join(scratch, "kinds.csv");
+  writeFileSync(
+    kinds,
+    `name,kind\n${[1, 2, 3, 4, 5, 6, 7, 8].map((j) => `V${j},count\n`).join("")}`,
+  );
+  const items = changed("answers.csv", (x) => Math.max(1, Math.min(5, Math.round(x) + 3)));
+  for (const [table, options, said, unsaid] of [
+    [normal, [], /standardised/, /normal scores|missing|censored|left out|Louvain|Student/],
+    [counts, ["--columns", kinds], /raw counts/, /missing|censored/],
+    [items, ["--transform", "log"], /All variables were ordinal/, /log-tr|standardised/],
+  ]) {
+    const result = run("analyze", table, ...options, ...BRIEFLY);
+    const prose = await proseOf(await open(result));
+    assert.match(prose, said);
+    assert.doesNotMatch(prose, unsaid);
+    assert.doesNotMatch(result.summary.notes.join(), /to its logarithm/);
+    assert.equal(result.summary.missing, 0);
+  }
+});
+
+test("Methods names covariates in prose, and their names stay text", async (open) => {
+  const names = { alcohol: "<b>*dose*</b>", ash: "body_mass" };
+  const table = rewrite(WINE, "covariates.csv", (cell) => names[cell] ?? cell);
+  const result = run("network", table, "--adjust", Object.values(names).join(), ...BRIEFLY);
+  assert.ok((await proseOf(await open(result))).includes("for <b>*dose*</b> and body_mass by"));
+  const markdown = readFileSync(result.path("methods.md"), "utf8");
+  assert.ok(markdown.includes(String.raw`\<b>\*dose\*\</b> and body_mass`));
+});
+
 test("Copy selects the methods", async (open) => {
   const page = await open(single());
   await page.getByRole("button", { name: "Copy" }).click();
-  const [paragraph] = await proseOf(page);
-  assert.ok((await page.evaluate(() => String(getSelection()))).includes(paragraph));
+  const selected = await page.evaluate(() => String(getSelection()));
+  assert.match(selected, /^\s*We fitted.*The network of.*Wang H/s);
+  assert.doesNotMatch(selected, /--/);
 });
 
 test("edges that were selected by their q-values are not called the sparse estimate", async (open) => {
@@ -127,7 +168,6 @@ test("edges that were selected by their q-values are not called the sparse estim
     edges.columns.q_value = edges.columns.pcor.map(() => 0.012);
   });
   const page = await open(result);
-  assert.match((await proseOf(page))[0], /q-value.*false discovery rate of 0\.05.*sparse estimate/);
   assert.equal((await readTable(page, "edges"))[0]["q-value"], "0.012");
   const chosen = single()
     .csv("path")
@@ -142,27 +182,23 @@ test("blocks that were forced are not called independent", async (open) => {
     /forced, and not independent/,
   );
   assert.match(await forced.locator("#headline-blocks").textContent(), /forced/);
-  assert.match((await proseOf(forced))[0], /forced, and the blocks are not independent/);
+  assert.match(await proseOf(forced), /forced, and not independent/);
   assert.doesNotMatch(await forced.locator("main").textContent(), /is independent of all/);
 
   const table = simulate("--model fiedler -p 6 -n 250");
   const agreed = await open(run("blocks", table, "--blocks", "2"));
   assert.doesNotMatch(await agreed.locator("main").textContent(), /forced/);
-  assert.match((await proseOf(agreed))[0], /held to 2 blocks/);
+  assert.match(await proseOf(agreed), /blocks was set to 2/);
 });
 
 test("blocks are not called independent where there are too few rows to tell", async (open) => {
-  const result = run("blocks", simulate("--model dense --blocks 3 -p 12 -n 250"));
-  const page = await open(
-    edited(result, ({ summary }) =>
-      Object.assign(summary, { blocks_independent: false, missed_correlation: 0.42 }),
-    ),
-  );
-  for (const place of ["#blocks", ".prose"]) {
-    const text = await page.locator(place).textContent();
-    assert.match(text, /too few rows to call the blocks independent.*0\.42/);
-    assert.doesNotMatch(text, /is independent of all/);
-  }
+  const result = run("blocks", simulate("--model noise -p 8 -n 20"), ...BRIEFLY);
+  const page = await open(result);
+  assert.match(await page.locator("#blocks").textContent(), /too few rows/);
+  const text = await page.locator("main").textContent();
+  assert.doesNotMatch(text, /is independent of all/);
+  const [finding, repeated, ...others] = text.match(/correlation of up to [\d.]+/g);
+  assert.deepEqual([repeated, others], [finding, []]);
 });
 
 test("an interval that ends at zero is explained", async (open) => {

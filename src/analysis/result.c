@@ -17,23 +17,12 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
     precisio_value *summary = prc_result_summary(result);
     const int labelled = dataset->labels ? dataset->group_count : 0;
     const prc_latent *first = &dataset->groups->latent;
-    double cells = 0;
-    for (const prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
-        const prc_cells *own = &g->latent.cells;
-        for (int j = 0; own->count > 0 && j < dataset->p; j++) {
-            const bool item = dataset->margins[j] == PRC_MARGIN_BINARY ||
-                              dataset->margins[j] == PRC_MARGIN_ORDINAL;
-            for (size_t c = own->first[j]; c < own->first[j + 1]; c++) {
-                cells += own->level[c] == PRC_MISSING ||
-                         (!item && own->level[c] < PRC_COUNTED &&
-                          isinf(own->intervals[(size_t)j * PRC_LEVELS + own->level[c]].lower));
-            }
-        }
-    }
     precisio_value_add_number(summary, "n", PRECISIO_INTEGERS,
                               dataset->table_rows > 0 ? dataset->table_rows : NAN);
     precisio_value_add_number(summary, "p", PRECISIO_INTEGERS, dataset->p);
-    precisio_value_add_number(summary, "missing", PRECISIO_INTEGERS, cells);
+    precisio_value_add_number(summary, "missing", PRECISIO_INTEGERS,
+                              (double)(dataset->missing + dataset->censored));
+    precisio_value_add_number(summary, "censored", PRECISIO_INTEGERS, (double)dataset->censored);
     precisio_value_add_number(summary, "relative", PRECISIO_FLAGS, first->totals.count > 0);
     precisio_value_add_number(summary, "hidden", PRECISIO_INTEGERS, 0);
     const prc_hidden *hidden = &dataset->groups->hidden;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/effects.h"
+#include "analysis/methods.h"
 #include "analysis/model.h"
 #include "base/call.h"
 
@@ -65,7 +66,8 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
     precisio_value_add_number(summary, "converged", PRECISIO_FLAGS, true);
     context->findings = prc_value_add_texts(summary, "findings", 0, NULL);
     context->notes = prc_value_add_texts(summary, "notes", 0, NULL);
-    PRC_TRY(PRC_CHECK(context, result));
+    context->claims = prc_value_new_array(PRECISIO_TEXTS, 1, &(size_t){0});
+    PRC_TRY(context->claims ? PRC_CHECK(context, result) : PRC_NO_MEMORY(context));
     PRC_TRY(prc_settings_read(context, verb->id, options, record, &settings));
     PRC_TRY(prc_settings_check_effects(context, &settings));
     context->threads = settings.threads > 0 ? (int)settings.threads : prc_processor_count();
@@ -74,6 +76,8 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
         .context = context, .pool = &pool, .settings = &settings, .input = input, .result = result};
     PRC_TRY(verb->run(&analysis));
     PRC_TRY(prc_analysis_keep_model(&analysis));
+    PRC_TRY(PRC_CHECK(context, context->claims));
+    prc_methods_add(result, result, context->claims);
 
     precisio_value *seconds = prc_value_branch(summary, "seconds", PRECISIO_RECORD);
     precisio_value_add_number(seconds, "total", PRECISIO_NUMBERS, prc_seconds() - start);
@@ -81,6 +85,7 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
     precisio_value_add_number(seconds, "solving", PRECISIO_NUMBERS, context->solving_seconds);
     status = PRC_CHECK(context, result);
 done:
+    precisio_value_free(context->claims);
     prc_pool_free(&pool);
     return status;
 }

@@ -80,6 +80,8 @@ static precisio_status reconcile(prc_analysis *analysis, prc_choice *choice)
         graph->count = kept;
     }
     if (dropped > 0 && !prc_settings_want_estimate(analysis->settings)) {
+        precisio_value_add_number(prc_result_summary(analysis->result), "doubtful_edges",
+                                  PRECISIO_INTEGERS, dropped);
         prc_note(analysis->context,
                  "Left out %d doubtful edge%s between blocks, which the evidence on the blocks "
                  "outweighs.",

@@ -76,7 +76,7 @@ void prc_analysis_describe_wide_structure(prc_analysis *analysis)
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks);
     precisio_value_add_number(summary, "blocks_independent", PRECISIO_FLAGS, blocks == 1);
     precisio_value_add_number(summary, "modules", PRECISIO_INTEGERS, modules);
-    prc_finding(
+    prc_claim(
         analysis->context,
         "The network falls into %d connected part%s and %d module%s, single variables included.%s",
         blocks, prc_plural((size_t)blocks), modules, prc_plural((size_t)modules),

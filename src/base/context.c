@@ -88,6 +88,17 @@ void prc_finding(prc_context *context, const char *format, ...)
     va_end(arguments);
 }
 
+void prc_claim(prc_context *context, const char *format, ...)
+{
+    precisio_value *const lists[] = {context->findings, context->claims};
+    for (size_t k = 0; k < sizeof lists / sizeof(precisio_value *); k++) {
+        va_list arguments;
+        va_start(arguments, format);
+        prc_value_append_format(lists[k], format, arguments);
+        va_end(arguments);
+    }
+}
+
 void prc_findings_lead_with(prc_context *context, size_t first)
 {
     char **texts = context->findings->texts;

@@ -11,7 +11,7 @@ typedef struct prc_context {
     precisio_error *error;
     const precisio_host *host;
     int threads;
-    precisio_value *notes, *findings; /* vectors of texts */
+    precisio_value *notes, *findings, *claims; /* vectors of texts */
     double sampling_seconds, solving_seconds;
     const char *stage;
     double fraction, last_report;
@@ -48,6 +48,8 @@ precisio_status prc_check_first_memory(prc_context *context, double bytes, const
 /* A whole sentence for the user: a note on what was left out or changed, or a finding. */
 void prc_note(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
 void prc_finding(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
+/* A finding that a paper could quote, with no word of flags or files. `methods` repeats it. */
+void prc_claim(prc_context *context, const char *format, ...) PRC_PRINTF(2, 3);
 
 /* Moves the findings from number `first` on to the front, since the headline is often known last.
  */

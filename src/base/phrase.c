@@ -6,18 +6,24 @@
 
 enum { LONGEST_QUOTE = 80 };
 
+const char *prc_phrase_from(prc_pool *pool, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    char *text = length >= 0 ? PRC_NEW(pool, char, (size_t)length + 1) : NULL;
+    if (text) {
+        vsnprintf(text, (size_t)length + 1, format, again);
+    }
+    va_end(again);
+    return text ? text : "";
+}
+
 const char *prc_phrase(prc_pool *pool, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *text = length >= 0 ? PRC_NEW(pool, char, (size_t)length + 1) : NULL;
-    if (!text) {
-        return "";
-    }
-    va_start(arguments, format);
-    vsnprintf(text, (size_t)length + 1, format, arguments);
+    const char *text = prc_phrase_from(pool, format, arguments);
     va_end(arguments);
     return text;
 }

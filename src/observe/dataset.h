@@ -27,7 +27,8 @@ typedef struct prc_dataset {
     /* The rest is NULL or 0 for a covariance matrix. */
     prc_rows *rows; /* of each group; its group keeps their residuals, latent or not */
     prc_margin *margins;
-    bool *ranked; /* which variables have normal scores */
+    bool *ranked;             /* which variables have normal scores */
+    size_t missing, censored; /* cells */
     int subjects;
     int level;
     bool series;

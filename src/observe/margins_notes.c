@@ -46,7 +46,13 @@ static void note_transform(const prc_sheet *sheet, const prc_dataset *dataset, b
                     sheet->variables[j]->transform == PRC_TRANSFORM_AUTO;
     }
     const selection scored = name_marked(sheet, marked);
-    if (choice == PRC_TRANSFORM_LOG) {
+    bool measured = false;
+    for (int j = 0; j < sheet->p; j++) {
+        measured |= sheet->variables[j]->kind != PRC_ORDINAL;
+    }
+    if (choice >= PRC_TRANSFORM_LOG && !measured) {
+        prc_note(sheet->context, "--transform changed nothing, since no variable is measured.");
+    } else if (choice == PRC_TRANSFORM_LOG) {
         prc_note(sheet->context, "Transformed every measured variable to its logarithm.");
     } else if (choice == PRC_TRANSFORM_RANK) {
         prc_note(sheet->context, "Transformed every measured variable to normal scores.");
@@ -68,7 +74,7 @@ static void note_transform(const prc_sheet *sheet, const prc_dataset *dataset, b
     }
 }
 
-precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *dataset,
+precisio_status prc_margins_describe(const prc_sheet *sheet, prc_dataset *dataset,
                                      const prc_cell_counts *counts)
 {
     prc_context *context = sheet->context;
@@ -76,6 +82,8 @@ precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *
     if (!marked) {
         return PRC_NO_MEMORY(context);
     }
+    dataset->missing = counts->missing;
+    dataset->censored = counts->censored;
     if (counts->missing > 0) {
         prc_note(context,
                  "Kept the rows with missing cells, and drew the %zu cell%s (%.2g%%) inside the "

@@ -20,8 +20,8 @@ typedef struct prc_cell_counts {
     const bool *absent; /* for each variable: it does not vary in some group */
 } prc_cell_counts;
 
-/* Says how each variable was modelled. */
-precisio_status prc_margins_describe(const prc_sheet *sheet, const prc_dataset *dataset,
+/* Says how each variable was modelled, and leaves the counts in the dataset. */
+precisio_status prc_margins_describe(const prc_sheet *sheet, prc_dataset *dataset,
                                      const prc_cell_counts *counts);
 
 /* Adds the tables `columns` and `rows` to the `description`, as far as the reading has come, and if

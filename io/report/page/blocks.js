@@ -4,7 +4,7 @@ import { addChart, addDot, addLine, apart, nearest, padded } from "./chart.js";
 import { HIGHLIGHT, INK, seriesColor, signColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { showDeltaPath } from "./delta.js";
-import { blockMeaning, describeEdge, pairName } from "./describe.js";
+import { describeEdge, pairName } from "./describe.js";
 import { addFigure } from "./figure.js";
 import { counted, fixed, general, percent, sentences, whole } from "./format.js";
 import { showHeatmap } from "./heatmap.js";
@@ -202,6 +202,15 @@ function showBlockTables(section, { noun, parts, partitions, sensitivity, large 
       numberColumn("Blocks that remain", "blocks", whole),
     ]);
   }
+}
+
+/** What can be said of blocks that were not forced. Findings has the figures. */
+function blockMeaning({ wide, blocks_independent: independent, blocks_given_hidden: given }) {
+  if (wide) return "A block is a connected part of the network: weak edges may join it to others.";
+  const proviso = given ? ", given the hidden factors" : "";
+  return independent === false
+    ? `There are too few rows to call the blocks independent${proviso}.`
+    : `A block is a set of variables that is independent of all variables outside it${proviso}.`;
 }
 
 function partMeaning({ noun, forced, summary }) {

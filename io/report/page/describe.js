@@ -71,19 +71,6 @@ export function describeNode(model, node, links) {
 export const givenFactors = ({ hidden, hidden_removed: removed }) =>
   `${removed < 1 ? "partly " : ""}given ${counted(hidden, "hidden factor")}`;
 
-/** What a claim that blocks are independent, or are not, must add. */
-export const blockProviso = (summary) =>
-  summary.blocks_given_hidden ? ", given the hidden factors" : "";
-
-/** What can be said of blocks that were not forced. */
-export function blockMeaning(summary) {
-  const { wide, blocks_independent: independent, missed_correlation: missed } = summary;
-  if (wide) return "A block is a connected part of the network: weak edges may join it to others.";
-  return independent === false
-    ? `There are too few rows to call the blocks independent${blockProviso(summary)}: a correlation of up to ${fixed(missed, 2)} between them could have been missed.`
-    : `A block is a set of variables that is independent of all variables outside it${blockProviso(summary)}.`;
-}
-
 /** How many variables there are of each kind, such as "3 ordinal"; nothing if all are continuous. */
 export const kindCounts = ({ nodes }) =>
   nodes.some(({ kind }) => kind != null && kind !== "continuous")

@@ -91,8 +91,6 @@ function classify(model) {
   return {
     // A result of 0.1.0, whose methods were others.
     early,
-    // The network is the Fiedler prior's mode.
-    mode,
     // There are too many variables to draw, and the page has all figures only for the `central`.
     large: model.central.length > 0,
     compared,
@@ -125,7 +123,7 @@ export function readModel(data) {
     name.replaceAll("-", "_"),
     value,
   ]);
-  const { defaults, comembership, evidence } = data;
+  const { defaults, methods, comembership, evidence } = data;
   const groups = nameGroups(summary, tables);
   const model = {
     ...tables,
@@ -133,6 +131,7 @@ export function readModel(data) {
     deltaPath,
     summary,
     defaults,
+    methods,
     // `blocks` selects edges by these two, which it has no options for.
     settings: { envelope: defaults.envelope, fdr: defaults.fdr, ...Object.fromEntries(settings) },
     groups,

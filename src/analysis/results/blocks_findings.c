@@ -72,15 +72,14 @@ static void state_forced(prc_survey *s)
     const prc_blocks *blocks = s->blocks;
     const char *sizes = phrase_sizes(s, blocks->count, blocks->part);
     if (blocks->count == 1) {
-        prc_finding(s->context, "The one block asked for is forced.");
+        prc_claim(s->context, "The one block asked for is forced.");
     } else if (prc_survey_keeps_blocks(s, blocks->part)) {
-        prc_finding(s->context,
-                    "The %d blocks asked for (%s) are forced, by joining smaller ones%s.",
-                    blocks->count, sizes, proviso(s));
+        prc_claim(s->context, "The %d blocks asked for (%s) are forced, by joining smaller ones%s.",
+                  blocks->count, sizes, proviso(s));
     } else {
-        prc_finding(s->context,
-                    "The %d blocks asked for (%s) are forced, and not independent: they %s.",
-                    blocks->count, sizes, phrase_coupling(s, blocks->part));
+        prc_claim(s->context,
+                  "The %d blocks asked for (%s) are forced, and not independent: they %s.",
+                  blocks->count, sizes, phrase_coupling(s, blocks->part));
     }
 }
 
@@ -93,23 +92,22 @@ static void state_choice(prc_survey *s)
         prc_phrase(&s->pool, "correlation of up to %.2f between them could have been missed",
                    ceil(100 * s->independence.missed) / 100);
     if (choice->count == 1) {
-        prc_finding(s->context, "Nothing is exactly independent: the data show one block%s.",
-                    proviso(s));
+        prc_claim(s->context, "Nothing is exactly independent: the data show one block%s.",
+                  proviso(s));
     } else if (!s->independence.shown) {
-        prc_finding(s->context,
-                    "There are too few rows to tell whether %s are independent%s: a %s.",
-                    all_single ? "the variables"
-                               : prc_phrase(&s->pool, "the %d blocks that the data suggest (%s)",
-                                            choice->count, sizes),
-                    proviso(s), missed);
+        prc_claim(s->context, "There are too few rows to tell whether %s are independent%s: a %s.",
+                  all_single ? "the variables"
+                             : prc_phrase(&s->pool, "the %d blocks that the data suggest (%s)",
+                                          choice->count, sizes),
+                  proviso(s), missed);
     } else if (all_single) {
-        prc_finding(
+        prc_claim(
             s->context,
             "The data show no linear dependence%s: each variable is a block of its own. A %s.",
             proviso(s), missed);
     } else {
-        prc_finding(s->context, "The data show %d independent blocks (%s)%s. A %s.", choice->count,
-                    sizes, proviso(s), missed);
+        prc_claim(s->context, "The data show %d independent blocks (%s)%s. A %s.", choice->count,
+                  sizes, proviso(s), missed);
     }
 }
 
@@ -118,12 +116,12 @@ static void state_modules(prc_survey *s)
     const prc_modules *modules = &s->modules;
     const prc_choice *choice = s->blocks->choice;
     if (modules->count == 1) {
-        prc_finding(s->context, "The variables form one module.");
+        prc_claim(s->context, "The variables form one module.");
     } else if (modules->count > choice->count) {
-        prc_finding(s->context, "The variables fall into %d modules (%s), %s %s.", modules->count,
-                    phrase_sizes(s, modules->count, modules->label),
-                    choice->count == 1 ? "which" : "of which those that share a block",
-                    phrase_coupling(s, modules->label));
+        prc_claim(s->context, "The variables fall into %d modules (%s), %s %s.", modules->count,
+                  phrase_sizes(s, modules->count, modules->label),
+                  choice->count == 1 ? "which" : "of which those that share a block",
+                  phrase_coupling(s, modules->label));
     }
 }
 
@@ -131,11 +129,11 @@ static void state_delta(prc_survey *s)
 {
     const prc_blocks *blocks = s->blocks;
     if (blocks->reported_count != blocks->count) {
-        prc_finding(s->context,
-                    "Under the given delta the estimate has %d block%s, not %d; the parts separate "
-                    "from delta* = %.10g on.",
-                    blocks->reported_count, prc_plural((size_t)blocks->reported_count),
-                    blocks->count, prc_round_up(blocks->delta_star, 4));
+        prc_claim(s->context,
+                  "Under the given delta the estimate has %d block%s, not %d; the parts separate "
+                  "from delta* = %.10g on.",
+                  blocks->reported_count, prc_plural((size_t)blocks->reported_count), blocks->count,
+                  prc_round_up(blocks->delta_star, 4));
     } else if (blocks->count > 1 && blocks->count < blocks->problem.p) {
         prc_finding(s->context,
                     "The Fiedler prior separates this partition from delta* = %.10g on. Its "

@@ -118,21 +118,20 @@ static void add_findings(const prc_analysis *analysis, const prc_contrasts *cont
     const char *at = moderator ? "at" : "in";
     const char *differ = found.differing == 1 ? "edge differs" : "edges differ";
     if (found.differing > 0 && !isnan(clearest->q_value)) {
-        prc_finding(context, "%d %s %s, at a false discovery rate of %g%%.", found.differing,
-                    differ, where, 100 * fdr);
+        prc_claim(context, "%d %s %s, at a false discovery rate of %g%%.", found.differing, differ,
+                  where, 100 * fdr);
     } else if (found.differing > 0) {
-        prc_finding(context, "%d %s between the groups' estimates.", found.differing, differ);
+        prc_claim(context, "%d %s between the groups' estimates.", found.differing, differ);
     } else if (p_value <= analysis->settings->alpha) {
-        prc_finding(context, "No single edge differs at a false discovery rate of %g%%.",
-                    100 * fdr);
+        prc_claim(context, "No single edge differs at a false discovery rate of %g%%.", 100 * fdr);
     }
     if (found.differing > 0) {
-        prc_finding(context,
-                    "The clearest difference is between %s and %s: their partial correlation is "
-                    "%.2f %s %s and %.2f %s %s.",
-                    dataset->names[clearest->ends.i], dataset->names[clearest->ends.j],
-                    clearest->pcor_a, at, contrasts->labels[clearest->a], clearest->pcor_b, at,
-                    contrasts->labels[clearest->b]);
+        prc_claim(context,
+                  "The clearest difference is between %s and %s: their partial correlation is "
+                  "%.2f %s %s and %.2f %s %s.",
+                  dataset->names[clearest->ends.i], dataset->names[clearest->ends.j],
+                  clearest->pcor_a, at, contrasts->labels[clearest->a], clearest->pcor_b, at,
+                  contrasts->labels[clearest->b]);
     } else if (!isnan(p_value)) {
         state_leads(analysis, contrasts);
     }
@@ -143,9 +142,9 @@ static void add_findings(const prc_analysis *analysis, const prc_contrasts *cont
                     found.undecided, found.undecided == 1 ? "edge is" : "edges are",
                     moderator ? "the network changes" : "the groups differ", limit);
     } else if (found.same > 0) {
-        prc_finding(context, "%d %s the same %s, to within %g, and %d %s undecided.", found.same,
-                    found.same == 1 ? "edge is" : "edges are", moderator ? where : "in all groups",
-                    limit, found.undecided, found.undecided == 1 ? "is" : "are");
+        prc_claim(context, "%d %s the same %s, to within %g, and %d %s undecided.", found.same,
+                  found.same == 1 ? "edge is" : "edges are", moderator ? where : "in all groups",
+                  limit, found.undecided, found.undecided == 1 ? "is" : "are");
     }
 }
 

@@ -99,12 +99,12 @@ static void describe(const prc_analysis *analysis, const prc_graph *all)
                  alone == 1 ? " has" : "s have");
     }
     if (all->count == 0) {
-        prc_finding(analysis->context, "No single edge stands out among the %d variables%s.",
-                    dataset->p, rate);
+        prc_claim(analysis->context, "No single edge stands out among the %d variables%s.",
+                  dataset->p, rate);
     } else {
-        prc_finding(analysis->context, "The network of %d variables has %d edge%s%s%s%s.",
-                    dataset->p, all->count, prc_plural(all->count),
-                    dataset->group_count > 1 ? " in at least one group" : "", rate, rest);
+        prc_claim(analysis->context, "The network of %d variables has %d edge%s%s%s%s.", dataset->p,
+                  all->count, prc_plural(all->count),
+                  dataset->group_count > 1 ? " in at least one group" : "", rate, rest);
     }
 }
 

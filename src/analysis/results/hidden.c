@@ -117,13 +117,14 @@ precisio_status prc_analysis_add_hidden(prc_analysis *analysis)
                          : "");
         }
     }
-    prc_finding(
+    prc_claim(
         analysis->context,
         "The network is %sgiven %d hidden factor%s that %s many variables at once, with %.0f%% "
-        "of the variance%s%s%s. --hidden 0 leaves %s in the network.",
+        "of the variance%s%s%s.",
         dataset->groups->hidden.nuisance < 1 ? "partly " : "", count, prc_plural(count),
-        count == 1 ? "moves" : "move", 100 * total, *list ? " (" : "", list, *list ? ")" : "",
-        count == 1 ? "it" : "them");
+        count == 1 ? "moves" : "move", 100 * total, *list ? " (" : "", list, *list ? ")" : "");
+    prc_note(analysis->context, "--hidden 0 leaves the hidden factor%s in the network.",
+             prc_plural(count));
     status = PRC_CHECK(analysis->context, &w.pool);
 done:
     prc_pool_free(&w.pool);

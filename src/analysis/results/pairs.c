@@ -108,12 +108,12 @@ static void describe(const prc_analysis *analysis, const writer *w)
                     "correlation of %g takes over %d complete rows of measurements%s.",
                     PRC_MATTERING, PRC_ROWS_FOR_ABSENCE, dataset->labels ? " in a group" : "");
     } else {
-        prc_finding(analysis->context,
-                    "Of the %zu %s%s with no edge%s, %zu %s absent (the partial correlation is "
-                    "under %g) and %zu undecided.",
-                    others, all ? "pair" : "candidate", prc_plural(others),
-                    dataset->group_count > 1 ? ", counted in each group" : "", absent,
-                    absent == 1 ? "is" : "are", PRC_MATTERING, others - absent);
+        prc_claim(analysis->context,
+                  "Of the %zu %s%s with no edge%s, %zu %s absent (the partial correlation is "
+                  "under %g) and %zu undecided.",
+                  others, all ? "pair" : "candidate", prc_plural(others),
+                  dataset->group_count > 1 ? ", counted in each group" : "", absent,
+                  absent == 1 ? "is" : "are", PRC_MATTERING, others - absent);
     }
 }
 

@@ -36,16 +36,16 @@ static void state_whole(const prc_analysis *analysis, const prc_shuffling *shuff
                     "That takes at least %.0f shuffles.",
                     limit, alpha, p_value, ceil(1 / alpha) - 1);
     } else {
-        prc_finding(context, "%s%s (%sp = %.3g, %s %d shuffle%s %s%s).",
-                    VERDICTS[moderator != NULL][p_value <= alpha], moderator ? moderator : "",
-                    shuffling->paired ? "a paired test: " : "", p_value,
-                    p_value == lowest ? "the lowest that" : "from", shuffling->shuffles,
-                    prc_plural(shuffling->shuffles), what, p_value == lowest ? " can give" : "");
+        prc_claim(context, "%s%s (%sp = %.3g, %s %d shuffle%s %s%s).",
+                  VERDICTS[moderator != NULL][p_value <= alpha], moderator ? moderator : "",
+                  shuffling->paired ? "a paired test: " : "", p_value,
+                  p_value == lowest ? "the lowest that" : "from", shuffling->shuffles,
+                  prc_plural(shuffling->shuffles), what, p_value == lowest ? " can give" : "");
     }
     const prc_test *strength = &shuffling->tests[PRC_TEST_STRENGTH];
     if (strength->q_value <= alpha) {
-        prc_finding(context, "%s in overall strength (p = %.2g).",
-                    moderator ? "It changes" : "They differ", strength->p_value);
+        prc_claim(context, "%s in overall strength (p = %.2g).",
+                  moderator ? "It changes" : "They differ", strength->p_value);
     }
 }
 

@@ -164,6 +164,7 @@ static void describe_estimates(const estimator *e, bool few_rows)
         prc_finding(analysis->context, "The estimate had not converged by its cap.");
     }
     if (!prc_settings_want_mode(analysis->settings)) {
+        prc_result_set_flag(analysis->result, "blocks_refitted", few_rows);
         prc_note(
             analysis->context, "The estimate (precision.csv) keeps every entry within a block%s.",
             few_rows

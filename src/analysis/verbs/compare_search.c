@@ -39,10 +39,10 @@ static void describe_search(prc_analysis *analysis, const prc_search_step *selec
     precisio_value_add_number(prc_result_summary(analysis->result), "consensus", PRECISIO_FLAGS,
                               consensus);
     if (consensus) {
-        prc_finding(context, "One consensus network for all groups is inside the %g%% envelope.",
-                    percent);
+        prc_claim(context, "One consensus network for all groups is inside the %g%% envelope.",
+                  percent);
     } else if (selected->inside) {
-        prc_finding(context, "No consensus network is inside the %g%% envelope.", percent);
+        prc_claim(context, "No consensus network is inside the %g%% envelope.", percent);
     } else {
         prc_finding(
             context,

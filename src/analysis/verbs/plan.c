@@ -136,19 +136,18 @@ static void add_findings(prc_analysis *analysis, const plan *s)
         fewest = found[k] >= ENOUGH ? fmin(fewest, rows->numbers[k]) : fewest;
     }
     const char *each = power ? " in each group" : "";
-    prc_finding(analysis->context, "If this network is the truth, %s.",
-                s->edges == 0 ? "there is no edge to find"
-                : isinf(fewest)
-                    ? prc_phrase(pool, "none of these sizes finds %.0f%% of its %d edge%s",
-                                 100 * ENOUGH, s->edges, prc_plural(s->edges))
-                    : prc_phrase(pool, "%.0f rows%s find at least %.0f%% of its %d edge%s", fewest,
-                                 each, 100 * ENOUGH, s->edges, prc_plural(s->edges)));
+    prc_claim(analysis->context, "If this network is the truth, %s.",
+              s->edges == 0 ? "there is no edge to find"
+              : isinf(fewest)
+                  ? prc_phrase(pool, "none of these sizes finds %.0f%% of its %d edge%s",
+                               100 * ENOUGH, s->edges, prc_plural(s->edges))
+                  : prc_phrase(pool, "%.0f rows%s find at least %.0f%% of its %d edge%s", fewest,
+                               each, 100 * ENOUGH, s->edges, prc_plural(s->edges)));
     for (size_t k = 0; k < rows->count; k++) {
-        prc_finding(analysis->context, "With %.0f rows%s: %s%.0f%% of the edges found are false%s.",
-                    rows->numbers[k], each,
-                    s->edges ? prc_phrase(pool, "sensitivity %.0f%%, ", 100 * found[k]) : "",
-                    100 * wrong[k],
-                    power ? prc_phrase(pool, ", power %.0f%%", 100 * power[k]) : "");
+        prc_claim(analysis->context, "With %.0f rows%s: %s%.0f%% of the edges found are false%s.",
+                  rows->numbers[k], each,
+                  s->edges ? prc_phrase(pool, "sensitivity %.0f%%, ", 100 * found[k]) : "",
+                  100 * wrong[k], power ? prc_phrase(pool, ", power %.0f%%", 100 * power[k]) : "");
     }
 }
 

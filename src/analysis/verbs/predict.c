@@ -189,13 +189,13 @@ static void add_summary(const prediction *s)
                         s->model.labels);
     precisio_value_add_number(summary, "unusual", PRECISIO_INTEGERS, (double)unusual);
     precisio_value_add_number(summary, "imputed", PRECISIO_INTEGERS, (double)filled);
-    prc_finding(s->analysis->context,
-                "Scored %zu row%s: %zu %s a p-value below %g, where chance gives about %.0f.",
-                scored, prc_plural(scored), unusual, unusual == 1 ? "has" : "have", UNUSUAL,
-                UNUSUAL * (double)scored);
+    prc_claim(s->analysis->context,
+              "Scored %zu row%s: %zu %s a p-value below %g, where chance gives about %.0f.", scored,
+              prc_plural(scored), unusual, unusual == 1 ? "has" : "have", UNUSUAL,
+              UNUSUAL * (double)scored);
     if (filled > 0) {
-        prc_finding(s->analysis->context, "Filled in %zu missing cell%s, with 95%% intervals.",
-                    filled, prc_plural(filled));
+        prc_claim(s->analysis->context, "Filled in %zu missing cell%s, with 95%% intervals.",
+                  filled, prc_plural(filled));
     }
 }
 

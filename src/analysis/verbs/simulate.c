@@ -125,9 +125,9 @@ static precisio_status add_nodes(prc_analysis *analysis, const truth *t)
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "edges", PRECISIO_INTEGERS, edges);
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks);
-    prc_finding(analysis->context,
-                "The true network has %d edge%s among %d variables, in %d block%s.", edges,
-                edges == 1 ? "" : "s", p, blocks, blocks == 1 ? "" : "s");
+    prc_claim(analysis->context,
+              "The true network has %d edge%s among %d variables, in %d block%s.", edges,
+              edges == 1 ? "" : "s", p, blocks, blocks == 1 ? "" : "s");
     return PRECISIO_OK;
 }
 
@@ -167,8 +167,8 @@ static void add_differences(prc_analysis *analysis, const truth *t)
     }
     precisio_value_add_number(prc_result_summary(analysis->result), "differences",
                               PRECISIO_INTEGERS, count);
-    prc_finding(analysis->context, "%d edge%s between the %d groups.", count,
-                count == 1 ? " differs" : "s differ", t->design.groups);
+    prc_claim(analysis->context, "%d edge%s between the %d groups.", count,
+              count == 1 ? " differs" : "s differ", t->design.groups);
 }
 
 static void add_sizes(prc_analysis *analysis, const truth *t)

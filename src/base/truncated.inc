@@ -37,18 +37,21 @@ SIMD_INLINE vec SIMD(normal_quantile)(vec u)
 }
 
 /* An interval is mirrored into the lower tail, where probabilities keep their digits. Past `reach`
- * they underflow, and the draw is the interval's nearer end. */
+ * they underflow, and the draw is the interval's nearer end. Two short loops overlap their steps
+ * better than one long one. */
 static void SIMD(truncate)(size_t count, const double *lower, const double *upper, double *draws)
 {
     const vec reach = vsplat(37);
     for (size_t i = 0; i < count; i += WIDTH) {
         const vec low = vload(lower + i), high = vload(upper + i);
-        const mask mirrored = low > -high;
-        const vec a = vselect(mirrored, -high, low), b = vselect(mirrored, -low, high);
-        const vec from = SIMD(normal_cdf)(vmax(a, -reach));
+        const vec from = SIMD(normal_cdf)(vmax(SIMD(lesser)(low, -high), -reach));
+        const vec b = SIMD(lesser)(high, -low);
         const vec to = SIMD(normal_cdf)(vmax(SIMD(lesser)(b, reach), -reach));
-        const vec x = SIMD(normal_quantile)(from + vload(draws + i) * (to - from));
-        const vec inside = SIMD(lesser)(vmax(x, a), b);
-        vstore(draws + i, vselect(mirrored, -inside, inside));
+        vstore(draws + i, from + vload(draws + i) * (to - from));
+    }
+    for (size_t i = 0; i < count; i += WIDTH) {
+        const vec low = vload(lower + i), high = vload(upper + i);
+        const vec x = SIMD(normal_quantile)(vload(draws + i));
+        vstore(draws + i, SIMD(lesser)(vmax(vselect(low > -high, -x, x), low), high));
     }
 }

@@ -1,77 +1,119 @@
 /* Cells that are missing, censored or ordinal: each is normal given the rest of its row, within its
  * interval. Rows are independent, so one variable's cells are drawn together. */
 #include <math.h>
+#include <string.h>
 
 #include "base/truncated.h"
+#include "base/vector.h"
 #include "observe/latent.h"
 
 /* With fewer cells to draw than one row in this many, passing over whole columns would not pay. */
 enum { FEW_CELLS = 8 };
+
+/* Rows are taken so many at a time as hold this many cells, and at least that many. */
+enum { CACHED_CELLS = 49152, FEWEST_ROWS = 512 };
 
 static bool applies(const prc_latent *latent)
 {
     return latent->cells.count > latent->cells.counted;
 }
 
-void prc_cells_find_pulls(const prc_observation *observation, int j, double *work, double *pulls)
+/* The first of the variable's cells that is in this row or a later one. */
+static size_t find_row(const prc_cells *cells, int j, int row)
+{
+    size_t low = cells->first[j], high = cells->first[j + 1];
+    high = high - low > (size_t)row ? low + row : high;
+    low = high > low && cells->row[high - 1] < row ? high : low;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        *(cells->row[middle] < row ? &low : &high) = middle + (cells->row[middle] < row);
+    }
+    return low;
+}
+
+static void find_pulls(const prc_observation *observation, const prc_span *span, int from,
+                       size_t length)
 {
     const prc_latent *latent = &observation->group->latent;
-    const size_t first = latent->cells.first[j], count = latent->cells.first[j + 1] - first;
-    const int *row = latent->cells.row + first;
-    if (count * FEW_CELLS < (size_t)latent->rows) {
-        for (size_t c = 0; c < count; c++) {
-            pulls[c] = prc_sparse_matrix_dot(observation->precision, j, latent->residuals + row[c],
-                                             (size_t)latent->rows);
+    const prc_sparse_matrix *k = observation->precision;
+    const size_t rows = (size_t)latent->rows, first = k->first[span->j];
+    const int *row = latent->cells.row + span->first;
+    double *pulls = span->pulls;
+    if (span->count * FEW_CELLS < length) {
+        for (size_t c = 0; c < span->count; c++) {
+            pulls[c] = prc_sparse_matrix_dot(k, span->j, latent->residuals + row[c], rows);
         }
         return;
     }
-    prc_sparse_matrix_combine(observation->precision, j, latent->rows, latent->residuals, work);
-    for (size_t c = 0; c < count; c++) {
-        pulls[c] = work[row[c]];
+    memset(pulls, 0, length * sizeof *pulls);
+    prc_vector()->axpy(length, k->diagonal[span->j], latent->residuals + span->j * rows + from,
+                       pulls);
+    prc_vector()->combine(length,
+                          (prc_weighted){(int)(k->first[span->j + 1] - first), k->value + first,
+                                         latent->residuals + from, rows, k->column + first},
+                          1, pulls);
+    for (size_t c = 0; span->count < length && c < span->count; c++) {
+        pulls[c] = pulls[row[c] - from];
     }
 }
 
-static void draw_variable(const prc_observation *observation, int j)
+void prc_cells_visit(const prc_observation *observation,
+                     void (*step)(const prc_observation *, const prc_span *))
+{
+    const prc_group *group = observation->group;
+    const prc_cells *cells = &group->latent.cells;
+    const int rows = group->latent.rows;
+    const int most = prc_padded((int)fmax(FEWEST_ROWS, (double)CACHED_CELLS / group->p));
+    for (int from = 0; from < rows; from += most) {
+        const int length = rows - from < most ? rows - from : most;
+        for (int j = 0; j < group->p; j++) {
+            const size_t first = find_row(cells, j, from);
+            const prc_span span = {j, first, find_row(cells, j, from + length) - first,
+                                   prc_latent_vector(observation, 0)};
+            find_pulls(observation, &span, from, (size_t)length);
+            step(observation, &span);
+        }
+    }
+}
+
+/* Limits are in standard deviations from the conditional mean. A count stays where it is. */
+static void draw_span(const prc_observation *observation, const prc_span *span)
 {
     const prc_latent *latent = &observation->group->latent;
     const prc_cells *cells = &latent->cells;
-    const size_t first = cells->first[j], count = cells->first[j + 1] - first;
-    const prc_interval *intervals = cells->intervals + (size_t)j * PRC_LEVELS;
-    const int *row = cells->row + first;
-    const double root = sqrt(observation->precision->diagonal[j]), deviation = 1 / root;
-    double *values = cells->value + first, *residuals = prc_group_residuals(observation->group, j);
-    double *now = prc_latent_vector(observation, 0), *next = prc_latent_vector(observation, 1);
+    const prc_interval *intervals = cells->intervals + (size_t)span->j * PRC_LEVELS;
+    const int *row = cells->row + span->first;
+    const uint8_t *level = cells->level + span->first;
+    const double root = sqrt(observation->precision->diagonal[span->j]), deviation = 1 / root;
+    const double *pulls = span->pulls, *roots = latent->tails > 0 ? latent->roots : NULL;
+    double *values = cells->value + span->first, *next = prc_latent_vector(observation, 1);
+    double *residuals = prc_group_residuals(observation->group, span->j);
     double *lower = prc_latent_vector(observation, 2), *upper = prc_latent_vector(observation, 3);
-    prc_cells_find_pulls(observation, j, next, now);
-    for (size_t c = 0; c < count; c++) { /* in standard deviations from the conditional mean */
-        const int level = cells->level[first + c]; /* a count stays where it is */
-        const prc_interval interval =
-            level < PRC_COUNTED ? intervals[level] : (prc_interval){values[c], values[c]};
-        const double unit = root * latent->roots[row[c]];
-        now[c] *= deviation;
-        lower[c] = now[c] + unit * (interval.lower - values[c]);
-        upper[c] = now[c] + unit * (interval.upper - values[c]);
+    for (size_t c = 0; c < span->count; c++) {
+        const bool moves = level[c] < PRC_COUNTED;
+        const double unit = roots ? root * roots[row[c]] : root;
+        const double origin = deviation * pulls[c] - unit * values[c];
+        lower[c] = origin + unit * (moves ? intervals[level[c]].lower : values[c]);
+        upper[c] = origin + unit * (moves ? intervals[level[c]].upper : values[c]);
     }
-    prc_random_truncated(observation->random, count, lower, upper, next);
-    for (size_t c = 0; c < count; c++) {
-        const double step = (next[c] - now[c]) * deviation;
+    prc_random_truncated(observation->random, span->count, lower, upper, next);
+    for (size_t c = 0; c < span->count; c++) {
+        const double step = (next[c] - deviation * pulls[c]) * deviation;
         residuals[row[c]] += step;
-        values[c] += latent->tails > 0 ? step / latent->roots[row[c]] : step;
+        values[c] += roots ? step / roots[row[c]] : step;
     }
 }
 
 /* A variable with no known cell is defined only up to its scale. It is standardised, thresholds and
  * all, as a measured one was at the start. */
-static void standardize(prc_group *group, int j)
+static void standardize(prc_group *group, int j, const double *ones)
 {
     prc_latent *latent = &group->latent;
     const int rows = latent->rows;
     const bool centred = latent->predictors.blocks > 0;
-    double *values = latent->cells.value + latent->cells.first[j], sum = 0, squares = 0;
-    for (int i = 0; i < rows; i++) {
-        sum += values[i];
-        squares += values[i] * values[i];
-    }
+    double *values = latent->cells.value + latent->cells.first[j];
+    const double sum = prc_vector()->dot((size_t)rows, values, ones);
+    const double squares = prc_vector()->dot((size_t)rows, values, values);
     const double mean = centred ? sum / rows : 0;
     const double factor = sqrt((rows - centred) / (squares - sum * mean));
     double *residuals = prc_group_residuals(group, j);
@@ -88,12 +130,14 @@ static void standardize(prc_group *group, int j)
 static void draw(const prc_observation *observation)
 {
     prc_group *group = observation->group;
-    for (int j = 0; j < group->p; j++) {
-        draw_variable(observation, j);
+    prc_cells_visit(observation, draw_span);
+    double *ones = prc_latent_vector(observation, 0);
+    for (int i = 0; i < group->latent.rows; i++) {
+        ones[i] = 1;
     }
     for (int j = 0; j < group->p; j++) {
         if (group->latent.cells.unitless[j]) {
-            standardize(group, j);
+            standardize(group, j, ones);
         }
     }
 }

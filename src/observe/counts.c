@@ -24,25 +24,25 @@ static bool applies(const prc_latent *latent)
     return latent->cells.counted > 0;
 }
 
-static void draw_variable(const prc_observation *observation, int j)
+static void draw_span(const prc_observation *observation, const prc_span *span)
 {
     const prc_group *group = observation->group;
     const prc_latent *latent = &group->latent;
-    const size_t first = latent->cells.first[j], count = latent->cells.first[j + 1] - first;
+    const int j = span->j;
+    const size_t first = span->first, count = span->count;
     const uint8_t *level = latent->cells.level + first;
     const int *row = latent->cells.row + first;
     const double deviation = 1 / sqrt(observation->precision->diagonal[j]), scale = group->scale[j];
     double *values = latent->cells.value + first, *residuals = prc_group_residuals(group, j);
-    double *pulls = prc_latent_vector(observation, 0), units[BATCH];
+    double units[BATCH];
     count_batch batch = {0};
-    prc_cells_find_pulls(observation, j, prc_latent_vector(observation, 1), pulls);
     for (size_t start = 0; start < count; start += BATCH) {
         const size_t size = count - start < BATCH ? count - start : BATCH;
         for (size_t k = 0, c = start; k < size; k++, c++) {
             units[k] = latent->tails > 0 ? deviation / latent->roots[row[c]] : deviation;
             batch.count[k] = level[c] - PRC_COUNTED;
             batch.log_rate[k] = scale * values[c];
-            batch.place[k] = deviation * pulls[c];
+            batch.place[k] = deviation * span->pulls[c];
             batch.slope[k] = scale * units[k];
         }
         prc_random_uniforms(observation->random, 3 * (size_t)BATCH, batch.uniforms);
@@ -58,9 +58,7 @@ static void draw_variable(const prc_observation *observation, int j)
 
 static void draw(const prc_observation *observation)
 {
-    for (int j = 0; j < observation->group->p; j++) {
-        draw_variable(observation, j);
-    }
+    prc_cells_visit(observation, draw_span);
 }
 
 const prc_observer prc_counts_observer = {applies, draw};

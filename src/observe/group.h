@@ -16,9 +16,8 @@
 enum { PRC_KNOWN, PRC_MISSING, PRC_LEVELS = 32 };
 
 /* A Poisson count has no interval, and its level is PRC_COUNTED more than itself. Chance moves the
- * logarithm of one above the largest by under 0.07, and rounding that of one that is not small by
- * under 0.05, so those are known. */
-enum { PRC_COUNTED = PRC_LEVELS, PRC_LARGEST_COUNTED = 200, PRC_SMALL_COUNT = 10 };
+ * logarithm of one above the largest by under 0.07, so those are known. */
+enum { PRC_COUNTED = PRC_LEVELS, PRC_LARGEST_COUNTED = 200 };
 
 typedef struct prc_interval {
     double lower, upper;

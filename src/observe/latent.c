@@ -17,6 +17,9 @@ enum { OBSERVER_COUNT = sizeof OBSERVERS / sizeof(prc_observer *) };
  * sweep is quicker than a draw of this many cells. */
 static const double ROWS_PER_VARIABLE = 8, FREE_CELLS = 20000;
 
+/* A chain forgets so many times more slowly, at most, for the draws that it skips. */
+static const double MOST_WAIT = 4;
+
 bool prc_latent_needed(const prc_latent *latent)
 {
     bool needed = false;
@@ -61,7 +64,7 @@ int prc_latent_interval(const prc_group *group)
     const double cells = (double)group->latent.rows * group->p;
     const double cost = cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
     const double known = cells / fmax((double)group->latent.cells.count, 1);
-    return (int)fmax(1, fmin(cost, known));
+    return (int)fmax(1, fmin(cost, fmax(known, MOST_WAIT)));
 }
 
 void prc_latent_marginalize(const prc_group *group, double rows, double *moments)

@@ -70,9 +70,18 @@ void prc_draw_steps(const prc_observation *observation, double squares, prc_effe
 void prc_draw_effects(const prc_observation *observation, const double *predictor,
                       prc_effect_prior prior, double *effects);
 
-/* Writes how far each of the variable's cells lies above its conditional mean, times K_jj and the
- * row's root. `work` is as long as the rows. */
-void prc_cells_find_pulls(const prc_observation *observation, int j, double *work, double *pulls);
+/* Some of one variable's cells. Their pulls are how far each lies above its conditional mean, times
+ * K_jj and the row's root. */
+typedef struct prc_span {
+    int j;
+    size_t first, count;
+    double *pulls; /* the first of the work array's vectors; the others are free */
+} prc_span;
+
+/* Has `step` draw all cells, in spans whose rows stay in the cache from one variable to the next.
+ */
+void prc_cells_visit(const prc_observation *observation,
+                     void (*step)(const prc_observation *, const prc_span *));
 
 /* The predictors' step for the means of several blocks of rows, and the doubles that it needs
  * beyond the work array's vectors. */

@@ -1,5 +1,6 @@
 /* Each variable's way to a normal margin. A cell that the table places only roughly (a category, a
- * value below a limit, a small count, one of many ties) gets the interval in which it lies. */
+ * value below a limit, one of many ties) gets the interval in which it lies, and a count its level.
+ */
 #include <string.h>
 
 #include <gsl/gsl_cdf.h>
@@ -16,7 +17,7 @@ enum { BELOW = PRC_MISSING + 1 };
 enum { FEWEST_TIES = 3 };
 /* A smaller tie among normal scores does no harm. */
 static const double TIE_SHARE = 0.1;
-/* Where a count of zero starts: in the middle of what rounds to it. */
+/* Where a count of zero starts: between no read and half of one. */
 static const double LIKELY_ZERO = 0.25;
 /* The margin of a series that remembers this much says little, and scores would bend its steps. */
 static const double PERSISTENT = 0.9;
@@ -103,19 +104,11 @@ static void find_censored(shaper *s, prc_rows *rows, int j)
     }
 }
 
-/* Poisson noise weakens a shallow group's edges, so in a comparison it is modelled. One group keeps
- * it in the network and is only rounded: chains mix far better among taxa that are near copies. */
 static void place_count(shaper *s, prc_rows *rows, int j, int i, double count)
 {
-    const bool poisson = s->dataset->group_count > 1 || s->sheet->options->moderator;
-    uint8_t *levels =
-        count <= (poisson ? PRC_LARGEST_COUNTED : PRC_SMALL_COUNT) ? levels_of(s, rows, j) : NULL;
+    uint8_t *levels = count <= PRC_LARGEST_COUNTED ? levels_of(s, rows, j) : NULL;
     if (levels) {
-        levels[i] = (uint8_t)(count + (poisson ? PRC_COUNTED : BELOW + 1));
-    }
-    if (levels && !poisson) {
-        rows->intervals[(size_t)j * PRC_LEVELS + levels[i]] =
-            (prc_interval){log(fmax(count - 0.5, 0)), log(count + 0.5)};
+        levels[i] = (uint8_t)(count + PRC_COUNTED);
     }
 }
 

@@ -8,9 +8,10 @@
 #include "observe/neighbours.h"
 #include "observe/steps.h"
 
-/* Rounds go on while the residual precisions rise by more than this share, on average. */
+/* Rounds go on while the residual precisions rise by more than this over the root of the rows, on
+ * average: a small part of their standard error. */
 enum { FEWEST_ROUNDS = 4, MOST_ROUNDS = 40 };
-static const double SETTLED = 0.01;
+static const double SETTLED = 0.1;
 
 /* Rows get weights when their scales vary this much, as a squared coefficient of variation, and by
  * so many standard errors. The first is that of Student's law on 44 degrees of freedom. */
@@ -78,8 +79,9 @@ static precisio_status settle(pilot *s, prc_group *group)
         const double squares = prc_group_squares(group, (int)j);
         k->diagonal[j] = squares > 0 ? group->freedom / squares : 1;
     }
+    const double settled = SETTLED / sqrt(group->rows);
     double level = -INFINITY, before = -INFINITY;
-    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && level - before > SETTLED);
+    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && level - before > settled);
          round++) {
         if (round > 0) {
             PRC_TRY(prc_neighbours_select(s->context, group, k));

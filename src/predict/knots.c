@@ -52,6 +52,9 @@ static void add_atom(column_census *c, double value)
     }
 }
 
+/* Rounding moves the logarithm of a larger count by under 0.05. */
+enum { SMALL_COUNT = 10 };
+
 /* The atoms are small counts, and what the fit took for intervals. Returns the least value. */
 static double take_census(column_census *c, const prc_sheet_column *column,
                           const prc_dataset *dataset, int variable)
@@ -71,7 +74,7 @@ static double take_census(column_census *c, const prc_sheet_column *column,
         for (int i = 0; i < rows->count; i++) {
             const double x = c->values[rows->origin[i]];
             const int level = prc_rows_level(rows, (size_t)variable * rows->count + i);
-            const bool rough = level > PRC_MISSING && level <= PRC_COUNTED + PRC_SMALL_COUNT;
+            const bool rough = level > PRC_MISSING && level <= PRC_COUNTED + SMALL_COUNT;
             if (!isnan(x) && (rough || column->kind == PRC_ORDINAL)) {
                 add_atom(c, x);
             }

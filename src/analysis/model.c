@@ -44,7 +44,8 @@ static void finish_group(const prc_analysis *analysis, int g)
     const size_t p = (size_t)data->p;
     const double known = fmax(data->p / unknown_share(analysis, g), FEWEST_DEGREES);
     const double tails = posterior->data ? posterior->data->latent.tails : 0;
-    const double inflation = data->rows / fmax(data->freedom, 1); /* the means are estimates too */
+    const double inflation = (data->latent.weights ? data->n : data->rows) /
+                             fmax(data->freedom, 1); /* the means are estimates too */
     group->degrees = fmin(fmax(1 / (1 / known + (tails > 0 ? 1 / tails : 0)), 1), PRC_MOST_DEGREES);
     for (size_t j = 0; j < p; j++) {
         const double degrees = fmax(group->degrees, FEWEST_DEGREES);

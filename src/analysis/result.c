@@ -30,6 +30,10 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
     precisio_value_add_text(summary, "hidden_model", hidden->misfit ? "sampled" : unsampled);
     precisio_value_add_number(summary, "hidden_removed", PRECISIO_NUMBERS, hidden->nuisance);
     precisio_value_add_number(summary, "row_weights", PRECISIO_FLAGS, first->tails > 0);
+    for (int g = 0; first->weights && g < dataset->group_count; g++) {
+        prc_value_append_number(prc_table_column(summary, "effective_n", PRECISIO_NUMBERS),
+                                dataset->groups[g].n);
+    }
     precisio_value_add_number(summary, "series", PRECISIO_FLAGS, dataset->series);
     if (dataset->subjects > 0) {
         precisio_value_add_number(summary, "subjects", PRECISIO_INTEGERS, dataset->subjects);

@@ -30,6 +30,19 @@ static double sum_squares(int count, const double *x, double factor)
     return sum;
 }
 
+void prc_center_weighted(int count, const double *weights, double *x)
+{
+    double sum = 0, total = 0;
+    prc_center(count, x);
+    for (int i = 0; i < count; i++) {
+        sum += isnan(x[i]) ? 0 : weights[i] * x[i];
+        total += isnan(x[i]) ? 0 : weights[i];
+    }
+    for (int i = 0; i < count; i++) {
+        x[i] -= sum / total;
+    }
+}
+
 double prc_norm(int count, const double *x)
 {
     const double sum = sum_squares(count, x, 1);

@@ -36,7 +36,8 @@ bool prc_bundle_moments_suit(const prc_dealer *dealer, const prc_bundles *bundle
     const double cells = (double)dealer->rows * dataset->p;
     const double size = (double)packed_size(dataset->p) * dataset->group_count;
     const bool room = 3 * size <= cells; /* in a deal's tables, for the roots and their sums */
-    bool suit = !dataset->wide && room && dealer->rows / FEWEST_ROWS >= bundles->count &&
+    bool suit = !dataset->wide && !dealer->weights && room &&
+                dealer->rows / FEWEST_ROWS >= bundles->count &&
                 size * bundles->count <= MOST_TABLES * cells;
     for (int g = 0; dealer->latent && g < dataset->group_count; g++) {
         const int terms = dataset->rows[g].predictors.terms;

@@ -16,6 +16,7 @@ bool prc_deal_new(prc_pool *pool, const prc_dealer *dealer, prc_deal *deal)
                        .takers = PRC_NEW(pool, int, dealer->units.count),
                        .order = PRC_NEW(pool, int, dealer->units.count),
                        .sources = PRC_NEW(pool, int, dealer->rows),
+                       .weights = PRC_NEW(pool, double, dealer->weights ? dealer->rows : 0),
                        .work = PRC_NEW(pool, double, work)};
     return !pool->failed;
 }
@@ -26,8 +27,13 @@ static void remove_predictors(const prc_dealer *dealer, int g, const prc_deal *d
 {
     const prc_dataset *dataset = dealer->dataset;
     const size_t count = (size_t)deal->rows[g];
-    if (!dealer->latent || dataset->level == PRC_LEVEL_WITHIN ||
-        dataset->rows[g].predictors.terms == 0) {
+    if (dealer->weights) {
+        prc_center_weighted(deal->rows[g], deal->weights, x);
+        for (size_t i = 0; i < count; i++) {
+            x[i] *= sqrt(deal->weights[i]);
+        }
+    } else if (!dealer->latent || dataset->level == PRC_LEVEL_WITHIN ||
+               dataset->rows[g].predictors.terms == 0) {
         prc_center(deal->rows[g], x);
     } else {
         prc_rows_regress(&dataset->rows[g], x, deal->work);
@@ -70,6 +76,12 @@ void prc_dealer_observe(const prc_dealer *dealer, int g, prc_random *random, prc
         }
     }
     deal->rows[g] = count;
+    const prc_group *group = &dealer->dataset->groups[g];
+    const double share = group->n / group->rows;
+    for (int i = 0; dealer->weights && i < count; i++) {
+        deal->weights[i] = dealer->latent && random ? floor((i + 1) * share) - floor(i * share)
+                                                    : dealer->weights[deal->sources[i]];
+    }
     for (int j = 0; j < dealer->dataset->p; j++) {
         observe_column(dealer, g, j, random, deal, deal->tables[g] + (size_t)j * count);
     }

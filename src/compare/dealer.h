@@ -17,6 +17,10 @@ typedef struct prc_dealer {
     int rows;
     double *residuals; /* of all groups, column by column */
     double *spreads;   /* p for each group, by which they were divided */
+    /* NULL, or the rows' survey weights, with the mean 1 in each group. The groups' designs may
+     * differ, so a shuffle of latent rows does without them, and keeps each group's effective
+     * number of rows. */
+    double *weights;
     prc_coarsening coarsenings[PRECISIO_MAX_GROUPS];
     prc_units units;
     prc_bundles singles; /* one for each unit */
@@ -38,7 +42,7 @@ typedef struct prc_deal {
     double *tables[PRECISIO_MAX_GROUPS]; /* column by column */
     int *takers, *order;                 /* of each bundle's place, and of each unit's */
     int *sources;
-    double *work;
+    double *weights, *work;
 } prc_deal;
 
 bool prc_deal_new(prc_pool *pool, const prc_dealer *dealer, prc_deal *deal);

@@ -28,7 +28,7 @@ static void stack_group(prc_dealer *dealer, const prc_group *group, int g, int f
 {
     for (size_t j = 0; j < (size_t)group->p; j++) {
         const double *residuals = prc_group_residuals(group, (int)j);
-        const double spread = prc_norm(group->rows, residuals) / sqrt(group->n);
+        const double spread = prc_norm(group->rows, residuals) / sqrt(prc_group_plain_rows(group));
         dealer->spreads[g * group->p + j] = spread;
         prc_vector()->axpy((size_t)group->rows, 1 / spread, residuals,
                            dealer->residuals + j * dealer->rows + first);
@@ -50,6 +50,14 @@ static precisio_status open_dealer(prc_context *context, prc_pool *pool, const p
     for (int k = 0; k < dataset->group_count * dataset->p; k++) {
         dealer->spreads[k] = 1;
     }
+    dealer->weights = dataset->groups->latent.weights ? PRC_NEW(pool, double, dealer->rows) : NULL;
+    for (int g = 0, next = 0; dealer->weights && g < dataset->group_count; g++) {
+        const prc_group *group = &dataset->groups[g];
+        for (int i = 0; i < group->rows; i++) {
+            dealer->weights[next++] = group->latent.weights[i] * group->rows / group->n;
+        }
+    }
+    status = PRC_CHECK(context, pool);
     dealer->paired = dealer->singles.items[dealer->singles.count - 1].stratum != PRC_UNPAIRED;
 done:
     return status;

@@ -50,6 +50,8 @@ prc_trend prc_trend_new(prc_pool *pool, const prc_dealer *dealer, const prc_loca
                    .places = PRC_NEW(pool, int, rows),
                    .seats = PRC_NEW(pool, int, rows),
                    .powers = PRC_NEW(pool, double, POWERS *rows),
+                   .roots = PRC_NEW(pool, double, rows),
+                   .line = PRC_NEW(pool, double, rows),
                    .errors = PRC_NEW(pool, double, rows * local->p),
                    .own = PRC_NEW(pool, double, local->p),
                    .z = PRC_NEW(pool, double, local->edge_count),
@@ -86,16 +88,24 @@ static void remove_powers(const prc_trend *t, int count, double *x)
     }
 }
 
+/* The powers and the columns carry the roots of the rows' survey weights. `line` does not. */
 static void raise_scores(const prc_trend *t)
 {
     const int rows = t->dealer->rows;
+    const double *weights = t->dealer->weights;
+    for (int i = 0; i < rows; i++) {
+        t->roots[i] = weights ? sqrt(weights[t->dealer->latent ? t->places[i] : i]) : 1;
+    }
     for (int k = 0; k < POWERS; k++) {
         double *power = t->powers + (size_t)k * rows;
         for (int i = 0; i < rows; i++) {
-            power[i] = k == 0 ? 1 : power[i - rows] * t->scores[t->places[i]];
+            power[i] = k == 0 ? t->roots[i] : power[i - rows] * t->scores[t->places[i]];
         }
         remove_powers(t, k, power);
         make_unit(rows, power);
+    }
+    for (int i = 0; i < rows; i++) {
+        t->line[i] = t->powers[rows + i] / t->roots[i];
     }
 }
 
@@ -104,7 +114,7 @@ static void observe_column(const prc_trend *t, int j, prc_random *random, double
 {
     const prc_dealer *dealer = t->dealer;
     const int rows = dealer->rows;
-    const double *line = t->powers + rows;
+    const double *line = t->line;
     double size = 0, slope = 0;
     for (int i = 0; i < rows; i++) {
         x[i] = dealer->spreads[j] * dealer->residuals[(size_t)j * rows + i];
@@ -116,10 +126,13 @@ static void observe_column(const prc_trend *t, int j, prc_random *random, double
             x[i] = isnan(x[i]) ? 0 : x[i];
         }
     }
+    for (int i = 0; dealer->weights && i < rows; i++) {
+        x[i] *= t->roots[i];
+    }
     remove_powers(t, POWERS, x);
     for (int i = 0; i < rows; i++) {
-        size += fabs(x[i]);
-        slope += fabs(x[i]) * line[i];
+        size += fabs(x[i]) * t->roots[i];
+        slope += fabs(x[i]) * t->roots[i] * line[i];
     }
     slope *= size > 0 ? rows / size : 0;
     for (int i = 0; i < rows; i++) {
@@ -146,7 +159,7 @@ void prc_trend_measure(prc_trend *t, prc_random *random, double *slopes)
     prc_local_regress(local, rows, table, t->z, t->errors, t->own);
     prc_local_multiply(local, rows, t->errors, t->square, t->correlations);
     for (int i = 0; i < rows; i++) {
-        roots[i] = sqrt(1 + t->powers[rows + i]);
+        roots[i] = sqrt(fmax(1 + t->line[i], 0));
     }
     for (int j = 0; j < local->p; j++) {
         double *errors = t->errors + (size_t)j * rows;

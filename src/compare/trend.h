@@ -18,7 +18,7 @@ typedef struct prc_trend {
     prc_deal deal;
     int *places, *seats; /* of each dealt row; those of one subject */
     double *powers;      /* of the dealt scores, from 0 up, orthonormal */
-    double *errors, *own, *z, *correlations, *square;
+    double *roots, *line, *errors, *own, *z, *correlations, *square;
 } prc_trend;
 
 prc_trend prc_trend_new(prc_pool *pool, const prc_dealer *dealer, const prc_local *local,

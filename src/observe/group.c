@@ -1,5 +1,6 @@
 #include "observe/group.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/matrix.h"
@@ -35,6 +36,9 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
     if (rows > 0) {
         BIND(latent.residuals, rows * p);
         BIND(latent.roots, rows);
+        if (latent->weights) {
+            BIND(latent.weights, rows);
+        }
         BIND(latent.cells.first, p + 1);
         BIND(latent.cells.row, latent->cells.count);
         BIND(latent.cells.level, latent->cells.count);
@@ -48,10 +52,32 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
 #undef BIND
 }
 
+/* Multiplies each row by the root of its survey weight, or divides it again. */
+static void weigh(prc_group *group, bool back)
+{
+    enum { BLOCK = 256 };
+    double roots[BLOCK];
+    for (int first = 0; group->latent.weights && first < group->rows; first += BLOCK) {
+        const int count = group->rows - first < BLOCK ? group->rows - first : BLOCK;
+        for (int i = 0; i < count; i++) {
+            const double weight = group->latent.weights[first + i];
+            roots[i] = sqrt(back ? 1 / weight : weight);
+        }
+        for (int j = 0; j < group->p; j++) {
+            double *residuals = prc_group_residuals(group, j) + first;
+            for (int i = 0; i < count; i++) {
+                residuals[i] *= roots[i];
+            }
+        }
+    }
+}
+
 void prc_group_rescatter(prc_group *group)
 {
     if (group->scatter) {
+        weigh(group, false);
         prc_matrix_gram(group->p, group->rows, group->latent.residuals, group->scatter);
+        weigh(group, true);
     }
 }
 

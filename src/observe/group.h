@@ -65,6 +65,9 @@ typedef struct prc_latent {
     double *residuals; /* column by column, each times its row's root */
     double *roots;     /* of the rows' weights */
     double tails;      /* the degrees of freedom of those weights; 0 if all are 1 */
+    /* NULL, or survey weights, which add up to `n`. They count in all that rows share, such as the
+     * scatter and the means, and not in what is drawn for one row or subject. */
+    double *weights;
     prc_cells cells;
     prc_predictors predictors;
     prc_totals totals;
@@ -93,6 +96,12 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
 static inline bool prc_group_has_latent(const prc_group *group)
 {
     return group->latent.rows > 0;
+}
+
+/* What the residuals' plain sums of squares are over. */
+static inline double prc_group_plain_rows(const prc_group *group)
+{
+    return group->latent.weights ? group->rows : group->n;
 }
 
 /* Whether the observed variables' scatter is other than the group's own. */

@@ -90,7 +90,8 @@ static void hold_factor(prc_group *group, const double *weights, double kept)
     double *scores = group->hidden.scores + f * rows;
     vector->combine(rows, (prc_weighted){group->p, weights, group->latent.residuals, rows, NULL}, 1,
                     scores);
-    const double spread = sqrt(vector->dot(rows, scores, scores) / group->n * (1 - kept * kept));
+    const double spread =
+        sqrt(vector->dot(rows, scores, scores) / prc_group_plain_rows(group) * (1 - kept * kept));
     for (size_t i = 0; i < rows; i++) {
         scores[i] *= spread > 0 ? (1 - kept) / spread : 0;
     }

@@ -22,7 +22,7 @@ static const double MOST_WAIT = 4;
 
 bool prc_latent_needed(const prc_latent *latent)
 {
-    bool needed = false;
+    bool needed = latent->weights != NULL;
     for (int k = 0; k < OBSERVER_COUNT; k++) {
         needed |= OBSERVERS[k] != &prc_predictors_observer && OBSERVERS[k]->applies(latent);
     }
@@ -122,13 +122,20 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
     const size_t rows = (size_t)group->latent.rows;
     double *weighted = prc_latent_vector(observation, 0), *sums = prc_latent_vector(observation, 1);
     double *steps = prc_latent_vector(observation, 2);
+    const double *weights = group->latent.weights;
+    double squares = 0;
     for (size_t i = 0; i < rows; i++) {
-        weighted[i] = predictor[i] * group->latent.roots[i];
+        weighted[i] = predictor[i] * group->latent.roots[i] * (weights ? weights[i] : 1);
     }
     for (int j = 0; j < group->p; j++) {
         sums[j] = vector->dot(rows, weighted, prc_group_residuals(group, j));
     }
-    prc_draw_steps(observation, vector->dot(rows, weighted, weighted), prior, effects, sums, steps);
+    for (size_t i = 0; weights && i < rows; i++) {
+        weighted[i] /= weights[i];
+        squares += weights[i] * weighted[i] * weighted[i];
+    }
+    prc_draw_steps(observation, weights ? squares : vector->dot(rows, weighted, weighted), prior,
+                   effects, sums, steps);
     for (int j = 0; j < group->p; j++) {
         vector->axpy(rows, -steps[j], weighted, prc_group_residuals(group, j));
     }

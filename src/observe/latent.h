@@ -26,7 +26,8 @@ typedef struct prc_observer {
 extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_totals_observer,
     prc_tails_observer, prc_counts_observer;
 
-/* Whether any but the predictors' applies. Those alone are removed exactly, at the start. */
+/* Whether any but the predictors' applies. Those alone are removed exactly, at the start, unless
+ * the rows have survey weights. */
 bool prc_latent_needed(const prc_latent *latent);
 
 /* A wide group holds residuals even if it has nothing to draw. */

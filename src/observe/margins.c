@@ -135,9 +135,9 @@ static precisio_status take_logs(shaper *s, prc_rows *rows, int j)
     return PRECISIO_OK;
 }
 
-static double cut_at(int place, int count)
+static double cut_at(double place, int count)
 {
-    return gsl_cdf_ugaussian_Pinv((double)place / count);
+    return gsl_cdf_ugaussian_Pinv(place / count);
 }
 
 /* Gives a level to each run of ties that stands for an interval. Limits past the last level share
@@ -158,9 +158,9 @@ static void assign_intervals(shaper *s, prc_rows *rows, int j, int count)
         }
         uint8_t *levels = levels_of(s, rows, j);
         level += room;
-        intervals[level] =
-            (prc_interval){below ? -INFINITY : cut_at(first, count),
-                           ranked ? cut_at(end, count) : s->ranker.keys[order[first]]};
+        intervals[level] = (prc_interval){below ? -INFINITY : cut_at(s->ranker.below[first], count),
+                                          ranked ? cut_at(s->ranker.below[end], count)
+                                                 : s->ranker.keys[order[first]]};
         for (int k = first; levels && k < end; k++) {
             levels[order[k]] = (uint8_t)level;
         }
@@ -236,6 +236,8 @@ static void take_scores(shaper *s, prc_rows *rows, int j)
         return;
     }
     double *x = prc_rows_column(rows, j);
+    s->ranker.weights = s->sheet->weights;
+    s->ranker.origin = rows->origin;
     const int count = prc_ranker_sort(&s->ranker, rows->count, x);
     assign_intervals(s, rows, j, count);
     if (ranked) {

@@ -72,7 +72,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
         PRC_TRY(prc_check_not_cut(sheet));
     }
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
-    dataset->wide = !observing->exact && prc_is_wide(p, sheet->rows, groups);
+    dataset->wide = !observing->exact && !sheet->weights && prc_is_wide(p, sheet->rows, groups);
     PRC_TRY(prc_moderator_check(sheet, dataset->wide));
     PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
     dataset->names = PRC_NEW(pool, const char *, p);
@@ -93,6 +93,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(prc_progress(sheet->context, TRANSFORMED));
     PRC_TRY(prc_rows_decouple(sheet, pool, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
+    PRC_TRY(prc_groups_weigh(sheet, pool, dataset));
     if (observing->only_reads) {
         return status;
     }

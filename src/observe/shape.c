@@ -128,7 +128,8 @@ bool prc_ranker_new(prc_pool *pool, int rows, prc_ranker *ranker)
 {
     *ranker = (prc_ranker){.order = PRC_NEW(pool, int, 2 * (size_t)rows),
                            .keys = PRC_NEW(pool, double, rows),
-                           .scores = PRC_NEW(pool, double, rows)};
+                           .scores = PRC_NEW(pool, double, rows),
+                           .below = PRC_NEW(pool, double, (size_t)rows + 1)};
     return !pool->failed;
 }
 
@@ -140,6 +141,14 @@ int prc_ranker_sort(prc_ranker *ranker, int rows, const double *x)
         count += !isnan(x[i]);
     }
     prc_sort_order((size_t)rows, ranker->keys, ranker->order, ranker->order + rows);
+    double *below = ranker->below;
+    for (int k = 0; k < count; k++) {
+        below[k + 1] =
+            below[k] + (ranker->weights ? ranker->weights[ranker->origin[ranker->order[k]]] : 1);
+    }
+    for (int k = 1; ranker->weights && k <= count; k++) {
+        below[k] = below[k] / below[count] * count;
+    }
     return count;
 }
 
@@ -147,9 +156,9 @@ void prc_ranker_score(prc_ranker *ranker, int count, double *x)
 {
     const int *order = ranker->order;
     double *scores = ranker->scores;
-    for (int k = 0; count != ranker->scored && k < (count + 1) / 2; k++) {
-        scores[k] = gsl_cdf_ugaussian_Pinv((k + 0.625) / (count + 0.25));
-        scores[count - 1 - k] = -scores[k];
+    for (int k = 0; (ranker->weights || count != ranker->scored) && k < count; k++) {
+        const double middle = (ranker->below[k] + ranker->below[k + 1]) / 2;
+        scores[k] = gsl_cdf_ugaussian_Pinv((middle + 0.125) / (count + 0.25));
     }
     ranker->scored = count;
     for (int first = 0, end; first < count; first = end) {

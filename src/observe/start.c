@@ -71,7 +71,7 @@ static precisio_status settle(pilot *s, prc_group *group)
     if (prc_group_is_wide(group) && group->latent.cells.count == 0) {
         /* Its K need not be definite, and drawn means could run away. Those fitted are right. */
         group->latent.predictors.blocks = group->latent.predictors.terms = 0;
-    } else {
+    } else if (!group->latent.weights) {
         group->n = group->rows;
     }
     memset(k->first, 0, (group->p + 1) * sizeof *k->first);

@@ -38,6 +38,9 @@ typedef struct prc_ranker {
     int *order;
     double *keys, *scores;
     int scored;
+    const double *weights; /* NULL, or survey weights, at each row's `origin` */
+    const int *origin;
+    double *below; /* for each place and the end: the rows before it, counted by their weights */
 } prc_ranker;
 
 bool prc_ranker_new(prc_pool *pool, int rows, prc_ranker *ranker);
@@ -60,6 +63,9 @@ double prc_own_lag(const prc_rows *rows, int j);
 
 /* Leaves independent rows: what is new in each row of a series, or the subjects' means. */
 precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
+/* Gives the groups their survey weights, if there are any. */
+precisio_status prc_groups_weigh(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 
 /* Refuses a moderator that is no number, or does not vary. */
 precisio_status prc_moderator_check(const prc_sheet *sheet, bool wide);

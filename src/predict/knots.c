@@ -28,6 +28,7 @@ typedef struct column_census {
     double atoms[MOST_ATOMS];
     prc_ranker ranker;
     double *own; /* one group's values */
+    int *origin; /* their rows */
 } column_census;
 
 double prc_log_floor(const prc_sheet *sheet, const prc_sheet_column *column)
@@ -105,11 +106,13 @@ static int gather(column_census *c, int group)
     int count = 0, kept = 0;
     for (int i = 0; i < c->sheet->rows; i++) {
         c->own[count] = c->values[i];
+        c->origin[count] = i;
         count += (group < 0 || c->sheet->member[i] == group) && !isnan(c->values[i]);
     }
     const double limit = 0x1p32 * MOST_VALUES / fmax(count, 1);
     for (int i = 0; i < count; i++) {
         c->own[kept] = c->own[i];
+        c->origin[kept] = c->origin[i];
         kept += (uint32_t)i * 0x9E3779B9U < limit;
     }
     return kept;
@@ -128,9 +131,9 @@ static void place_knots(column_census *c, int group, prc_scale *scale)
         const bool is_atom = atom < c->atom_count && c->atoms[atom] <= next;
         const double value = is_atom ? c->atoms[atom] : next;
         const int end = value == next ? prc_ranker_tie_end(&c->ranker, count, first) : first;
-        const double below = first + PRIOR_COUNT * atom;
+        const double below = c->ranker.below[first] + PRIOR_COUNT * atom;
         atom += is_atom;
-        const double through = end + PRIOR_COUNT * atom,
+        const double through = c->ranker.below[end] + PRIOR_COUNT * atom,
                      middle = (below + through + 1) / 2 / (total + 1);
         add_knot(scale,
                  (prc_knot){value, .below = is_atom ? below / total : middle,
@@ -162,9 +165,12 @@ precisio_status prc_scales_measure(const prc_sheet *sheet, const prc_sheet_colum
     precisio_status status;
     prc_pool scratch = {0};
     column_census c = {sheet, PRC_NEW(&scratch, double, sheet->rows),
-                       .own = PRC_NEW(&scratch, double, sheet->rows + 1)};
+                       .own = PRC_NEW(&scratch, double, sheet->rows + 1),
+                       .origin = PRC_NEW(&scratch, int, sheet->rows + 1)};
     prc_scale made = {.knots = PRC_NEW(&scratch, prc_knot, MOST_KNOTS)};
     prc_ranker_new(&scratch, sheet->rows, &c.ranker);
+    c.ranker.weights = sheet->weights;
+    c.ranker.origin = c.origin;
     PRC_TRY(PRC_CHECK(sheet->context, &scratch));
     const bool amounts = take_census(&c, column, dataset, variable) >= 0;
     const double floor = prc_log_floor(sheet, column);

@@ -20,6 +20,9 @@ typedef struct regression {
     bool centred;
     double *design, *lengths; /* centred columns of unit length, and the lengths that they had */
     double *factor, *slopes, *filled;
+    /* Those of the rows' survey weights, whose mean is 1. The design's rows are multiplied by them.
+     */
+    double *roots;
 } regression;
 
 double prc_term_value(const prc_term *term, double number, const char *label)
@@ -30,11 +33,13 @@ double prc_term_value(const prc_term *term, double number, const char *label)
     return isnan(number) ? NAN : prc_scale_score(&term->scale, number, &(double){0}) - term->centre;
 }
 
-static double mean_of(int count, const double *x)
+/* `roots` may be NULL. */
+static double mean_of(int count, const double *roots, const double *x)
 {
-    double mean = 0;
-    for (int i = 0, seen = 0; i < count; i++) {
-        mean += isnan(x[i]) ? 0 : (x[i] - mean) / ++seen;
+    double mean = 0, seen = 0;
+    for (int i = 0; i < count; i++) {
+        const double weight = roots ? roots[i] * roots[i] : 1;
+        mean += isnan(x[i]) ? 0 : weight * (x[i] - mean) / (seen += weight);
     }
     return mean;
 }
@@ -53,9 +58,9 @@ static void make_design(const prc_sheet *sheet, const prc_rows *rows, prc_term *
             }
             x[i] = prc_term_value(&terms[a], column->numbers[rows->origin[i]], labels[i]);
         }
-        if (r->centred) {
-            terms[a].centre = mean_of(r->rows, x);
-            prc_center(r->rows, x);
+        terms[a].centre = r->centred ? mean_of(r->rows, r->roots, x) : 0;
+        for (int i = 0; i < r->rows; i++) {
+            x[i] = (x[i] - terms[a].centre) * r->roots[i];
         }
         const double length = prc_norm(r->rows, x);
         r->lengths[a] = length > 0 ? length : 1;
@@ -76,13 +81,16 @@ static void make_design(const prc_sheet *sheet, const prc_rows *rows, prc_term *
 static double regress(const regression *r, double *y, bool complete)
 {
     const size_t rows = (size_t)r->rows;
-    double mean = r->centred ? mean_of(r->rows, y) : 0, *fit = r->filled;
+    double mean = r->centred ? mean_of(r->rows, r->roots, y) : 0, *fit = r->filled;
     memset(fit, 0, rows * sizeof *fit);
     for (int round = 0; r->terms > 0 && round < (complete ? 1 : MISSING_ROUNDS); round++) {
         for (size_t i = 0; i < rows; i++) {
             fit[i] = isnan(y[i]) ? fit[i] : y[i] - mean;
         }
-        mean += r->centred ? mean_of(r->rows, fit) : 0;
+        mean += r->centred ? mean_of(r->rows, r->roots, fit) : 0;
+        for (size_t i = 0; i < rows; i++) {
+            fit[i] *= r->roots[i];
+        }
         for (int a = 0; a < r->terms; a++) {
             r->slopes[a] = prc_vector()->dot(rows, r->design + a * rows, fit);
         }
@@ -91,6 +99,9 @@ static double regress(const regression *r, double *y, bool complete)
         memset(fit, 0, rows * sizeof *fit);
         for (int a = 0; a < r->terms; a++) {
             prc_vector()->axpy(rows, r->slopes[a], r->design + a * rows, fit);
+        }
+        for (size_t i = 0; i < rows; i++) {
+            fit[i] /= r->roots[i];
         }
     }
     for (size_t i = 0; i < rows; i++) {
@@ -166,16 +177,21 @@ static bool is_absent(const prc_rows *rows, int j)
 static void borrow_moments(const prc_sheet *sheet, int j, prc_population *group, double *y)
 {
     const int observed = take_scores(sheet, j, &group->scales[j], sheet->rows, NULL, y);
-    group->means[j] = group->scales[j].count > 0 ? 0 : mean_of(sheet->rows, y);
+    group->means[j] = group->scales[j].count > 0 ? 0 : mean_of(sheet->rows, NULL, y);
     prc_center(sheet->rows, y);
     group->spreads[j] = group->scales[j].count > 0 ? 1 : prc_norm(sheet->rows, y) / sqrt(observed);
 }
 
-static void keep_sample(prc_population *group, int j, const double *residuals)
+/* At even steps through the rows' weights. */
+static void keep_sample(const regression *r, prc_population *group, int j, const double *residuals)
 {
     const size_t count = (size_t)group->sampled;
-    for (size_t k = 0; k < count; k++) {
-        group->sample[j * count + k] = residuals[k * (size_t)group->rows / count];
+    double passed = 0;
+    for (size_t k = 0, end = 0; k < count; k++) {
+        for (; passed <= (double)k * r->rows / (double)count && end < (size_t)r->rows; end++) {
+            passed += r->roots[end] * r->roots[end];
+        }
+        group->sample[j * count + k] = residuals[end - 1];
     }
 }
 
@@ -194,10 +210,15 @@ precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dat
                     PRC_NEW(&pool, double, q),
                     PRC_NEW(&pool, double, prc_square(q)),
                     PRC_NEW(&pool, double, q),
+                    PRC_NEW(&pool, double, n),
                     PRC_NEW(&pool, double, n)};
     const char **labels = PRC_NEW(&pool, const char *, n);
     double *y = PRC_NEW(&pool, double, sheet->rows), *shifts = NULL;
     PRC_TRY(PRC_CHECK(sheet->context, &pool));
+    const prc_group *data = &dataset->groups[g];
+    for (int i = 0; i < n; i++) {
+        r.roots[i] = data->latent.weights ? sqrt(data->latent.weights[i] * n / data->n) : 1;
+    }
     make_design(sheet, rows, group->terms, labels, &r);
     if (sheet->compositions > 0) {
         PRC_TRY(find_totals(sheet, rows, group, &pool, &shifts));
@@ -205,7 +226,7 @@ precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dat
     for (int j = 0; j < model->p; j++) {
         if (is_absent(rows, j)) {
             borrow_moments(sheet, j, group, y);
-            keep_sample(group, j, prc_rows_column(rows, j));
+            keep_sample(&r, group, j, prc_rows_column(rows, j));
             continue;
         }
         const int observed = take_scores(sheet, j, &group->scales[j], n, rows->origin, y);
@@ -213,9 +234,12 @@ precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dat
             prc_vector()->axpy((size_t)n, -1, shifts + (size_t)j * n, y);
         }
         group->means[j] = regress(&r, y, observed == n);
-        keep_sample(group, j, y);
+        keep_sample(&r, group, j, y);
         for (int a = 0; a < q; a++) {
             group->terms[a].slopes[j] = r.slopes[a] / r.lengths[a];
+        }
+        for (int i = 0; i < n; i++) {
+            y[i] *= r.roots[i];
         }
         const double variance =
             pow(prc_norm(n, y), 2) / fmax(observed - (n - prc_rows_freedom(rows)), 1);

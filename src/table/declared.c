@@ -6,8 +6,9 @@
 #include "base/phrase.h"
 #include "table/cell.h"
 
-const char *const PRC_ROLE_WORDS[] = {"",          "variable",  "group", "subject", "time",
-                                      "covariate", "moderator", "label", "ignored", NULL};
+const char *const PRC_ROLE_WORDS[] = {"",      "variable",  "group",     "subject",
+                                      "time",  "covariate", "moderator", "weight",
+                                      "label", "ignored",   NULL};
 const char *const PRC_KIND_WORDS[] = {"",      "continuous", "censored",  "binary",      "ordinal",
                                       "count", "relative",   "log-ratio", "categorical", NULL};
 const char *const PRC_TRANSFORM_WORDS[] = {"", "none", "log", "rank", NULL};
@@ -137,11 +138,12 @@ static void declare_variable(const prc_declaration *item, prc_sheet_column *colu
 static precisio_status declare(const prc_sheet *sheet, const prc_declaration *item, unsigned taken,
                                prc_sheet_column *column)
 {
-    static const unsigned USES[] = {0,          PRC_AS_VARIABLE, PRC_GROUPS,  PRC_SUBJECTS,
-                                    PRC_TIMES,  PRC_ADJUSTS,     PRC_ADJUSTS, PRC_AS_LABEL,
-                                    PRC_DROPPED};
+    static const unsigned USES[] = {
+        0,           PRC_AS_VARIABLE, PRC_GROUPS, PRC_SUBJECTS, PRC_TIMES,
+        PRC_ADJUSTS, PRC_ADJUSTS,     PRC_WEIGHS, PRC_AS_LABEL, PRC_DROPPED};
     const unsigned kinds = PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_CATEGORIES;
-    const unsigned use = USES[item->role], single = PRC_GROUPS | PRC_SUBJECTS | PRC_TIMES;
+    const unsigned use = USES[item->role],
+                   single = PRC_GROUPS | PRC_SUBJECTS | PRC_TIMES | PRC_WEIGHS;
     const bool has_kind = column->uses & kinds;
     if (!(column->uses & ~(kinds | PRC_JOINS)) && !(has_kind && item->role >= PRC_LABEL)) {
         column->uses |= use & single & taken ? PRC_AS_LABEL : use;
@@ -206,7 +208,8 @@ precisio_status prc_sheet_apply_declared(prc_sheet *sheet)
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     for (int j = 0; j < sheet->width; j++) {
         const prc_role role = items[j] ? items[j]->role : PRC_NO_ROLE;
-        if (++holders[role] > 1 && role >= PRC_GROUP && role <= PRC_TIME) {
+        if (++holders[role] > 1 &&
+            ((role >= PRC_GROUP && role <= PRC_TIME) || role == PRC_WEIGHT)) {
             return PRC_REFUSE(sheet->context, "--columns gives two columns the role '%s'",
                               PRC_ROLE_WORDS[role]);
         }

@@ -50,6 +50,7 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_check_joined(sheet));
     PRC_TRY(prc_sheet_classify(sheet));
     PRC_TRY(prc_sheet_choose_rows(sheet));
+    PRC_TRY(prc_sheet_read_weights(sheet));
     PRC_TRY(prc_sheet_choose_variables(sheet));
     PRC_TRY(prc_sheet_check_wide(sheet));
     PRC_TRY(prc_sheet_number_labels(sheet));

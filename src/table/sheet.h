@@ -34,6 +34,7 @@ typedef enum prc_role {
     PRC_TIME,
     PRC_COVARIATE,
     PRC_MODERATOR,
+    PRC_WEIGHT,
     PRC_LABEL,
     PRC_IGNORED
 } prc_role;
@@ -71,6 +72,7 @@ enum {
     PRC_AS_PART = 1 << 13, /* of the `kind` and `composition` that it has */
     PRC_FLOOR_GIVEN = 1 << 14,
     PRC_MODERATES = 1 << 15, /* and is a covariate too */
+    PRC_WEIGHS = 1 << 20,
     PRC_ASKED_FOR = PRC_KEPT | PRC_AS_VARIABLE | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_PART
 };
 
@@ -119,6 +121,7 @@ typedef struct prc_sheet {
     int p;
     prc_sheet_column **variables;
     int compositions;
+    const double *weights; /* NULL, or each row's survey weight */
     int subject_count;
     const int *subject; /* NULL, or each row's subject, from 0 */
     int level;          /* of the network */
@@ -215,6 +218,8 @@ precisio_status prc_sheet_classify(prc_sheet *sheet);
 precisio_status prc_sheet_find_items(prc_sheet *sheet);
 /* Applies --where and --group, and leaves out the rows that lack a covariate, subject or time. */
 precisio_status prc_sheet_choose_rows(prc_sheet *sheet);
+/* Sets `weights`, and leaves out the rows that have none. */
+precisio_status prc_sheet_read_weights(prc_sheet *sheet);
 /* Sets each column's `role`, and fills `variables`. */
 precisio_status prc_sheet_choose_variables(prc_sheet *sheet);
 /* Refuses a table with one measurement in each row. */

@@ -118,6 +118,7 @@ precisio_status prc_sheet_read_uses(prc_sheet *sheet)
     PRC_TRY(mark_column(sheet, "group", options->group, PRC_GROUPS));
     PRC_TRY(mark_column(sheet, "moderator", options->moderator,
                         PRC_MODERATES | PRC_ADJUSTS | PRC_AS_CONTINUOUS));
+    PRC_TRY(mark_column(sheet, "weights", options->weights, PRC_WEIGHS));
     PRC_TRY(mark_column(sheet, "subject", options->subject, PRC_SUBJECTS));
     PRC_TRY(mark_column(sheet, "time", options->time, PRC_TIMES));
     PRC_TRY(check_one_kind(sheet));

@@ -28,8 +28,9 @@ static bool cast_as_asked(prc_sheet_column *column, bool only)
         prc_role role;
     } ROLES[] = {{PRC_GROUPS, PRC_GROUP},      {PRC_SUBJECTS, PRC_SUBJECT},
                  {PRC_TIMES, PRC_TIME},        {PRC_MODERATES, PRC_MODERATOR},
-                 {PRC_ADJUSTS, PRC_COVARIATE}, {PRC_DROPPED, PRC_IGNORED},
-                 {PRC_AS_LABEL, PRC_LABEL},    {PRC_ASKED_FOR, PRC_VARIABLE}};
+                 {PRC_ADJUSTS, PRC_COVARIATE}, {PRC_WEIGHS, PRC_WEIGHT},
+                 {PRC_DROPPED, PRC_IGNORED},   {PRC_AS_LABEL, PRC_LABEL},
+                 {PRC_ASKED_FOR, PRC_VARIABLE}};
     const bool unlisted = only && (column->uses & (PRC_KEPT | PRC_AS_VARIABLE)) == PRC_AS_VARIABLE;
     for (size_t k = 0; k < sizeof ROLES / sizeof *ROLES; k++) {
         if ((column->uses & ROLES[k].uses) && !(unlisted && ROLES[k].role == PRC_VARIABLE)) {

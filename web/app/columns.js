@@ -6,7 +6,7 @@ import { addSelect } from "./controls.js";
 import { addRefusal } from "./refusals.js";
 
 const PAGE_ROWS = 25;
-const ROLES = ["variable", "covariate", "ignored", "label", "group", "subject", "time"];
+const ROLES = ["variable", "covariate", "ignored", "label", "group", "subject", "time", "weight"];
 /** What can be said of a column in each role. */
 const FIELDS = {
   variable: {

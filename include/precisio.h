@@ -70,6 +70,9 @@ typedef struct precisio_value {
     bool categorical; /* a column of labels with no order, even where they are numbers */
     bool borrowed;    /* `numbers` belongs to the caller */
     bool failed;      /* an allocation failed in this value or below it */
+    /* A column that describes the samples, and is a variable only if that is asked for; with no
+     * name, their names. A table that has one has its samples in rows. */
+    bool aside;
 } precisio_value;
 
 /* A new empty list, record or table, or NULL. */
@@ -194,6 +197,13 @@ PRECISIO_API precisio_status precisio_result_describe(const precisio_value *resu
 /* A result's HTML page, as one text. The caller frees `*page`. */
 PRECISIO_API precisio_status precisio_result_report(const precisio_value *result,
                                                     precisio_value **page, precisio_error *error);
+
+typedef enum precisio_language { PRECISIO_R, PRECISIO_PYTHON } precisio_language;
+
+/* Rewrites the command's flags as that language's arguments, in texts or in a result's sentences.
+ */
+PRECISIO_API precisio_status precisio_respell(precisio_value *value, precisio_language language,
+                                              precisio_error *error);
 
 /* Reading. These are absent from the R and Python packages. The caller frees what they return. */
 

@@ -28,6 +28,15 @@ precisio_status prc_package_read(prc_context *context, const prc_text *bytes, pr
  * lines and adds to `origin` the table `samples`, of the columns' names and labels. */
 precisio_status prc_section_cut(prc_context *context, prc_text *text, precisio_value *origin);
 
+/* The matrix of a folder of 10x Genomics, or NULL if `path` is none. */
+const char *prc_market_in_folder(prc_pool *pool, const char *path);
+bool prc_is_market(const prc_text *bytes);
+/* Adds the columns of a Matrix Market file to `table`. With files of names beside `path`, its rows
+ * are the samples. With none, it stays as it is written, and the user must have `oriented` it. */
+precisio_status prc_market_read(prc_context *context, prc_pool *pool, const char *path,
+                                prc_text *text, const char *encoding, bool oriented,
+                                precisio_value *table);
+
 /* If the lines from `first_line` on are aligned in columns, and that settles what their spaces
  * mean, replaces the text by the same with tabs and sets `*aligned`. */
 precisio_status prc_text_align(prc_context *context, prc_text *text, size_t first_line,

@@ -299,12 +299,20 @@ done:
 static precisio_status read_file(builder *b, const char *path, prc_text *bytes)
 {
     prc_format format;
+    const char *matrix = prc_market_in_folder(b->pool, path);
+    path = matrix ? matrix : path;
     const precisio_status status = prc_file_load(b->context, path, bytes, &format);
     if (status != PRECISIO_OK) {
         return status;
     }
     if (b->format->sheet && format != PRC_ZIP_FILE) {
         return PRC_REFUSE(b->context, "is no workbook, so leave out --sheet");
+    }
+    if (prc_is_market(bytes)) {
+        b->table = precisio_value_new(PRECISIO_TABLE);
+        return b->table ? prc_market_read(b->context, b->pool, path, bytes, b->format->encoding,
+                                          b->format->oriented, b->table)
+                        : PRC_NO_MEMORY(b->context);
     }
 #ifndef PRC_TEXT_ONLY
     if (format != PRC_PLAIN_FILE) {
@@ -347,8 +355,9 @@ precisio_status prc_table_read(prc_context *context, const char *path,
 precisio_status prc_table_read_as_given(prc_context *context, const char *path,
                                         const precisio_value *options, precisio_value **table)
 {
-    static const char *const FILE_OPTIONS[] = {"encoding", "sheet", "header", "decimal",
-                                               "covariance"};
+    static const char *const FILE_OPTIONS[] = {"encoding",     "sheet",       "header",
+                                               "decimal",      "covariance",  "transpose",
+                                               "no-transpose", "no_transpose"};
     precisio_status status;
     prc_settings settings;
     precisio_value *both = precisio_value_new(PRECISIO_RECORD);
@@ -362,11 +371,12 @@ precisio_status prc_table_read_as_given(prc_context *context, const char *path,
     PRC_TRY(both ? PRC_CHECK(context, both) : PRC_NO_MEMORY(context));
     PRC_TRY(prc_settings_read(context, PRC_NETWORK, given, record, &settings));
     const bool matrix = settings.table.covariance && settings.table.header == PRC_HEADER_AUTO;
-    const prc_table_format format = {.encoding = settings.table.encoding,
-                                     .sheet = settings.table.sheet,
-                                     .header = matrix ? PRC_HEADER_MATRIX
-                                                      : (prc_header)settings.table.header,
-                                     .mark = prc_decimal_mark(settings.table.decimal)};
+    const prc_table_format format = {
+        .encoding = settings.table.encoding,
+        .sheet = settings.table.sheet,
+        .header = matrix ? PRC_HEADER_MATRIX : (prc_header)settings.table.header,
+        .mark = prc_decimal_mark(settings.table.decimal),
+        .oriented = settings.table.transpose || settings.table.no_transpose};
     status = prc_table_read(context, path, &format, table);
 done:
     precisio_value_free(both);

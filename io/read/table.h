@@ -7,7 +7,8 @@ typedef struct prc_table_format {
     const char *encoding; /* NULL for UTF-8 */
     const char *sheet;    /* of a workbook; NULL for the first */
     prc_header header;
-    char mark; /* the decimal mark, or 0 to find it */
+    char mark;     /* the decimal mark, or 0 to find it */
+    bool oriented; /* the user has said whether the samples are in rows */
 } prc_table_format;
 
 /* A column is numbers if each of its cells is a number or missing, and else texts. */

@@ -118,7 +118,7 @@ static precisio_status find_format(prc_context *context, const prc_text *text, p
          "is a NumPy array: save a table as CSV, or give draws with --from-draws"},
         {"\x89HDF", PRC_PLAIN_FILE,
          "is HDF5, as BIOM 2, .h5ad and 10x files are: write a table with biom convert --to-tsv, "
-         "or with anndata's to_df().to_csv()"},
+         "or read it with anndata and use the Python package"},
         {"PAR1\x15", PRC_PLAIN_FILE, "is Parquet: read it in R or Python, or save it as CSV"},
         {"<?xml", PRC_PLAIN_FILE, "is XML: save the table as CSV"},
     };

@@ -181,6 +181,7 @@ precisio_value *precisio_value_add_copy(precisio_value *parent, const char *name
         return NULL;
     }
     copy->categorical = source->categorical;
+    copy->aside = source->aside;
     for (size_t i = 0; i < source->count; i++) {
         if (is_branch(source->kind)) {
             precisio_value_add_copy(copy, source->items[i]->name, source->items[i]);

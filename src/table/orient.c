@@ -115,8 +115,9 @@ static const char *find_plain_sign(const prc_sheet *sheet, const prc_axes *axes)
     if (are_listed_as_samples(sheet, axes)) {
         return "--samples lists the names of the columns";
     }
+    /* In R and Python, the last column holds the rows' names. */
     if (prc_names_a_cell(sheet->columns[sheet->width / 2].name) &&
-        prc_names_a_cell(sheet->columns[sheet->width - 1].name)) {
+        prc_names_a_cell(sheet->columns[sheet->width - 2].name)) {
         return "the columns are named by the barcodes of cells";
     }
     if (starts_with_groups(sheet, axes)) {

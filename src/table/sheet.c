@@ -75,6 +75,8 @@ static void view_table(prc_sheet *sheet, const precisio_value *table)
         column->name = trimmed(sheet->pool, source->name);
         const precisio_value *labels = source->labels;
         column->categorical = source->categorical;
+        column->aside = source->aside && *column->name;
+        sheet->listed |= source->aside;
         column->meanings =
             labels && labels->count == source->count ? (const char *const *)labels->texts : NULL;
         if (source->kind != PRECISIO_TEXTS && source->kind != PRECISIO_FLAGS) {
@@ -345,9 +347,17 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     precisio_status status;
     PRC_TRY(prc_sheet_load(sheet, input));
     const precisio_value *samples = precisio_value_get(input->labels, "samples");
-    sheet->listed = samples && !sheet->options->no_transpose;
+    const bool upright = sheet->listed;
+    sheet->listed |= samples && !sheet->options->no_transpose;
+    if (upright && (sheet->options->transpose || sheet->options->no_transpose)) {
+        prc_note(sheet->context,
+                 "The input says itself which are its samples, so --%stranspose has no effect.",
+                 sheet->options->transpose ? "" : "no-");
+    }
     PRC_TRY(prc_sheet_read_declared(sheet));
-    PRC_TRY(sheet->options->long_form ? prc_sheet_widen(sheet) : prc_sheet_orient(sheet));
+    PRC_TRY(sheet->options->long_form ? prc_sheet_widen(sheet)
+            : upright                 ? PRECISIO_OK
+                                      : prc_sheet_orient(sheet));
     if (samples && sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));
     }

@@ -3,7 +3,6 @@
 import difflib
 import itertools
 import keyword
-import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,8 +12,6 @@ import pandas as pd
 
 from . import _core, _values
 from ._values import Node
-
-_FLAG_AND_WORD = r"(?<![\w'-])--?([a-z][a-z-]*)(?: ('[^']*'|\w[\w-]*(?:[.,=][\w-]+)*))?"
 
 
 class Option(NamedTuple):
@@ -49,39 +46,15 @@ def options_of(verb: str) -> dict[str, Option]:
     while entry := _core.option_at(verb, len(found)):
         name, kind, default, choices, text = entry
         listed = tuple(choices.split("|")) if choices else ()
+        text = _core.respell(text)
         found[python_name(name)] = Option(name, kind, _default(kind, default), listed, text)
     return found
-
-
-@cache
-def _all_options() -> dict[str, Option]:
-    return {option.name: option for verb in verbs() for option in options_of(verb).values()}
 
 
 def list_options(verb: str) -> pd.DataFrame:
     """The keywords of a verb, one in each row, with their kind, default, choices and help."""
     options = options_of(verb)
-    table = pd.DataFrame(list(options.values()), index=list(options)).drop(columns="name")
-    return table.assign(help=table["help"].map(respell))
-
-
-def respell(message: str) -> str:
-    """Turns the command line's `--future-n` and `--transform none` into keywords."""
-    known = _all_options()
-
-    def replace(match: re.Match[str]) -> str:
-        name, word = match.groups("")
-        if name not in known:
-            return match[0]
-        spelled, option = python_name(name), known[name]
-        if word in option.choices:
-            return f'`{spelled}="{word}"`'
-        if option.kind != "flag" and word and not word[0].islower():  # a value or its placeholder
-            return f"`{spelled}={word}`"
-        advised = option.kind == "flag" and match.start() > 0
-        return f"`{spelled}{'=True' * advised}` {word}".rstrip()
-
-    return re.sub(_FLAG_AND_WORD, replace, message)
+    return pd.DataFrame(list(options.values()), index=list(options)).drop(columns="name")
 
 
 def _listed(value: Any) -> list[Any]:

@@ -18,6 +18,7 @@ from ._core import InputError
 # Told apart with any colour vision, and the same as in the report.
 POSITIVE, NEGATIVE = "#0072B2", "#D55E00"
 PARTS = ["#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#999933", "#CC6677", "#117733"]
+GROUPS = ["#332288", "#44AA99", "#CC6677", "#999933", "#88CCEE", "#AA4499"]
 PLAIN, ALONE = "#C3C9D2", "#FFFFFF"
 
 # As many variables as the report draws around one.
@@ -100,6 +101,18 @@ def _by_variable(names: list[str], drawn: list[str], values: Any, argument: str)
     return [named[name] for name in drawn]
 
 
+def labels_for(names: list[str], labels: Any) -> dict[str, str]:
+    if isinstance(labels, bool):
+        return {name: name * labels for name in names}
+    given = zip(names, _by_variable(names, names, labels, "labels"), strict=True)
+    return {name: name if label is None else str(label) for name, label in given}
+
+
+def colors_for(count: int, palette: list[str]) -> list[str]:
+    many = [to_hex(color) for color in colormaps["turbo"](np.linspace(0, 1, count))]
+    return many if count > len(palette) else palette[:count]
+
+
 def _found_parts(nodes: pd.DataFrame) -> tuple[Any, list[str], dict[str, str]]:
     """The blocks, or the modules if finer: each variable's rank and colour, and their key."""
     counts = nodes.reindex(columns=["block", "module"]).nunique()
@@ -120,10 +133,9 @@ def _given_parts(groups: Any, pick: Picker) -> tuple[Any, list[str], dict[str, s
     if isinstance(groups, Mapping) and all(map(pd.api.types.is_list_like, groups.values())):
         groups = {name: title for title, members in groups.items() for name in members}
     rank, titles = pd.Series(pick(groups, "groups"), dtype=object).factorize()
-    many = [to_hex(color) for color in colormaps["turbo"](np.linspace(0, 1, len(titles)))]
-    palette = many if len(titles) > len(PARTS) else PARTS
+    palette = colors_for(len(titles), PARTS)
     colors = [palette[part] if part >= 0 else ALONE for part in rank]
-    return rank, colors, dict(zip(map(str, titles), palette, strict=False))
+    return rank, colors, dict(zip(map(str, titles), palette, strict=True))
 
 
 def _arrange(names: list[str], rank: Any, edges: pd.DataFrame) -> Any:
@@ -178,15 +190,13 @@ def set_scene(
     pick = partial(_by_variable, all_names, names)
     rank, colors, key = _found_parts(nodes) if groups is None else _given_parts(groups, pick)
     order = _arrange(names, rank, edges)
-    if isinstance(labels, bool):
-        labels = all_names if labels else [""] * len(all_names)
-    labels = pick(labels, "labels")
+    labels = labels_for(all_names, labels)
     ring = isinstance(layout, str) and layout == "circle"
     angle = np.pi / 2 - 2 * np.pi * np.arange(len(names)) / len(names)
     circle = np.column_stack([np.cos(angle), np.sin(angle)])
     return Scene(
         names=[names[i] for i in order],
-        labels=[names[i] if labels[i] is None else str(labels[i]) for i in order],
+        labels=[labels[names[i]] for i in order],
         colors=[colors[i] for i in order],
         key=key,
         points=circle if ring else _place(layout, names, edges, pick)[order],

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _core, _networks, _options, _values
+from . import _core, _networks, _values
 from ._values import Node
 
 Matrix = pd.DataFrame | NDArray[np.float64]
@@ -86,7 +86,8 @@ class Result:
         return sorted({*super().__dir__(), *self.fields})
 
     def __repr__(self) -> str:
-        text = _options.respell(_core.describe(self._node)).rstrip()
+        # The sentences of a result that 0.2.0 saved still have the command's flags.
+        text = _core.respell(_core.describe(self._node)).rstrip()
         return f"{text}\n\nFields: {', '.join(self.fields)}"
 
     def _repr_html_(self) -> str | None:
@@ -201,7 +202,7 @@ class Result:
 
     def plot(
         self,
-        kind: Literal["network", "matrix"] = "network",
+        kind: Literal["network", "matrix", "centrality", "edges"] = "network",
         group: object = None,
         ax: Any = None,
         *,
@@ -211,8 +212,9 @@ class Result:
         edge_labels: bool = False,
         legend: bool = True,
         variables: Iterable[str] | None = None,
+        top: float = 50,
     ) -> Any:
-        """Draws the network or the matrix of partial correlations with matplotlib.
+        """Draws the network, its matrix, or its centralities or edges with their intervals.
 
         `layout` is "circle", "spring" (which needs networkx), or x and y for each variable.
         `groups` colours the variables, by default by module or block: a label for each variable,
@@ -220,15 +222,27 @@ class Result:
         hides them. All three take a sequence in the order of `nodes`, or a mapping from names.
         `edge_labels` prints the partial correlations. The `legend` goes with the last panel.
         `variables` names those to draw, or one to draw with its neighbours and theirs: by default
-        all, but of a wide table the strongest variable.
+        all, but of a wide table the strongest variable. Intervals are of the `top` strongest.
 
-        Returns the Axes, or with several groups of rows and no `group` a list with one for each.
+        Returns matplotlib's Axes, or a list with one for each group of rows or each centrality.
         """
-        from . import _plot
+        from . import _intervals, _plot
 
+        if kind in ("centrality", "edges"):
+            edges = self._edges_of(group)
+            nodes = _plot.nodes_to_draw(self.nodes, self.edges, variables)
+            if kind == "edges":
+                rows = _intervals.of_edges(_plot.edges_among(nodes, edges))
+            else:
+                rows = _intervals.of_nodes(nodes, self.summary.get("groups", []))
+                rows = rows if group is None else rows[rows["group"] == str(group)]
+            names = _plot.labels_for(list(self.nodes["name"]), labels)
+            return _intervals.plot(rows, ax, names.__getitem__, top, legend)
         draw = {"network": _plot.draw_network, "matrix": _plot.draw_matrix}.get(kind)
         if draw is None:
-            raise _core.InputError(f"kind must be 'network' or 'matrix', not {kind!r}")
+            raise _core.InputError(
+                f"kind must be 'network', 'matrix', 'centrality' or 'edges', not {kind!r}"
+            )
         shown = [group] if group is not None else self.summary.get("groups") or [None]
         panels = [self._edges_of(label) for label in shown]
         centre = None

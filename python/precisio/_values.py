@@ -12,7 +12,18 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from ._core import CATEGORIES, FLAGS, INTEGERS, LIST, NUMBERS, RECORD, TABLE, TEXTS, InputError
+from ._core import (
+    ASIDE,
+    CATEGORIES,
+    FLAGS,
+    INTEGERS,
+    LIST,
+    NUMBERS,
+    RECORD,
+    TABLE,
+    TEXTS,
+    InputError,
+)
 
 Node = tuple[int, tuple[int, ...], Any, list[str] | None]
 
@@ -26,8 +37,18 @@ def texts(values: Iterable[Any]) -> Node:
     return TEXTS, (len(content),), content, None
 
 
+def is_sparse(data: Any) -> bool:
+    return hasattr(type(data), "tocsc")
+
+
+def is_anndata(data: Any) -> bool:
+    return hasattr(type(data), "obs_names") and hasattr(type(data), "X")
+
+
 def numbers(values: Any, labels: Iterable[Any] | None = None) -> Node:
     try:
+        if is_sparse(values):
+            values = values.toarray()
         if np.iscomplexobj(values):
             raise TypeError("these are complex")
         if isinstance(values, np.ma.MaskedArray):
@@ -46,7 +67,7 @@ def matrix(values: Any) -> Node:
 
 def matrices(values: Any) -> Node:
     """A number, a matrix, or several matrices in a list or by name."""
-    if isinstance(values, Mapping):
+    if isinstance(values, Mapping) and not is_sparse(values):
         return branch(LIST, ((str(name), matrix(m)) for name, m in values.items()))
     if isinstance(values, list | tuple):
         several = len(values) > 0 and np.ndim(values[0]) == 2
@@ -55,15 +76,11 @@ def matrices(values: Any) -> Node:
     return branch(LIST, ((None, matrix(m)) for m in values)) if several else matrix(values)
 
 
-def as_frame(data: Any) -> pd.DataFrame | None:
-    """The data as a DataFrame if its columns have names."""
-    if isinstance(data, pd.DataFrame):
-        return data
-    if isinstance(data, Mapping) or (isinstance(data, np.ndarray) and data.dtype.names):
-        return pd.DataFrame(data)
-    if hasattr(data, "to_pandas"):  # Polars, Arrow and xarray
-        return pd.DataFrame(data.to_pandas())
-    return None
+def has_header(data: Any) -> bool:
+    """Whether its columns have names. Polars, Arrow and xarray have `to_pandas`."""
+    named = isinstance(data, pd.DataFrame | Mapping) or hasattr(data, "to_pandas")
+    records = isinstance(data, np.ndarray) and bool(data.dtype.names)
+    return (named and not is_sparse(data)) or records or is_anndata(data)
 
 
 def column(values: "pd.Series[Any]") -> Node:
@@ -77,11 +94,38 @@ def column(values: "pd.Series[Any]") -> Node:
     return numbers(values) if numeric else texts(values.tolist())
 
 
+def variables(values: Any, names: Iterable[Any] | None = None) -> list[tuple[str, Node]]:
+    """The columns of a dense or sparse matrix, as views of one block."""
+    _, shape, block, _ = numbers(
+        values.T.tocsr().astype(np.result_type(values.dtype, float))
+        if is_sparse(values)
+        else values.T
+    )
+    names = (f"V{j + 1}" for j in range(shape[0])) if names is None else names
+    return [(str(name), (NUMBERS, x.shape, x, None)) for name, x in zip(names, block, strict=True)]
+
+
+def _annotated(data: Any) -> Node:
+    """The names of an AnnData's observations, and their table, stand aside: see precisio.h."""
+    if data.X is None:
+        raise InputError("this AnnData has no X: set it to one of its layers")
+    values = data.X.to_memory() if hasattr(data.X, "to_memory") else data.X
+    columns = variables(values if is_sparse(values) else np.asanyarray(values), data.var_names)
+    samples = [(str(name), column(labels)) for name, labels in data.obs.items()]
+    samples.append(("", (CATEGORIES, *texts(data.obs_names)[1:])))
+    return branch(TABLE, columns + [(name, (x[0] | ASIDE, *x[1:])) for name, x in samples])
+
+
 def table(data: Any) -> Node:
     if isinstance(data, str | bytes) or hasattr(data, "__fspath__"):
         raise InputError("expected a table, not a file's name: read it with pandas.read_csv")
-    frame = as_frame(data)
-    if frame is not None:
+    if is_anndata(data):
+        return _annotated(data)
+    if is_sparse(data) and data.ndim == 2 and data.shape[0] != data.shape[1]:
+        return branch(TABLE, variables(data))
+    if has_header(data):
+        converts = hasattr(type(data), "to_pandas")
+        frame = pd.DataFrame(data.to_pandas() if converts else data, copy=False)
         columns = [(str(name), column(values)) for name, values in frame.items()]
         # An index of names is evidence of what the rows are. A covariance matrix needs none.
         if frame.index.inferred_type == "string" and frame.shape[0] != frame.shape[1]:

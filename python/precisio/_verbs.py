@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from inspect import Parameter, getdoc, signature
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -15,13 +15,21 @@ from ._progress import Progress, ProgressLine, is_watched
 from ._result import Result
 from ._values import Node
 
-Table = pd.DataFrame | Mapping[str, Any] | ArrayLike
+
+class _Shaped(Protocol):
+    """An AnnData or a sparse array, whose packages are optional."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+Table = pd.DataFrame | Mapping[str, Any] | ArrayLike | _Shaped
 Matrix = pd.DataFrame | ArrayLike
 Truth = Result | Matrix | Sequence[Matrix] | Mapping[Any, Matrix]
 _Verb = TypeVar("_Verb", bound=Callable[..., Result])
 
 _SHARED_HELP = {
-    "data": "a DataFrame or an array, with samples in rows",
+    "data": "a DataFrame, an AnnData, or a dense or sparse array, with samples in rows",
     "result": "what analyze, network or compare returned",
     "truth": "a result, a DataFrame of edges, or a matrix; for groups, a list or dict of matrices",
     "executor": "a concurrent.futures executor to run the chains on",
@@ -50,7 +58,7 @@ def _documented(function: _Verb) -> _Verb:
     lines += [f"{p.name}\n    {_SHARED_HELP[p.name]}" for p in own if p.name in _SHARED_HELP]
     for name, option in options.items():
         kind = f"{{{', '.join(map(repr, option.choices))}}}" if option.choices else option.kind
-        lines.append(f"{name} : {kind}\n    {_options.respell(option.help)}")
+        lines.append(f"{name} : {kind}\n    {option.help}")
     function.__doc__ = "\n".join(lines)
     return function
 
@@ -70,14 +78,12 @@ def _prepare_table(data: Any, options: dict[str, Any]) -> Node | None:
 
 def _append_group(data: Any, node: Node, options: dict[str, Any]) -> Node:
     group = options["group"]
-    if node[0] == _core.TABLE:
-        columns = node[2]
-    else:
-        columns = [(f"V{j + 1}", _values.numbers(x)) for j, x in enumerate(node[2].T)]
+    columns = node[2] if node[0] == _core.TABLE else _values.variables(node[2])
     rows = columns[0][1][1][0] if columns else 0
     if len(group) != rows:
         raise _core.InputError(f"`group` has {len(group)} labels for {rows} rows")
     name = "group"
+    data = data.obs if _values.is_anndata(data) else data
     if isinstance(group, pd.Series) and isinstance(data, pd.DataFrame):
         if not group.index.equals(data.index):
             raise _core.InputError("`group` and the data have different indexes: align them")
@@ -121,9 +127,7 @@ def _run(
         node, labelled = _values.branch(_core.LIST, [(None, x) for x in parts if x]), True
     else:
         node = _prepare_table(data, options)
-        labelled = options.get("names") is not None or (
-            data is not None and _values.as_frame(data) is not None
-        )
+        labelled = options.get("names") is not None or _values.has_header(data)
     line = ProgressLine()
     quiet = options.get("quiet")
     if progress is None and (is_watched() if quiet is None else not quiet):
@@ -135,7 +139,7 @@ def _run(
     try:
         result = Result(_core.run(verb, node, settings, progress, execute), labelled)
     except _core.PrecisioError as error:
-        raise type(error)(_options.respell(str(error))) from None
+        raise type(error)(_core.respell(str(error))) from None
     finally:
         line.clear()
     if result.summary.get("reached_cap"):
@@ -248,8 +252,9 @@ def predict(
     if not isinstance(result, Result):
         raise _core.InputError(f"expected a result of precisio, not {type(result).__name__}")
     made = _run("predict", (result, data), None, progress, options)
-    if isinstance(data, pd.DataFrame) and len(data) == len(made.scores):
-        made.scores.index = made.imputed.index = data.index
+    rows = getattr(data, "obs", None) if _values.is_anndata(data) else data
+    if isinstance(rows, pd.DataFrame) and len(rows) == len(made.scores):
+        made.scores.index = made.imputed.index = rows.index
     return made
 
 

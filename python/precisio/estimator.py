@@ -16,9 +16,6 @@ from ._verbs import network, solve
 
 __all__ = ["BayesianGraphicalModel"]
 
-# No table of so few is wide. Only rows, and not their covariance, can be fitted as a wide table.
-_FEW_FEATURES = 400
-
 
 class BayesianGraphicalModel(EmpiricalCovariance):
     """A sparse inverse covariance from `precisio.network`, in place of `GraphicalLassoCV`.
@@ -44,8 +41,7 @@ class BayesianGraphicalModel(EmpiricalCovariance):
     ----------
     location_ : ndarray of shape (n_features,)
     precision_ : ndarray of shape (n_features, n_features)
-        The estimate, with exact zeros. Where over 400 features outnumber the complete rows, the
-        likeliest with the network's edges.
+        The estimate, with exact zeros. Of a wide table, the likeliest with the network's edges.
     covariance_ : ndarray of shape (n_features, n_features)
         Its inverse.
     result_ : precisio.Result
@@ -88,16 +84,10 @@ class BayesianGraphicalModel(EmpiricalCovariance):
         """A table and the options under which no feature is transformed or taken for a label."""
         numbered = [f"V{j + 1}" for j in range(data.shape[1])]
         names = list(getattr(self, "feature_names_in_", numbered))
-        gaps = bool(np.isnan(data).any())
-        if gaps or data.shape[1] > max(len(data), _FEW_FEATURES):
-            plain = {"transform": "none", "tails": "normal", "no_checks": True}
-            uses = {"keep": names, "continuous": names, "no_transpose": True}
-            # The estimate on a wide table's edges needs complete rows.
-            return pd.DataFrame(data, columns=names), plain | uses | {"exact": gaps}
-        covariance = empirical_covariance(data, assume_centered=self.assume_centered)
-        if not self.assume_centered:
-            covariance *= len(data) / (len(data) - 1)
-        return pd.DataFrame(covariance, columns=names), {"covariance": True, "n": len(data)}
+        plain = {"transform": "none", "tails": "normal", "no_checks": True, "no_transpose": True}
+        # The estimate on a wide table's edges needs complete rows.
+        uses = {"keep": names, "continuous": names, "exact": bool(np.isnan(data).any())}
+        return pd.DataFrame(data, columns=names), plain | uses
 
     def _on_edges(self, data: NDArray[np.float64], result: Result) -> NDArray[np.float64]:
         """The likeliest precision matrix with no other edges. One more row of uncorrelated

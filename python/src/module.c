@@ -43,8 +43,8 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments)
         precisio_error error;
         precisio_value *result = NULL;
         python_host_enter(&host, progress, execute);
-        const precisio_status status =
-            precisio_run(verb, input, options, &host.host, &result, &error);
+        precisio_status status = precisio_run(verb, input, options, &host.host, &result, &error);
+        status = status ? status : precisio_respell(result, PRECISIO_PYTHON, &error);
         python_host_leave(&host);
         node = check(status, &error) ? node_from_value(result) : NULL;
         precisio_value_free(result);
@@ -129,6 +129,21 @@ static PyObject *report(PyObject *Py_UNUSED(module), PyObject *node)
     return render(precisio_result_report, node);
 }
 
+static PyObject *respell(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *given;
+    if (!PyArg_ParseTuple(arguments, "s", &given)) {
+        return NULL;
+    }
+    precisio_value *list = precisio_value_new(PRECISIO_LIST);
+    precisio_value *text = precisio_value_add_text(list, NULL, given);
+    const bool whole =
+        list && !list->failed && precisio_respell(text, PRECISIO_PYTHON, NULL) == PRECISIO_OK;
+    PyObject *made = whole ? PyUnicode_FromString(text->texts[0]) : PyErr_NoMemory();
+    precisio_value_free(list);
+    return made;
+}
+
 static PyObject *verb_at(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     Py_ssize_t index;
@@ -160,6 +175,7 @@ static PyMethodDef FUNCTIONS[] = {{"run", run, METH_VARARGS, NULL},
                                   {"write", write_files, METH_VARARGS, NULL},
                                   {"describe", describe, METH_O, NULL},
                                   {"report", report, METH_O, NULL},
+                                  {"respell", respell, METH_VARARGS, NULL},
                                   {"verb_at", verb_at, METH_VARARGS, NULL},
                                   {"option_at", option_at, METH_VARARGS, NULL},
                                   {0}};
@@ -192,7 +208,8 @@ PyMODINIT_FUNC PyInit__core(void)
     if (module && add_exceptions(module) && ADD_CONSTANT(FLAGS) && ADD_CONSTANT(INTEGERS) &&
         ADD_CONSTANT(NUMBERS) && ADD_CONSTANT(TEXTS) && ADD_CONSTANT(LIST) &&
         ADD_CONSTANT(RECORD) && ADD_CONSTANT(TABLE) && ADD_CONSTANT(MAX_VARIABLES) &&
-        PyModule_AddIntConstant(module, "CATEGORIES", NODE_CATEGORIES) == 0 &&
+        PyModule_AddIntConstant(module, "CATEGORIES", PRECISIO_TEXTS | NODE_CATEGORICAL) == 0 &&
+        PyModule_AddIntConstant(module, "ASIDE", NODE_ASIDE) == 0 &&
         PyModule_AddStringConstant(module, "VERSION", PRECISIO_VERSION) == 0) {
         return module;
     }

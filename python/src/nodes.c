@@ -145,8 +145,8 @@ static precisio_value *add_node(borrowed_tree *tree, precisio_value *parent, con
     }
     const size_t shape[] = {(size_t)n[0], (size_t)n[1], (size_t)n[2], (size_t)n[3]};
     const int rank = (int)PyTuple_Size(sizes);
-    const bool categorical = kind == NODE_CATEGORIES;
-    kind = categorical ? PRECISIO_TEXTS : kind;
+    const int flags = kind & (NODE_CATEGORICAL | NODE_ASIDE);
+    kind -= flags;
     const bool numeric = kind < PRECISIO_TEXTS;
     precisio_value *value = numeric ? precisio_value_add_view(parent, name, rank, shape, NULL)
                                     : precisio_value_add(parent, name, kind, rank, shape);
@@ -155,7 +155,8 @@ static precisio_value *add_node(borrowed_tree *tree, precisio_value *parent, con
         return NULL;
     }
     value->kind = kind;
-    value->categorical = categorical;
+    value->categorical = flags & NODE_CATEGORICAL;
+    value->aside = flags & NODE_ASIDE;
     const bool filled = numeric                  ? lend_numbers(tree, value, content)
                         : kind == PRECISIO_TEXTS ? set_texts(value, content)
                                                  : add_items(tree, value, content);

@@ -7,8 +7,8 @@
 
 #include "precisio.h"
 
-/* A further kind of node: texts that are labels even where they spell numbers. */
-enum { NODE_CATEGORIES = -1 };
+/* Bits that a column adds to its kind, for the flags of these names in precisio.h. */
+enum { NODE_CATEGORICAL = 16, NODE_ASIDE = 32 };
 
 /* A new node, or NULL with an exception set. */
 PyObject *node_from_value(const precisio_value *value);

@@ -1,4 +1,5 @@
 import inspect
+import re
 import subprocess
 import sys
 
@@ -184,3 +185,16 @@ def test_a_description_is_edited_and_taken_back():
     assert_array_equal(mean(table, columns=columns), mean(table, adjust="site"))
     table.iloc[:5, 0] = -99
     assert list(precisio.inspect(table).doubts.option) == ["na", "no-checks"]
+
+
+def test_messages_name_arguments_and_their_advice_runs(table):
+    coded = table.assign(sex=[0, 1] * 200)
+    coded.iloc[:9, 3] = -999999
+    read = precisio.inspect(coded)
+    assert any("`keep` overrides" in note for note in read.summary["notes"])
+    for shown in read.summary, list(read.doubts["message"]), read, precisio.analyze.__doc__:
+        assert not re.search("--[a-z]", str(shown))
+    with pytest.raises(precisio.InputError) as refusal:
+        precisio.network(coded)
+    advice = str(refusal.value).split("`")[1]
+    assert precisio.inspect(coded, **eval(f"dict({advice})")).doubts.empty

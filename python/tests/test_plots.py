@@ -96,3 +96,25 @@ def test_a_layout_places_each_variable(two_blocks):
 def test_arguments_that_cannot_be_used_are_refused(two_blocks, options, message):
     with pytest.raises(precisio.InputError, match=message):
         two_blocks.plot(**options)
+
+
+def bars(ax, labelled):
+    """The ends of the bars, by the label beside each."""
+    labels = [label.get_text() for label in labelled.get_yticklabels()]
+    segments = [segment for lines in ax.collections for segment in lines.get_segments()]
+    return {labels[round(segment[0, 1])]: list(segment[:, 0]) for segment in segments}
+
+
+def test_edges_and_centralities_are_drawn_with_their_intervals(fit, comparison):
+    ax = fit.plot("edges", top=2)
+    edges = fit.edges.nlargest(2, "weight").itertuples()
+    assert bars(ax, ax) == {f"{e.source} ~~ {e.target}": [e.lower, e.upper] for e in edges}
+    assert "the 2 strongest of 5" in ax.get_title("left")
+    axes = comparison.plot("centrality", group="control", labels={"=d": "D"})
+    nodes = comparison.nodes.set_index("name").rename(index={"=d": "D"})
+    for ax, measure in zip(axes, ["strength", "expected_influence"], strict=False):
+        ends = nodes[[f"{measure}_lower_2", f"{measure}_upper_2"]]
+        assert bars(ax, axes[0]) == ends.T.to_dict("list")
+    ax = comparison.plot("edges")
+    assert keys(ax) == ["case", "control"]
+    ax.figure.canvas.draw()

@@ -6,7 +6,7 @@ refuse <- function(...) {
 unwrap <- function(outcome) {
   if (!is.null(outcome$message)) {
     class <- c(if (outcome$bad_input) "precisio_input_error", "precisio_error")
-    stop(errorCondition(respell(outcome$message), class = class))
+    stop(errorCondition(.Call(C_respell, outcome$message), class = class))
   }
   outcome$value
 }

@@ -35,11 +35,18 @@ with_value_labels <- function(x, name) {
         if (length(labels) > 0) list(check_encoding(meanings, paste0("`", name, "`"))))
 }
 
+is_column <- function(x) {
+  typeof(x) %in% c("logical", "integer", "double", "character") && NCOL(x) == 1
+}
+
 as_core_column <- function(x, name) {
+  if (is.double(x) && is.null(attributes(x))) {
+    return(x)
+  }
   if (inherits(x, "POSIXlt")) {
     x <- format(x)
   }
-  if (!typeof(x) %in% c("logical", "integer", "double", "character") || NCOL(x) != 1) {
+  if (!is_column(x)) {
     refuse("`", name, "` must be a vector of numbers or text")
   }
   if (inherits(x, "haven_labelled")) {
@@ -63,19 +70,27 @@ has_row_names <- function(x) {
   is.character(if (is.data.frame(x)) attr(x, "row.names") else rownames(x))
 }
 
-# Row names become a last column with no name, as evidence of what the rows are. A square table may
-# be a covariance matrix, which needs none.
+# A square table may be a covariance matrix, whose row names are no evidence of what the rows are.
+has_sample_names <- function(x) has_row_names(x) && nrow(x) != ncol(x)
+
 as_core_table <- function(x) {
-  named <- length(dim(x)) == 2 && has_row_names(x) && nrow(x) != ncol(x)
-  if (is.data.frame(x) || is.matrix(x) && (named || !is.numeric(x))) {
-    row_names <- if (named) list(as_core_column(factor(rownames(x)), "the row names"))
-    x <- as.data.frame(x)
-    list2DF(c(Map(as_core_column, x, check_encoding(names(x), "the header")), row_names))
-  } else if (length(dim(x)) == 2) {
-    as_core_matrices(x)
-  } else {
+  if (is_container(x)) {
+    container_as_table(x)
+  } else if (length(dim(x)) != 2) {
     refuse("expected a data frame or a matrix, not an object of class '", class(x)[1], "'")
+  } else if (inherits(x, "Matrix") && nrow(x) != ncol(x)) {
+    as_core_columns(variables_of(x), x)
+  } else if (is.data.frame(x) || is.matrix(x) && (has_sample_names(x) || !is.numeric(x))) {
+    as_core_columns(as.data.frame(x), x)
+  } else {
+    as_core_matrices(x)
   }
+}
+
+# The row names of `x` become a last column with no name.
+as_core_columns <- function(columns, x) {
+  row_names <- if (has_sample_names(x)) list(as_core_column(factor(rownames(x)), "the row names"))
+  list2DF(c(Map(as_core_column, columns, check_encoding(names(columns), "the header")), row_names))
 }
 
 # A matrix, or a list where several are given.

@@ -2,8 +2,7 @@
 
 list_options <- function(verb) {
   table <- option_table(match.arg(sub("_.*", "", verb), .Call(C_verbs)))
-  flagged <- grepl("-", table$help, fixed = TRUE)
-  table$help[flagged] <- vapply(table$help[flagged], respell, "")
+  table$help <- .Call(C_respell, table$help)
   table
 }
 
@@ -75,33 +74,6 @@ is_named_square <- function(x) {
 
 spell_filters <- function(filters) {
   paste0(names(filters), if (!is.null(names(filters))) "=", lapply(filters, paste, collapse = ","))
-}
-
-# Turns the command line's `--future-n` and `--transform none` into arguments.
-respell <- function(text) {
-  known <- do.call(rbind, lapply(.Call(C_verbs), option_table))
-  flag_and_word <- "(?<![\\w'-])--?[a-z][a-z-]*( ('[^']*'|\\w[\\w-]*([.,=][\\w-]+)*))?"
-  found <- gregexpr(flag_and_word, text, perl = TRUE)
-  phrases <- regmatches(text, found)[[1]]
-  regmatches(text, found) <- list(vapply(seq_along(phrases), function(k) {
-    name <- chartr("-", "_", sub("^-+([^ ]*).*", "\\1", phrases[k]))
-    option <- known[match(name, known$name), ]
-    word <- sub("^[^ ]* ?", "", phrases[k])
-    if (is.na(option$name)) phrases[k] else spell_argument(option, word, found[[1]][k] > 1)
-  }, ""))
-  text
-}
-
-# `word` follows the flag, and may be its value or go on with the sentence.
-spell_argument <- function(option, word, advised) {
-  flag <- option$kind == "flag"
-  if (word %in% strsplit(option$choices, "|", fixed = TRUE)[[1]]) {
-    sprintf("`%s = \"%s\"`", option$name, word)
-  } else if (!flag && grepl("^[^a-z]", word, perl = TRUE)) {
-    sprintf("`%s = %s`", option$name, word)
-  } else {
-    trimws(sprintf("`%s%s` %s", option$name, if (flag && advised) " = TRUE" else "", word))
-  }
 }
 
 # The list of options on a help page.

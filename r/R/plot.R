@@ -4,18 +4,40 @@
 sign_colours <- c(negative = "#D55E00", positive = "#0072B2")
 part_colours <- c("#44AA99", "#DDCC77", "#AA4499", "#88CCEE", "#332288", "#999933", "#CC6677",
                   "#117733")
+group_colours <- c("#332288", "#44AA99", "#CC6677", "#999933", "#88CCEE", "#AA4499")
 plain_colour <- "#C3C9D2"
 
 # As many variables as the report draws around one.
 most_neighbours <- 60
 
-plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL, main = NULL,
-                                 layout = "circle", groups = NULL, labels = TRUE,
-                                 edge_labels = FALSE, legend = TRUE, variables = NULL, ...) {
+plot.precisio_result <- function(x, type = c("network", "matrix", "centrality", "edges"),
+                                 group = NULL, main = NULL, layout = "circle", groups = NULL,
+                                 labels = TRUE, edge_labels = FALSE, legend = TRUE,
+                                 variables = NULL, top = 50, ...) {
   chkDots(...)
-  whole <- x
-  x <- part_to_draw(x, variables)
-  draw <- switch(match.arg(type), network = draw_network, matrix = draw_matrix)
+  type <- match.arg(type)
+  if (type %in% c("network", "matrix")) {
+    plot_networks(x, part_to_draw(x, variables), type, group, main, layout, groups, labels,
+                  edge_labels, legend)
+  } else {
+    part <- if (is.null(variables)) x else part_to_draw(x, variables)
+    name <- function(drawn) label_for(drawn, labels, x$nodes$name)
+    edges <- edges_of(part, group)
+    if (type == "edges") {
+      of_edge <- function(drawn) edge_names(edges, name)[match(drawn, edge_names(edges))]
+      plot_intervals(edge_intervals(edges), of_edge, top, main, isTRUE(legend))
+    } else {
+      rows <- centrality_intervals(part$nodes, x$summary[["groups"]])
+      if (!is.null(group)) rows <- rows[rows$group == group, ]
+      plot_intervals(rows, name, top, main, isTRUE(legend))
+    }
+  }
+  invisible(x)
+}
+
+plot_networks <- function(whole, x, type, group, main, layout, groups, labels, edge_labels,
+                          legend) {
+  draw <- switch(type, network = draw_network, matrix = draw_matrix)
   shown <- if (is.null(group)) x$summary[["groups"]] else group
   panels <- if (length(shown)) lapply(shown, edges_of, x = x) else list(edges_of(x, NULL))
   titles <- rep_len(if (is.null(main)) c(shown, "") else main, length(panels))
@@ -29,7 +51,6 @@ plot.precisio_result <- function(x, type = c("network", "matrix"), group = NULL,
   for (k in seq_along(panels)) {
     draw(scene, number_ends(panels[[k]], scene$names), titles[k], keyed = k == length(panels))
   }
-  invisible(whole)
 }
 
 # The result with only these variables and the edges among them.
@@ -81,13 +102,21 @@ set_scene <- function(nodes, edges, variables, layout, groups, labels) {
   parts <- if (is.null(groups)) found_parts(nodes) else given_parts(groups, variables, nodes$name)
   order <- arrange(parts$rank, number_ends(edges, nodes$name))
   names <- nodes$name[order]
-  if (isTRUE(labels) || isFALSE(labels)) {
-    labels <- if (labels) variables else character(length(variables))
-  }
-  labels <- as.character(by_variable(labels, variables, names, "labels"))
-  list(names = names, labels = ifelse(is.na(labels), names, labels),
+  list(names = names, labels = label_for(names, labels, variables),
        colours = parts$colours[order], key = parts$key, size = min(0.8, 32 / length(names)),
        ring = identical(layout, "circle"), points = place(layout, variables, names, edges))
+}
+
+label_for <- function(drawn, labels, variables) {
+  if (isTRUE(labels) || isFALSE(labels)) {
+    return(if (labels) drawn else character(length(drawn)))
+  }
+  labels <- as.character(by_variable(labels, variables, drawn, "labels"))
+  ifelse(is.na(labels), drawn, labels)
+}
+
+colours_for <- function(count, palette) {
+  if (count > length(palette)) grDevices::hcl.colors(count, "Dark 3") else palette[seq_len(count)]
 }
 
 # One value for each of `drawn`, from a vector in the order of `variables` or with their names.
@@ -132,10 +161,9 @@ given_parts <- function(groups, variables, drawn) {
     names(groups) <- unlist(members)
   }
   part <- factor(by_variable(groups, variables, drawn, "groups"))
-  many <- nlevels(part) > length(part_colours)
-  key <- if (many) grDevices::hcl.colors(nlevels(part), "Dark 3") else part_colours
+  key <- colours_for(nlevels(part), part_colours)
   list(rank = as.integer(part), colours = ifelse(is.na(part), "white", key[part]),
-       key = stats::setNames(key[seq_len(nlevels(part))], levels(part)))
+       key = stats::setNames(key, levels(part)))
 }
 
 # An order that keeps parts together, and each variable near those that it is tied to.

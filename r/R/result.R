@@ -69,8 +69,9 @@ write_report <- function(x, file = tempfile("report", fileext = ".html")) {
   invisible(file)
 }
 
+# The sentences of a result that 0.2.0 saved still have the command's flags.
 describe <- function(x) {
-  trimws(respell(unwrap(.Call(C_describe, as_core_result(x)))), "right")
+  trimws(.Call(C_respell, unwrap(.Call(C_describe, as_core_result(x)))), "right")
 }
 
 print.precisio_result <- function(x, ...) {
@@ -122,6 +123,11 @@ coef.precisio_result <- function(object, type = NULL, group = NULL, ...) {
   }
   matrices <- if (identical(type, "network")) networks_of(object) else field_of(object, type)
   if (is.null(group)) matrices else matrices[[check_group(object, group)]]
+}
+
+nobs.precisio_result <- function(object, ...) {
+  if (is.null(object$summary[["n"]])) refuse("a result of ", object$summary$command, " has no rows")
+  object$summary[["n"]]
 }
 
 # In a result of 0.1.0 the network is the estimate. That of a wide table is made from its edges,

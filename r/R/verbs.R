@@ -1,13 +1,25 @@
-analyze <- function(data, ...) {
-  run_on_table("analyze", data, list(...))
+# A verb shows its common options after `...`, where no other is taken for their abbreviation.
+# These are the calling verb's options, without its first argument.
+options_given <- function(others, verb = sys.function(sys.parent()), frame = parent.frame()) {
+  shown <- mget(setdiff(names(formals(verb))[-1], "..."), frame)
+  c(shown[!vapply(shown, is.null, NA)], others)
 }
 
-inspect <- function(data, ...) {
-  run_on_table("inspect", data, list(...))
+analyze <- function(data, ..., group = NULL, moderator = NULL, adjust = NULL, where = NULL,
+                    keep = NULL, drop = NULL, subject = NULL, time = NULL, transform = NULL,
+                    fdr = NULL, seed = NULL, threads = NULL) {
+  run_on_table("analyze", data, options_given(list(...)))
 }
 
-network <- function(data = NULL, ...) {
-  options <- list(...)
+inspect <- function(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL, drop = NULL,
+                    subject = NULL, time = NULL, transform = NULL, columns = NULL) {
+  run_on_table("inspect", data, options_given(list(...)))
+}
+
+network <- function(data = NULL, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL,
+                    drop = NULL, subject = NULL, time = NULL, transform = NULL, fdr = NULL,
+                    prior = NULL, seed = NULL, threads = NULL) {
+  options <- options_given(list(...))
   if (is_draws(data) && is.null(options[["from_draws"]])) {
     options$from_draws <- data
     data <- NULL
@@ -21,24 +33,30 @@ network <- function(data = NULL, ...) {
   run_on_table("network", data, options)
 }
 
-blocks <- function(data, ...) {
-  run_on_table("blocks", data, list(...))
+blocks <- function(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL, drop = NULL,
+                   subject = NULL, time = NULL, transform = NULL, blocks = NULL, seed = NULL,
+                   threads = NULL) {
+  run_on_table("blocks", data, options_given(list(...)))
 }
 
-compare <- function(data, group, ...) {
-  run_on_table("compare", data, list(group = if (!missing(group)) group, ...))
+compare <- function(data, group = NULL, ..., moderator = NULL, adjust = NULL, where = NULL,
+                    keep = NULL, drop = NULL, subject = NULL, time = NULL, transform = NULL,
+                    alpha = NULL, fdr = NULL, seed = NULL, threads = NULL) {
+  run_on_table("compare", data, options_given(list(...)))
 }
 
-sample_posterior <- function(data = NULL, ...) {
-  run_on_table("sample", data, list(...))
+sample_posterior <- function(data = NULL, ..., group = NULL, prior = NULL, chains = NULL,
+                             draws = NULL, save_draws = NULL, seed = NULL, threads = NULL) {
+  run_on_table("sample", data, options_given(list(...)))
 }
 
-solve_precision <- function(covariance, ...) {
-  run_verb("solve", as_core_matrices(covariance), list(...))
+solve_precision <- function(covariance, ..., lambda = NULL, fuse = NULL, pattern = NULL) {
+  run_verb("solve", as_core_matrices(covariance), options_given(list(...)))
 }
 
-simulate_data <- function(truth = NULL, ...) {
-  run_verb("simulate", if (!is.null(truth)) as_core_truth(truth), list(...))
+simulate_data <- function(truth = NULL, ..., model = NULL, p = NULL, n = NULL, groups = NULL,
+                          seed = NULL) {
+  run_verb("simulate", if (!is.null(truth)) as_core_truth(truth), options_given(list(...)))
 }
 
 predict.precisio_result <- function(object, newdata, ...) {
@@ -49,8 +67,8 @@ predict.precisio_result <- function(object, newdata, ...) {
   run_verb("predict", list(as_core_result(object), with_row_names(newdata, options)), options)
 }
 
-plan <- function(truth, n, ...) {
-  run_verb("plan", as_core_truth(truth), list(n = if (!missing(n)) n, ...))
+plan <- function(truth, n = NULL, ..., repeats = NULL, fdr = NULL, seed = NULL, threads = NULL) {
+  run_verb("plan", as_core_truth(truth), options_given(list(...)))
 }
 
 as_core_truth <- function(x) {
@@ -65,7 +83,7 @@ as_core_truth <- function(x) {
 
 with_row_names <- function(data, options) {
   input <- as_core_table(data)
-  if (isTRUE(options[["transpose"]]) && has_row_names(data)) {
+  if (isTRUE(options[["transpose"]]) && !is_container(data) && has_row_names(data)) {
     input <- list2DF(c(list(name = rownames(data)), as.data.frame(input)))
   }
   input

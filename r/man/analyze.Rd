@@ -6,11 +6,15 @@ Runs everything that applies to a table, with no tuning: the network, the blocks
 \code{group}, the differences between conditions.
 }
 \usage{
-analyze(data, ...)
+analyze(data, ..., group = NULL, moderator = NULL, adjust = NULL, where = NULL,
+        keep = NULL, drop = NULL, subject = NULL, time = NULL, transform = NULL,
+        fdr = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+  \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
+    with samples in rows. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
+  \item{group, moderator, adjust, where, keep, drop, subject, time, transform, fdr, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

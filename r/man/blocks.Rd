@@ -6,11 +6,15 @@ Finds blocks of variables with no dependence between them, by a prior on the Fie
 the network.
 }
 \usage{
-blocks(data, ...)
+blocks(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL, drop = NULL,
+       subject = NULL, time = NULL, transform = NULL, blocks = NULL, seed = NULL,
+       threads = NULL)
 }
 \arguments{
-  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+  \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
+    with samples in rows. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
+  \item{group, adjust, where, keep, drop, subject, time, transform, blocks, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

@@ -7,12 +7,16 @@ stated false discovery rate. With the option \code{moderator} in place of \code{
 estimates one network, and declares the edges that change along that column.
 }
 \usage{
-compare(data, group, ...)
+compare(data, group = NULL, ..., moderator = NULL, adjust = NULL, where = NULL,
+        keep = NULL, drop = NULL, subject = NULL, time = NULL, transform = NULL,
+        alpha = NULL, fdr = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+  \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
+    with samples in rows. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
   \item{group}{the name of the column that holds the groups, or one label for each row.}
+  \item{moderator, adjust, where, keep, drop, subject, time, transform, alpha, fdr, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

@@ -6,10 +6,13 @@ Says what each column would be taken for, which rows would be left out, and what
 with no fit. Edit the result's \code{columns} and pass it as \code{columns} to overrule it.
 }
 \usage{
-inspect(data, ...)
+inspect(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL, drop = NULL,
+        subject = NULL, time = NULL, transform = NULL, columns = NULL)
 }
 \arguments{
-  \item{data}{a data frame or a matrix, with samples in rows.}
+  \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
+    with samples in rows.}
+  \item{group, adjust, where, keep, drop, subject, time, transform, columns}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

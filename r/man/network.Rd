@@ -6,15 +6,19 @@ Samples the posterior of the precision matrix, then selects the edges that it su
 false discovery rate, given any hidden factors. The posterior may also come from another sampler.
 }
 \usage{
-network(data = NULL, ...)
+network(data = NULL, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL,
+        drop = NULL, subject = NULL, time = NULL, transform = NULL, fdr = NULL,
+        prior = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+  \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
+    with samples in rows. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.
 
     Or precision draws, which may also be given as \code{from_draws}: an array shaped
     (draws, p, p), (p, p, draws) or (chains, draws, p, p), a list of matrices, or an object of the
     package \pkg{posterior} that holds one square matrix.}
+  \item{group, adjust, where, keep, drop, subject, time, transform, fdr, prior, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

@@ -5,13 +5,14 @@
 Draws studies of several sizes from a network, analyses each, and says what they found.
 }
 \usage{
-plan(truth, n, ...)
+plan(truth, n = NULL, ..., repeats = NULL, fdr = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
   \item{truth}{a pilot's \link{precisio_result}; a data frame of edges, with \code{source},
     \code{target}, \code{pcor} and perhaps \code{group}; a matrix of partial correlations or a
     precision matrix; or a list of such matrices, one for each group.}
   \item{n}{the numbers of rows to try, in each group.}
+  \item{repeats, fdr, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

@@ -3,6 +3,8 @@
 \alias{print.precisio_result}
 \alias{summary.precisio_result}
 \alias{print.summary.precisio_result}
+\alias{confint.precisio_result}
+\alias{nobs.precisio_result}
 \alias{coef.precisio_result}
 \alias{as.data.frame.precisio_result}
 \alias{plot.precisio_result}
@@ -18,9 +20,11 @@ matrix is a list with one for each group.
 \method{summary}{precisio_result}(object, rows = 10, ...)
 \method{coef}{precisio_result}(object, type = NULL, group = NULL, ...)
 \method{as.data.frame}{precisio_result}(x, row.names = NULL, optional = FALSE, what = NULL, ...)
-\method{plot}{precisio_result}(x, type = c("network", "matrix"), group = NULL, main = NULL,
-     layout = "circle", groups = NULL, labels = TRUE, edge_labels = FALSE, legend = TRUE,
-     variables = NULL, ...)
+\method{confint}{precisio_result}(object, parm, level = 0.95, group = NULL, ...)
+\method{nobs}{precisio_result}(object, ...)
+\method{plot}{precisio_result}(x, type = c("network", "matrix", "centrality", "edges"),
+     group = NULL, main = NULL, layout = "circle", groups = NULL, labels = TRUE,
+     edge_labels = FALSE, legend = TRUE, variables = NULL, top = 50, ...)
 }
 \arguments{
   \item{x, object}{a result.}
@@ -30,6 +34,10 @@ matrix is a list with one for each group.
   \item{group}{the label of one group; by default all.}
   \item{what}{the name of a table in the result: by default \code{"edges"}, or a simulation's
     \code{"data"}.}
+  \item{parm}{the edges, by their numbers or by names such as \code{"a ~~ b"}; by default all.}
+  \item{level}{the credible intervals' level. At 0.95 they are those of \code{edges}, and at any
+    other the quantiles of the draws that \code{\link{posterior_of}} takes.}
+  \item{top}{how many of the strongest edges or variables get their intervals drawn.}
   \item{main}{a title for each panel; by default the group's label.}
   \item{layout}{\code{"circle"}, \code{"spring"} (which needs igraph), or a matrix with x and y
     for each variable.}
@@ -79,6 +87,9 @@ Positive partial correlations are blue and negative ones orange. Variables of on
 together. Where some edges differ between groups, the others are faint. \code{layout},
 \code{groups} and \code{labels} go by their names if they have any, and otherwise by the order of
 \code{nodes}.
+
+\code{"centrality"} and \code{"edges"} draw posterior means with their 95\% intervals, in a colour
+for each group. A pair is drawn in the groups where it is an edge.
 }
 \section{Conversions}{
 \code{igraph::as.igraph(x, group = NULL)} gives a graph with the columns of \code{nodes} and
@@ -90,7 +101,8 @@ together. Where some edges differ between groups, the others are faint. \code{la
 }
 \value{
 \code{summary} returns the field \code{summary} with a print method, \code{coef} a matrix or a list
-of matrices, and \code{as.data.frame} a data frame. \code{print} and \code{plot} return \code{x}
+of matrices, \code{confint} a matrix with a row for each edge, \code{nobs} the number of rows used,
+and \code{as.data.frame} a data frame. \code{print} and \code{plot} return \code{x}
 invisibly.
 }
 \examples{
@@ -98,7 +110,8 @@ fit <- network(swiss, seed = 1, threads = 2)
 summary(fit)
 coef(fit, "precision")
 as.data.frame(fit, what = "nodes")
-plot(fit, "matrix")
+confint(fit)
+plot(fit, "centrality")
 plot(fit, groups = list(work = "Agriculture", school = c("Examination", "Education")),
      edge_labels = TRUE)
 if (requireNamespace("igraph", quietly = TRUE)) igraph::strength(igraph::as.igraph(fit))

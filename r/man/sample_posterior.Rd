@@ -6,11 +6,14 @@ Samples the posterior, or the prior alone, and selects no network. This is the c
 \code{sample}.
 }
 \usage{
-sample_posterior(data = NULL, ...)
+sample_posterior(data = NULL, ..., group = NULL, prior = NULL, chains = NULL,
+                 draws = NULL, save_draws = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-  \item{data}{a data frame or a matrix, with samples in rows. Text columns, identifiers, counters
+  \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
+    with samples in rows. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
+  \item{group, prior, chains, draws, save_draws, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

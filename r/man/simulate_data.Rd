@@ -5,11 +5,13 @@
 Draws rows from a known precision matrix. This is the command's \code{simulate}.
 }
 \usage{
-simulate_data(truth = NULL, ...)
+simulate_data(truth = NULL, ..., model = NULL, p = NULL, n = NULL, groups = NULL,
+              seed = NULL)
 }
 \arguments{
   \item{truth}{\code{NULL} for one of the built-in models, or a result or a network, as in
     \code{\link{plan}}. Rows from a result are in the units of its table.}
+  \item{model, p, n, groups, seed}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

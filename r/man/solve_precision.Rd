@@ -6,11 +6,12 @@ Finds the penalised maximum likelihood precision matrices for given covariance m
 are not rescaled. This is the command's \code{solve}.
 }
 \usage{
-solve_precision(covariance, ...)
+solve_precision(covariance, ..., lambda = NULL, fuse = NULL, pattern = NULL)
 }
 \arguments{
   \item{covariance}{a covariance matrix, or a list with one for each condition,
     whose names label the conditions.}
+  \item{lambda, fuse, pattern}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }
 \section{Options}{

@@ -33,12 +33,12 @@ static void free_values(void *data)
     precisio_value_free(self->made);
 }
 
-static const precisio_value *give(call *self, SEXP x)
+static precisio_value *give(call *self, SEXP x)
 {
     if (!self->given) {
         self->given = precisio_value_new(PRECISIO_LIST);
     }
-    const precisio_value *value = value_add_sexp(self->given, NULL, x);
+    precisio_value *value = value_add_sexp(self->given, NULL, x);
     if (!self->given || self->given->failed) {
         Rf_error("out of memory while copying the input: use fewer variables or rows");
     }
@@ -111,12 +111,12 @@ static SEXP run_body(void *data)
     const char *verb = CHAR(Rf_asChar(self->word));
     const precisio_host host = {.progress = on_progress, .user = self};
     self->held_jump = PROTECT(R_MakeUnwindCont());
-    const precisio_status status =
-        precisio_run(verb, input, options, &host, &self->made, &self->error);
+    precisio_status status = precisio_run(verb, input, options, &host, &self->made, &self->error);
     if (self->jumped) {
         R_ContinueUnwind(self->held_jump);
     }
     UNPROTECT(1);
+    status = status ? status : precisio_respell(self->made, PRECISIO_R, &self->error);
     return outcome(self, status);
 }
 
@@ -132,6 +132,16 @@ static SEXP render_body(void *data)
 {
     call *self = data;
     return outcome(self, self->render(give(self, self->input), &self->made, &self->error));
+}
+
+static SEXP respell_body(void *data)
+{
+    call *self = data;
+    precisio_value *texts = give(self, self->input);
+    if (precisio_respell(texts, PRECISIO_R, &self->error) != PRECISIO_OK) {
+        Rf_error("%s", self->error.message);
+    }
+    return value_to_sexp(texts);
 }
 
 static SEXP options_body(void *data)
@@ -187,6 +197,11 @@ static SEXP make_report(SEXP result)
     return with_cleanup(render_body, (call){.input = result, .render = precisio_result_report});
 }
 
+static SEXP respell(SEXP texts)
+{
+    return with_cleanup(respell_body, (call){.input = texts});
+}
+
 static SEXP options_of(SEXP verb)
 {
     return with_cleanup(options_body, (call){.word = verb});
@@ -208,13 +223,11 @@ static SEXP verbs(void)
 
 attribute_visible void R_init_precisio(DllInfo *library)
 {
-    static const R_CallMethodDef calls[] = {{"run", (DL_FUNC)run, 4},
-                                            {"write", (DL_FUNC)write_files, 2},
-                                            {"describe", (DL_FUNC)describe, 1},
-                                            {"report", (DL_FUNC)make_report, 1},
-                                            {"options", (DL_FUNC)options_of, 1},
-                                            {"verbs", (DL_FUNC)verbs, 0},
-                                            {0}};
+    static const R_CallMethodDef calls[] = {
+        {"run", (DL_FUNC)run, 4},           {"write", (DL_FUNC)write_files, 2},
+        {"describe", (DL_FUNC)describe, 1}, {"report", (DL_FUNC)make_report, 1},
+        {"respell", (DL_FUNC)respell, 1},   {"options", (DL_FUNC)options_of, 1},
+        {"verbs", (DL_FUNC)verbs, 0},       {0}};
     R_registerRoutines(library, NULL, calls, NULL, NULL);
     R_useDynamicSymbols(library, FALSE);
     R_forceSymbols(library, TRUE);

@@ -113,6 +113,7 @@ static precisio_value *add_array(precisio_value *parent, const char *name, SEXP 
     }
     if (array) {
         array->categorical = !Rf_isNull(Rf_getAttrib(x, Rf_install("categorical")));
+        array->aside = !Rf_isNull(Rf_getAttrib(x, Rf_install("aside")));
         set_labels(array, x);
     }
     return array;

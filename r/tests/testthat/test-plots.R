@@ -81,3 +81,28 @@ test_that("arguments that cannot be used are not ignored in silence", {
   expect_error(texts(labels = c("a", "b")), "each of the 6")
   expect_warning(texts(theme = "colorblind"), "theme")
 })
+
+test_that("edges and centralities are drawn with their intervals", {
+  rows <- stats::setNames(study, c(letters[1:6], "arm"))
+  fit <- network(stats::setNames(chain, letters[1:6]), seed = 1, threads = 1)
+  comparison <- network(rows, group = "arm", seed = 1, threads = 1)
+  # The ends of each panel's bars from the top down, with the label beside each.
+  bars <- function(...) {
+    labels <- Filter(function(call) call[[1]] == 2, drawn("C_axis", ...))[[1]][[3]]
+    lapply(drawn("C_segments", ...), function(call) {
+      data.frame(label = labels[round(call[[2]])], lower = call[[1]], upper = call[[3]])
+    })
+  }
+  expect_equal(bars("edges", x = fit)[[1]],
+               data.frame(label = rownames(confint(fit)), fit$edges[c("lower", "upper")]))
+  panels <- bars("centrality", x = comparison, group = "control", labels = c(e = "E"))
+  nodes <- comparison$nodes
+  expect_equal(panels[[1]], data.frame(label = sub("^e$", "E", nodes$name),
+                                       lower = nodes$strength_lower_2,
+                                       upper = nodes$strength_upper_2))
+  expect_equal(panels[[2]]$upper, nodes$expected_influence_upper_2)
+  expect_equal(bars("edges", x = fit, top = 2)[[1]]$lower, fit$edges$lower[1:2])
+  expect_match(texts("edges", x = fit, top = 2), "the 2 strongest of 5")
+  expect_true(all(c("case", "control") %in% texts("edges", x = comparison)))
+  expect_error(texts("centrality", x = comparison, group = "placebo"), "case, control")
+})

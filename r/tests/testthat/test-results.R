@@ -87,3 +87,44 @@ test_that("qgraph takes the partial correlations as they are", {
   drawn <- qgraph::qgraph(coef(fit), labels = FALSE, DoNotPlot = TRUE)
   expect_equal(sort(drawn$Edgelist$weight), sort(fit$edges$pcor))
 })
+
+test_that("confint, nobs and citation answer", {
+  bounds <- confint(fit)
+  expect_equal(bounds, as.matrix(fit$edges[c("lower", "upper")]), ignore_attr = TRUE)
+  expect_identical(colnames(bounds), c("2.5 %", "97.5 %"))
+  expect_identical(rownames(confint(fit, "e ~~ f g")), "e ~~ f g")
+  expect_error(confint(fit, "e ~~ e"), "no edge called")
+  expect_error(confint(fit, level = 95), "between 0 and 1")
+  # Fisher's z, since these edges are far from zero.
+  z <- outer(atanh(fit$edges$pcor), qnorm(c(0.1, 0.9)) / sqrt(400 - 7), "+")
+  expect_lt(max(abs(confint(fit, level = 0.8) - tanh(z))), 0.02)
+  both <- confint(comparison, level = 0.8)
+  expect_true(all(both[, 1] < comparison$edges$pcor & comparison$edges$pcor < both[, 2]))
+  expect_identical(confint(comparison, "e ~~ f g", 0.8, "control")[1, ],
+                   both["control: e ~~ f g", ])
+  expect_identical(nobs(comparison), 400L)
+  expect_no_warning(cited <- citation("precisio"))
+  expect_match(format(cited, "text"), fit$summary$version, fixed = TRUE)
+})
+
+test_that("the arguments that the verbs show are the core's options", {
+  for (verb in c("analyze", "inspect", "network", "blocks", "compare", "sample_posterior",
+                 "solve_precision", "simulate_data", "plan")) {
+    shown <- setdiff(names(formals(getExportedValue("precisio", verb)))[-1], "...")
+    expect_gt(length(shown), 2)
+    expect_identical(setdiff(shown, list_options(verb)$name), character())
+    expect_no_match(list_options(verb)$help, "--")
+  }
+})
+
+test_that("messages name arguments, and their advice runs", {
+  coded <- chain
+  coded$e[1:9] <- -999999
+  coded$sex <- rep(0:1, 200)
+  read <- inspect(coded)
+  expect_match(read$summary$notes, "`keep` overrides", all = FALSE)
+  expect_no_match(c(unlist(read$summary), read$doubts$message, capture.output(read)), "--[a-z]")
+  refusal <- tryCatch(network(coded), precisio_input_error = conditionMessage)
+  advice <- sub("^[^`]*`([^`]*)`.*", "\\1", refusal)
+  expect_identical(nrow(eval(str2lang(sprintf("inspect(coded, %s)", advice)))$doubts), 0L)
+})

@@ -36,12 +36,16 @@ class Result:
     larger_edges: pd.DataFrame
     hidden: pd.DataFrame
     hidden_scores: pd.DataFrame
+    temporal: pd.DataFrame
+    between: pd.DataFrame
+    within: pd.DataFrame
     differences: pd.DataFrame
     contrasts: pd.DataFrame
     tests: pd.DataFrame
     path: pd.DataFrame
     data: pd.DataFrame
     network: Matrix | list[Matrix]
+    lagged: Matrix | list[Matrix]
     precision: Matrix | list[Matrix]
     pcor: Matrix | list[Matrix]
     draws: NDArray[np.float64] | list[NDArray[np.float64]]

@@ -35,6 +35,9 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
                                 dataset->groups[g].n);
     }
     precisio_value_add_number(summary, "series", PRECISIO_FLAGS, dataset->series);
+    if (first->panel.rows > 0) {
+        precisio_value_add_number(summary, "panel", PRECISIO_FLAGS, true);
+    }
     if (dataset->subjects > 0) {
         precisio_value_add_number(summary, "subjects", PRECISIO_INTEGERS, dataset->subjects);
     }

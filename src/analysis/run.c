@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/effects.h"
+#include "analysis/levels.h"
 #include "analysis/methods.h"
 #include "analysis/model.h"
 #include "base/call.h"
@@ -75,6 +76,7 @@ static precisio_status run_verb(prc_context *context, const struct verb *verb,
     prc_analysis analysis = {
         .context = context, .pool = &pool, .settings = &settings, .input = input, .result = result};
     PRC_TRY(verb->run(&analysis));
+    PRC_TRY(prc_analysis_add_levels(&analysis));
     PRC_TRY(prc_analysis_keep_model(&analysis));
     PRC_TRY(PRC_CHECK(context, context->claims));
     prc_methods_add(result, result, context->claims);

@@ -81,6 +81,8 @@ precisio_status prc_analysis_network(prc_analysis *analysis);
 
 /* Adds `edges`, `nodes` and `network` from the fit's graphs, with their counts and a finding. */
 precisio_status prc_analysis_add_graphs(prc_analysis *analysis);
+/* Adds those edges alone to any result, as a table of that name. Returns its rows. */
+int prc_analysis_list_edges(const prc_analysis *analysis, precisio_value *result, const char *name);
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
 
 /* Refuses a bad --communities or --rank, before any long step. */

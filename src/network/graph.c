@@ -1,21 +1,26 @@
 #include "network/graph.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <gsl/gsl_cdf.h>
+
 #include "base/quantile.h"
+
+/* What an interval leaves out on each side. */
+static const double TAIL = 0.025;
 
 prc_estimate prc_estimate_of(double value, int count, double *draws)
 {
-    const double tail = 0.025;
     int others = 0;
     for (int d = 0; d < count; d++) {
         others += draws[d] != 0;
     }
-    const bool zero = others < floor(tail * (count - 1)); /* as for most pairs, so it is quick */
-    const double lower = zero ? 0 : prc_quantile(count, draws, tail),
-                 upper = zero ? 0 : prc_quantile(count, draws, 1 - tail);
+    const bool zero = others < floor(TAIL * (count - 1)); /* as for most pairs, so it is quick */
+    const double lower = zero ? 0 : prc_quantile(count, draws, TAIL),
+                 upper = zero ? 0 : prc_quantile(count, draws, 1 - TAIL);
     return (prc_estimate){value, fmin(lower, value) + 0.0, fmax(upper, value) + 0.0};
 }
 
@@ -78,19 +83,19 @@ done:
 /* An edge's q-value is the mean doubt of the edges that are at least as likely (Newton et al.
  * 2004).
  */
-precisio_status prc_graph_select(prc_context *context, prc_pool *pool,
-                                 const prc_posterior *posterior, double fdr, prc_graph *graph)
+static bool select_edges(prc_pool *pool, const prc_posterior *posterior, size_t first, size_t count,
+                         double fdr, prc_graph *graph)
 {
     int likely = 0;
-    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+    for (size_t pair = first; pair < first + count; pair++) {
         likely += is_likely(posterior, pair);
     }
     prc_edge *edges = PRC_NEW(pool, prc_edge, likely);
     if (!edges) {
-        return PRC_NO_MEMORY(context);
+        return false;
     }
     *graph = (prc_graph){.p = posterior->p, .edges = edges};
-    for (size_t pair = 0, k = 0; pair < posterior->pair_count; pair++) {
+    for (size_t pair = first, k = 0; pair < first + count; pair++) {
         if (is_likely(posterior, pair)) {
             edges[k++] = (prc_edge){.ends = posterior->pairs[pair],
                                     .pair = pair,
@@ -105,7 +110,55 @@ precisio_status prc_graph_select(prc_context *context, prc_pool *pool,
         edges[k].q_value = rate = fmax(rate, sum / (k + 1));
         graph->count += rate <= fdr;
     }
-    return finish(context, posterior, graph);
+    return true;
+}
+
+precisio_status prc_graph_select(prc_context *context, prc_pool *pool,
+                                 const prc_posterior *posterior, double fdr, prc_graph *graph)
+{
+    return select_edges(pool, posterior, 0, posterior->pair_count, fdr, graph)
+               ? finish(context, posterior, graph)
+               : PRC_NO_MEMORY(context);
+}
+
+/* The quantile of a law that is zero or, with the probability `share`, normal. */
+static double quantile_beside_zero(double share, double mean, double sd, double probability)
+{
+    const double below = share * gsl_cdf_ugaussian_P(-mean / sd);
+    const double own = probability < below ? probability : probability - (1 - share);
+    return probability >= below && own <= below ? 0
+                                                : mean + sd * gsl_cdf_ugaussian_Pinv(own / share);
+}
+
+/* There are too many to trace. But where it is not zero, an effect is close to normal. */
+prc_estimate prc_lag_estimate(const prc_posterior *posterior, size_t pair)
+{
+    double share = 0;
+    for (int c = 0; c < posterior->chains; c++) {
+        share += posterior->tallies[c]->lags[pair - posterior->pair_count].drawn;
+    }
+    share /= (double)posterior->draws * posterior->chains;
+    if (share == 0) {
+        return (prc_estimate){0, 0, 0};
+    }
+    const double value = posterior->pcor[pair], mean = value / share;
+    const double square = (pow(posterior->pcor_sd[pair], 2) + value * value) / share;
+    const double sd = sqrt(fmax(square - mean * mean, DBL_MIN));
+    return (prc_estimate){value, fmin(quantile_beside_zero(share, mean, sd, TAIL), value),
+                          fmax(quantile_beside_zero(share, mean, sd, 1 - TAIL), value)};
+}
+
+precisio_status prc_graph_select_lags(prc_context *context, prc_pool *pool,
+                                      const prc_posterior *posterior, double fdr, prc_graph *graph)
+{
+    if (!select_edges(pool, posterior, posterior->pair_count, posterior->lag_count, fdr, graph)) {
+        return PRC_NO_MEMORY(context);
+    }
+    for (prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
+        edge->pcor = prc_lag_estimate(posterior, edge->pair);
+    }
+    qsort(graph->edges, (size_t)graph->count, sizeof *graph->edges, by_size);
+    return PRECISIO_OK;
 }
 
 precisio_status prc_graph_of_precision(prc_context *context, prc_pool *pool, int p,

@@ -32,6 +32,13 @@ prc_estimate prc_estimate_of(double value, int count, double *draws);
 precisio_status prc_graph_select(prc_context *context, prc_pool *pool,
                                  const prc_posterior *posterior, double fdr, prc_graph *graph);
 
+/* The same for the lagged effects of a series. The ends of such an edge are its source and target.
+ */
+precisio_status prc_graph_select_lags(prc_context *context, prc_pool *pool,
+                                      const prc_posterior *posterior, double fdr, prc_graph *graph);
+/* Of any lagged effect, at its place after the posterior's pairs. */
+prc_estimate prc_lag_estimate(const prc_posterior *posterior, size_t pair);
+
 /* The entries of a precision matrix that are not zero. `posterior` may be NULL. */
 precisio_status prc_graph_of_precision(prc_context *context, prc_pool *pool, int p,
                                        const double *precision, const prc_posterior *posterior,

@@ -104,26 +104,33 @@ static void draw_span(const prc_observation *observation, const prc_span *span)
     }
 }
 
-/* A variable with no known cell is defined only up to its scale. It is standardised, thresholds and
- * all, as a measured one was at the start. */
+/* Such a variable is defined only up to its scale. A measured one was standardised at the start. */
+double prc_cells_standardize(prc_cells *cells, int j, bool centred, const double *ones)
+{
+    const size_t rows = cells->first[j + 1] - cells->first[j];
+    double *values = cells->value + cells->first[j];
+    const double sum = prc_vector()->dot(rows, values, ones);
+    const double squares = prc_vector()->dot(rows, values, values);
+    const double mean = centred ? sum / (double)rows : 0;
+    const double factor = sqrt((double)(rows - centred) / (squares - sum * mean));
+    for (size_t i = 0; i < rows; i++) {
+        values[i] = (values[i] - mean) * factor;
+    }
+    prc_interval *intervals = cells->intervals + (size_t)j * PRC_LEVELS;
+    for (prc_interval *own = intervals; own < intervals + PRC_LEVELS; own++) {
+        *own = (prc_interval){(own->lower - mean) * factor, (own->upper - mean) * factor};
+    }
+    return factor;
+}
+
 static void standardize(prc_group *group, int j, const double *ones)
 {
     prc_latent *latent = &group->latent;
-    const int rows = latent->rows;
-    const bool centred = latent->predictors.blocks > 0;
-    double *values = latent->cells.value + latent->cells.first[j];
-    const double sum = prc_vector()->dot((size_t)rows, values, ones);
-    const double squares = prc_vector()->dot((size_t)rows, values, values);
-    const double mean = centred ? sum / rows : 0;
-    const double factor = sqrt((rows - centred) / (squares - sum * mean));
+    const double factor =
+        prc_cells_standardize(&latent->cells, j, latent->predictors.blocks > 0, ones);
     double *residuals = prc_group_residuals(group, j);
-    for (int i = 0; i < rows; i++) {
-        values[i] = (values[i] - mean) * factor;
+    for (int i = 0; i < latent->rows; i++) {
         residuals[i] *= factor;
-    }
-    prc_interval *intervals = latent->cells.intervals + (size_t)j * PRC_LEVELS;
-    for (prc_interval *own = intervals; own < intervals + PRC_LEVELS; own++) {
-        *own = (prc_interval){(own->lower - mean) * factor, (own->upper - mean) * factor};
     }
 }
 

@@ -11,6 +11,9 @@ static void fill(const prc_sheet *sheet, const int *order, prc_rows *rows)
     for (int i = 0; i < rows->count; i++) {
         rows->origin[i] = order[i];
         rows->subject[i] = sheet->subject ? sheet->subject[order[i]] : 0;
+        if (rows->link) {
+            rows->link[i] = sheet->steps[order[i]] == 1 ? PRC_FOLLOWS : PRC_STARTS;
+        }
         if (within) {
             predictors->blocks += i == 0 || rows->subject[i] != rows->subject[i - 1];
             predictors->block[i] = predictors->blocks - 1;
@@ -38,6 +41,7 @@ precisio_status prc_rows_gather(const prc_sheet *sheet, prc_pool *pool, prc_data
                                       .p = sheet->p,
                                       .origin = PRC_NEW(pool, int, count),
                                       .subject = PRC_NEW(pool, int, count),
+                                      .link = sheet->series ? PRC_NEW(pool, int, count) : NULL,
                                       .cells = PRC_NEW(pool, double, (size_t)count * sheet->p),
                                       .predictors.block = PRC_NEW(pool, int, count)};
         PRC_TRY(PRC_CHECK(sheet->context, pool));

@@ -12,10 +12,45 @@ static void *take(prc_arena *arena, const void *source, size_t count, size_t siz
     return array && source && count > 0 ? memcpy(array, source, count * size) : array;
 }
 
+#define BIND_IN(owner, field, count)                                                               \
+    (owner)->field = take(arena, source ? source->field : NULL, count, sizeof *(owner)->field)
+
+static void bind_cells(prc_cells *cells, const prc_cells *source, size_t p, prc_arena *arena)
+{
+    BIND_IN(cells, first, p + 1);
+    BIND_IN(cells, row, cells->count);
+    BIND_IN(cells, level, cells->count);
+    BIND_IN(cells, value, cells->count);
+    BIND_IN(cells, intervals, cells->count > 0 ? p * PRC_LEVELS : 0);
+    BIND_IN(cells, unitless, p);
+}
+
+static void bind_panel(prc_panel *panel, const prc_panel *source, size_t p, prc_arena *arena)
+{
+    const size_t rows = (size_t)panel->rows, subjects = (size_t)panel->subjects;
+    BIND_IN(panel, subject, rows);
+    BIND_IN(panel, follows, rows);
+    BIND_IN(panel, departures, rows * p);
+    BIND_IN(panel, means, subjects * p);
+    BIND_IN(panel, units, p);
+    bind_cells(&panel->cells, source ? &source->cells : NULL, p, arena);
+    BIND_IN(panel, totals.directions, p * panel->totals.count);
+    BIND_IN(panel, within.basis, rows * panel->within.terms);
+    BIND_IN(panel, within.slopes, p * panel->within.terms);
+    BIND_IN(panel, between.basis, subjects * panel->between.terms);
+    BIND_IN(panel, between.slopes, p * panel->between.terms);
+    BIND_IN(panel, lags.effects, p * p);
+    BIND_IN(panel, lags.chances, p * p);
+    BIND_IN(panel, lags.units, p);
+    BIND_IN(panel, lags.spreads, p);
+    for (int level = 0; level < PRC_PANEL_LEVELS; level++) {
+        BIND_IN(panel, priors[level].variances, p);
+    }
+}
+
 void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
 {
-#define BIND(field, count)                                                                         \
-    group->field = take(arena, source ? source->field : NULL, count, sizeof *group->field)
+#define BIND(field, count) BIND_IN(group, field, count)
     const prc_latent *latent = &group->latent;
     const size_t p = (size_t)group->p, rows = (size_t)latent->rows;
     const size_t listed = group->layout.listed;
@@ -39,15 +74,13 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         if (latent->weights) {
             BIND(latent.weights, rows);
         }
-        BIND(latent.cells.first, p + 1);
-        BIND(latent.cells.row, latent->cells.count);
-        BIND(latent.cells.level, latent->cells.count);
-        BIND(latent.cells.value, latent->cells.count);
-        BIND(latent.cells.intervals, latent->cells.count > 0 ? p * PRC_LEVELS : 0);
-        BIND(latent.cells.unitless, p);
+        bind_cells(&group->latent.cells, source ? &source->latent.cells : NULL, p, arena);
         BIND(latent.predictors.block, rows);
         BIND(latent.predictors.basis, rows * latent->predictors.terms);
         BIND(latent.totals.directions, p * latent->totals.count);
+    }
+    if (latent->panel.rows > 0) {
+        bind_panel(&group->latent.panel, source ? &source->latent.panel : NULL, p, arena);
     }
 #undef BIND
 }
@@ -78,6 +111,10 @@ void prc_group_rescatter(prc_group *group)
         weigh(group, false);
         prc_matrix_gram(group->p, group->rows, group->latent.residuals, group->scatter);
         weigh(group, true);
+    }
+    for (size_t e = 0; group->scatter && prc_group_has_lags(group) && e < prc_square(group->p);
+         e++) {
+        group->scatter[e] *= group->latent.panel.worth;
     }
 }
 

@@ -60,6 +60,56 @@ typedef struct prc_hidden {
     double *loadings, *scores, *told;
 } prc_hidden;
 
+/* The parts of a lagged effect's prior: zero, a slab on each side, and a wide one. */
+enum { PRC_LAG_ZERO, PRC_LAG_NEGATIVE, PRC_LAG_POSITIVE, PRC_LAG_WIDE, PRC_LAG_PARTS };
+
+typedef struct prc_lag_law {
+    double weights[PRC_LAG_PARTS], log_size;
+} prc_lag_law;
+
+/* Entry i p + j of each matrix is for the effect of j on the next row's i. */
+typedef struct prc_lags {
+    double *effects;
+    double *chances;     /* that each is not zero, given all else; negative where it would be */
+    double *units;       /* of the prior: a first estimate of each variable's spread */
+    double *spreads;     /* as they are now */
+    prc_lag_law laws[2]; /* of the effects on other variables, and on the same */
+} prc_lags;
+
+/* The prior of a precision matrix that is no network: Wishart about a diagonal one. */
+typedef struct prc_wishart {
+    double *variances, log_excess; /* of the degrees of freedom, beyond p + 1 */
+} prc_wishart;
+
+typedef struct prc_effects {
+    int terms;
+    double *basis, *slopes; /* for each term: an orthonormal column, and p */
+} prc_effects;
+
+/* The levels at which a panel varies: in a row that starts a run, in what is new in one that
+ * follows another, and in the subjects' means. */
+enum { PRC_OF_FIRSTS, PRC_OF_NEWS, PRC_OF_MEANS, PRC_PANEL_LEVELS };
+
+/* The table under a group whose rows are one of those levels. docs/time.md gives the model. Each
+ * variable has a variance of 1 over the whole of it. */
+typedef struct prc_panel {
+    int rows;     /* with the missed prompts; 0 if there is no panel */
+    int news;     /* of those, the ones that follow another */
+    int subjects; /* with a mean each; 1 for a common mean, and 0 for none */
+    int shown;    /* the level whose precision matrix is the group's */
+    double worth; /* of a row of a series, in independent rows */
+    int *subject;
+    bool *follows;
+    double *departures; /* of each row from its subject's mean, column by column */
+    double *means;      /* of each subject about their centre, likewise */
+    double *units;      /* for each variable, the size of the group's unit */
+    prc_cells cells;
+    prc_totals totals;
+    prc_effects within, between; /* of the covariates on the rows, and on the means */
+    prc_lags lags;
+    prc_wishart priors[PRC_PANEL_LEVELS];
+} prc_panel;
+
 typedef struct prc_latent {
     int rows;          /* 0 if there is nothing to draw */
     double *residuals; /* column by column, each times its row's root */
@@ -71,6 +121,7 @@ typedef struct prc_latent {
     prc_cells cells;
     prc_predictors predictors;
     prc_totals totals;
+    prc_panel panel; /* if there is one, the last three only describe the rows */
 } prc_latent;
 
 /* In standardised units. */
@@ -98,10 +149,16 @@ static inline bool prc_group_has_latent(const prc_group *group)
     return group->latent.rows > 0;
 }
 
+/* Whether its rows are what is new in a series, whose lagged effects are drawn too. */
+static inline bool prc_group_has_lags(const prc_group *group)
+{
+    return group->latent.panel.rows > 0 && group->latent.panel.shown == PRC_OF_NEWS;
+}
+
 /* What the residuals' plain sums of squares are over. */
 static inline double prc_group_plain_rows(const prc_group *group)
 {
-    return group->latent.weights ? group->rows : group->n;
+    return group->latent.weights || prc_group_has_lags(group) ? group->rows : group->n;
 }
 
 /* Whether the observed variables' scatter is other than the group's own. */

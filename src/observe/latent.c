@@ -6,11 +6,13 @@
 #include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
+#include "observe/panel/sweep.h"
 
-/* Cells come last, since their step ends by restoring the scale of the variables that have none. */
+/* Cells come last, since their step ends by restoring the scale of the variables that have none. So
+ * does that of a panel, which takes the place of all but the rows' weights. */
 static const prc_observer *const OBSERVERS[] = {&prc_predictors_observer, &prc_totals_observer,
-                                                &prc_tails_observer, &prc_counts_observer,
-                                                &prc_cells_observer};
+                                                &prc_tails_observer,      &prc_counts_observer,
+                                                &prc_cells_observer,      &prc_panel_observer};
 enum { OBSERVER_COUNT = sizeof OBSERVERS / sizeof(prc_observer *) };
 
 /* A draw costs about as much as a sweep when there are this many rows for each variable, and no
@@ -36,8 +38,10 @@ static size_t vector_length(const prc_group *group)
 
 size_t prc_latent_work_size(const prc_group *group)
 {
-    return PRC_LATENT_VECTORS * vector_length(group) + prc_subjects_work_size(group) +
-           (size_t)group->latent.predictors.terms * group->p;
+    return PRC_LATENT_VECTORS * vector_length(group) +
+           (group->latent.panel.rows > 0 ? prc_panel_work_size(group)
+                                         : prc_subjects_work_size(group) +
+                                               (size_t)group->latent.predictors.terms * group->p);
 }
 
 double *prc_latent_vector(const prc_observation *observation, int index)
@@ -51,7 +55,10 @@ void prc_latent_draw(const prc_observation *observation)
     for (int k = 0; k < OBSERVER_COUNT; k++) {
         const bool cells =
             OBSERVERS[k] == &prc_cells_observer || OBSERVERS[k] == &prc_counts_observer;
-        if (OBSERVERS[k]->applies(&group->latent) && (cells || !observation->cells_only)) {
+        const bool replaced = group->latent.panel.rows > 0 && OBSERVERS[k] != &prc_tails_observer &&
+                              OBSERVERS[k] != &prc_panel_observer;
+        if (OBSERVERS[k]->applies(&group->latent) && !replaced &&
+            (cells || !observation->cells_only)) {
             OBSERVERS[k]->draw(observation);
         }
     }
@@ -61,10 +68,23 @@ void prc_latent_draw(const prc_observation *observation)
 /* The more cells are drawn, the more the chain waits on them, and the less is saved by skipping. */
 int prc_latent_interval(const prc_group *group)
 {
+    const prc_panel *panel = &group->latent.panel;
+    if (panel->rows > 0) { /* the more rows a subject has, the less its means move */
+        return panel->shown == PRC_OF_NEWS
+                   ? 1
+                   : (int)fmax(1, sqrt((double)panel->rows / group->rows) - 1);
+    }
     const double cells = (double)group->latent.rows * group->p;
     const double cost = cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
     const double known = cells / fmax((double)group->latent.cells.count, 1);
     return (int)fmax(1, fmin(cost, fmax(known, MOST_WAIT)));
+}
+
+double prc_latent_cells(const prc_group *group)
+{
+    const double rows = group->latent.panel.rows;
+    return rows > 0 ? rows * group->p / prc_latent_interval(group)
+                    : (double)group->latent.cells.count;
 }
 
 void prc_latent_marginalize(const prc_group *group, double rows, double *moments)

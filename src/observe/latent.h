@@ -24,7 +24,7 @@ typedef struct prc_observer {
 } prc_observer;
 
 extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_totals_observer,
-    prc_tails_observer, prc_counts_observer;
+    prc_tails_observer, prc_counts_observer, prc_panel_observer;
 
 /* Whether any but the predictors' applies. Those alone are removed exactly, at the start, unless
  * the rows have survey weights. */
@@ -38,6 +38,9 @@ static inline bool prc_latent_is_drawn(const prc_group *group)
 
 /* In doubles. */
 size_t prc_latent_work_size(const prc_group *group);
+
+/* About how many cells are drawn for each sweep. */
+double prc_latent_cells(const prc_group *group);
 
 /* Takes every step that applies, and brings the group's scatter up to date. */
 void prc_latent_draw(const prc_observation *observation);
@@ -84,6 +87,10 @@ typedef struct prc_span {
 void prc_cells_visit(const prc_observation *observation,
                      void (*step)(const prc_observation *, const prc_span *));
 
+/* Gives a variable with no known cell the variance 1 and, if `centred`, the mean 0, thresholds and
+ * all. `ones` is as long as the rows. Returns the factor by which it was scaled. */
+double prc_cells_standardize(prc_cells *cells, int j, bool centred, const double *ones);
+
 /* The predictors' step for the means of several blocks of rows, and the doubles that it needs
  * beyond the work array's vectors. */
 void prc_subjects_draw(const prc_observation *observation);
@@ -92,7 +99,9 @@ size_t prc_subjects_work_size(const prc_group *group);
 /* An item is a variable with no known cell. */
 static inline bool prc_is_item(const prc_group *group, int j)
 {
-    return group->latent.cells.count > 0 && group->latent.cells.unitless[j];
+    const prc_latent *latent = &group->latent;
+    const prc_cells *cells = latent->panel.rows > 0 ? &latent->panel.cells : &latent->cells;
+    return cells->count > 0 && cells->unitless[j];
 }
 
 /* Writes what the means and covariates add to each of an item's cells. */

@@ -278,8 +278,10 @@ static precisio_status choose_ranked(const shaper *s)
         const prc_sheet_column *column = s->sheet->variables[j];
         const bool rough = has_intervals(dataset, j);
         const int choice = column->transform;
-        dataset->ranked[j] &= choice == PRC_TRANSFORM_AUTO &&
-                              !(dataset->series && prc_own_lag(dataset->rows, j) >= PERSISTENT);
+        dataset->ranked[j] &=
+            choice == PRC_TRANSFORM_AUTO &&
+            !(dataset->series &&
+              prc_own_lag(dataset->rows, prc_rows_column(dataset->rows, j)) >= PERSISTENT);
         dataset->ranked[j] |= choice == PRC_TRANSFORM_RANK || column->kind == PRC_ORDINAL ||
                               (choice == PRC_TRANSFORM_AUTO && rough);
         dataset->ranked[j] &= !(rough && column->composition > 0);

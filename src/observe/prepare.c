@@ -91,7 +91,8 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(prc_rows_gather(sheet, pool, dataset));
     PRC_TRY(prc_margins_transform(sheet, pool, dataset));
     PRC_TRY(prc_progress(sheet->context, TRANSFORMED));
-    PRC_TRY(prc_rows_decouple(sheet, pool, dataset));
+    const bool held = dataset->wide || (observing->held && observing->hidden != 0);
+    PRC_TRY(prc_rows_decouple(sheet, pool, !held, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
     PRC_TRY(prc_groups_weigh(sheet, pool, dataset));
     if (observing->only_reads) {

@@ -8,7 +8,7 @@
 /* Fewer rows in common leave a correlation anywhere between -1 and 1. */
 enum { FEWEST_TOGETHER = 3, WORD_BITS = 64 };
 
-static void list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells)
+void prc_rows_list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells)
 {
     const size_t count = (size_t)rows->count, p = (size_t)rows->p;
     for (size_t cell = 0; cell < count * p; cell++) {
@@ -88,6 +88,18 @@ static double share_kept(const prc_totals *totals, int p, int j)
     return 1;
 }
 
+void prc_cells_rescale(prc_interval *intervals, prc_totals *totals, int p, int j, double factor)
+{
+    for (size_t t = 0; t < (size_t)totals->count; t++) {
+        totals->directions[t * p + j] *= factor;
+    }
+    intervals += (size_t)j * PRC_LEVELS;
+    for (prc_interval *own = intervals; own < intervals + PRC_LEVELS; own++) {
+        *own = (prc_interval){own->lower * factor, own->upper * factor};
+    }
+    intervals[PRC_MISSING] = (prc_interval){-INFINITY, INFINITY};
+}
+
 static void rescale(prc_rows *rows, prc_group *group, int j)
 {
     const double factor = 1 / group->scale[j];
@@ -100,14 +112,7 @@ static void rescale(prc_rows *rows, prc_group *group, int j)
     for (size_t c = cells->first[j]; c < cells->first[j + 1]; c++) {
         cells->value[c] = cells->level[c] == PRC_MISSING ? 0 : x[cells->row[c]];
     }
-    for (size_t t = 0; t < (size_t)rows->totals.count; t++) {
-        rows->totals.directions[t * rows->p + j] *= factor;
-    }
-    prc_interval *intervals = rows->intervals + (size_t)j * PRC_LEVELS;
-    for (prc_interval *own = intervals; own < intervals + PRC_LEVELS; own++) {
-        *own = (prc_interval){own->lower * factor, own->upper * factor};
-    }
-    intervals[PRC_MISSING] = (prc_interval){-INFINITY, INFINITY};
+    prc_cells_rescale(rows->intervals, &rows->totals, rows->p, j, factor);
 }
 
 precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *rows, bool scaled,
@@ -126,9 +131,10 @@ precisio_status prc_rows_reduce(prc_context *context, prc_pool *pool, prc_rows *
                                     .residuals = PRC_NEW(pool, double, (size_t)count *p),
                                     .roots = PRC_NEW(pool, double, count),
                                     .predictors = rows->predictors,
-                                    .totals = rows->totals}};
+                                    .totals = rows->totals,
+                                    .panel = rows->panel}};
     double *work = PRC_NEW(&scratch, double, prc_rows_work_size(rows));
-    list_cells(pool, rows, &latent->cells);
+    prc_rows_list_cells(pool, rows, &latent->cells);
     PRC_TRY(PRC_CHECK(context, pool));
     PRC_TRY(PRC_CHECK(context, &scratch));
     if (rows->totals.count > 0) {

@@ -57,6 +57,7 @@ precisio_status prc_rows_collapse(prc_context *context, prc_rows *rows, const in
     }
     pick(rows->count, target, rows->origin);
     pick(rows->count, target, rows->subject);
+    pick(rows->count, target, rows->link);
     pick(rows->count, target, predictors->block);
     for (int i = 0, last = -1, blocks = 0; predictors->blocks > 0 && i < count; i++) {
         blocks += predictors->block[i] != last; /* a block's rows are together; some have gone */
@@ -68,6 +69,15 @@ precisio_status prc_rows_collapse(prc_context *context, prc_rows *rows, const in
     rows->level = NULL;
     prc_pool_free(&pool);
     return PRECISIO_OK;
+}
+
+int prc_rows_freedom(const prc_rows *rows)
+{
+    int freedom = rows->count - rows->predictors.blocks - rows->predictors.terms;
+    for (int i = 0; rows->link && i < rows->count; i++) {
+        freedom -= prc_rows_is_missed(rows, i);
+    }
+    return freedom;
 }
 
 size_t prc_rows_work_size(const prc_rows *rows)

@@ -5,15 +5,21 @@
 #include "base/context.h"
 #include "observe/group.h"
 
+/* A row of a series starts a run, follows the row before, or stands for a prompt that was missed.
+ * Such a one has no cells, and the origin of the last that was not. */
+enum { PRC_STARTS, PRC_FOLLOWS, PRC_MISSED };
+
 typedef struct prc_rows {
     int count, p;
     int *origin;    /* each row's number in the table */
     int *subject;   /* NULL, or each row's subject, numbered over all groups */
+    int *link;      /* NULL, or in a series each row's */
     double *cells;  /* column by column: NaN where missing, and a typical value in an interval */
     uint8_t *level; /* NULL, or each cell's level, unless it is missing */
     prc_interval *intervals; /* PRC_LEVELS for each variable */
     prc_predictors predictors;
     prc_totals totals;
+    prc_panel panel; /* of the rows that these were collapsed from, if it is to be drawn */
 } prc_rows;
 
 static inline double *prc_rows_column(const prc_rows *rows, int j)
@@ -28,10 +34,13 @@ static inline int prc_rows_level(const prc_rows *rows, size_t cell)
                                               : PRC_KNOWN;
 }
 
-static inline int prc_rows_freedom(const prc_rows *rows)
+static inline bool prc_rows_is_missed(const prc_rows *rows, int i)
 {
-    return rows->count - rows->predictors.blocks - rows->predictors.terms;
+    return rows->link && rows->link[i] == PRC_MISSED;
 }
+
+/* What is left after means and covariates. */
+int prc_rows_freedom(const prc_rows *rows);
 
 /* Replaces the rows by `count` new ones: each is the mean of those that `target` sends to it, and
  * -1 sends a row nowhere. Cells in intervals become known. Call prc_rows_orthonormalize next. */
@@ -54,6 +63,11 @@ size_t prc_rows_work_size(const prc_rows *rows);
 
 /* Writes what the row totals add to each cell, as far as the cells show them. */
 precisio_status prc_rows_find_totals(prc_context *context, const prc_rows *rows, double *shifts);
+
+/* Lists the cells that are not known, with no values yet. They share the rows' intervals. */
+void prc_rows_list_cells(prc_pool *pool, const prc_rows *rows, prc_cells *cells);
+/* Multiplies a variable's part of the intervals and the totals, and opens the missing cells'. */
+void prc_cells_rescale(prc_interval *intervals, prc_totals *totals, int p, int j, double factor);
 
 /* Scales each variable by its residuals' spread, if asked, and makes the group, with its residuals
  * but no scatter matrix yet. `*explained` is a variable that has none, or -1. */

@@ -1,28 +1,22 @@
-/* Removing the dependence of rows on the rows before them, or on their subject. */
+/* From rows that depend on those before them, or on their subject, to independent ones. */
 #include <string.h>
 
-#include "base/moments.h"
 #include "base/phrase.h"
+#include "observe/panel/start.h"
 #include "observe/steps.h"
 
-/* With this many rows for each variable, each is regressed on the whole row before it. */
-enum { ROWS_FOR_ALL_LAGS = 5, FEWEST_DEGREES = 3 };
+enum { FEWEST_DEGREES = 3 };
 
-static bool follows(const prc_rows *rows, int i)
+/* Least squares about each block's own means. */
+double prc_own_lag(const prc_rows *rows, const double *x)
 {
-    return i > 0 && rows->subject[i] == rows->subject[i - 1];
-}
-
-/* Least squares about each subject's own means. */
-double prc_own_lag(const prc_rows *rows, int j)
-{
-    const double *x = prc_rows_column(rows, j);
+    const int *block = rows->predictors.block;
     double products = 0, squares = 0;
     for (int first = 0, end; first < rows->count; first = end) {
         double count = 0, now = 0, before = 0;
-        for (end = first + 1; end < rows->count && follows(rows, end); end++) {
-            if (!isnan(x[end] + x[end - 1])) { /* Welford's updates */
-                const double step = x[end - 1] - before;
+        for (end = first + 1; end < rows->count && block[end] == block[first]; end++) {
+            if (rows->link[end] == PRC_FOLLOWS && !isnan(x[end] + x[end - 1])) {
+                const double step = x[end - 1] - before; /* Welford's updates */
                 before += step / ++count;
                 now += (x[end] - now) / count;
                 products += step * (x[end] - now);
@@ -33,40 +27,68 @@ double prc_own_lag(const prc_rows *rows, int j)
     return squares > 0 ? products / squares : 0;
 }
 
-/* Adds each variable's value in the row before as a covariate. */
-static void add_lags(prc_pool *pool, prc_rows *rows)
+/* A copy of a table's rows at `sources`. */
+static void *take_rows(prc_pool *pool, const void *table, size_t size, int columns, int rows,
+                       const int *sources, int count)
 {
-    prc_predictors *predictors = &rows->predictors;
-    const size_t count = (size_t)rows->count, terms = (size_t)predictors->terms;
-    double *basis = PRC_NEW(pool, double, (terms + rows->p) * count);
-    if (!basis) {
-        return;
-    }
-    predictors->basis = memcpy(basis, predictors->basis, terms * count * sizeof *basis);
-    predictors->terms += rows->p;
-    for (int j = 0; j < rows->p; j++) {
-        double *lag = basis + (terms + j) * count;
-        memcpy(lag + 1, prc_rows_column(rows, j), (count - 1) * sizeof *lag);
-        prc_center(rows->count - 1, lag + 1);
-        for (size_t i = 1; i < count; i++) {
-            lag[i] = isnan(lag[i]) ? 0 : lag[i];
+    char *copy = table ? prc_pool_take(pool, (size_t)columns * count, size) : NULL;
+    for (size_t j = 0; copy && j < (size_t)columns; j++) {
+        for (size_t i = 0; i < (size_t)count; i++) {
+            memcpy(copy + (j * count + i) * size,
+                   (const char *)table + (j * rows + sources[i]) * size, size);
         }
     }
+    return copy;
 }
 
-/* Returns the number of rows that have one before them, which `target` numbers. */
-static int take_innovations(prc_pool *pool, prc_rows *rows, bool all_lags, int *target)
+/* Gives each missed prompt a row, with the covariates of the one before it. */
+static precisio_status fill_gaps(const prc_sheet *sheet, prc_pool *pool, prc_rows *rows)
 {
     int count = 0;
     for (int i = 0; i < rows->count; i++) {
-        target[i] = follows(rows, i) ? count++ : -1;
+        count += (int)fmax(sheet->steps[rows->origin[i]], 1);
     }
-    if (all_lags) {
-        add_lags(pool, rows);
+    if (count == rows->count) {
+        return PRECISIO_OK;
+    }
+    int *sources = PRC_NEW(sheet->pool, int, count), *link = PRC_NEW(pool, int, count);
+    if (!sources || !link) {
+        return PRC_NO_MEMORY(sheet->context);
+    }
+    for (int i = 0, k = 0; i < rows->count; i++, k++) {
+        const int steps = sheet->steps[rows->origin[i]];
+        for (int step = 1; step < steps; step++, k++) {
+            sources[k] = i - 1, link[k] = PRC_MISSED;
+        }
+        sources[k] = i, link[k] = steps > 0 ? PRC_FOLLOWS : PRC_STARTS;
+    }
+#define TAKE(field, columns)                                                                       \
+    rows->field =                                                                                  \
+        take_rows(pool, rows->field, sizeof *rows->field, columns, rows->count, sources, count)
+    TAKE(origin, 1), TAKE(subject, 1), TAKE(predictors.block, 1);
+    TAKE(cells, rows->p), TAKE(level, rows->p), TAKE(predictors.basis, rows->predictors.terms);
+#undef TAKE
+    if (pool->failed) {
+        return PRC_NO_MEMORY(sheet->context);
+    }
+    rows->count = count;
+    rows->link = link;
+    for (size_t cell = 0; cell < (size_t)count * rows->p; cell++) {
+        rows->cells[cell] = link[cell % count] == PRC_MISSED ? NAN : rows->cells[cell];
+    }
+    return prc_rows_orthonormalize(sheet->context, rows);
+}
+
+/* Returns the number of rows that have one before them, which `target` numbers. */
+static int take_news(prc_rows *rows, int *target)
+{
+    int count = 0;
+    for (int i = 0; i < rows->count; i++) {
+        target[i] = rows->link[i] != PRC_STARTS ? count++ : -1;
     }
     for (int j = 0; j < rows->p; j++) {
-        const double lag = prc_own_lag(rows, j);
         double *x = prc_rows_column(rows, j);
+        const double lag = prc_own_lag(rows, x);
         for (int i = rows->count - 1; i > 0; i--) {
             x[i] -= lag * x[i - 1];
         }
@@ -78,29 +100,60 @@ static int number_subjects(const prc_rows *rows, int *target)
 {
     int count = 0;
     for (int i = 0; i < rows->count; i++) {
-        count += !follows(rows, i);
+        count += i == 0 || rows->subject[i] != rows->subject[i - 1];
         target[i] = count - 1;
     }
     return count;
 }
 
-precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+/* The same rows, with a mean for each subject. */
+static precisio_status look_within(const prc_sheet *sheet, prc_rows *rows)
 {
-    int *target = PRC_NEW(sheet->pool, int, sheet->rows);
-    const bool between = dataset->level == PRC_LEVEL_BETWEEN, series = dataset->series && !between;
-    bool all_lags = true;
-    precisio_status status = PRC_CHECK(sheet->context, sheet->pool);
-    for (int g = 0; g < dataset->group_count; g++) {
-        all_lags &= prc_rows_freedom(&dataset->rows[g]) >= ROWS_FOR_ALL_LAGS * dataset->p;
+    prc_predictors *own = &rows->predictors;
+    own->block = PRC_NEW(sheet->pool, int, rows->count);
+    own->basis =
+        prc_pool_copy(sheet->pool, own->basis, (size_t)own->terms * rows->count, sizeof(double));
+    if (sheet->pool->failed) {
+        return PRC_NO_MEMORY(sheet->context);
     }
-    for (int g = 0; status == PRECISIO_OK && g < dataset->group_count; g++) {
+    own->blocks = number_subjects(rows, own->block);
+    return prc_rows_orthonormalize(sheet->context, rows);
+}
+
+static precisio_status decouple(const prc_sheet *sheet, prc_pool *pool, bool drawn, int g,
+                                prc_rows *rows)
+{
+    precisio_status status = PRECISIO_OK;
+    const bool between = sheet->level == PRC_LEVEL_BETWEEN;
+    if (sheet->series) {
+        PRC_TRY(fill_gaps(sheet, pool, rows));
+    }
+    prc_rows copy = *rows, *within = between ? &copy : rows;
+    int *target = PRC_NEW(sheet->pool, int, rows->count);
+    PRC_TRY(between ? look_within(sheet, within) : PRC_CHECK(sheet->context, sheet->pool));
+    if (sheet->series) {
+        PRC_TRY(prc_trends_add(sheet, pool, g, within));
+    }
+    if (drawn) {
+        PRC_TRY(prc_panel_make(sheet->context, pool, within, between ? PRC_OF_MEANS : PRC_OF_NEWS,
+                               &rows->panel));
+    }
+    const int count = between ? number_subjects(rows, target) : take_news(rows, target);
+    PRC_TRY(prc_rows_collapse(sheet->context, rows, target, count));
+    status = prc_rows_orthonormalize(sheet->context, rows);
+done:
+    return status;
+}
+
+precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, bool drawn,
+                                  prc_dataset *dataset)
+{
+    precisio_status status = PRECISIO_OK;
+    const bool between = dataset->level == PRC_LEVEL_BETWEEN, series = dataset->series && !between;
+    for (int g = 0; g < dataset->group_count; g++) {
         prc_rows *rows = &dataset->rows[g];
         if (between || series) {
-            const int count = between ? number_subjects(rows, target)
-                                      : take_innovations(pool, rows, all_lags, target);
-            PRC_TRY(PRC_CHECK(sheet->context, pool));
-            PRC_TRY(prc_rows_collapse(sheet->context, rows, target, count));
-            PRC_TRY(prc_rows_orthonormalize(sheet->context, rows));
+            PRC_TRY(decouple(sheet, pool, drawn, g, rows));
         }
         if (prc_rows_freedom(rows) < FEWEST_DEGREES &&
             (series || dataset->level != PRC_LEVEL_ROWS)) {
@@ -117,8 +170,9 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_da
     }
     if (series) {
         prc_note(sheet->context, "The network is of what is new in each row, given %s.",
-                 all_lags ? "the whole row before it"
-                          : "each variable's own value in the row before");
+                 drawn ? "the row before it"
+                       : "each variable's own value in the row before. With hidden factors held "
+                         "fixed, as in a wide table, lagged effects are not estimated");
     }
 done:
     return status;

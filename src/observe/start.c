@@ -6,6 +6,7 @@
 #include "observe/candidates.h"
 #include "observe/latent.h"
 #include "observe/neighbours.h"
+#include "observe/panel/start.h"
 #include "observe/steps.h"
 
 /* Rounds go on while the residual precisions rise by more than this over the root of the rows, on
@@ -65,7 +66,7 @@ static precisio_status settle(pilot *s, prc_group *group)
     prc_sparse_matrix *k = &s->regressions;
     double *work = PRC_NEW(&s->pool, double, prc_latent_work_size(group));
     PRC_TRY(PRC_CHECK(s->context, &s->pool));
-    if (!prc_latent_needed(&group->latent)) {
+    if (!prc_latent_needed(&group->latent) || group->latent.panel.rows > 0) {
         return status;
     }
     if (prc_group_is_wide(group) && group->latent.cells.count == 0) {
@@ -195,6 +196,9 @@ static precisio_status open_groups(prc_context *context, prc_pool *pool, prc_dat
     precisio_status status = PRECISIO_OK;
     for (int g = 0; g < dataset->group_count; g++) {
         prc_group *group = &dataset->groups[g];
+        if (group->latent.panel.rows > 0) {
+            PRC_TRY(prc_panel_settle(context, pool, group));
+        }
         if (dataset->wide) {
             prc_candidates_none(pool, group);
         } else {

@@ -58,11 +58,16 @@ static inline int prc_ranker_tie_end(const prc_ranker *ranker, int count, int fi
 /* Then replaces those values by Blom's (1958) normal scores. Ties share the mean of theirs. */
 void prc_ranker_score(prc_ranker *ranker, int count, double *x);
 
-/* A variable's regression on its value in the row before. */
-double prc_own_lag(const prc_rows *rows, int j);
+/* The slope of a column of a series on its value in the row before. */
+double prc_own_lag(const prc_rows *rows, const double *x);
 
-/* Leaves independent rows: what is new in each row of a series, or the subjects' means. */
-precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+/* Adds the trends and cycles of a group's series to its covariates. */
+precisio_status prc_trends_add(const prc_sheet *sheet, prc_pool *pool, int group, prc_rows *rows);
+
+/* Leaves independent rows: what is new in each row of a series, or the subjects' means. If they are
+ * to be `drawn` these are first estimates, and each group gets its panel. */
+precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, bool drawn,
+                                  prc_dataset *dataset);
 
 /* Gives the groups their survey weights, if there are any. */
 precisio_status prc_groups_weigh(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);

@@ -53,7 +53,10 @@ static void bind_chain(prc_chain *chain, const prc_group *sources)
 static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *plan, int g)
 {
     const prc_group *group = &target->groups[g];
-    prc_lane lane = {.data = *group, .tally = {.p = group->p, .read = group->hidden.misfit}};
+    prc_lane lane = {.data = *group,
+                     .tally = {.p = group->p,
+                               .read = group->hidden.misfit,
+                               .lagged = prc_group_has_lags(group)}};
     if (plan) {
         lane.tally.plan = *plan;
     }

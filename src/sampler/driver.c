@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "observe/latent.h"
 #include "sampler/merge.h"
 
 enum { SAVED_BY_DEFAULT = 512 };
@@ -48,7 +49,7 @@ static int64_t affordable_draws(const prc_target *target, double work, double le
     double sweep = 0;
     for (const prc_group *g = target->groups; g < target->groups + target->group_count; g++) {
         sweep += p * p * (p + SCAN_WORK) * (g->hidden.misfit ? MISFIT_WORK : 1) +
-                 CELL_WORK * (double)g->latent.cells.count;
+                 CELL_WORK * prc_latent_cells(g);
     }
     return (int64_t)fmin(most, fmax(least, work / sweep));
 }
@@ -225,7 +226,8 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
     for (int g = 0; g < target->group_count; g++) {
         prc_posterior *posterior = &r->posteriors[g];
         const prc_group *group = &r->chains[0]->lanes[g].data;
-        prc_posterior_new(pool, &r->chains[0]->layout, r->count, posterior);
+        prc_posterior_new(pool, &r->chains[0]->layout, prc_group_has_lags(group), r->count,
+                          posterior);
         posterior->n = group->freedom;
         posterior->data = group;
         posterior->scatter =

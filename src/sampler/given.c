@@ -94,7 +94,7 @@ precisio_status prc_posterior_from_draws(prc_context *context, prc_pool *pool,
                                  .watched = prc_pairs_to_watch(&layout, false),
                                  .figures = statistic ? statistic->figures : 0};
     double *scratch = PRC_NEW(pool, double, 2 * prc_square(p));
-    if (!prc_posterior_new(pool, &layout, chains, posterior) ||
+    if (!prc_posterior_new(pool, &layout, false, chains, posterior) ||
         !new_tallies(pool, &plan, posterior)) {
         return PRC_NO_MEMORY(context);
     }

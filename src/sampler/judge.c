@@ -81,7 +81,7 @@ static int compare_chains(prc_posterior *posterior)
     prc_convergence *c = &posterior->convergence;
     double probabilities = 0, means = 0, listed = 0, disputed = 0;
     int edges = 0;
-    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+    for (size_t pair = 0; pair < posterior->pair_count + posterior->lag_count; pair++) {
         if (prc_posterior_probability(posterior, pair) < 1.0 / 6) {
             continue; /* too little for either half */
         }

@@ -8,22 +8,23 @@
 #include "base/sort.h"
 #include "base/vector.h"
 
-bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains,
+bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, bool lagged, int chains,
                        prc_posterior *posterior)
 {
     const int p = layout->p;
-    const size_t pairs = prc_layout_pairs(layout);
+    const size_t pairs = prc_layout_pairs(layout), lags = lagged ? prc_square(p) : 0;
     *posterior = (prc_posterior){.p = p,
                                  .n = NAN,
                                  .best_fit = NAN,
                                  .chains = chains,
                                  .starts = 1,
                                  .pair_count = pairs,
-                                 .pairs = PRC_NEW(pool, prc_pair, pairs),
-                                 .pcor = PRC_NEW(pool, double, pairs),
-                                 .pcor_sd = PRC_NEW(pool, double, pairs),
-                                 .positive = PRC_NEW(pool, double, pairs),
-                                 .negative = PRC_NEW(pool, double, pairs),
+                                 .lag_count = lags,
+                                 .pairs = PRC_NEW(pool, prc_pair, pairs + lags),
+                                 .pcor = PRC_NEW(pool, double, pairs + lags),
+                                 .pcor_sd = PRC_NEW(pool, double, pairs + lags),
+                                 .positive = PRC_NEW(pool, double, pairs + lags),
+                                 .negative = PRC_NEW(pool, double, pairs + lags),
                                  .diagonal = PRC_NEW(pool, double, p),
                                  .tallies = PRC_NEW(pool, prc_tally *, chains)};
     if (layout->listed) {
@@ -44,6 +45,9 @@ bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains,
                 posterior->pairs[pair++] = (prc_pair){prc_row_other(&row, k), j};
             }
         }
+    }
+    for (size_t e = 0; !pool->failed && e < lags; e++) {
+        posterior->pairs[pairs + e] = (prc_pair){(int)(e % p), (int)(e / p)};
     }
     return !pool->failed;
 }
@@ -76,11 +80,16 @@ static void average(const prc_posterior *posterior, size_t field, double factor,
 prc_pair_means prc_chain_means(const prc_posterior *posterior, int chain, size_t pair)
 {
     const prc_tally *tally = posterior->tallies[chain];
+    const double share = 1 / (double)tally->count;
+    if (pair >= posterior->pair_count) {
+        const prc_lag_sums *sums = &tally->lags[pair - posterior->pair_count];
+        return (prc_pair_means){sums->effect * share, sums->square * share, sums->positive * share,
+                                sums->negative * share};
+    }
     const size_t p = (size_t)posterior->p, i = posterior->pairs[pair].i,
                  j = posterior->pairs[pair].j;
     const size_t slot = posterior->slots ? posterior->slots[pair] : j * p + i;
     const size_t twin = posterior->slots ? tally->layout.twin[slot] : i * p + j;
-    const double share = 1 / (double)tally->count;
     /* An entry of K has the sign opposite to that of its partial correlation. */
     return (prc_pair_means){tally->pcor[pair] * share, tally->pcor_square[pair] * share,
                             (tally->negative[twin] + tally->negative[slot]) * share / 2,
@@ -119,7 +128,7 @@ void prc_posterior_merge(prc_posterior *posterior)
     const prc_group *data = posterior->data;
     posterior->draws = posterior->tallies[0]->count;
     posterior->kept = posterior->tallies[0]->pcors.length;
-    for (size_t pair = 0; pair < posterior->pair_count; pair++) {
+    for (size_t pair = 0; pair < posterior->pair_count + posterior->lag_count; pair++) {
         merge_pair(posterior, pair);
     }
     if (posterior->covariance) {

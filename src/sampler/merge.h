@@ -5,7 +5,7 @@
 #include "sampler/posterior.h"
 
 /* Allocates a posterior's arrays. Its `tallies` are then to be filled in. */
-bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, int chains,
+bool prc_posterior_new(prc_pool *pool, const prc_layout *layout, bool lagged, int chains,
                        prc_posterior *posterior);
 
 /* How many pairs a tally should have room to trace. */

@@ -27,6 +27,9 @@ typedef struct prc_posterior {
     double n; /* degrees of freedom; NaN for another sampler's draws */
     /* For each pair, in the order of prc_pair_index; of a wide table, only its candidates. */
     size_t pair_count;
+    /* Of a series, p by p. Its standardised lagged effects then follow the pairs in `pairs` (source
+     * and target), `pcor`, `pcor_sd`, `positive` and `negative`. */
+    size_t lag_count;
     prc_pair *pairs;
     size_t *slots;               /* of a wide table: where each is in the row of its later end */
     double *pcor, *pcor_sd;      /* mean and spread of the partial correlation */

@@ -40,6 +40,7 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     tally->given = PRC_TAKE(arena, double, tally->read ? triangle : 0);
     tally->observed = PRC_TAKE(arena, double, tally->read ? pairs : 0);
     tally->bound = PRC_TAKE(arena, double, 1);
+    tally->lags = PRC_TAKE(arena, prc_lag_sums, tally->lagged ? prc_square(p) : 0);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
     tally->work =
@@ -48,6 +49,8 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     bind_trace(&tally->strength, draws, kept, sizeof(double), arena);
     bind_trace(&tally->pcors, draws, kept, tally->watched * sizeof(float), arena);
     bind_trace(&tally->figures, draws, kept, (size_t)tally->plan.figures * p * sizeof(float),
+               arena);
+    bind_trace(&tally->flows, tally->lagged ? draws : 0, kept, 2 * (size_t)p * sizeof(float),
                arena);
     bind_trace(&tally->saved, draws, tally->plan.saved, triangle * sizeof(double), arena);
 }
@@ -61,8 +64,8 @@ void prc_tally_clear(prc_tally *tally)
         tally->pairs[w] = w;
     }
     tally->count = 0;
-    prc_trace *traces[] = {&tally->loss, &tally->strength, &tally->pcors, &tally->figures,
-                           &tally->saved};
+    prc_trace *traces[] = {&tally->loss,    &tally->strength, &tally->pcors,
+                           &tally->figures, &tally->flows,    &tally->saved};
     for (size_t t = 0; t < sizeof traces / sizeof(prc_trace *); t++) {
         traces[t]->length = 0;
         traces[t]->interval = 1;
@@ -221,6 +224,29 @@ static double add_listed(prc_tally *tally, const double *precision, float *watch
     return strength;
 }
 
+static void add_lags(prc_tally *tally, const prc_lags *lags)
+{
+    const size_t p = (size_t)tally->p;
+    float *flows = next_row(&tally->flows, tally->count);
+    flows = flows ? memset(flows, 0, tally->flows.row_size) : NULL;
+    for (size_t i = 0, e = 0; i < p; i++) {
+        for (size_t j = 0; j < p; j++, e++) {
+            prc_lag_sums *sums = &tally->lags[e];
+            *(lags->chances[e] > 0 ? &sums->positive : &sums->negative) += fabs(lags->chances[e]);
+            if (lags->effects[e] != 0) {
+                const double effect = lags->effects[e] * lags->spreads[j] / lags->spreads[i];
+                sums->effect += effect;
+                sums->square += effect * effect;
+                sums->drawn++;
+                if (flows && i != j) {
+                    flows[i] += (float)fabs(effect);
+                    flows[p + j] += (float)fabs(effect);
+                }
+            }
+        }
+    }
+}
+
 void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
 {
     float *watched = next_row(&tally->pcors, tally->count);
@@ -229,6 +255,9 @@ void prc_tally_add(prc_tally *tally, const prc_draw *draw, prc_random *random)
                                                  : add_all(tally, draw, watched, &loss);
     if (tally->read) {
         add_reading(tally, draw);
+    }
+    if (tally->lagged) {
+        add_lags(tally, &draw->data->latent.panel.lags);
     }
     for (int j = 0; j < tally->p; j++) {
         tally->diagonal[j] += draw->precision[prc_layout_diagonal(&tally->layout, j)];

@@ -38,9 +38,16 @@ typedef struct prc_tally_plan {
     int figures;     /* of the statistic */
 } prc_tally_plan;
 
+/* What is summed of each lagged effect: its probabilities of being above and below zero, and of its
+ * standardised draws the value, the square, and the count of those that are not zero. */
+typedef struct prc_lag_sums {
+    double positive, negative, effect, square, drawn;
+} prc_lag_sums;
+
 typedef struct prc_tally {
     int p;
-    bool read; /* the network is read from each draw, as reading.h says */
+    bool read;   /* the network is read from each draw, as reading.h says */
+    bool lagged; /* its group has lagged effects */
     prc_layout layout;
     prc_tally_plan plan;
     int64_t count;
@@ -55,6 +62,7 @@ typedef struct prc_tally {
     /* If it is read, sums of: the precision given the factors, as a triangle; each pair's observed
      * partial correlation; and the one size above which a pair stands out. */
     double *given, *observed, *bound;
+    prc_lag_sums *lags; /* in the order of prc_lags */
     /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
      */
     double *reference;
@@ -64,6 +72,7 @@ typedef struct prc_tally {
     prc_trace strength; /* doubles: the sum of the sizes of the partial correlations */
     prc_trace pcors;    /* rows of `watched` floats */
     prc_trace figures;  /* rows of the statistic's floats */
+    prc_trace flows;    /* floats: the summed sizes of the lags into each variable, then out */
     prc_trace saved;    /* triangles */
     double *work;
 } prc_tally;

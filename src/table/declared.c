@@ -208,8 +208,7 @@ precisio_status prc_sheet_apply_declared(prc_sheet *sheet)
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     for (int j = 0; j < sheet->width; j++) {
         const prc_role role = items[j] ? items[j]->role : PRC_NO_ROLE;
-        if (++holders[role] > 1 &&
-            ((role >= PRC_GROUP && role <= PRC_TIME) || role == PRC_WEIGHT)) {
+        if (++holders[role] > 1 && ((role >= PRC_GROUP && role < PRC_TIME) || role == PRC_WEIGHT)) {
             return PRC_REFUSE(sheet->context, "--columns gives two columns the role '%s'",
                               PRC_ROLE_WORDS[role]);
         }

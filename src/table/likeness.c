@@ -7,6 +7,7 @@
 #include "base/eigen.h"
 #include "base/matrix.h"
 #include "base/moments.h"
+#include "base/quantile.h"
 #include "base/vector.h"
 #include "table/kinds.h"
 
@@ -162,8 +163,23 @@ static precisio_status find_median(prc_context *context, const excerpt *e, bool 
         }
     }
     const precisio_status status = prc_eigen_leading(context, p, work, p / 2 + 1, values, vectors);
-    *likeness = (prc_likeness){values[all ? (p - 1) / 2 : p / 2], 1 / sqrt(pairs)};
+    likeness->correlation = values[all ? (p - 1) / 2 : p / 2];
+    likeness->error = 1 / sqrt(pairs);
     return status;
+}
+
+static double find_own(const excerpt *e, double *correlations)
+{
+    for (int k = 0; k < e->p; k++) {
+        const double *x = e->scores + k * e->rows;
+        double products = 0, squares = 0;
+        for (int i = 1; i < e->rows; i++) {
+            products += e->follows[i] * x[i] * x[i - 1];
+            squares += e->follows[i] * (x[i] * x[i] + x[i - 1] * x[i - 1]) / 2;
+        }
+        correlations[k] = squares > 0 ? products / squares : 0;
+    }
+    return prc_quantile(e->p, correlations, 0.75);
 }
 
 precisio_status prc_sheet_likeness(const prc_sheet *sheet, const prc_arrangement *arrangement,
@@ -174,9 +190,10 @@ precisio_status prc_sheet_likeness(const prc_sheet *sheet, const prc_arrangement
     excerpt e;
     take_excerpt(sheet, arrangement, of, &pool, &e);
     double *work = PRC_NEW(&pool, double, 2 * prc_square(e.p) + e.p);
-    *likeness = (prc_likeness){0, INFINITY};
+    *likeness = (prc_likeness){.error = INFINITY};
     PRC_TRY(PRC_CHECK(sheet->context, &pool));
     if (e.rows >= 2 * ROWS_PER_DIRECTION) {
+        likeness->of_some = find_own(&e, work);
         PRC_TRY(whiten(sheet->context, &pool, &e, work));
         status = find_median(sheet->context, &e, of == PRC_OF_SETS, work, likeness);
     }

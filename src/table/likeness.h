@@ -26,6 +26,7 @@ typedef enum prc_likeness_of {
 
 typedef struct prc_likeness {
     double correlation, error; /* its standard error */
+    double of_some;            /* the upper quartile of the variables' own, with the row before */
 } prc_likeness;
 
 precisio_status prc_sheet_likeness(const prc_sheet *sheet, const prc_arrangement *arrangement,

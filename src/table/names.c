@@ -55,6 +55,11 @@ bool prc_names_subjects(const char *name)
     return is_word_for_number(name, SUBJECTS);
 }
 
+bool prc_names_days(const char *name)
+{
+    return is_word_for_number(name, "day");
+}
+
 bool prc_names_occasions(const char *name)
 {
     return is_word_for_number(name,

@@ -73,6 +73,7 @@ enum {
     PRC_FLOOR_GIVEN = 1 << 14,
     PRC_MODERATES = 1 << 15, /* and is a covariate too */
     PRC_WEIGHS = 1 << 20,
+    PRC_DAYS = 1 << 24, /* it comes first in --time */
     PRC_ASKED_FOR = PRC_KEPT | PRC_AS_VARIABLE | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_PART
 };
 
@@ -127,6 +128,10 @@ typedef struct prc_sheet {
     int level;          /* of the network */
     bool series;
     const double *time; /* NULL, or each row's place in the series */
+    /* Of a series: the time from one row to the next, and the number of such steps between each row
+     * and the one before it, which is 0 where a run starts. */
+    double step;
+    const int *steps;
 } prc_sheet;
 
 /* A column's different labels, in order of first appearance among the rows in use. */
@@ -230,13 +235,15 @@ precisio_status prc_sheet_number_labels(prc_sheet *sheet);
 precisio_status prc_sheet_fill_limits(prc_sheet *sheet);
 /* Leaves out the variables and rows with nothing to tell, and refuses too few of either. */
 precisio_status prc_sheet_check_size(prc_sheet *sheet);
+/* Sets `subject`, if the rows come in sets of near copies. */
+precisio_status prc_sheet_find_replicates(prc_sheet *sheet);
 /* Sets `subject` and `level`. */
 precisio_status prc_sheet_find_subjects(prc_sheet *sheet);
 /* Sets each variable's `kind`, `composition` and floor. */
 precisio_status prc_sheet_find_kinds(prc_sheet *sheet);
 /* Applies --top, and the limit on variables. */
 precisio_status prc_sheet_keep_top(prc_sheet *sheet);
-/* Sets `series` and `time`. */
+/* Sets `series`, `time` and the steps. */
 precisio_status prc_sheet_find_series(prc_sheet *sheet);
 /* Notes the columns that are left out. Returns the same, in short, for a message. */
 const char *prc_sheet_note_unused(const prc_sheet *sheet);

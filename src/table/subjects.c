@@ -5,11 +5,14 @@
 
 enum {
     FEWEST_SUBJECTS = 8, /* fewer levels, with no name to go by, are groups or batches */
-    MOST_VISITS = 30
+    MOST_VISITS = 30,
+    FEW_THIRD_ROWS = 10 /* fewer than one subject in this many */
 };
 /* The standard errors by which a subject's rows must be alike: where a name or the table's design
  * says that there are subjects, and in a column that is only shaped so. */
 static const double IF_SAID = 2, IF_SHAPED = 4;
+/* Replicates share more of their variance than this. Visits often share about half. */
+static const double MOST_VARIANCE = 2.0 / 3;
 
 /* Whether each level has each occasion at most once. */
 static bool is_panel(const prc_sheet *sheet, const prc_levels *levels)
@@ -118,12 +121,38 @@ static bool two_vary_within(const prc_sheet *sheet, const prc_arrangement *a)
     return count == 2;
 }
 
+/* Whether so few subjects have a third row that their means cannot be told from a lag. */
+static bool has_two_waves(const prc_arrangement *a)
+{
+    int twice = 0, thrice = 0;
+    for (int k = 1, earlier = 0; k < a->count; k++) {
+        earlier = a->set[a->rows[k]] == a->set[a->rows[k - 1]] ? earlier + 1 : 0;
+        twice += earlier == 1;
+        thrice += earlier == 2;
+    }
+    return FEW_THIRD_ROWS * thrice < twice;
+}
+
+/* A few rows with no occasion to tell them apart may be replicates of one sample. */
+static bool may_be_replicates(const prc_sheet *sheet, const prc_arrangement *a)
+{
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        if (c->role != PRC_VARIABLE && c->role != PRC_SUBJECT && c->role != PRC_GROUP &&
+            (prc_names_occasions(c->name) || prc_names_dates(c->name))) {
+            return false;
+        }
+    }
+    return a->count <= MOST_VISITS * a->sets;
+}
+
 /* Unless told, the level is within subjects where that leaves two variables and at least half as
- * many rows. What never changes within a subject then has no part in the network. */
+ * many rows, and the rows are no replicates. What never changes within a
+ * subject then has no part in the network. */
 static precisio_status choose_level(prc_sheet *sheet, bool timed)
 {
     precisio_status status;
     prc_arrangement arrangement;
+    prc_likeness likeness = {0};
     const int asked = sheet->options->level;
     PRC_TRY(prc_sheet_arrange(sheet, sheet->subject, NULL, &arrangement));
     const int repeats = arrangement.count - arrangement.sets;
@@ -134,17 +163,28 @@ static precisio_status choose_level(prc_sheet *sheet, bool timed)
                                 "--level would have no effect, since no subject has two rows%s",
                                 sheet->labels ? " in one group" : "");
     }
-    const bool within =
-        timed || (2 * repeats >= arrangement.sets && two_vary_within(sheet, &arrangement));
+    if (timed && has_two_waves(&arrangement)) {
+        prc_note(
+            sheet->context,
+            "Two waves cannot tell a subject's mean from a lag, so this is the plain "
+            "cross-lagged model: lasting differences between subjects are part of its effects.");
+        return asked < 0
+                   ? PRECISIO_OK
+                   : PRC_REFUSE(sheet->context, "--level needs a third wave in a series: with "
+                                                "two, leave out --level or the order in time");
+    }
+    if (asked < 0 && !timed && may_be_replicates(sheet, &arrangement)) {
+        PRC_TRY(prc_sheet_likeness(sheet, &arrangement, PRC_OF_SETS, &likeness));
+    }
+    const bool alike = likeness.correlation > MOST_VARIANCE;
+    const bool within = timed || (2 * repeats >= arrangement.sets && !alike &&
+                                  two_vary_within(sheet, &arrangement));
     sheet->level = asked >= 0 ? asked : within ? PRC_LEVEL_WITHIN : PRC_LEVEL_BETWEEN;
-    prc_note(
-        sheet->context,
-        sheet->level == PRC_LEVEL_WITHIN
-            ? "The network is within subjects: the mean of each of the %d was removed. --level "
-              "between gives that of their means."
-            : "The network is between subjects: it is of the means of the %d. --level within "
-              "gives that within them.",
-        sheet->subject_count);
+    prc_note(sheet->context,
+             sheet->level == PRC_LEVEL_WITHIN
+                 ? "The network is within subjects: each of the %d has a mean of its own%s."
+                 : "The network is between subjects: it is of the true means of the %d%s.",
+             sheet->subject_count, alike ? ", which have most of the variance" : "");
     if (sheet->level == PRC_LEVEL_WITHIN) {
         PRC_TRY(prc_sheet_drop_constants(sheet, arrangement.set, arrangement.sets,
                                          "constant within every subject"));
@@ -170,6 +210,9 @@ precisio_status prc_sheet_find_subjects(prc_sheet *sheet)
     }
     if (!sheet->subject && !sheet->options->no_checks) {
         PRC_TRY(guess_subjects(sheet));
+    }
+    if (!sheet->subject && !sheet->options->no_checks && !timed) {
+        PRC_TRY(prc_sheet_find_replicates(sheet));
     }
     if (sheet->subject) {
         status = choose_level(sheet, timed);

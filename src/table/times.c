@@ -1,40 +1,13 @@
 /* Rows that follow each other in time: the column that says so, and the evidence without one. */
-#include <string.h>
-
 #include "base/phrase.h"
 #include "table/cell.h"
-#include "table/likeness.h"
+#include "table/clock.h"
 
 /* A row remembers the one before it when that correlation is so many standard errors above the
  * least. Sorting gives that too, but seldom a sure one. */
 static const double CLEAR = 2, LEAST_MEMORY = 0.2, SURE_MEMORY = 0.75;
+enum { MOST_CLOCKS = 4 };
 enum { SHORTEST_RUN = 4 }; /* on average, of a label that sorts the rows */
-
-/* A number, a date, or a number after a word that every row has, as in T0 and T1. */
-static bool read_time(const prc_sheet_column *column, int row, const char **word, double *time)
-{
-    const char *text = column->texts ? column->texts[row] : NULL;
-    *time = column->numbers[row];
-    if (!isnan(*time) || !text || prc_cell_date(text, time)) {
-        return isfinite(*time);
-    }
-    const size_t length = strcspn(text, "0123456789");
-    *word = *word ? *word : text;
-    return length > 0 && length == strcspn(*word, "0123456789") &&
-           strncmp(text, *word, length) == 0 && prc_cell_number(text + length, '.', time);
-}
-
-/* Returns the first row that has no time, or -1. */
-static int read_times(const prc_sheet *sheet, const prc_sheet_column *column, double *times)
-{
-    const char *word = NULL;
-    for (int i = 0; i < sheet->rows; i++) {
-        if (sheet->member[i] >= 0 && !read_time(column, i, &word, &times[i])) {
-            return i;
-        }
-    }
-    return -1;
-}
 
 static bool is_clock(const prc_sheet *sheet, const prc_sheet_column *column)
 {
@@ -70,7 +43,8 @@ static const int *find_runs(const prc_sheet *sheet)
 
 /* `*memory` is the correlation of neighbouring rows, or 0 unless that is clear and the times, which
  * may be NULL, leave no doubt of the order. With no times or subjects the table may be merely
- * sorted, and its rows then scatter afresh about a level; those of a series go on from the last. */
+ * sorted, and its rows then scatter afresh about a level; those of a series go on from the last.
+ * With times it is enough that some variables remember, as those with a trend or a season do. */
 static precisio_status measure_memory(const prc_sheet *sheet, const double *times, double *memory)
 {
     precisio_status status;
@@ -83,6 +57,7 @@ static precisio_status measure_memory(const prc_sheet *sheet, const double *time
         return status;
     }
     PRC_TRY(prc_sheet_likeness(sheet, &a, PRC_OF_NEIGHBOURS, &near));
+    near.correlation = times ? fmax(near.correlation, near.of_some) : near.correlation;
     *memory = near.correlation > LEAST_MEMORY + CLEAR * near.error ? near.correlation : 0;
     if (*memory > 0 && !times && !sheet->subject) {
         prc_likeness steps;
@@ -95,19 +70,65 @@ done:
     return status;
 }
 
-static precisio_status guess_series(prc_sheet *sheet, double *times)
+/* Tries a column of times alone or, if `days` is another, within those. */
+static precisio_status try_clock(prc_sheet *sheet, prc_sheet_column *days, prc_sheet_column *times,
+                                 prc_clock *clock, double *memory)
 {
     precisio_status status = PRECISIO_OK;
+    const prc_clock tried = {clock->times, days == times ? NULL : clock->days};
+    if (prc_clock_read(sheet, times, clock->times) >= 0 ||
+        prc_clock_read(sheet, days, clock->days) >= 0) {
+        return status;
+    }
+    PRC_TRY(tried.days ? prc_clock_join(sheet, &tried) : PRECISIO_OK);
+    PRC_TRY(measure_memory(sheet, tried.times, memory));
+    if (*memory > 0) {
+        prc_sheet_cast(days, PRC_TIME, "no lag crosses a change in it");
+        prc_sheet_cast(times, PRC_TIME, "the rows are a series in its order");
+        sheet->time = tried.times;
+        *clock = tried;
+    }
+done:
+    return status;
+}
+
+/* How often a column changes from one row to the next. Days do so less than their prompts. */
+static int count_changes(const prc_sheet *sheet, const prc_sheet_column *column)
+{
+    int changes = 0;
+    for (int i = 1; i < sheet->rows; i++) {
+        changes += !prc_sheet_agree(column, i - 1, i);
+    }
+    return changes;
+}
+
+/* A year and its months are no such pair, since nothing is lost between them. */
+static bool are_days(const prc_sheet *sheet, const prc_sheet_column *days,
+                     const prc_sheet_column *times)
+{
+    return (prc_names_days(days->name) || prc_names_dates(days->name)) &&
+           count_changes(sheet, days) < count_changes(sheet, times);
+}
+
+static precisio_status guess_series(prc_sheet *sheet, prc_clock *clock)
+{
+    precisio_status status = PRECISIO_OK;
+    prc_sheet_column *clocks[MOST_CLOCKS];
+    int count = 0;
     double memory = 0;
-    for (prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width && memory == 0;
-         c++) {
-        if (is_clock(sheet, c) && read_times(sheet, c, times) < 0) {
-            PRC_TRY(measure_memory(sheet, times, &memory));
+    for (int k = 0; k < sheet->width && count < MOST_CLOCKS; k++) {
+        clocks[count] = &sheet->columns[k];
+        count += is_clock(sheet, clocks[count]);
+    }
+    for (int d = 0; d < count; d++) {
+        for (int k = 0; k < count && memory == 0; k++) {
+            if (are_days(sheet, clocks[d], clocks[k])) {
+                PRC_TRY(try_clock(sheet, clocks[d], clocks[k], clock, &memory));
+            }
         }
-        if (memory > 0) {
-            prc_sheet_cast(c, PRC_TIME, "the rows are a series in its order");
-            sheet->time = times;
-        }
+    }
+    for (int k = 0; k < count && memory == 0; k++) {
+        PRC_TRY(try_clock(sheet, clocks[k], clocks[k], clock, &memory));
     }
     if (memory == 0) {
         PRC_TRY(measure_memory(sheet, NULL, &memory));
@@ -116,7 +137,7 @@ static precisio_status guess_series(prc_sheet *sheet, double *times)
     if (sheet->series) {
         prc_note(sheet->context,
                  "Took the rows for a time series, as --%s would, since each resembles the one "
-                 "before it (correlation %.2f in most directions).",
+                 "before it (correlation %.2f).",
                  sheet->time ? "time" : "series", memory);
     }
 done:
@@ -132,7 +153,7 @@ static precisio_status drop_calendars(prc_sheet *sheet)
         const double *x = sheet->variables[j]->numbers;
         double low = INFINITY, high = -INFINITY;
         for (const int *row = a.rows + 1; row < a.rows + a.count; row++) {
-            const double span = sheet->time ? sheet->time[*row] - sheet->time[row[-1]] : 1;
+            const double span = sheet->time[*row] - sheet->time[row[-1]];
             const double step =
                 a.set[*row] == a.set[row[-1]] && span > 0 ? (x[*row] - x[row[-1]]) / span : NAN;
             low = fmin(low, step), high = fmax(high, step);
@@ -145,28 +166,70 @@ static precisio_status drop_calendars(prc_sheet *sheet)
     return status;
 }
 
+static precisio_status read_column(const prc_sheet *sheet, const prc_sheet_column *column,
+                                   double *times)
+{
+    const int row = prc_clock_read(sheet, column, times);
+    return row < 0 ? PRECISIO_OK
+                   : PRC_REFUSE(sheet->context,
+                                "%s, column %s: %s is not a time. --time takes numbers, or dates "
+                                "such as 2024-03-09 and 2024-03-09 14:30",
+                                prc_sheet_place(sheet, row),
+                                prc_phrase_quote(sheet->pool, column->name),
+                                prc_phrase_quote(sheet->pool, prc_sheet_label(sheet, column, row)));
+}
+
+/* Reads the columns that are said to hold times. --columns does not say which has the days. */
+static precisio_status read_clock(prc_sheet *sheet, prc_clock *clock)
+{
+    precisio_status status;
+    const prc_sheet_column *found[2];
+    int count = 0;
+    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
+        if (c->uses & PRC_TIMES && count == 2) {
+            return PRC_REFUSE(sheet->context, "--time takes one column, or two as in DAY,PROMPT");
+        }
+        if (c->uses & PRC_TIMES) {
+            found[count++] = c;
+        }
+    }
+    if (count == 0) {
+        return PRECISIO_OK;
+    }
+    sheet->time = clock->times;
+    if (count == 1) {
+        clock->days = NULL;
+        return read_column(sheet, found[0], clock->times);
+    }
+    const bool second = sheet->options->time
+                            ? found[1]->uses & PRC_DAYS
+                            : count_changes(sheet, found[1]) < count_changes(sheet, found[0]);
+    PRC_TRY(read_column(sheet, found[second], clock->days));
+    PRC_TRY(read_column(sheet, found[!second], clock->times));
+    status = prc_clock_join(sheet, clock);
+done:
+    return status;
+}
+
 precisio_status prc_sheet_find_series(prc_sheet *sheet)
 {
     precisio_status status;
-    double *times = PRC_NEW(sheet->pool, double, sheet->rows);
+    prc_clock clock = {PRC_NEW(sheet->pool, double, sheet->rows),
+                       PRC_NEW(sheet->pool, double, sheet->rows)};
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        const int row = c->uses & PRC_TIMES ? read_times(sheet, c, times) : -1;
-        if (row >= 0) {
-            return PRC_REFUSE(sheet->context,
-                              "%s, column %s: %s is not a time. --time takes numbers, or dates "
-                              "such as 2024-03-09 and 2024-03-09 14:30",
-                              prc_sheet_place(sheet, row), prc_phrase_quote(sheet->pool, c->name),
-                              prc_phrase_quote(sheet->pool, prc_sheet_label(sheet, c, row)));
-        }
-        sheet->time = c->uses & PRC_TIMES ? times : sheet->time;
-    }
+    PRC_TRY(read_clock(sheet, &clock));
     sheet->series = sheet->options->series || sheet->time;
-    if (!sheet->series && !sheet->options->no_checks && sheet->level != PRC_LEVEL_BETWEEN) {
-        PRC_TRY(guess_series(sheet, times));
+    if (!sheet->series && !sheet->options->no_checks) {
+        PRC_TRY(guess_series(sheet, &clock));
     }
-    if (sheet->series && sheet->level != PRC_LEVEL_BETWEEN) {
-        status = drop_calendars(sheet);
+    if (sheet->series && !sheet->time) {
+        clock.days = NULL;
+        PRC_TRY(prc_clock_count(sheet, clock.times));
+        sheet->time = clock.times;
+    }
+    if (sheet->series) {
+        PRC_TRY(prc_clock_find_steps(sheet, &clock));
+        status = sheet->level == PRC_LEVEL_BETWEEN ? PRECISIO_OK : drop_calendars(sheet);
     }
 done:
     return status;

@@ -120,7 +120,14 @@ precisio_status prc_sheet_read_uses(prc_sheet *sheet)
                         PRC_MODERATES | PRC_ADJUSTS | PRC_AS_CONTINUOUS));
     PRC_TRY(mark_column(sheet, "weights", options->weights, PRC_WEIGHS));
     PRC_TRY(mark_column(sheet, "subject", options->subject, PRC_SUBJECTS));
-    PRC_TRY(mark_column(sheet, "time", options->time, PRC_TIMES));
+    PRC_TRY(mark_columns(sheet, "time", options->time, PRC_TIMES));
+    if (options->time && options->time->count > 0) {
+        const char *list = options->time->texts[0], *name;
+        const int first = prc_lookup_next(sheet->pool, &sheet->names, &list, &name);
+        if (first >= 0) {
+            sheet->columns[first].uses |= PRC_DAYS;
+        }
+    }
     PRC_TRY(check_one_kind(sheet));
     for (int j = 0; j < sheet->width; j++) {
         sheet->columns[j].transform = options->transform;

@@ -245,7 +245,8 @@ TEST(pairing_shows_a_change_that_separate_groups_hide)
         }
         table_column(table, 0)[i] += 0.2 * table_column(table, 1)[i];
     }
-    assert_between(number_at(compare(table, ""), "summary/p_value"), 0.2, 1);
+    assert_between(number_at(compare(table, "no-checks"), "summary/p_value"), 0.2, 1);
+    assert_true(number_at(compare(table, ""), "summary/paired")); /* as near copies */
     add_subjects(table, ROWS, by_pairs);
     const precisio_value *paired = compare(table, "subject=who");
     assert_true(number_at(paired, "summary/paired"));

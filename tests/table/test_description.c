@@ -117,7 +117,7 @@ TEST(a_few_edited_rows_overrule_the_guesses_and_yield_to_flags)
     result = run_with("inspect", table, with_columns("group=arm drop=wave", text));
     assert_non_null(strstr(joined(result, "columns/role"), "ignored,variable,group"));
     assert_refused(prepare_with(table, with_columns("", "name,role\nv9,variable\n")), "'v9'");
-    assert_refused(prepare_with(table, with_columns("", "name,role\nv1,time\nv2,time\n")),
+    assert_refused(prepare_with(table, with_columns("", "name,role\nv1,subject\nv2,subject\n")),
                    "two columns");
     precisio_value *none;
     assert_refused(precisio_run("inspect", table, with_columns("", "name,kind\nv1,odd\n"), NULL,

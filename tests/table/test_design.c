@@ -17,15 +17,26 @@ TEST(times_are_numbers_or_dates)
 {
     precisio_value *table = table_of_chains(ROWS, P, 1);
     table_add_cycle(table, "day", "1970-01-02|2024-02-29|2024-03-01T06:00:00Z|2000-01-01 12:00");
-    table_add_cycle(table, "visit", "T0|T10|T2");
-    table_add_cycle(table, "when", "pre|post");
-    assert_ok(prepare(table, "time=day"));
+    table_add_cycle(table, "visit", "T0|T10|T2|T3");
+    table_add_cycle(table, "when", "pre|Post|follow-up|fourth");
+    table_add_cycle(table, "hour", "06:00|12:00|18:00|21:00");
+    table_add_cycle(table, "mood", "low|high");
+    double *who = table_add_numbers(table, "who");
+    for (int i = 0; i < ROWS; i++) {
+        who[i] = i - i % 4;
+    }
+    assert_ok(prepare(table, "subject=who time=day"));
     assert_memory_equal(sheet.time, ((double[]){1, 19782, 19783.25, 10957.5}), 4 * sizeof(double));
-    assert_ok(prepare(table, "time=visit"));
+    assert_ok(prepare(table, "subject=who time=visit"));
     assert_memory_equal(sheet.time, ((double[]){0, 10, 2}), 3 * sizeof(double));
-    assert_ok(prepare(table, "time=v1"));
+    assert_ok(prepare(table, "subject=who time=when"));
+    assert_memory_equal(sheet.time, ((double[]){0, 1, 2, 3}), 4 * sizeof(double));
+    assert_ok(prepare(table, "subject=who time=hour"));
+    assert_memory_equal(sheet.time, ((double[]){0.25, 0.5, 0.75, 0.875}), 4 * sizeof(double));
+    assert_ok(prepare(table, "subject=who time=v1"));
     assert_true(sheet.p == P - 1 && sheet.time[5] == table_column(table, 0)[5]);
-    assert_refused(prepare(table, "time=when"), "'pre' is not a time");
+    assert_refused(prepare(table, "time=mood"), "'low' is not a time");
+    assert_refused(prepare(table, "time=day"), "--time DAY,PROMPT");
 }
 
 TEST(subjects_are_guessed_by_name_or_shape_if_their_rows_are_alike)
@@ -64,7 +75,7 @@ TEST(what_never_changes_in_a_subject_is_no_part_of_the_network_within)
             table_column(table, j)[i] = table_column(table, j)[i % 40];
         }
     }
-    assert_ok(prepare(table, ""));
+    assert_ok(prepare(table, "level=within"));
     assert_string_equal(sheet_names(), "v1,v2");
     assert_true(noted("constant within every subject: 'v3', 'v4', 'v5' and 'v6'"));
     assert_ok(prepare(table, "drop=v1"));

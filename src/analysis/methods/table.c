@@ -118,7 +118,8 @@ static void tell_cells(prc_account *a, bool drawn)
 void prc_tell_margins(prc_account *a)
 {
     static const char MEASURED[] = "continuous|censored|count|relative|log-ratio";
-    const bool drawn = !prc_has(a, "series") && !prc_is(a, "level", "between");
+    const bool drawn =
+        prc_has(a, "panel") || (!prc_has(a, "series") && !prc_is(a, "level", "between"));
     const double items = count_variables(a, "binary|ordinal", NULL),
                  counts = count_variables(a, "count", NULL),
                  parts = count_variables(a, "relative|log-ratio", NULL),

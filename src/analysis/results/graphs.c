@@ -5,10 +5,11 @@
 #include "analysis/statistics.h"
 #include "base/phrase.h"
 
-static precisio_value *edge_table(const prc_analysis *analysis)
+static precisio_value *edge_table(const prc_analysis *analysis, precisio_value *result,
+                                  const char *name)
 {
     static const char *const FIGURES[] = {"weight", "pcor", "lower", "upper", "probability"};
-    precisio_value *table = prc_value_branch(analysis->result, "edges", PRECISIO_TABLE);
+    precisio_value *table = prc_value_branch(result, name, PRECISIO_TABLE);
     prc_table_column(table, "source", PRECISIO_TEXTS);
     prc_table_column(table, "target", PRECISIO_TEXTS);
     for (size_t f = 0; f < sizeof FIGURES / sizeof *FIGURES; f++) {
@@ -63,6 +64,17 @@ static void add_edges(const prc_analysis *analysis, int group, precisio_value *t
         prc_table_number(table, "correlation", PRECISIO_NUMBERS,
                          correlation_of(analysis, group, edge));
     }
+}
+
+int prc_analysis_list_edges(const prc_analysis *analysis, precisio_value *result, const char *name)
+{
+    precisio_value *table = edge_table(analysis, result, name);
+    int rows = 0;
+    for (int g = 0; g < analysis->dataset.group_count; g++) {
+        add_edges(analysis, g, table);
+        rows += analysis->fit.graphs[g].count;
+    }
+    return rows;
 }
 
 static void add_matrix(const prc_analysis *analysis, const prc_graph *graph)
@@ -157,17 +169,13 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis)
     precisio_status status;
     prc_context *context = analysis->context;
     const int groups = analysis->dataset.group_count;
-    precisio_value *edges = edge_table(analysis), *summary = prc_result_summary(analysis->result);
+    precisio_value *summary = prc_result_summary(analysis->result);
     prc_graph all;
-    double rows = 0;
+    const int rows = prc_analysis_list_edges(analysis, analysis->result, "edges");
     const double start = prc_seconds();
     PRC_TRY(prc_graph_union(context, analysis->pool, groups, analysis->fit.graphs, &all));
-    for (int g = 0; g < groups; g++) {
-        add_edges(analysis, g, edges);
-        if (!analysis->dataset.wide) {
-            add_matrix(analysis, &analysis->fit.graphs[g]);
-        }
-        rows += analysis->fit.graphs[g].count;
+    for (int g = 0; g < groups && !analysis->dataset.wide; g++) {
+        add_matrix(analysis, &analysis->fit.graphs[g]);
     }
     PRC_TRY(prc_analysis_add_nodes(analysis, &all));
     precisio_value_add_number(summary, "edges", PRECISIO_INTEGERS, rows);

@@ -42,6 +42,9 @@ static void list_rows(writer *w, precisio_value *result)
     w->scores = prc_value_branch(result, "hidden_scores", PRECISIO_TABLE);
     for (int g = 0; g < dataset->group_count; g++) {
         for (int i = 0; i < dataset->groups[g].rows; i++) {
+            if (prc_rows_is_missed(&dataset->rows[g], i)) {
+                continue;
+            }
             const int row = w->rows[w->count++] = dataset->rows[g].origin[i];
             prc_table_number(w->scores, "row", PRECISIO_INTEGERS, row + 1);
             prc_table_text(w->scores, "name", dataset->row_labels.names[row]);
@@ -59,8 +62,10 @@ static const char *add_scores(writer *w, size_t factor, double *explained)
     for (int g = 0, k = 0; g < dataset->group_count; g++) {
         const size_t rows = (size_t)dataset->groups[g].rows;
         for (size_t i = 0; i < rows; i++) {
-            prc_table_number(w->scores, name, PRECISIO_NUMBERS,
-                             w->values[k++] = w->factors->scores[g][factor * rows + i]);
+            if (!prc_rows_is_missed(&dataset->rows[g], (int)i)) {
+                prc_table_number(w->scores, name, PRECISIO_NUMBERS,
+                                 w->values[k++] = w->factors->scores[g][factor * rows + i]);
+            }
         }
     }
     for (const prc_label *label = labels->items; label < labels->items + labels->count; label++) {

@@ -17,8 +17,8 @@ enum { MOST_LOOKED_UP = 1000 };
 /* Past MOST_NODES the page draws one neighbourhood at a time. It then has all figures only of the
  * strongest variables, and more of the edges: 3 MB for 20,000 variables. */
 enum { MOST_NODES = 1500, MOST_EDGES_OF_MANY = 40000 };
-/* The matrix of evidence is never binned, and has room for four groups of that size. */
-enum { MOST_IN_MATRIX = 200, MOST_LETTERS = 80000 };
+/* A letter for the evidence on each pair: enough for two groups of 500 variables. */
+enum { MOST_LETTERS = 250000 };
 
 typedef struct packer {
     prc_pool pool;
@@ -169,6 +169,7 @@ static void pack_tables(packer *pack, const precisio_value *result)
                   {"contrasts", MOST_LOOKED_UP, PRC_KEEP_FIRST},
                   {"tests", MOST_LOOKED_UP, PRC_KEEP_TESTS},
                   {"hidden", MOST_TIES, PRC_KEEP_TIES},
+                  {"hidden_labels", MOST_TIES, PRC_KEEP_FIRST},
                   {"more_central", MOST_LOOKED_UP, PRC_KEEP_LEADERS},
                   {"larger_edges", MOST_LOOKED_UP, PRC_KEEP_LEADERS}};
     for (size_t t = 0; t < sizeof TABLES / sizeof *TABLES; t++) {
@@ -192,9 +193,8 @@ static void pack_evidence(packer *pack, precisio_value *data, const precisio_val
     const precisio_value *groups = precisio_get(result, "summary/groups");
     const size_t rows = prc_report_rows(pairs), p = prc_report_rows(nodes);
     const size_t all = p * (p - 1) / 2 * (groups && groups->count > 1 ? groups->count : 1);
-    char *letters = rows == all && rows <= MOST_LETTERS && p <= MOST_IN_MATRIX
-                        ? PRC_NEW(&pack->pool, char, rows + 1)
-                        : NULL;
+    char *letters =
+        rows == all && rows <= MOST_LETTERS ? PRC_NEW(&pack->pool, char, rows + 1) : NULL;
     for (size_t row = 0, i = 0, j = 1; letters && row < rows; row++) {
         letters[row] = *prc_report_text(pairs, "evidence", row);
         if (!letters[row] || !strchr("pau", letters[row]) ||

@@ -119,15 +119,22 @@ static void score_ties(prc_pool *pool, const precisio_value *table, size_t rows,
     }
 }
 
+/* The levels take turns, so that many modules cannot crowd out the variables. */
 static void score_tests(prc_pool *pool, const precisio_value *table, size_t rows, double *scores)
 {
-    (void)pool;
+    int *order = PRC_NEW(pool, int, 2 * rows);
+    double places[2] = {0};
     for (size_t row = 0; row < rows; row++) {
-        const char *level = prc_report_text(table, "level", row);
-        const double lead = strcmp(level, "network") == 0  ? 4
-                            : strcmp(level, "module") == 0 ? 2
-                                                           : 0;
-        scores[row] = lead - number_at(table, "p_value", row) - 1e-12 * (double)row;
+        const bool whole = strcmp(prc_report_text(table, "level", row), "network") == 0;
+        scores[row] = whole ? -1 : number_at(table, "p_value", row);
+    }
+    if (order) {
+        prc_sort_order(rows, scores, order, order + rows);
+    }
+    for (size_t k = 0; order && k < rows; k++) {
+        const bool variable =
+            strcmp(prc_report_text(table, "level", (size_t)order[k]), "variable") == 0;
+        scores[order[k]] = places[variable]--;
     }
 }
 

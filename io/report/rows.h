@@ -20,7 +20,7 @@ typedef enum prc_preference {
     PRC_KEEP_RANKED,    /* the start of each group's and rule's ranking */
     PRC_KEEP_CURVES,    /* whole ones: the large, and above all those that delta shrinks */
     PRC_KEEP_TIES,      /* each hidden factor's closest variables */
-    PRC_KEEP_TESTS,     /* those of wholes, and then the variables with the most evidence */
+    PRC_KEEP_TESTS,     /* the network's, and the clearest of the modules and variables */
     PRC_KEEP_UNDECIDED, /* the pairs among those that are likeliest to be edges */
     PRC_KEEP_LEADERS    /* all comparisons among each group's first members */
 } prc_preference;

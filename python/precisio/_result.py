@@ -39,6 +39,7 @@ class Result:
     temporal: pd.DataFrame
     between: pd.DataFrame
     within: pd.DataFrame
+    hidden_labels: pd.DataFrame
     differences: pd.DataFrame
     contrasts: pd.DataFrame
     tests: pd.DataFrame

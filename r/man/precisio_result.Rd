@@ -72,7 +72,8 @@ matrix is a list with one for each group.
   \item{\code{larger_edges}}{the \code{probability} that one edge is larger than another, for 100
     edges. \code{\link{posterior_of}} answers any other question.}
   \item{\code{hidden}}{each variable's \code{tie} to each hidden factor, if there are any. The
-    network is given these factors. \code{hidden_scores} has each row's scores.}
+    network is given these factors. \code{hidden_scores} has each row's scores, and
+    \code{hidden_labels} their quartiles by label.}
   \item{\code{precision}, \code{pcor}}{the estimate: a sparse matrix for the observed variables that
     fits about as well as the posterior. It may need entries that are not edges.}
   \item{\code{differences}}{one row for each declared difference and pair of groups.}

@@ -3,4 +3,5 @@ import "./results.js";
 import "./figures.js";
 import "./finding.js";
 import "./statistics.js";
+import "./thousands.js";
 import "./words.js";

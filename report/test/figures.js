@@ -7,6 +7,7 @@ import {
   nextFrame,
   panelsOf,
   placeOf,
+  readGraph,
   readTable,
   readTip,
   saveSvg,
@@ -45,7 +46,7 @@ const illegible = (page) =>
     }),
   );
 
-test("A4 has every row and column of every table", async (open) => {
+test("A4 has every column of every table, and a hundred rows", async (open) => {
   const page = await open(wine());
   const tables = await Promise.all(
     ["differences", "edges", "nodes"].map((name) => readTable(page, name)),
@@ -59,11 +60,56 @@ test("A4 has every row and column of every table", async (open) => {
   const text = String(execFileSync("pdftotext", ["-layout", "-", "-"], { input }));
   const printed = text.replace(/\s/g, "");
   assert.ok(tables[1].length > 15);
-  for (const row of tables.flat()) {
+  for (const row of tables.flatMap((rows) => rows.slice(0, 100))) {
     const line = Object.values(row).join("").replace(/\s/g, "");
     assert.ok(printed.includes(line), line);
   }
   assert.ok((await page.locator("#table-edges tbody tr").count()) <= 15);
+});
+
+test(
+  "a print shows each filter, has headings on every sheet, and is short",
+  async (open) => {
+    const result = large(240);
+    const page = await open(result);
+    await page.locator("#table-edges").getByLabel("Filter").fill("V1");
+    const input = await page.pdf({ format: "A4" });
+    const sheets = String(execFileSync("pdftotext", ["-layout", "-", "-"], { input })).split("\f");
+    assert.ok(result.summary.edges > 4000 && sheets.length < 15);
+    const rows = result.summary.edges.toLocaleString("en-US");
+    assert.match(sheets.join(), RegExp(`1–100 of [\\d,]+ for “V1”, among ${rows} rows`));
+    const listing = sheets.filter((sheet) => /^ *V\d+ +V\d+ +−?0\.\d{3}/m.test(sheet));
+    assert.ok(listing.length > 1);
+    for (const sheet of listing) assert.match(sheet, /Variable +With/);
+  },
+  ["Chromium"],
+);
+
+test("a table that is wider than a phone says so", async (open) => {
+  const page = await open(longNames(), { width: 390 });
+  await page.locator("#table-edges .cue").waitFor();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await page.locator("#table-edges .cue").waitFor({ state: "hidden" });
+});
+
+test("no edge passes through another node", async (open) => {
+  const table = simulate("--model random --degree 2.5 -p 100 -n 1000");
+  const page = await open(run("network", table, "--hidden", "0", ...BRIEFLY));
+  const { nodes, links } = await readGraph(panelsOf(page));
+  const radius = await panelsOf(page)
+    .locator(".nodes circle")
+    .evaluateAll((all) => Math.max(...all.map((one) => one.r.baseVal.value)));
+  assert.ok(links.length > 100);
+  for (const { ends } of links) {
+    const [[ax, ay], [bx, by]] = ends.map((end) => end.split(",").map(Number));
+    for (const node of nodes.filter((one) => !ends.includes(one))) {
+      const [x, y] = node.split(",").map(Number);
+      const between = (x - ax) * (x - bx) + (y - ay) * (y - by) < 0;
+      const away =
+        Math.abs((x - ax) * (by - ay) - (y - ay) * (bx - ax)) / Math.hypot(bx - ax, by - ay);
+      assert.ok(!between || away > radius, `${ends} passes through ${node}`);
+    }
+  }
 });
 
 test(
@@ -124,7 +170,7 @@ test("long names get labels that differ, and stay whole where there is room", as
       const titles = await page.locator(`#figure-${name} [font-weight=bold]`).allTextContents();
       assert.deepEqual(titles.slice(0, 2).map(numberIn), ["1", "2"]);
     }
-    const keys = await page.locator(".legend text", { hasText: "higher in" }).allTextContents();
+    const keys = await page.locator(".legend text", { hasText: "stronger in" }).allTextContents();
     assert.deepEqual(keys.map(numberIn).sort(), ["1", "2"]);
     for (const name of width > 390 ? ["pcor", "strength"] : ["pcor"]) {
       const { texts } = await saveSvg(page.locator(`#figure-${name}`));

@@ -1,7 +1,17 @@
 // Finding things: variables, pairs, all of a pair's differences, and sections.
 import assert from "node:assert/strict";
-import { nextFrame, panelsOf, placeOf, readGraph, readTable, readTip } from "./read.js";
-import { AS_MODE, edited, run, simulate, test, wine } from "./support.js";
+import { nextFrame, numbersIn, panelsOf, placeOf, readGraph, readTable, readTip } from "./read.js";
+import {
+  AS_MODE,
+  BRIEFLY,
+  edited,
+  rewrite,
+  run,
+  simulate,
+  test,
+  testWords,
+  wine,
+} from "./support.js";
 
 const numbered = () => run("blocks", simulate("--model ar1 --blocks 6 -p 120 -n 400"), ...AS_MODE);
 
@@ -48,7 +58,7 @@ test("a whole name comes first, and two names find their pair", async (open) => 
     await page.locator("#table-edges").getByLabel("Filter").fill(query);
     return (await readTable(page, "edges")).map((row) => [row.Variable, row.With]);
   };
-  for (const query of ["v2 v1", "V1–V2", "V1 — V2"]) {
+  for (const query of ["v2 v1", "V1–V2", "V1-V2", "V1 — V2"]) {
     assert.deepEqual((await filtered(query))[0], ["V1", "V2"]);
   }
   const { degree } = result.csv("nodes")[0];
@@ -88,4 +98,41 @@ test("an address with a section opens there, and so does a reload", async (open)
   await page.reload();
   await page.waitForSelector("main[aria-busy=false]");
   assert.ok(Math.abs(await top()) < 100);
+});
+
+testWords("a hyphen joins two names, and Absence has the verdict on any pair", async (open) => {
+  const table = rewrite(
+    simulate("--model chain -p 8 -n 800"),
+    "hyphens.csv",
+    (cell) => ({ V1: "IL", V2: "IL-6" })[cell] ?? cell,
+  );
+  const result = run("network", table, ...BRIEFLY);
+  const page = await open(result);
+  const filtered = async (name, query) => {
+    await page.locator(`#table-${name}`).getByLabel("Filter").fill(query);
+    return readTable(page, name);
+  };
+  const pairs = result.csv("pairs");
+  assert.ok(new Set(pairs.map((row) => row.evidence)).size > 1);
+  for (const { source, target, evidence } of pairs.slice(0, 10)) {
+    const rows = await filtered("undecided", `${target}-${source}`);
+    assert.deepEqual(
+      rows.map((row) => [row.Variable, row.With, row.Verdict]),
+      [[source, target, evidence]],
+    );
+  }
+  assert.equal((await filtered("undecided", "V5")).length, 7);
+  assert.deepEqual(await filtered("undecided", "V5-V99"), []);
+});
+
+testWords("the values are those of the variable that was found", async (open) => {
+  const result = run("network", simulate("--model chain -p 8 -n 800"), ...BRIEFLY);
+  const page = await open(result);
+  await page.getByLabel("Values").check();
+  await page.getByLabel("Find a variable").fill("V4");
+  const own = result.csv("edges").filter(({ source, target }) => [source, target].includes("V4"));
+  const shown = await panelsOf(page).locator(".values text").allTextContents();
+  assert.ok(own.length > 0 && shown.length === own.length);
+  for (const [value] of shown.map(numbersIn))
+    assert.ok(own.some(({ pcor }) => Math.abs(pcor - value) < 0.0056));
 });

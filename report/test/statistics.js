@@ -1,7 +1,8 @@
-// What the page says beyond the edges, and what it shows of thousands of variables.
+// What the page says beyond the edges.
 import assert from "node:assert/strict";
-import { assertShows, panelsOf, readGraph, readTable, saveSvg, sectionsOf } from "./read.js";
-import { BRIEFLY, edited, rewrite, run, simulate, test, wine } from "./support.js";
+import { groups, sort } from "d3-array";
+import { assertShows, panelsOf, readGraph, readTable, saveSvg } from "./read.js";
+import { BRIEFLY, edited, rewrite, run, simulate, test, testWords, wine } from "./support.js";
 
 const chain = () => run("network", simulate("--model chain -p 8 -n 800"), ...BRIEFLY);
 
@@ -66,7 +67,6 @@ test("absent pairs are told from undecided ones", async (open) => {
   );
 
   page = await open(wine());
-  assert.match(await page.locator("#absence .remark").first().textContent(), /none is absent/);
   const doubtful = wine()
     .csv("pairs")
     .filter((row) => row.evidence === "undecided");
@@ -136,7 +136,7 @@ test("hidden factors, row weights and kinds of variables are shown and accounted
   );
 });
 
-test("Methods tells of subjects", async (open) => {
+testWords("Methods tells of subjects", async (open) => {
   const table = rewrite(simulate("--model chain -p 6 -n 120"), "visits.csv", (cell, row, column) =>
     column > 0 ? cell : row > 0 ? `person ${Math.ceil(row / 3)}` : "who",
   );
@@ -144,46 +144,96 @@ test("Methods tells of subjects", async (open) => {
   assert.match(await page.locator(".prose").textContent(), /40 subjects.*within subjects/);
 });
 
-/** A chain of 20,000 variables in modules of 100, but for the last, as io/report/data.c packs it. */
-function widen(data) {
-  const p = 20000;
-  const all = Array.from({ length: p }, (_, index) => index);
-  const from = all.slice(0, -2);
-  const strength = all.map((index) => (index === 12345 ? 2 : 0.5));
-  for (const name of Object.keys(data.tables)) data.tables[name] = { total: 0, columns: {} };
-  delete data.evidence;
-  Object.assign(data.summary, { p, wide: true, edges: p - 2 });
-  data.texts = all.map((index) => `gene${index}`);
-  const module = all.map((index) => 1 + Math.floor(index / 100));
-  data.tables.nodes = { total: p, columns: { name: { codes: all }, strength, module } };
-  data.tables.central = { total: p, columns: { name: { codes: [12345] }, predictability: [0.9] } };
-  const [source, target] = [from, all.slice(1, -1)].map((codes) => ({ codes }));
-  data.tables.edges = { total: p - 2, columns: { source, target, pcor: from.map(() => 0.3) } };
-}
+testWords(
+  "a factor's scores are set against its closest label, but never show a dropped column",
+  async (open) => {
+    const table = rewrite(
+      simulate("--model noise -p 25 -n 120"),
+      "batches.csv",
+      (cell, row, column) => {
+        if (column === 0) return row === 0 ? "batch" : ["Monday", "Friday"][row % 2];
+        return row === 0 ? cell : Number(cell) + (row % 2) * (column <= 16 ? 3 : -3);
+      },
+    );
+    const result = run("network", table, ...BRIEFLY);
+    let page = await open(result);
+    const [factor] = await readTable(page, "factors");
+    assert.equal(factor["Closest label"], "batch");
+    assert.deepEqual([factor["Variables it raises"], factor["Variables it lowers"]].sort(), [
+      "16",
+      "8",
+    ]);
+    const scores = result.csv("hidden-scores");
+    const levels = result.csv("hidden-labels").filter((row) => row.factor === "1");
+    assert.deepEqual(
+      levels.map((row) => row.level),
+      ["Friday", "Monday"],
+    );
+    levels.forEach(({ median }, index) => {
+      const own = scores
+        .filter(({ row }) => row % 2 !== index)
+        .map((row) => Number(row.factor_1))
+        .sort((a, b) => a - b);
+      assert.ok(Math.abs(median - (own[29] + own[30]) / 2) < 1e-9);
+    });
+    const { texts } = await saveSvg(page.locator("#figure-scores"));
+    assert.deepEqual(texts.slice(0, 2), ["Friday (n = 60)", "Monday (n = 60)"]);
 
-test("20,000 variables open on the modules and on one neighbourhood", async (open) => {
-  const page = await open(edited(chain(), widen));
-  const named = async () => (await panelsOf(page).locator(".labels text").allTextContents()).sort();
-  const around = (centre) => [-2, -1, 0, 1, 2].map((step) => `gene${centre + step}`);
-  assert.ok((await page.locator("main *").count()) < 2000);
-  assert.ok(!(await sectionsOf(page)).includes("Fit"));
-  assert.deepEqual(await named(), around(12345));
-  assert.equal((await readGraph(panelsOf(page))).links.length, 4);
-  await page.getByLabel("Find a variable").fill("gene777");
-  assert.deepEqual(await named(), around(777));
-  await page.getByLabel("Find a variable").fill("gene19999");
-  assert.deepEqual(await named(), ["gene19999"]);
-  await page.locator(".modules circle").nth(2).click();
-  assert.deepEqual(await named(), around(200));
-  const { texts } = await saveSvg(page.locator("#figure-modules"));
-  assert.ok(texts.includes("The 38 largest of 200 modules"));
-});
+    page = await open(run("network", table, "--drop", "batch", ...BRIEFLY));
+    assert.equal(await page.locator("#figure-scores .box").count(), 2);
+    assert.doesNotMatch(await page.content(), /Monday/);
+  },
+);
 
-test("a wide result names its own methods, and its blocks are connected parts", async (open) => {
-  const table = simulate("--model chain -p 610 -n 100");
-  const page = await open(run("analyze", table, ...BRIEFLY));
-  const prose = await page.locator(".prose").textContent();
-  assert.match(prose, /screened.*pseudo-likelihood/);
-  assert.match(prose, /connected part/);
-  assert.doesNotMatch(prose, /Gibbs|partitions|independent blocks|estimate of/);
+testWords(
+  "a difference says which group has the stronger edge, whatever its sign",
+  async (open) => {
+    const table = simulate("--model chain -p 8 -n 400 --groups 2 --removed 2");
+    const compared = run("compare", table, "--group", "group", "--shuffles", "0", ...BRIEFLY);
+    for (const [a, b, side] of [
+      [0.01, -0.45, "g2"],
+      [-0.45, -0.2, "g1"],
+      [0.3, -0.45, "opposite signs"],
+    ]) {
+      const page = await open(
+        edited(compared, ({ tables: { differences } }) => {
+          differences.columns.pcor_a.fill(a);
+          differences.columns.pcor_b.fill(b);
+        }),
+      );
+      assert.equal((await readTable(page, "differences"))[0]["Stronger in"], side);
+      const key = page.locator("#figure-network .legend g", { hasText: side }).locator("line");
+      assert.equal(
+        (await readGraph(panelsOf(page).last())).links[0].color,
+        await key.getAttribute("stroke"),
+      );
+    }
+  },
+);
+
+testWords("blocks are outlined and listed, also where modules are finer", async (open) => {
+  const table = simulate("--model chain --blocks 2 -p 40 -n 400");
+  for (const options of [[], ["--blocks", "3"]]) {
+    const result = run("analyze", table, ...options, ...BRIEFLY);
+    const page = await open(result);
+    const blocks = sort(
+      groups(result.csv("nodes"), (node) => node.block),
+      ([block]) => block,
+    ).map(([, nodes]) => nodes);
+    assert.ok(
+      blocks.length > 1 &&
+        new Set(result.csv("nodes").map((node) => node.module)).size > blocks.length,
+    );
+    assert.deepEqual(
+      (await readTable(page, "blocks")).map((row) => row.Variables),
+      blocks.map((nodes) => nodes.map((node) => node.name).join("; ")),
+    );
+    const sides = await page
+      .locator("#figure-pcor .block")
+      .evaluateAll((all) => all.map((one) => one.width.baseVal.value));
+    assert.deepEqual(
+      sides.map((side) => Math.round((side / sides[0]) * blocks[0].length)),
+      blocks.map((nodes) => nodes.length),
+    );
+  }
 });

@@ -50,6 +50,9 @@ export function test(title, body, browsers = Object.keys(tabs)) {
   );
 }
 
+/** For what the page says, which no browser can change. */
+export const testWords = (title, body) => test(title, body, ["Chromium"]);
+
 const results = new Map();
 
 /** Runs a command, once, into a folder of its own, and returns readers of what it wrote. */

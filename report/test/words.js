@@ -12,7 +12,7 @@ import {
   scratch,
   simulate,
   single,
-  test,
+  testWords,
   wine,
 } from "./support.js";
 
@@ -81,44 +81,47 @@ const RUNS = [
   ],
 ];
 
-test("Methods is methods.md: prose on what ran, with its results and references", async (open) => {
-  for (const [command, table, options, said, unsaid] of RUNS) {
-    const words = [...options.split(" "), ...BRIEFLY];
-    const result = run(command, table === WINE ? WINE : simulate(table), ...words);
-    const { findings, diagnostics, n, p, version, converged } = result.summary;
-    const page = await open(result);
-    assert.deepEqual(
-      await page.locator("#methods h2, .prose > *").allTextContents(),
-      readFileSync(result.path("methods.md"), "utf8")
-        .replace(/## |\\/g, "")
-        .trim()
-        .split("\n\n"),
-    );
-    const prose = await proseOf(page);
-    assert.match(prose, said);
-    assert.doesNotMatch(prose, unsaid);
-    assert.doesNotMatch(prose, /--|\.csv|\bnan\b|[a-z],[a-z]/i);
-    const facts = [`${p} variables in ${n} samples`, version];
-    facts.push(findings.find((finding) => finding.startsWith("The network of")));
-    if (diagnostics) facts.push(`${diagnostics.draws} draws`, diagnostics.rhat.toFixed(3));
-    for (const fact of facts) assert.ok(prose.includes(fact), fact);
-    assert.equal(prose.includes("did not meet"), !converged);
+testWords(
+  "Methods is methods.md: prose on what ran, with its results and references",
+  async (open) => {
+    for (const [command, table, options, said, unsaid] of RUNS) {
+      const words = [...options.split(" "), ...BRIEFLY];
+      const result = run(command, table === WINE ? WINE : simulate(table), ...words);
+      const { findings, diagnostics, n, p, version, converged } = result.summary;
+      const page = await open(result);
+      assert.deepEqual(
+        await page.locator("#methods h2, .prose > *").allTextContents(),
+        readFileSync(result.path("methods.md"), "utf8")
+          .replace(/## |\\/g, "")
+          .trim()
+          .split("\n\n"),
+      );
+      const prose = await proseOf(page);
+      assert.match(prose, said);
+      assert.doesNotMatch(prose, unsaid);
+      assert.doesNotMatch(prose, /--|\.csv|\bnan\b|[a-z],[a-z]/i);
+      const facts = [`${p} variables in ${n} samples`, version];
+      facts.push(findings.find((finding) => finding.startsWith("The network of")));
+      if (diagnostics) facts.push(`${diagnostics.draws} draws`, diagnostics.rhat.toFixed(3));
+      for (const fact of facts) assert.ok(prose.includes(fact), fact);
+      assert.equal(prose.includes("did not meet"), !converged);
 
-    const record = await page.locator("#options").textContent();
-    const flagsIn = (text) => text.match(/--\S+ \S*[^\s,]/g).sort();
-    assert.deepEqual(flagsIn(record.split("; all other")[0]), flagsIn(words.join(" ")));
+      const record = await page.locator("#options").textContent();
+      const flagsIn = (text) => text.match(/--\S+ \S*[^\s,]/g).sort();
+      assert.deepEqual(flagsIn(record.split("; all other")[0]), flagsIn(words.join(" ")));
 
-    const cited = [...prose.matchAll(/\((?:“(\w+)|([A-Z]\w+)[^()=]* \d{4}\))/g)];
-    const references = await page.locator(".reference").allTextContents();
-    assert.deepEqual(
-      references.map((reference) => reference.split(" ")[0]),
-      [...new Set(cited.map(([, title, author]) => title ?? author))].sort(),
-    );
-    assert.equal(await page.locator("#figure-search").count(), Number(words.includes("fused")));
-  }
-});
+      const cited = [...prose.matchAll(/\((?:“(\w+)|([A-Z]\w+)[^()=]* \d{4}\))/g)];
+      const references = await page.locator(".reference").allTextContents();
+      assert.deepEqual(
+        references.map((reference) => reference.split(" ")[0]),
+        [...new Set(cited.map(([, title, author]) => title ?? author))].sort(),
+      );
+      assert.equal(await page.locator("#figure-search").count(), Number(words.includes("fused")));
+    }
+  },
+);
 
-test("Methods tells of no step that changed nothing", async (open) => {
+testWords("Methods tells of no step that changed nothing", async (open) => {
   const normal = simulate("--model noise -p 8 -n 400");
   const changed = (name, change) =>
     rewrite(normal, name, (cell, row, column) => (row > 0 ? change(Number(cell), column) : cell));
@@ -143,7 +146,7 @@ test("Methods tells of no step that changed nothing", async (open) => {
   }
 });
 
-test("Methods names covariates in prose, and their names stay text", async (open) => {
+testWords("Methods names covariates in prose, and their names stay text", async (open) => {
   const names = { alcohol: "<b>*dose*</b>", ash: "body_mass" };
   const table = rewrite(WINE, "covariates.csv", (cell) => names[cell] ?? cell);
   const result = run("network", table, "--adjust", Object.values(names).join(), ...BRIEFLY);
@@ -152,7 +155,7 @@ test("Methods names covariates in prose, and their names stay text", async (open
   assert.ok(markdown.includes(String.raw`\<b>\*dose\*\</b> and body_mass`));
 });
 
-test("Copy selects the methods", async (open) => {
+testWords("Copy selects the methods", async (open) => {
   const page = await open(single());
   await page.getByRole("button", { name: "Copy" }).click();
   const selected = await page.evaluate(() => String(getSelection()));
@@ -160,22 +163,25 @@ test("Copy selects the methods", async (open) => {
   assert.doesNotMatch(selected, /--/);
 });
 
-test("edges that were selected by their q-values are not called the sparse estimate", async (open) => {
-  const result = edited(single(), ({ summary: { settings }, tables: { edges } }) => {
-    delete settings.rule;
-    delete settings.select;
-    settings.fdr = 0.05;
-    edges.columns.q_value = edges.columns.pcor.map(() => 0.012);
-  });
-  const page = await open(result);
-  assert.equal((await readTable(page, "edges"))[0]["q-value"], "0.012");
-  const chosen = single()
-    .csv("path")
-    .find((row) => row.selected === "true");
-  assert.equal((await readGraph(panelsOf(page, "fit"))).links.length, Number(chosen.edges));
-});
+testWords(
+  "edges that were selected by their q-values are not called the sparse estimate",
+  async (open) => {
+    const result = edited(single(), ({ summary: { settings }, tables: { edges } }) => {
+      delete settings.rule;
+      delete settings.select;
+      settings.fdr = 0.05;
+      edges.columns.q_value = edges.columns.pcor.map(() => 0.012);
+    });
+    const page = await open(result);
+    assert.equal((await readTable(page, "edges"))[0]["q-value"], "0.012");
+    const chosen = single()
+      .csv("path")
+      .find((row) => row.selected === "true");
+    assert.equal((await readGraph(panelsOf(page, "fit"))).links.length, Number(chosen.edges));
+  },
+);
 
-test("blocks that were forced are not called independent", async (open) => {
+testWords("blocks that were forced are not called independent", async (open) => {
   const forced = await open(run("analyze", WINE, "--blocks", "3", ...BRIEFLY));
   assert.match(
     await forced.locator("#blocks .remark").first().textContent(),
@@ -191,17 +197,20 @@ test("blocks that were forced are not called independent", async (open) => {
   assert.match(await proseOf(agreed), /blocks was set to 2/);
 });
 
-test("blocks are not called independent where there are too few rows to tell", async (open) => {
-  const result = run("blocks", simulate("--model noise -p 8 -n 20"), ...BRIEFLY);
-  const page = await open(result);
-  assert.match(await page.locator("#blocks").textContent(), /too few rows/);
-  const text = await page.locator("main").textContent();
-  assert.doesNotMatch(text, /is independent of all/);
-  const [finding, repeated, ...others] = text.match(/correlation of up to [\d.]+/g);
-  assert.deepEqual([repeated, others], [finding, []]);
-});
+testWords(
+  "blocks are not called independent where there are too few rows to tell",
+  async (open) => {
+    const result = run("blocks", simulate("--model noise -p 8 -n 20"), ...BRIEFLY);
+    const page = await open(result);
+    assert.match(await page.locator("#blocks").textContent(), /too few rows/);
+    const text = await page.locator("main").textContent();
+    assert.doesNotMatch(text, /is independent of all/);
+    const [finding, repeated, ...others] = text.match(/correlation of up to [\d.]+/g);
+    assert.deepEqual([repeated, others], [finding, []]);
+  },
+);
 
-test("an interval that ends at zero is explained", async (open) => {
+testWords("an interval that ends at zero is explained", async (open) => {
   for (const lower of [0, 0.1]) {
     const result = edited(wine(), ({ tables }) => {
       for (const { columns } of [tables.edges, tables.differences]) {
@@ -217,26 +226,33 @@ test("an interval that ends at zero is explained", async (open) => {
   }
 });
 
-test("Chains says which check failed", async (open) => {
-  const passed = { rhat: 1, ess: 999, fit_rhat: 1, fit_ess: 999, agreement: 1, failed: null };
-  const cases = [
-    [true, {}, /passed/],
-    [false, { rhat: 1.3 }, /not converge: the largest R-hat is 1\.300, over 1\.05\.$/],
-    [false, { failed: "the chains disagree" }, /not converge: the chains disagree\.$/],
-  ];
-  for (const [converged, diagnostics, verdict] of cases) {
-    const page = await open(
-      edited(single(), ({ summary }) => {
-        summary.converged = converged;
-        Object.assign(summary.diagnostics, passed, diagnostics);
-      }),
+testWords(
+  "Chains gives the limit that was missed and what to do, in the words of Findings",
+  async (open) => {
+    const result = run("network", WINE, "--draws", "10");
+    const page = await open(result);
+    const verdict = await page.locator("#chains .verdict").textContent();
+    assert.match(verdict, /4 chains of 10 draws each.*at least 100 draws.*without --draws/);
+    assert.ok(result.summary.findings.includes(verdict));
+    assert.equal(await page.getByRole("alert").count(), 1);
+  },
+);
+
+testWords("names with a long stem in common still differ in Findings", async (open) => {
+  const stem =
+    "Over the last two weeks, how often have you been bothered by any of the following problems";
+  for (const end of ["", stem]) {
+    const table = rewrite(
+      simulate("--model chain -p 8 -n 800"),
+      `stem${end.length}.csv`,
+      (cell, row) => (row === 0 ? `${stem}: ${cell} ${end}` : cell),
     );
-    assert.match(await page.locator("#chains .verdict").textContent(), verdict);
-    assert.equal(await page.getByRole("alert").count(), Number(!converged));
+    const page = await open(run("network", table, ...BRIEFLY));
+    assert.match(await page.locator(".notes").first().textContent(), /V1.*V2.*V3/);
   }
 });
 
-test("blocks that are independent only given the factors are called so", async (open) => {
+testWords("blocks that are independent only given the factors are called so", async (open) => {
   const result = run("blocks", simulate("--model fiedler -p 6 -n 250"), ...BRIEFLY);
   const page = await open(edited(result, ({ summary }) => (summary.blocks_given_hidden = true)));
   const text = await page.locator("main").textContent();

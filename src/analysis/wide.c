@@ -76,9 +76,20 @@ void prc_analysis_describe_wide_structure(prc_analysis *analysis)
     precisio_value_add_number(summary, "blocks", PRECISIO_INTEGERS, blocks);
     precisio_value_add_number(summary, "blocks_independent", PRECISIO_FLAGS, blocks == 1);
     precisio_value_add_number(summary, "modules", PRECISIO_INTEGERS, modules);
-    prc_claim(
-        analysis->context,
-        "The network falls into %d connected part%s and %d module%s, single variables included.%s",
-        blocks, prc_plural((size_t)blocks), modules, prc_plural((size_t)modules),
-        blocks > 1 ? " The parts are not tested for independence: weak edges may join them." : "");
+    /* A variable with no edge is a module and a block of its own. */
+    int alone = 0;
+    size_t p;
+    const double *degree = precisio_get_numbers(analysis->result, "nodes/degree", &p);
+    for (size_t j = 0; j < p; j++) {
+        alone += degree[j] == 0;
+    }
+    if (alone < blocks) {
+        prc_claim(analysis->context,
+                  "The variables with edges fall into %d module%s, in %d connected part%s.%s",
+                  modules - alone, prc_plural((size_t)(modules - alone)), blocks - alone,
+                  prc_plural((size_t)(blocks - alone)),
+                  blocks > 1
+                      ? " The parts are not tested for independence: weak edges may join them."
+                      : "");
+    }
 }

@@ -4,7 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_QUOTE = 80 };
+/* The bytes that are kept at each end of a long text. Names that share a stem differ in their
+ * tails. */
+enum { HEAD = 28, TAIL = 52 };
+/* The names that stand for a long list of columns. */
+enum { FIRST_COLUMNS = 4 };
 
 const char *prc_phrase_from(prc_pool *pool, const char *format, va_list arguments)
 {
@@ -28,28 +32,51 @@ const char *prc_phrase(prc_pool *pool, const char *format, ...)
     return text;
 }
 
+static size_t start_of_character(const char *text, size_t place)
+{
+    while (place > 0 && (text[place] & 0xC0) == 0x80) {
+        place--;
+    }
+    return place;
+}
+
 const char *prc_phrase_quote(prc_pool *pool, const char *text)
 {
-    size_t length = strnlen(text, LONGEST_QUOTE);
-    while (length > 0 && (text[length] & 0xC0) == 0x80) { /* inside a UTF-8 character */
-        length--;
+    const size_t length = strlen(text);
+    if (length <= HEAD + TAIL + strlen("...")) {
+        return prc_phrase(pool, "'%s'", text);
     }
-    return prc_phrase(pool, "'%.*s%s'", (int)length, text, text[length] ? "..." : "");
+    return prc_phrase(pool, "'%.*s...%s'", (int)start_of_character(text, HEAD), text,
+                      text + start_of_character(text, length - TAIL));
 }
 
 const char *prc_phrase_names(prc_pool *pool, const char *const *names, size_t count, size_t most)
 {
     const size_t shown = count < most ? count : most;
-    char *list = PRC_NEW(pool, char, shown *(LONGEST_QUOTE + sizeof " and '...'") + 1);
-    if (!list) {
-        return "";
+    const char **quotes = PRC_NEW(pool, const char *, shown), *list = "";
+    bool alike = false;
+    for (size_t k = 0; quotes && k < shown; k++) {
+        quotes[k] = prc_phrase_quote(pool, names[k]);
+        for (size_t m = 0; m < k; m++) {
+            alike |= strcmp(quotes[m], quotes[k]) == 0;
+        }
     }
-    char *end = list;
-    for (size_t k = 0; k < shown; k++) {
-        end = stpcpy(end, k == 0 ? "" : k + 1 < count ? ", " : " and ");
-        end = stpcpy(end, prc_phrase_quote(pool, names[k]));
+    for (size_t k = 0; quotes && k < shown; k++) {
+        list = prc_phrase(pool, "%s%s%s", list,
+                          k == 0          ? ""
+                          : k + 1 < count ? ", "
+                                          : " and ",
+                          alike ? prc_phrase(pool, "'%s'", names[k]) : quotes[k]);
     }
     return shown < count ? prc_phrase(pool, "%s and %zu more", list, count - shown) : list;
+}
+
+const char *prc_phrase_columns(prc_pool *pool, const char *const *names, size_t count)
+{
+    return count > PRC_NAMES_IN_MESSAGE
+               ? prc_phrase(pool, "%s, listed in columns.csv",
+                            prc_phrase_names(pool, names, count, FIRST_COLUMNS))
+               : prc_phrase_names(pool, names, count, count);
 }
 
 const char **prc_numbered_names(prc_pool *pool, const char *prefix, int count)

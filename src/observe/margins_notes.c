@@ -7,7 +7,7 @@ typedef struct selection {
     const char *names;
 } selection;
 
-/* A long list is given by its exceptions, if that is shorter. */
+/* A long list is given by its exceptions, if those are few. */
 static selection name_marked(const prc_sheet *sheet, const bool *marked)
 {
     const char **names = PRC_NEW(sheet->pool, const char *, sheet->p);
@@ -15,18 +15,18 @@ static selection name_marked(const prc_sheet *sheet, const bool *marked)
     for (int j = 0; j < sheet->p; j++) {
         count += marked[j];
     }
-    const bool inverted = count > PRC_NAMES_IN_MESSAGE && 2 * count > (size_t)sheet->p;
+    const bool inverted =
+        count > PRC_NAMES_IN_MESSAGE && count + PRC_NAMES_IN_MESSAGE >= (size_t)sheet->p;
     for (int j = 0; names && j < sheet->p; j++) {
         if (marked[j] != inverted) {
             names[listed++] = sheet->variables[j]->name;
         }
     }
-    return (selection){count,
-                       prc_phrase(sheet->pool, "%s%s",
-                                  !inverted ? ""
-                                  : listed  ? "all but "
-                                            : "all of them",
-                                  prc_phrase_names(sheet->pool, names, listed, PRC_NAMES_IN_NOTE))};
+    return (selection){count, prc_phrase(sheet->pool, "%s%s",
+                                         !inverted ? ""
+                                         : listed  ? "all but "
+                                                   : "all of them",
+                                         prc_phrase_columns(sheet->pool, names, listed))};
 }
 
 static selection name_margin(const prc_sheet *sheet, const prc_dataset *dataset, prc_margin margin,

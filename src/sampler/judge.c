@@ -17,6 +17,16 @@ static const prc_mixing FIT_LIMIT = {1.01, 400}, EDGE_LIMIT = {1.05, 100};
 /* With fewer draws than this, agreement says little. */
 enum { FEWEST_DRAWS = 100 };
 
+/* What a failure of each test means, with the limits above. */
+static const char
+    TOO_FEW[] = "a chain needs at least 100 draws",
+    ROUGH_PROBABILITIES[] = "the Monte Carlo error of the edges' probabilities is over 0.03",
+    ROUGH_MEANS[] = "the Monte Carlo error of the edges' means is over 0.1 standard deviations",
+    DISAGREEING[] = "the chains disagree on over 2% of the edges",
+    SLOW_FIT[] = "the fit has an R-hat over 1.01 or an effective sample size under 400",
+    SLOW_EDGES[] =
+        "over 2% of the edges have an R-hat over 1.05 or an effective sample size under 100";
+
 static precisio_status diagnose_trace(prc_context *context, const prc_posterior *posterior,
                                       size_t field, prc_mixing *mixing)
 {
@@ -142,23 +152,21 @@ precisio_status prc_posterior_judge(prc_context *context, prc_posterior *posteri
     c->shortfall =
         pow(fmax(c->probability_error / PROBABILITY_LIMIT, c->mean_error / MEAN_LIMIT), 2);
     strict |= posterior->chains == 1;
-    c->failed = posterior->draws < FEWEST_DRAWS            ? "the number of draws"
-                : c->probability_error > PROBABILITY_LIMIT ? "the error of the edges' probabilities"
-                : c->mean_error > MEAN_LIMIT               ? "the error of the edges' means"
-                : c->slow_edges > SLOW_SHARE * edges       ? "the chains' agreement on the edges"
+    c->failed = posterior->draws < FEWEST_DRAWS            ? TOO_FEW
+                : c->probability_error > PROBABILITY_LIMIT ? ROUGH_PROBABILITIES
+                : c->mean_error > MEAN_LIMIT               ? ROUGH_MEANS
+                : c->slow_edges > SLOW_SHARE * edges       ? DISAGREEING
                                                            : NULL;
     if (thorough || (strict && !c->failed)) { /* matrices with no inverse have no fit */
         const size_t trace =
             isnan(posterior->best_fit) ? offsetof(prc_tally, strength) : offsetof(prc_tally, loss);
         PRC_TRY(diagnose_trace(context, posterior, trace, &c->fit));
-        c->failed =
-            !c->failed && strict && fails(c->fit, FIT_LIMIT) ? "the mixing of the fit" : c->failed;
+        c->failed = !c->failed && strict && fails(c->fit, FIT_LIMIT) ? SLOW_FIT : c->failed;
     }
     if (thorough || (strict && !c->failed)) {
         double missing;
         PRC_TRY(diagnose_edges(context, posterior, &missing));
-        c->failed =
-            !c->failed && strict && missing > SLOW_SHARE ? "the mixing of the edges" : c->failed;
+        c->failed = !c->failed && strict && missing > SLOW_SHARE ? SLOW_EDGES : c->failed;
     }
 done:
     return status;

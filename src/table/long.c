@@ -111,7 +111,7 @@ static int carry_labels(const prc_sheet *sheet, const prc_levels *samples, int v
         }
     }
     prc_note(sheet->context, "Made one row of each of %d samples, with no column for %s.",
-             samples->count, prc_phrase_names(sheet->pool, names, others, PRC_NAMES_IN_NOTE));
+             samples->count, prc_phrase_names(sheet->pool, names, others, PRC_NAMES_IN_MESSAGE));
     return width;
 }
 

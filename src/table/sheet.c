@@ -287,7 +287,7 @@ static void make_names(prc_sheet *sheet)
     }
     if (count > 0) {
         prc_note(sheet->context, "Columns that repeat an earlier name are now called %s.",
-                 prc_phrase_names(pool, renamed, count, PRC_NAMES_IN_NOTE));
+                 prc_phrase_columns(pool, renamed, count));
     }
     for (int j = 0; j < sheet->width; j++) {
         sheet->columns[j].name = names[j];

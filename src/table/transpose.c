@@ -19,7 +19,7 @@ static int list_rows(const prc_sheet *sheet, const prc_axes *axes, int *sources,
     }
     if (annotations > 0) {
         prc_note(sheet->context, "Left out as annotations, not samples: %s.",
-                 prc_phrase_names(sheet->pool, names, annotations, PRC_NAMES_IN_NOTE));
+                 prc_phrase_names(sheet->pool, names, annotations, PRC_NAMES_IN_MESSAGE));
     }
     return rows;
 }

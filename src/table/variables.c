@@ -107,7 +107,7 @@ const char *prc_sheet_note_unused(const prc_sheet *sheet)
         const bool overruled = c->role == PRC_LABEL && (c->content > PRC_WORDS || c->aside);
         if (count > 0) {
             prc_note(sheet->context, "Left out as %s: %s%s%s%s.", c->reason,
-                     prc_phrase_names(pool, names, count, PRC_NAMES_IN_NOTE),
+                     prc_phrase_columns(pool, names, count),
                      !c->detail  ? ""
                      : count > 1 ? "; the first is "
                                  : ", which is ",

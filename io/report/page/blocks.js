@@ -11,7 +11,7 @@ import { showHeatmap } from "./heatmap.js";
 import { dotKey } from "./legend.js";
 import { groupsIn, isSurelyOneBlock, joinsBlocks, ofGroup, sharedBlock } from "./model.js";
 import { strongestOf } from "./modules.js";
-import { addTable, numberColumn, wordColumn } from "./table.js";
+import { PAGE_ROWS, addTable, numberColumn, wordColumn } from "./table.js";
 import { onPoint } from "./tip.js";
 import { add, addDisclosure, addMenu, addRemark, addSection } from "./widgets.js";
 
@@ -53,7 +53,8 @@ function showPartialCorrelations(parent, model) {
   draw(0);
   figure.caption.text(
     sentences(
-      model.parts.length > 1 && `Variables are ordered by ${noun}.`,
+      order.some((node) => node.block > 1) && "Blocks have a heavy outline.",
+      noun === "module" && "Modules have a light outline.",
       `A white cell has ${absent}.`,
     ),
   );
@@ -159,24 +160,46 @@ function showPartitions(parent, model) {
   );
 }
 
-function showBlockTables(section, { noun, parts, partitions, sensitivity, large }) {
-  const members = parts.map(({ number, members: nodes }) => ({
-    number,
-    size: nodes.length,
-    names: (large ? strongestOf(nodes, NAMES_OF_MANY) : nodes).map((node) => node.name).join("; "),
-  }));
-  const title = noun === "module" ? "Module" : "Block";
-  addTable(
-    addDisclosure(section, `The variables in each ${noun}`),
-    "members",
-    `${title}s`,
-    members,
-    [
-      numberColumn(title, "number", whole),
-      numberColumn("Size", "size", whole),
-      wordColumn(large ? "Strongest variables" : "Variables", "names"),
-    ],
+/** The blocks or modules of several variables, with their members. */
+function addMembers(parent, { nodes, large }, noun) {
+  const all = d3.sort(
+    d3.groups(nodes, (node) => node[noun]),
+    ([number]) => number,
   );
+  const rows = all
+    .filter(([, members]) => members.length > 1)
+    .map(([number, members]) => ({
+      number,
+      block: noun === "module" && nodes.some((node) => node.block > 1) ? members[0].block : null,
+      size: members.length,
+      names: (large ? strongestOf(members, NAMES_OF_MANY) : members)
+        .map((node) => node.name)
+        .join("; "),
+    }));
+  const title = noun === "module" ? "Module" : "Block";
+  if (all.length < 2 || rows.length === 0) return;
+  const columns = [
+    numberColumn(title, "number", whole),
+    numberColumn("In block", "block", whole),
+    numberColumn("Size", "size", whole),
+    wordColumn(large ? "Strongest variables" : "Variables", "names"),
+  ];
+  addTable(
+    parent,
+    `${noun}s`,
+    `The variables in each ${noun}`,
+    rows,
+    columns,
+    large ? { printedRows: PAGE_ROWS } : {},
+  );
+  const alone = all.length - rows.length;
+  if (alone > 0) addRemark(parent, `Not listed: ${counted(alone, "single variable")}.`);
+}
+
+function showBlockTables(section, model) {
+  const { noun, partitions, sensitivity } = model;
+  addMembers(section, model, "block");
+  if (noun === "module") addMembers(section, model, "module");
   if (partitions.length > 0) {
     const details = addDisclosure(section, "Sensitivity to the number of blocks");
     addTable(details, "partitions", "Partitions", partitions, [

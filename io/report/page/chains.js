@@ -53,27 +53,9 @@ function showTraces(section, model) {
   );
 }
 
-/** The checks that failed, for a result that does not name them itself, as those of 0.1.0. */
-function failedChecks({ rhat, ess, fit_rhat: fitRhat, fit_ess: fitEss, agreement }) {
-  const over = (name, value, limit) => value > limit && `${name} is ${fixed(value)}, over ${limit}`;
-  const under = (name, value, limit) =>
-    value < limit && `${name} is ${whole(value)}, under ${limit}`;
-  return [
-    over("the fit's R-hat", fitRhat, 1.01),
-    under("the fit's effective sample size", fitEss ?? NaN, 400),
-    over("the largest R-hat", rhat, 1.05),
-    under("the smallest effective sample size", ess ?? NaN, 100),
-    (agreement ?? 1) < 0.96 && `the chains agree on ${percent(agreement)} of the edges, under 96%`,
-  ].filter(Boolean);
-}
-
-function verdict({ converged, diagnostics }) {
-  if (converged) return "The chains passed every check of convergence.";
-  const failed = diagnostics.failed ? [diagnostics.failed] : failedChecks(diagnostics);
-  return failed.length > 0
-    ? `The chains did not converge: ${failed.join("; ")}.`
-    : "The run did not converge, though these figures are within their usual limits: see Findings.";
-}
+/** A result of an earlier release has its verdict only among the findings. */
+const verdict = ({ converged, convergence }) =>
+  convergence ?? (converged ? "The chains converged." : "The run did not converge: see Findings.");
 
 export function showChains(model) {
   const { converged, diagnostics } = model.summary;

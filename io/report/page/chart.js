@@ -92,10 +92,14 @@ export function nearest(items, distance, reach) {
   return found;
 }
 
-export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const apart = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 
-export function distanceToSegment([x, y], [ax, ay], [bx, by]) {
-  const [dx, dy] = [bx - ax, by - ay];
-  const along = Math.min(1, Math.max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)));
-  return Math.hypot(x - ax - along * dx, y - ay - along * dy);
+/** The layout calls this millions of times, so it makes no arrays. */
+export function distanceToSegment(at, a, b) {
+  const x = at[0] - a[0];
+  const y = at[1] - a[1];
+  const dx = b[0] - a[0];
+  const dy = b[1] - a[1];
+  const along = Math.min(1, Math.max(0, (x * dx + y * dy) / (dx * dx + dy * dy)));
+  return Math.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2);
 }

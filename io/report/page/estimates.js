@@ -1,9 +1,10 @@
 // The tables of differences and of edges.
-import { HIGHER, LOWER, signColor } from "./colors.js";
+import { STRONGER_A, signColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { explainZero } from "./describe.js";
 import { showSearch } from "./fit.js";
 import { chance, fixed, level, sentences, whole } from "./format.js";
+import { SIDE_COLORS, strongerName, strongerSide } from "./sides.js";
 import { addLookUp, addTable, intervalColumn, numberColumn, wordColumn } from "./table.js";
 import { addHint, addRemark, addSection } from "./widgets.js";
 
@@ -27,8 +28,9 @@ function contrastColumns(model, rows) {
     ...(sides ? [] : [wordColumn("Group A", "group_a"), wordColumn("Group B", "group_b")]),
     numberColumn(`${at} ${a}`, "pcor_a", fixed),
     numberColumn(`${at} ${b}`, "pcor_b", fixed),
-    intervalColumn("95% interval of the difference", rows, (value) =>
-      sides && value < 0 ? LOWER : HIGHER,
+    { title: `Stronger ${at.toLowerCase()}`, words: true, value: strongerName, text: strongerName },
+    intervalColumn("95% interval of the difference", rows, (_, row) =>
+      sides ? SIDE_COLORS[strongerSide(row)] : STRONGER_A,
     ),
     numberColumn("Probability", "probability", chance),
     numberColumn("q-value", "q_value", level),
@@ -57,7 +59,7 @@ const testName = ({ level: scope, name, statistic }) =>
       ? `module ${name}`
       : name;
 
-function showTests(section, { tests, settings }) {
+function showTests(section, { tests, settings, nodes }) {
   if (tests.length === 0) return;
   const columns = [
     { title: "Test of", words: true, value: testName, text: testName },
@@ -66,6 +68,7 @@ function showTests(section, { tests, settings }) {
   ];
   const ofLevel = (scope) => tests.filter((row) => row.level === scope);
   const wholes = [...ofLevel("network"), ...ofLevel("module")];
+  const all = tests.total - nodes.length;
   addTable(section, "tests", "Tests of no difference", wholes, columns);
   addRemark(
     section,
@@ -74,6 +77,8 @@ function showTests(section, { tests, settings }) {
       settings.alpha == null
         ? "A module or a variable is tested on its own pairs, and its q-value is never below the p-value of the network's structure."
         : `A module or a variable has the q-value of its clearest edge. Unless the structure's p-value is within ${settings.alpha}, the other q-values are 1.`,
+      all > wholes.length &&
+        `These are the ${whole(wholes.length)} clearest of ${whole(all)} tests; tests.csv has them all.`,
     ),
   );
   const variables = d3.sort(
@@ -81,7 +86,7 @@ function showTests(section, { tests, settings }) {
     (row) => row.p_value,
     (row) => -row.value,
   );
-  variables.total = tests.total - wholes.length;
+  variables.total = nodes.length;
   const title = "The test of each variable";
   addLookUp(section, variables, { name: "variable-tests", file: "tests", title, columns });
 }

@@ -23,21 +23,31 @@ function addSentences(parent, name, texts) {
   }
 }
 
-function addHeadlines(section, { summary, forced }) {
+function addHeadlines(section, { summary, forced, nodes }) {
   const list = add(section, "dl", { class: "headlines" });
   const headline = (key, title, format) => {
-    if (summary[key] == null) return;
+    if (summary[key] == null) return null;
     const item = add(list, "div", { id: `headline-${key}` });
     item.append("dt").text(title);
     item.append("dd").text(format(summary[key]));
+    return item;
+  };
+  /** A variable that stands alone is no block or module to a reader, so those are counted apart. */
+  const partHeadline = (key, title, column) => {
+    const alone = d3
+      .groups(nodes, (node) => node[column])
+      .filter(([, members]) => members.length === 1).length;
+    const item = headline(key, title, (count) => whole(count - alone));
+    if (item && alone > 0)
+      add(item, "dd", { class: "rest" }).text(`and ${counted(alone, "single variable")}`);
   };
   if (summary.pairs == null) headline("edges", "Edges", whole);
   headline("pairs", "Edges in any group", whole);
   if (summary.absent > 0) headline("absent", "Absent pairs", whole);
   if (summary.hidden > 0) headline("hidden", "Hidden factors", whole);
   const blocks = summary.blocks_given_hidden ? "Blocks, given the factors" : "Blocks";
-  headline("blocks", forced ? "Blocks, forced" : blocks, whole);
-  if (summary.modules > 0) headline("modules", "Modules", whole);
+  partHeadline("blocks", forced ? "Blocks, forced" : blocks, "block");
+  if (summary.modules > 0) partHeadline("modules", "Modules", "module");
   headline("differing_edges", "Edges that differ", whole);
   headline("p_value", "Global p-value", general);
   if (summary.diagnostics) headline("converged", "Converged", (yes) => (yes ? "Yes" : "No"));

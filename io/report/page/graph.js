@@ -5,11 +5,11 @@ import { MUTED, NEGATIVE, POSITIVE, RULE, signColor } from "./colors.js";
 import * as d3 from "./d3.js";
 import { textWidth } from "./font.js";
 import { fixed, percent, whole } from "./format.js";
-import { place } from "./layout.js";
+import { nodeRadius, place } from "./layout.js";
 import { lineKey, titleKey } from "./legend.js";
 import { SURE, isUnsure } from "./model.js";
 import { bothWays, drawNodes } from "./nodes.js";
-import { onPoint } from "./tip.js";
+import { hideTip, onPoint } from "./tip.js";
 import { add, addGroup, addText } from "./widgets.js";
 
 export const TITLE_HEIGHT = 24;
@@ -70,7 +70,7 @@ function drawLinks(layer, frame, { points, found, color }, links) {
     const strength = Math.round(4 * Math.min(1, Math.abs(link.value) / frame.largest)) / 4;
     return {
       d: `M${ends[link.a]}L${ends[link.b]}`,
-      color: color(link.value),
+      color: color(link),
       width: Math.round(5 * frame.stroke(link.value)) / 5,
       opacity: faint
         ? 0.04
@@ -99,20 +99,21 @@ function panelTitle({ model, width }, { group, title }) {
 }
 
 /** What a panel leaves out, which the saved file must say too. */
-function panelNotice({ model }, { values }, { links }, printed) {
+function panelNotice({ model }, printed) {
   const share = (count, all, noun) => count < all && `${whole(count)} of ${whole(all)} ${noun}`;
   const shares = [
     share(printed.names, model.nodes.length, "names"),
-    values && share(printed.values, links.length, "values"),
+    share(printed.values, printed.wanted, "values"),
   ].filter(Boolean);
   return shares.length > 0 ? `${shares.join(" and ")} shown` : "";
 }
 
 /**
  * Adds an empty panel. Its `draw` takes the content, a zoom transform, and marks: the nodes `found`,
- * a `centre` to mark without fading the rest, and whether to print `values`. The content has `title`, `links`, `describeLink` and
- * `describeNode`. It may have a `group` to lead the title, functions of a link's value for its
- * `color` and the number `printed`, and `onlyLinked`, which fades the other nodes.
+ * a `centre` to mark without fading the rest, whether to print `values`, and `choose` for a node that
+ * is clicked. The content has `title`, `links`, `describeLink` and `describeNode`. It may have a
+ * `group` to lead the title, a link's `color`, the number `printed` for its value, and `onlyLinked`,
+ * which fades the other nodes.
  */
 export function addGraph(svg, frame, left, top) {
   const { model, width, height } = frame;
@@ -131,10 +132,10 @@ export function addGraph(svg, frame, left, top) {
   add(surface, "rect", { ...border, rx: 4, fill: "#fff", stroke: RULE });
   const layer = surface.append("g");
 
-  function draw(content, transform = d3.zoomIdentity, { found, centre, values } = {}) {
+  function draw(content, transform = d3.zoomIdentity, { found, centre, values, choose } = {}) {
     const room = frame.room * transform.k;
     const points = frame.points.map((point) => transform.apply(point));
-    const [radius, color] = [clamp(room / 13, 2, 9), content.color ?? signColor];
+    const [radius, color] = [nodeRadius(room), content.color ?? ((link) => signColor(link.value))];
     const scene = { points, found, centre, values, room, radius, color, zoom: transform.k };
     title.text(panelTitle(frame, content));
     layer.selectChildren().remove();
@@ -143,14 +144,18 @@ export function addGraph(svg, frame, left, top) {
       add(layer, "line", { x2: width, y1: y, y2: y, stroke: RULE, "stroke-dasharray": "3 3" });
     }
     drawLinks(layer, frame, scene, content.links);
-    notice.text(panelNotice(frame, scene, content, drawNodes(layer, frame, scene, content)));
+    notice.text(panelNotice(frame, drawNodes(layer, frame, scene, content)));
 
+    const nodeAt = (at, reach) =>
+      nearest(model.nodes, ({ index }) => apart(at, points[index]), radius + 3 + reach / 2);
+    surface.on("click", (event) => {
+      const node = choose && nodeAt(d3.pointer(event, surface.node()), radius);
+      if (!node) return;
+      hideTip();
+      choose(node);
+    });
     onPoint(surface, (at, reach) => {
-      const node = nearest(
-        model.nodes,
-        ({ index }) => apart(at, points[index]),
-        radius + 3 + reach / 2,
-      );
+      const node = nodeAt(at, reach);
       if (node) return content.describeNode(node);
       const away = ({ a, b }) => distanceToSegment(at, points[a], points[b]);
       const link = nearest(content.links, away, 6 + reach);

@@ -56,17 +56,41 @@ function drawCells(parent, shades, bins, side, colorOf) {
   for (const [shade, d] of paths) add(cells, "path", { d, fill: shadeColor(shade, colorOf) });
 }
 
-function drawParts(plot, { noun, parts }, step) {
-  if (!noun || parts.length === 1) return;
-  let start = 0;
-  for (const { members, color } of parts) {
-    const [at, size] = [start * step, members.length * step];
-    start += members.length;
-    if (members.length === 1) continue;
-    const outline = { fill: "none", stroke: INK, "stroke-width": 0.7 };
-    add(plot, "rect", { x: at, y: at, width: size, height: size, ...outline });
-    add(plot, "rect", { x: at, y: -8, width: Math.max(size - 1, 0.5), height: 6, fill: color });
+/** The runs of several variables that share a key, each with its `first` one and its place. */
+function runsOf(order, key, step) {
+  const runs = [];
+  order.forEach((node, rank) => {
+    if (rank === 0 || key(node) !== key(order[rank - 1]))
+      runs.push({ first: node, at: rank * step, size: 0 });
+    runs.at(-1).size += step;
+  });
+  return runs.length > 1 ? runs.filter(({ size }) => size > step) : [];
+}
+
+/** Blocks have a heavy outline, and the modules within them a light one. */
+function drawParts(plot, { noun, order }, step) {
+  const outline = ({ at, size }, name, thickness) =>
+    add(plot, "rect", {
+      class: name,
+      x: at,
+      y: at,
+      width: size,
+      height: size,
+      fill: "none",
+      stroke: INK,
+      "stroke-width": thickness,
+    });
+  for (const run of runsOf(order, (node) => node.part, step)) {
+    if (noun === "module") outline(run, "module", 0.5);
+    add(plot, "rect", {
+      x: run.at,
+      y: -8,
+      width: Math.max(run.size - 1, 0.5),
+      height: 6,
+      fill: run.first.part.color,
+    });
   }
+  for (const run of runsOf(order, (node) => node.block, step)) outline(run, "block", 1.6);
 }
 
 function drawColorBar(parent, { limit, signed, colorOf }, title) {

@@ -4,6 +4,7 @@ import { givenFactors } from "./describe.js";
 import { showDots } from "./dots.js";
 import { addFigure } from "./figure.js";
 import { fixed, whole } from "./format.js";
+import { showScores } from "./scores.js";
 import { addTable, numberColumn, wordColumn } from "./table.js";
 import { addRemark, addSection } from "./widgets.js";
 
@@ -38,19 +39,38 @@ export function showHidden(model) {
     numberColumn("Share of the variance", "share", percent),
     wordColumn("Closest label", "label"),
     numberColumn("Share that the label explains", "label_share", percent),
+    numberColumn("Variables it raises", "raises", whole),
+    numberColumn("Variables it lowers", "lowers", whole),
   ]);
+  if (factors[0].raises != null) {
+    addRemark(
+      section,
+      "The variables counted have a tie of 0.3 or more in size. A dilution moves nearly all of them one way, and a factor that follows a batch or a run order is probably a nuisance.",
+    );
+  }
   const measures = d3
     .sort(
       d3.groups(hidden, (row) => row.factor),
       ([factor]) => factor,
     )
     .map(([factor, rows]) => ({
+      factor,
       title: `Tie to factor ${factor}`,
       column: "tie",
       nodes: tiedNodes(model, rows),
     }));
   const figure = addFigure(section, "hidden", "The closest variables");
-  showDots(figure, model, { name: "Factor", measures, grouped: groups.length > 1 });
+  const scores =
+    model.hidden_labels.length > 0 &&
+    addFigure(section, "scores", "Scores against the closest label");
+  const chosen = ({ factor }) =>
+    scores &&
+    showScores(
+      scores,
+      factor,
+      model.hidden_labels.filter((row) => row.factor === factor),
+    );
+  showDots(figure, model, { name: "Factor", measures, grouped: groups.length > 1, chosen });
   figure.caption.text(
     "A tie is a variable's correlation with the factor, whose sign is arbitrary.",
   );

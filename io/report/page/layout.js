@@ -1,12 +1,15 @@
 // Where the nodes go. Nothing here depends on the clock, the window or the fonts, and d3-force has
 // its own seeded generator, so the layout is the same on every load.
+import { clearLinks } from "./clearance.js";
 import * as d3 from "./d3.js";
-import { isUnsure } from "./model.js";
+import { byPair, isUnsure } from "./model.js";
 
 // A step costs O(p log p + links). These bound the time for any network.
 const NODE_STEPS = 150_000;
 const LINKS_PER_NODE = 2;
 const MOST_ON_RING = 20;
+// Between a node's rim and the middle of a link that passes it.
+const LINK_GAP = 4;
 
 /** One link for each pair, the strongest first, with weights up to 1. */
 function springs(nodes, links) {
@@ -179,8 +182,15 @@ function shelve(loose, width, height) {
   return { rows, count, cell, height: rows * cell.height };
 }
 
+export const nodeRadius = (room) => Math.min(9, Math.max(2, room / 13));
+
 /** Nodes with no link are listed at the bottom, on a `shelf` of cells below its `top`. */
-function placeFreely(arranged, order, width, height) {
+function placeFreely(
+  { layout: { points: arranged }, order, edges, differences },
+  width,
+  height,
+  room,
+) {
   const linked = new Set(arranged.map((point) => point.id));
   const loose = order.filter((node) => !linked.has(node.index));
   const points = [];
@@ -204,13 +214,17 @@ function placeFreely(arranged, order, width, height) {
   const inset = linked.size > 100 ? 22 : linked.size > 4 ? 32 : bottom / 4;
   const box = [(width - span) / 2, inset, (width + span) / 2, bottom - inset];
   for (const { id, x, y } of spread(arranged, box)) points[id] = [x, y];
+  const links = byPair([...edges, ...differences]).map(([{ a, b }]) => [a, b]);
+  clearLinks(points, links, nodeRadius(room) + LINK_GAP, box);
   return { points, shelf };
 }
 
 /** Every node's position in a panel, and the `room` that a typical one has. */
-export function place({ layout, order }, width, height) {
+export function place(model, width, height) {
+  const { layout, order } = model;
+  const room = Math.sqrt((width * height) / order.length);
   const placed = layout.ring
     ? placeOnRing(layout.ring, width, height)
-    : placeFreely(layout.points, order, width, height);
-  return { ...placed, room: Math.sqrt((width * height) / order.length) };
+    : placeFreely(model, width, height, room);
+  return { ...placed, room };
 }

@@ -22,11 +22,14 @@ function unpack(table, texts) {
   return Object.assign(rows, { total: table?.total ?? 0, columns: columns.map(([name]) => name) });
 }
 
-/** Colours the nodes by block, or by module where those are finer, and orders them by it. */
-function partition(nodes) {
+/**
+ * Colours the nodes by block, or by module where those are finer and the blocks were not asked for,
+ * and orders them by both.
+ */
+function partition(nodes, { blocks: asked }) {
   const count = (column) => new Set(nodes.map((node) => node[column])).size;
   const coarse = nodes[0]?.block == null ? undefined : "block";
-  const noun = count("module") > count("block") ? "module" : coarse;
+  const noun = count("module") > count("block") && !(asked && coarse) ? "module" : coarse;
   const parts = d3
     .sort(
       d3.groups(nodes, (node) => node[noun]),
@@ -39,7 +42,11 @@ function partition(nodes) {
     part.color = part.alone ? "#fff" : (noun && colors.shift()) || PLAIN_NODE;
     for (const node of part.members) node.part = part;
   }
-  return { noun, parts, order: parts.flatMap((part) => part.members) };
+  const order = d3.sort(
+    parts.flatMap((part) => part.members),
+    (node) => node.block ?? 0,
+  );
+  return { noun, parts, order };
 }
 
 /** A code such as 1 says nothing as a title, so it gets its column's name: "Class 1". */
@@ -127,7 +134,7 @@ export function readModel(data) {
   const groups = nameGroups(summary, tables);
   const model = {
     ...tables,
-    ...partition(nodes),
+    ...partition(nodes, summary.settings),
     deltaPath,
     summary,
     defaults,

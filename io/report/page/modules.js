@@ -3,6 +3,7 @@ import { apart, nearest } from "./chart.js";
 import { INK, MUTED } from "./colors.js";
 import * as d3 from "./d3.js";
 import { addFigure } from "./figure.js";
+import { textWidth } from "./font.js";
 import { counted, sentences, whole } from "./format.js";
 import { onPoint } from "./tip.js";
 import { byPair } from "./model.js";
@@ -12,6 +13,9 @@ const MOST_MODULES = 40;
 // What a module needs of the ring's length.
 const MODULE_ROOM = 42;
 const NAMES_IN_TIP = 5;
+// From the ring to where a name starts, and the most that it may take.
+const NAME_GAP = 23;
+const NAME_WIDTH = 110;
 
 /** How many pairs with an edge join each two parts, and each part to itself. */
 function countEdges({ nodes, edges }) {
@@ -25,14 +29,25 @@ function countEdges({ nodes, edges }) {
 export const strongestOf = (nodes, count) =>
   d3.sort(nodes, (node) => -node.strength).slice(0, count);
 
-function drawRing(figure, { noun, parts: all }, between, choose) {
+/** A name that runs outwards from the ring, and is never upside down. */
+function addRadialText(ring, text, [x, y], share) {
+  const [turn, left] = [360 * share - 90, share > 0.5];
+  addText(ring, text, 0, 0, {
+    "text-anchor": left ? "end" : "start",
+    transform: `translate(${x},${y}) rotate(${left ? turn + 180 : turn})`,
+  });
+}
+
+function drawRing(figure, { noun, shortName }, all, between, choose) {
   const { width } = figure;
-  const radius = Math.min(width / 2 - 45, 260);
+  const room = Math.min(NAME_WIDTH, width / 5);
+  const margin = NAME_GAP + room + 2;
+  const radius = Math.min(width / 2 - margin, 260);
   const count = Math.min(MOST_MODULES, Math.floor((2 * Math.PI * radius) / MODULE_ROOM));
   const parts = d3.sort(all, (part) => -part.members.length).slice(0, count);
   const at = (index, reach = radius) => {
     const angle = (2 * Math.PI * index) / parts.length;
-    return [width / 2 + reach * Math.sin(angle), radius + 45 - reach * Math.cos(angle)];
+    return [width / 2 + reach * Math.sin(angle), radius + margin - reach * Math.cos(angle)];
   };
   const ring = add(figure.svg, "g", { class: "modules", cursor: "pointer" });
   const links = d3
@@ -49,7 +64,9 @@ function drawRing(figure, { noun, parts: all }, between, choose) {
     const [cx, cy] = at(index);
     const r = Math.max(3, 19 * Math.sqrt(part.members.length / parts[0].members.length));
     add(ring, "circle", { cx, cy, r, fill: part.color, stroke: INK, "stroke-width": 0.8 });
-    addText(ring, part.number, ...at(index, radius + 32), { "text-anchor": "middle" });
+    const lead = `${part.number}: `;
+    const name = shortName(strongestOf(part.members, 1)[0].name, room - textWidth(lead));
+    addRadialText(ring, lead + name, at(index, radius + NAME_GAP), index / parts.length);
   });
   const partAt = (point) => nearest(parts, (part) => apart(point, at(parts.indexOf(part))), 30);
   onPoint(ring, (point) => {
@@ -68,21 +85,22 @@ function drawRing(figure, { noun, parts: all }, between, choose) {
     if (part) choose(strongestOf(part.members, 1)[0]);
   });
   const text = `The ${parts.length} largest of ${whole(all.length)} ${noun}s`;
-  figure.finish(2 * radius + 90, [parts.length < all.length && { text }]);
+  figure.finish(2 * (radius + margin), [parts.length < all.length && { text }]);
 }
 
 /** `choose` gets the strongest variable of a module that is clicked. */
 export function showModules(section, model, choose) {
-  if (model.parts.length < 2) return;
+  const parts = model.parts.filter((part) => !part.alone);
+  if (parts.length < 2) return;
   const { noun, nodes } = model;
   const figure = addFigure(section, "modules", `The ${noun}s`);
   const between = countEdges(model);
-  figure.show(() => drawRing(figure, model, between, choose));
+  figure.show(() => drawRing(figure, model, parts, between, choose));
   figure.caption.text(
     sentences(
       `${whole(nodes.length)} variables are too many to draw.`,
-      `A circle is a ${noun}, with an area that shows its size, and a line's width shows the number of edges between two.`,
+      `A circle is a ${noun}, named for its strongest variable, with an area that shows its size. A line's width shows the number of edges between two.`,
     ),
   );
-  addHint(figure.caption, "Click one to see its strongest variable below.");
+  addHint(figure.caption, "Click one to see its strongest variable.");
 }

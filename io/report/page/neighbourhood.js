@@ -1,4 +1,4 @@
-// The part of a model that lies around one variable, as a model of its own.
+// The part of a model that lies around one variable, or around the differences, as a model of its own.
 import * as d3 from "./d3.js";
 import { arrange } from "./layout.js";
 import { shortener } from "./names.js";
@@ -7,7 +7,8 @@ import { bothWays } from "./nodes.js";
 export const MOST_NEIGHBOURS = 60;
 
 /** The variable's index, those of its neighbours and those of theirs, by the strongest links. */
-function reach({ links }, centre) {
+function reach({ links: edges, differences }, centre) {
+  const links = [...edges, ...differences];
   const found = new Set([centre.index]);
   for (let step = 0; step < 2; step++) {
     const touching = links.filter(({ a, b }) => found.has(a) || found.has(b));
@@ -20,9 +21,8 @@ function reach({ links }, centre) {
   return [...found];
 }
 
-/** The centre is its first node. */
-export function neighbourhood(model, centre) {
-  const indices = reach(model, centre);
+/** The model of these variables alone. It keeps the `whole` one. */
+function restrict(model, indices) {
   const place = new Map(indices.map((index, at) => [index, at]));
   const within = (rows) => {
     const kept = rows
@@ -37,6 +37,7 @@ export function neighbourhood(model, centre) {
   for (const part of parts) for (const node of part.members) node.part = part;
   const near = {
     ...model,
+    whole: model,
     nodes,
     parts,
     order: parts.flatMap((part) => part.members),
@@ -46,4 +47,15 @@ export function neighbourhood(model, centre) {
     shortName: shortener(nodes.map((node) => node.name)),
   };
   return { ...near, layout: arrange(near) };
+}
+
+/** The centre is its first node. */
+export const neighbourhood = (model, centre) => restrict(model, reach(model, centre));
+
+export function aroundDifferences(model) {
+  const found = new Set();
+  for (const { a, b } of d3.sort(model.differences, (row) => -Math.abs(row.value))) {
+    if (found.size + 2 <= MOST_NEIGHBOURS) found.add(a).add(b);
+  }
+  return restrict(model, [...found]);
 }

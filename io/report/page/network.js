@@ -1,6 +1,6 @@
 // The network: one panel for each group and one for the differences, all on one layout. Groups with
 // no difference have one panel together.
-import { HIGHER, LOWER } from "./colors.js";
+import { STRONGER_A } from "./colors.js";
 import * as d3 from "./d3.js";
 import {
   describeEdge,
@@ -15,10 +15,11 @@ import { counted, fixed, level, sentences, span, whole } from "./format.js";
 import { lineKey, titleKey } from "./legend.js";
 import { byPair, isUnsure, ofGroup } from "./model.js";
 import { showModules, strongestOf } from "./modules.js";
-import { MOST_NEIGHBOURS, neighbourhood } from "./neighbourhood.js";
+import { MOST_NEIGHBOURS, aroundDifferences, neighbourhood } from "./neighbourhood.js";
 import { drawPanels } from "./panels.js";
 import { addSearch } from "./search.js";
-import { add, addButton, addCheckbox, addHint, addMenu, addSection } from "./widgets.js";
+import { SIDE_COLORS, strongerName, strongerSide } from "./sides.js";
+import { add, addButton, addCheckbox, addHint, addMenu, addSection, addText } from "./widgets.js";
 
 // Past this many nodes in all, the groups are shown one at a time.
 const MOST_NODES_AT_ONCE = 6000;
@@ -32,7 +33,7 @@ function edgeContent(model, all, onlySure, { group, name = group, rows }) {
   const count =
     (onlySure ? `${whole(links.length)} sure of ` : "") +
     counted(all.length, "edge") +
-    (cut ? " drawn" : "");
+    (cut || model.whole ? " drawn" : "");
   const facts = name == null ? count : `${count}, n = ${whole(rows)}`;
   return {
     name,
@@ -51,7 +52,7 @@ function differenceContent(model) {
     return { a: rows[0].a, b: rows[0].b, value: rows[0].value, rows };
   });
   const { moderator } = model.settings;
-  const [clearest] = model.differences;
+  const [clearest] = (model.whole ?? model).differences;
   const signed = moderator != null || model.groups.length === 2;
   const [first, second] = moderator ? [clearest.group_a, clearest.group_b] : model.groups;
   const at = moderator ? "at" : "in";
@@ -59,23 +60,33 @@ function differenceContent(model) {
     `${fixed(row.pcor_a)} ${at} ${row.group_a}, ${fixed(row.pcor_b)} ${at} ${row.group_b}; ` +
     `difference ${span(row.lower, row.upper)}` +
     (row.q_value == null ? "" : `, q ${level(row.q_value)}`);
-  const higherKey = (group, color, width) =>
-    lineKey(`higher ${at} ${moderator ? group : model.shortGroup(group, width - 110)}`, color, 3);
+  const sideKey = (group, color, width) =>
+    lineKey(`stronger ${at} ${moderator ? group : model.shortGroup(group, width - 125)}`, color, 3);
+  const opposite = model.differences.some((row) => strongerSide(row) === "opposite");
+  const { differing_edges: all } = model.summary;
   return {
     name: "Differences",
-    title: `Differences: ${counted(links.length, "edge")}`,
+    title: `Differences: ${links.length < all ? `${whole(links.length)} of ` : ""}${counted(all, "edge")}`,
     links,
     keys: (width) => [
       titleKey("Difference:"),
       ...(signed
-        ? [higherKey(first, HIGHER, width), higherKey(second, LOWER, width)]
-        : [lineKey("largest between two groups", HIGHER, 3)]),
+        ? [
+            sideKey(first, SIDE_COLORS.a, width),
+            sideKey(second, SIDE_COLORS.b, width),
+            opposite && lineKey("opposite signs", SIDE_COLORS.opposite, 3),
+          ]
+        : [lineKey("largest between two groups", STRONGER_A, 3)]),
     ],
-    color: (value) => (signed && value < 0 ? LOWER : HIGHER),
-    printed: signed ? (value) => value : Math.abs,
+    color: ({ rows }) => (signed ? SIDE_COLORS[strongerSide(rows[0])] : STRONGER_A),
+    printed: Math.abs,
     onlyLinked: true,
     describeLink: (link) => [
       pairName(model, link),
+      signed &&
+        (strongerSide(link.rows[0]) === "opposite"
+          ? "opposite signs"
+          : `stronger ${at} ${strongerName(link.rows[0])}`),
       ...firstLines(link.rows, describeRow, "Differences"),
       zeroLine(link.rows),
     ],
@@ -121,26 +132,32 @@ function networkCaption({ edges, nodes, layout, groups, alike, atFdr, summary })
           "An edge drawn in only one group is not by itself evidence of a difference.",
     layout?.points?.length < nodes.length && "Variables with no edge stand below the dashed line.",
     !layout &&
-      `The picture has one variable, its neighbours and theirs, up to ${MOST_NEIGHBOURS} in all.`,
+      `The picture has up to ${MOST_NEIGHBOURS} variables: ${summary.differences > 0 ? "at first those of the largest differences, and then " : ""}one with its neighbours and theirs.`,
     edges.total > edges.length &&
       `Only the ${whole(edges.length)} strongest of ${whole(edges.total)} edges are ${layout ? "drawn" : "on the page"}.`,
   );
 }
 
-/** Marks the variables that are named whole, or else all that match. Enter steps through them. */
-function addFinder(controls, { nodes }, mark) {
+/**
+ * Marks the variables that are named whole, or else all that match. Enter steps through them. Where
+ * only one can be shown, a part of a name waits for Enter, lest the picture pass for that name's.
+ */
+function addFinder(controls, { nodes, large }, mark) {
   const tally = add(controls, "output");
   let [matches, place] = [[], 0];
-  const box = addSearch(controls, "Find a variable", (search) => {
+  const box = addSearch(controls, "Find a variable", (search, query) => {
     const found = search?.(nodes, (node) => [node.name]);
     const named = found?.named ?? [];
-    matches = found?.matches.length > 0 ? found.matches : named;
-    const exact = matches.filter((node) => named.includes(node));
-    const marked = exact.length > 0 ? exact : matches;
-    place = exact.length > 0 ? 0 : -1;
+    matches = [...new Set([...named, ...(found?.matches ?? [])])];
+    const marked = named.length > 0 || large ? named : matches;
+    place = named.length > 0 ? 0 : -1;
     const share = marked.length < matches.length ? `${marked.length} of ` : "";
-    tally.text(found ? `${share}${whole(matches.length)} found` : "");
-    mark(found && marked);
+    const others =
+      matches.length > 0 && `Enter steps through ${counted(matches.length, "name")} with it.`;
+    tally.text(
+      !found ? "" : marked.length > 0 ? `${share}${whole(matches.length)} found` : "Not found",
+    );
+    mark(found && marked, [`“${query}” was not found.`, others]);
   });
   box.on("keydown", (event) => {
     if (event.key !== "Enter" || matches.length === 0) return;
@@ -176,8 +193,11 @@ function addNavigation({ element, controls, svg }, panels) {
 
 export function showNetwork(model) {
   const section = addSection("network", "Network");
-  if (model.large) showModules(section, model, (node) => centreOn(node));
-  const figure = addFigure(section, "network", "Direct dependences");
+  // Differences are the answer, so where there are any they come before the modules.
+  const [top, bottom] = [section.append("div"), section.append("div")];
+  const [ofModules, ofNetwork] = model.differences.length > 0 ? [bottom, top] : [top, bottom];
+  if (model.large) showModules(ofModules, model, (node) => centreOn(node));
+  const figure = addFigure(ofNetwork, "network", "Direct dependences");
   const marks = { found: null, follow: null, values: false };
   const choice = { scope: model, view: 0, onlySure: false };
   let panels;
@@ -186,15 +206,29 @@ export function showNetwork(model) {
     const { contents, subject } = listViews(scope, onlySure)[view];
     figure.show(() => (panels = drawPanels(figure, scope, contents, marks)), { subject });
   }
-  function centreOn(node) {
-    figure.element.select("h3").text(`Around ${node.name}`);
-    marks.centre = 0;
-    draw({ scope: neighbourhood(model, node) });
+  function moveTo(title, centre, scope) {
+    figure.element.select("h3").text(title);
+    Object.assign(marks, { centre, choose: (node) => centreOn(model.named.get(node.name)) });
+    draw({ scope });
   }
-  if (model.large) centreOn(strongestOf(model.nodes, 1)[0]);
-  else draw({});
-  addFinder(figure.controls, model, (nodes) => {
-    if (model.large) return nodes?.length > 0 && centreOn(nodes[0]);
+  const centreOn = (node) => moveTo(`Around ${node.name}`, 0, neighbourhood(model, node));
+  function showStart() {
+    if (!model.large) draw({});
+    else if (model.differences.length === 0) centreOn(strongestOf(model.nodes, 1)[0]);
+    else moveTo("Where the networks differ", null, aroundDifferences(model));
+  }
+  function showNothing(lines) {
+    figure.element.select("h3").text("Not found");
+    figure.show(() => {
+      lines.filter(Boolean).forEach((line, index) => addText(figure.svg, line, 1, 20 + 20 * index));
+      figure.finish(60);
+    });
+  }
+  showStart();
+  addFinder(figure.controls, model, (nodes, failure) => {
+    if (model.large) {
+      return !nodes ? showStart() : nodes.length > 0 ? centreOn(nodes[0]) : showNothing(failure);
+    }
     marks.found = nodes && new Set(nodes.map((node) => node.index));
     marks.follow = nodes?.[0]?.index;
     panels.update();
@@ -212,6 +246,9 @@ export function showNetwork(model) {
   figure.caption.text(networkCaption(model));
   addHint(
     figure.caption,
-    "Point at an edge, or tap it, for its interval. Zoom with the buttons or Ctrl and the wheel, and move by dragging or with the arrow keys. More names appear as you zoom.",
+    sentences(
+      model.large && "Click a variable to move to it.",
+      "Point at an edge, or tap it, for its interval. Zoom with the buttons or Ctrl and the wheel, and move by dragging or with the arrow keys. More names appear as you zoom.",
+    ),
   );
 }

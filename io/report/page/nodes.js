@@ -109,22 +109,23 @@ function drawNames(labels, frame, { radius, zoom, room }, nodes) {
 }
 
 /** Prints the links' values on them, the largest first, where there is room. */
-function drawValues(group, frame, { points, radius, color }, { links, printed }, names) {
+function drawValues(group, frame, { points, radius, color }, { printed }, links, names) {
   const wanted = d3
     .sort(links, (link) => -Math.abs(link.value))
     .filter(({ a, b }) => frame.holds(points[a]) || frame.holds(points[b]))
     .slice(0, MOST_VALUES)
-    .map(({ a, b, value }) => {
+    .map((link) => {
+      const { a, b, value } = link;
       const text = fixed(printed?.(value) ?? value, 2);
-      return { text, value, ends: [points[a], points[b]], width: textWidth(text, VALUE_SIZE) + 4 };
+      return { text, link, ends: [points[a], points[b]], width: textWidth(text, VALUE_SIZE) + 4 };
     });
   const limits = { ...frame, radius, size: VALUE_SIZE };
   for (const { label, ...box } of placeAlong(wanted, points, names, limits)) {
-    addBackedText(group, label.text, box, { fill: color(label.value) });
+    addBackedText(group, label.text, box, { fill: color(label.link) });
   }
 }
 
-/** Returns how many `names` and `values` were printed. */
+/** Returns how many `names` and `values` were printed, and how many values were `wanted`. */
 export function drawNodes(layer, frame, scene, content) {
   const inView = standings(frame, scene, content.links).filter((one) => frame.holds(one.at));
   for (const one of inView) {
@@ -135,6 +136,14 @@ export function drawNodes(layer, frame, scene, content) {
   const named = inView.filter((one) => !one.faint || frame.model.layout.ring);
   const boxes = drawNames(labels, frame, scene, named);
   const values = add(layer, "g", { class: "values", "font-size": VALUE_SIZE });
-  if (scene.values) drawValues(values, frame, scene, content, boxes);
-  return { names: labels.selectAll("text").size(), values: values.selectAll("text").size() };
+  const chosen = scene.found ?? (scene.centre == null ? null : new Set([scene.centre]));
+  const valued = content.links.filter(
+    ({ a, b }) => scene.values && (!chosen || chosen.has(a) || chosen.has(b)),
+  );
+  drawValues(values, frame, scene, content, valued, boxes);
+  return {
+    names: labels.selectAll("text").size(),
+    values: values.selectAll("text").size(),
+    wanted: valued.length,
+  };
 }

@@ -78,25 +78,37 @@ static void add_record(precisio_value *result, const prc_posterior *worst)
     }
 }
 
-static void state_verdict(prc_context *context, const prc_posterior *worst)
+static const char *phrase_verdict(prc_pool *pool, const prc_posterior *worst)
 {
     const prc_convergence *c = &worst->convergence;
-    const long long draws = (long long)worst->draws;
+    const char *length = prc_phrase(pool, "%d chain%s of %lld draw%s%s", worst->chains,
+                                    prc_plural(worst->chains), (long long)worst->draws,
+                                    prc_plural(worst->draws), worst->chains > 1 ? " each" : "");
     if (c->failed) {
-        prc_finding(context,
-                    "The chains %s (%d of %lld draws failed on %s), so the result may change with "
-                    "the seed; a larger --draws runs them longer.",
-                    c->capped ? "reached their cap before converging"
-                              : "did not converge in so few draws",
-                    worst->chains, draws, c->failed);
-    } else if (c->probability_error > 0) {
-        prc_finding(context,
-                    "The chains converged (%d of %lld draws; the edges' probabilities have a Monte "
-                    "Carlo error of %.3f).",
-                    worst->chains, draws, c->probability_error);
-    } else {
-        prc_finding(context, "The chains converged (%d of %lld draws).", worst->chains, draws);
+        return prc_phrase(pool,
+                          "The chains %s (%s): %s. So the result may change with the seed; %s.",
+                          c->capped ? "reached their cap before converging" : "did not converge",
+                          length, c->failed,
+                          c->capped ? "a larger --draws runs them longer"
+                                    : "without --draws they run until they converge");
     }
+    return prc_phrase(
+        pool, "The chains converged (%s%s).", length,
+        c->probability_error > 0
+            ? prc_phrase(pool, "; the edges' probabilities have a Monte Carlo error of %.3f",
+                         c->probability_error)
+            : "");
+}
+
+static void state_verdict(prc_context *context, precisio_value *result, const prc_posterior *worst)
+{
+    const prc_convergence *c = &worst->convergence;
+    prc_pool pool = {0};
+    const char *verdict = phrase_verdict(&pool, worst);
+    prc_finding(context, "%s", verdict);
+    precisio_value_add_text(prc_result_summary(result), "convergence", verdict);
+    result->failed |= pool.failed;
+    prc_pool_free(&pool);
     if (worst->starts > 1) {
         prc_note(context,
                  "The chains were slow to agree, as where several networks fit alike, so each was "
@@ -128,6 +140,6 @@ precisio_status prc_result_add_diagnostics(prc_context *context, precisio_value 
     } else if (worst.convergence.failed) {
         prc_result_set_flag(result, "converged", false);
     }
-    state_verdict(context, &worst);
+    state_verdict(context, result, &worst);
     return PRC_CHECK(context, result);
 }

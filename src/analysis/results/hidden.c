@@ -8,11 +8,13 @@
 enum { MOST_NAMED = 3 };
 /* A factor follows a label that explains this share of its variance. */
 static const double FOLLOWED = 0.3;
+/* It moves a variable whose tie to it has this size. */
+static const double MOVED = 0.3;
 
 typedef struct writer {
     const prc_dataset *dataset;
     const prc_hidden_factors *factors;
-    precisio_value *ties, *scores;
+    precisio_value *result, *ties, *scores;
     prc_pool pool;
     int count, *rows; /* of all groups, in the table */
     double *values, *work;
@@ -34,6 +36,38 @@ static double add_ties(const writer *w, size_t factor)
         }
     }
     return share;
+}
+
+/* The variables whose tie, over all groups, has this sign. */
+static int count_moved(const writer *w, size_t factor, double sign)
+{
+    const prc_dataset *dataset = w->dataset;
+    int count = 0;
+    for (int j = 0; j < dataset->p; j++) {
+        double tie = 0;
+        for (int g = 0; g < dataset->group_count; g++) {
+            tie += w->factors->ties[g][factor * dataset->p + j] / dataset->group_count;
+        }
+        count += sign * tie >= MOVED;
+    }
+    return count;
+}
+
+static void add_strata(writer *w, size_t factor, const prc_label *label)
+{
+    static const char *const QUARTILES[] = {"lower", "median", "upper"};
+    prc_stratum *strata;
+    const int count = prc_label_strata(&w->pool, label, w->count, w->rows, w->values, &strata);
+    for (int s = 0; s < count; s++) {
+        precisio_value *table = prc_value_branch(w->result, "hidden_labels", PRECISIO_TABLE);
+        prc_table_number(table, "factor", PRECISIO_INTEGERS, (double)factor + 1);
+        prc_table_text(table, "label", label->name);
+        prc_table_text(table, "level", strata[s].name);
+        prc_table_number(table, "rows", PRECISIO_INTEGERS, strata[s].rows);
+        for (int q = 0; q < 3; q++) {
+            prc_table_number(table, QUARTILES[q], PRECISIO_NUMBERS, strata[s].quartiles[q]);
+        }
+    }
 }
 
 static void list_rows(writer *w, precisio_value *result)
@@ -58,7 +92,8 @@ static const char *add_scores(writer *w, size_t factor, double *explained)
 {
     const prc_dataset *dataset = w->dataset;
     const prc_row_labels *labels = &dataset->row_labels;
-    const char *name = prc_phrase(&w->pool, "factor_%zu", factor + 1), *best = NULL;
+    const char *name = prc_phrase(&w->pool, "factor_%zu", factor + 1);
+    const prc_label *best = NULL;
     for (int g = 0, k = 0; g < dataset->group_count; g++) {
         const size_t rows = (size_t)dataset->groups[g].rows;
         for (size_t i = 0; i < rows; i++) {
@@ -71,11 +106,14 @@ static const char *add_scores(writer *w, size_t factor, double *explained)
     for (const prc_label *label = labels->items; label < labels->items + labels->count; label++) {
         const double share = prc_label_explains(label, w->count, w->rows, w->values, w->work);
         if (!best || share > *explained) {
-            best = label->name;
+            best = label;
             *explained = share;
         }
     }
-    return best;
+    if (best) {
+        add_strata(w, factor, best);
+    }
+    return best ? best->name : NULL;
 }
 
 precisio_status prc_analysis_add_hidden(prc_analysis *analysis)
@@ -87,7 +125,7 @@ precisio_status prc_analysis_add_hidden(prc_analysis *analysis)
     if (count == 0) {
         return PRECISIO_OK;
     }
-    writer w = {dataset, &analysis->factors,
+    writer w = {dataset, &analysis->factors, analysis->result,
                 .ties = prc_value_branch(analysis->result, "hidden", PRECISIO_TABLE)};
     w.rows = PRC_NEW(&w.pool, int, dataset->rows ? dataset->table_rows : 0);
     w.values = PRC_NEW(&w.pool, double, dataset->rows ? dataset->table_rows : 0);
@@ -111,6 +149,10 @@ precisio_status prc_analysis_add_hidden(prc_analysis *analysis)
         precisio_value_add_text(record, "follows", followed);
         precisio_value_add_text(record, "label", label);
         precisio_value_add_number(record, "label_share", PRECISIO_NUMBERS, explained);
+        precisio_value_add_number(record, "raises", PRECISIO_INTEGERS,
+                                  count_moved(&w, (size_t)f, 1));
+        precisio_value_add_number(record, "lowers", PRECISIO_INTEGERS,
+                                  count_moved(&w, (size_t)f, -1));
         total += share;
         if (count > 1 ? f < MOST_NAMED || followed : followed != NULL) {
             list = prc_phrase(

@@ -22,7 +22,8 @@ def of_edges(edges: pd.DataFrame) -> pd.DataFrame:
     """An interval is of the posterior mean, which under a paper's rule is not the edge's `pcor`."""
     names = list(zip(edges["source"], edges["target"], strict=True))
     group = edges["group"].to_numpy() if "group" in edges else ""
-    pcor = "posterior_pcor" if "posterior_pcor" in edges else "pcor"
+    sampled = "posterior_pcor" in edges and edges["posterior_pcor"].notna().any()
+    pcor = "posterior_pcor" if sampled else "pcor"
     return _table("partial correlation", names, group, edges, [pcor, "lower", "upper"])
 
 
@@ -30,7 +31,7 @@ def of_nodes(nodes: pd.DataFrame, groups: list[str]) -> pd.DataFrame:
     bounded = [
         found[1] for name in nodes if (found := re.fullmatch(r"(.*)_lower(_\d+)?", str(name)))
     ]
-    suffixes = {group: f"_{g + 1}" for g, group in enumerate(groups)} or {"": ""}
+    suffixes = {x: f"_{g + 1}" for g, x in enumerate(groups)} if "strength_1" in nodes else {"": ""}
     names = [(name,) for name in nodes["name"]]
     return pd.concat(
         _table(

@@ -240,7 +240,7 @@ class Result:
                 rows = _intervals.of_edges(_plot.edges_among(nodes, edges))
             else:
                 rows = _intervals.of_nodes(nodes, self.summary.get("groups", []))
-                rows = rows if group is None else rows[rows["group"] == str(group)]
+                rows = rows if group is None else rows[rows["group"].isin([str(group), ""])]
             names = _plot.labels_for(list(self.nodes["name"]), labels)
             return _intervals.plot(rows, ax, names.__getitem__, top, legend)
         draw = {"network": _plot.draw_network, "matrix": _plot.draw_matrix}.get(kind)

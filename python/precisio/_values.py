@@ -42,7 +42,7 @@ def is_sparse(data: Any) -> bool:
 
 
 def is_anndata(data: Any) -> bool:
-    return hasattr(type(data), "obs_names") and hasattr(type(data), "X")
+    return hasattr(type(data), "obs") and hasattr(type(data), "X")
 
 
 def numbers(values: Any, labels: Iterable[Any] | None = None) -> Node:
@@ -90,6 +90,10 @@ def column(values: "pd.Series[Any]") -> Node:
             return CATEGORIES, *texts(values.tolist())[1:]
         if pd.to_numeric(pd.Series(values.dtype.categories.astype(str)), errors="coerce").hasnans:
             return numbers(values.cat.codes.where(values.notna()), values)
+    if values.dtype.kind == "M":  # dates are slow to spell, and recur
+        codes, dates = values.factorize()
+        spelled = np.array([*map(str, dates), None], dtype=object)
+        return TEXTS, codes.shape, spelled[codes].tolist(), None
     numeric = is_numeric_dtype(values.dtype) and not is_bool_dtype(values.dtype)
     return numbers(values) if numeric else texts(values.tolist())
 

@@ -115,6 +115,7 @@ def test_edges_and_centralities_are_drawn_with_their_intervals(fit, comparison):
     for ax, measure in zip(axes, ["strength", "expected_influence"], strict=False):
         ends = nodes[[f"{measure}_lower_2", f"{measure}_upper_2"]]
         assert bars(ax, axes[0]) == ends.T.to_dict("list")
+    assert len(precisio.simulate(p=5, n=5, groups=2).plot("centrality").get_yticks()) == 5
     ax = comparison.plot("edges")
     assert keys(ax) == ["case", "control"]
     ax.figure.canvas.draw()

@@ -40,8 +40,8 @@ is_column <- function(x) {
 }
 
 as_core_column <- function(x, name) {
-  if (is.double(x) && is.null(attributes(x))) {
-    return(x)
+  if (is.numeric(x) && is.null(attributes(x))) {
+    return(as.double(x))
   }
   if (inherits(x, "POSIXlt")) {
     x <- format(x)
@@ -55,7 +55,14 @@ as_core_column <- function(x, name) {
   if (is.numeric(x)) {
     return(as_core_numbers(x))
   }
-  as_core_labels(x, check_encoding(as.character(x), paste0("`", name, "`")))
+  as_core_labels(x, check_encoding(as_texts(x), paste0("`", name, "`")))
+}
+
+# Dates are slow to spell, and recur.
+as_texts <- function(x) {
+  if (!inherits(x, c("Date", "POSIXct"))) return(as.character(x))
+  distinct <- x[!duplicated(unclass(x))]
+  as.character(distinct)[match(unclass(x), unclass(distinct))]
 }
 
 as_core_labels <- function(x, texts) {

@@ -6,7 +6,7 @@ edge_names <- function(edges, name = identity) {
 
 # An interval is of the posterior mean, which under a paper's rule is not the edge's `pcor`.
 edge_intervals <- function(edges) {
-  pcor <- if (is.null(edges[["posterior_pcor"]])) edges$pcor else edges$posterior_pcor
+  pcor <- if (all(is.na(edges[["posterior_pcor"]]))) edges$pcor else edges$posterior_pcor
   interval_table("partial correlation", edge_names(edges),
                  edges[["group"]], pcor, edges[["lower"]], edges[["upper"]])
 }
@@ -14,10 +14,11 @@ edge_intervals <- function(edges) {
 centrality_intervals <- function(nodes, groups) {
   bounded <- grep("_lower(_[0-9]+)?$", names(nodes), value = TRUE)
   measures <- union("strength", sub("_lower(_[0-9]+)?$", "", bounded))
-  suffixes <- if (length(groups)) paste0("_", seq_along(groups)) else ""
+  apart <- "strength_1" %in% names(nodes)
+  suffixes <- if (apart) paste0("_", seq_along(groups)) else ""
   parts <- Map(function(measure, g) {
     column <- function(part) nodes[[paste0(measure, part, suffixes[g])]]
-    interval_table(chartr("_", " ", measure), nodes$name, groups[g][length(groups) > 0],
+    interval_table(chartr("_", " ", measure), nodes$name, if (apart) groups[g],
                    column(""), column("_lower"), column("_upper"))
   }, rep(measures, each = length(suffixes)), seq_along(suffixes))
   rows <- do.call(rbind, unname(parts))

@@ -28,7 +28,7 @@ plot.precisio_result <- function(x, type = c("network", "matrix", "centrality", 
       plot_intervals(edge_intervals(edges), of_edge, top, main, isTRUE(legend))
     } else {
       rows <- centrality_intervals(part$nodes, x$summary[["groups"]])
-      if (!is.null(group)) rows <- rows[rows$group == group, ]
+      if (!is.null(group)) rows <- rows[rows$group %in% c(group, NA), ]
       plot_intervals(rows, name, top, main, isTRUE(legend))
     }
   }

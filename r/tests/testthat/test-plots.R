@@ -104,5 +104,6 @@ test_that("edges and centralities are drawn with their intervals", {
   expect_equal(bars("edges", x = fit, top = 2)[[1]]$lower, fit$edges$lower[1:2])
   expect_match(texts("edges", x = fit, top = 2), "the 2 strongest of 5")
   expect_true(all(c("case", "control") %in% texts("edges", x = comparison)))
+  expect_length(bars("centrality", x = simulate_data(p = 5, n = 5, groups = 2, seed = 1)), 1)
   expect_error(texts("centrality", x = comparison, group = "placebo"), "case, control")
 })

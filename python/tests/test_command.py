@@ -29,6 +29,8 @@ def test_the_files_are_the_command_s(verb, study, tmp_path):
     assert any(theirs.glob("*.csv"))
     for file in theirs.glob("*.csv"):  # another BLAS rounds differently
         pd.testing.assert_frame_equal(pd.read_csv(ours / file.name), pd.read_csv(file), rtol=1e-6)
+    methods = [(folder / "methods.md").read_text("utf-8") for folder in (ours, theirs)]
+    assert methods[0] == methods[1]
     summaries = [json.loads((folder / "summary.json").read_text()) for folder in (ours, theirs)]
     for key in ("version", "settings", "findings", "notes", "groups", "n", "p"):
         assert summaries[0][key] == summaries[1][key]

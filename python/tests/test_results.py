@@ -28,23 +28,35 @@ def test_a_pickled_result_writes_the_same_files(fit, tmp_path):
     assert_allclose(pd.read_csv(tmp_path / "first/pcor.csv", index_col=0), fit.pcor)
 
 
+def saved_by(release):
+    """tests/command/saved/make saved these with that release."""
+    with lzma.open(Path(__file__).parent / f"saved/{release}.pickle.xz") as file:
+        return pickle.load(file)
+
+
+def test_predict_gives_what_0_2_0_gave():
+    saved = saved_by("0.2.0")
+    found = precisio.predict(saved["hidden"], saved["predict"].imputed)
+    pd.testing.assert_frame_equal(found.scores, saved["predict"].scores)
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 @pytest.mark.parametrize(
     "verb", ["network", "analyze", "blocks", "compare", "sample", "solve", "simulate"]
 )
-def test_a_result_of_0_1_0_prints_plots_and_writes(verb, tmp_path):
-    """tests/command/saved/make saved these with that release."""
-    with lzma.open(Path(__file__).parent / "saved/0.1.0.pickle.xz") as file:
-        result = pickle.load(file)[verb]
-    assert result.summary["version"] == "0.1.0"
+def test_a_result_of_an_earlier_release_prints_plots_and_writes(release, verb, tmp_path):
+    result = saved_by(release)[verb]
+    assert result.summary["version"] == release
     assert " ".join(result.summary["findings"][0].split()[:4]) in repr(result)
     result.write(tmp_path)
     assert (tmp_path / "report.html").exists() == (verb not in {"sample", "solve", "simulate"})
+    assert f"Precisio {release}" in (tmp_path / "methods.md").read_text("utf-8")
     if verb == "sample":
         written = pd.read_csv(tmp_path / "posterior-pcor.csv", index_col=0)
         assert_allclose(written, result.posterior_pcor)
         return
     assert_allclose(pd.read_csv(tmp_path / "edges.csv")["pcor"], result.edges["pcor"])
-    assert_array_equal(result.coef(), result.pcor)
+    assert_array_equal(result.coef(), result["network" if "network" in result.fields else "pcor"])
     assert len(nx.read_graphml(tmp_path / "network.graphml")) == len(result.nodes)
     for ax in np.ravel(result.plot()):
         assert set(result.nodes["name"]) <= {text.get_text() for text in ax.texts}

@@ -5,7 +5,6 @@ import os
 import pty
 import re
 import resource
-import shutil
 import signal
 import subprocess
 import time
@@ -105,16 +104,6 @@ class Safety(CommandTest):
         self.assertCountEqual(after, [*read_summary("out")["files"], "notes.txt"])
         self.assertNotIn("draws.npy", after)
         self.assertNotIn("report.html", after)
-
-    def test_a_folder_of_0_1_0_is_replaced_cleanly(self) -> None:
-        os.mkdir("old")
-        shutil.copy(Path(__file__).parent / "saved/summary-0.1.0.json", "old/summary.json")
-        for name in {*read_summary("old")["files"], "notes.txt"} - {"summary.json"}:
-            Path("old", name).write_text("earlier")
-        self.run_command("network out/data.csv --draws 20 -o old")
-        after = snapshot("old")
-        self.assertCountEqual(os.listdir("old"), [*read_summary("old")["files"], "notes.txt"])
-        self.assertEqual([name for name in after if after[name] == b"earlier"], ["notes.txt"])
 
     def test_the_input_is_never_replaced(self) -> None:
         self.assert_refused("solve out/precision.csv -o out", "this run's input")

@@ -109,7 +109,7 @@ static void keep_option(precisio_value *options, const precisio_option *option, 
     precisio_value *texts = precisio_value_get(options, option->name);
     if (!texts) {
         prc_value_add_texts(options, option->name, 1, &text);
-    } else if (option->kind == PRECISIO_OPTION_TEXTS) {
+    } else if (option->kind == PRECISIO_OPTION_TEXTS || option->kind == PRECISIO_OPTION_MAPS) {
         prc_value_append_text(texts, text);
     } else {
         precisio_value_set_text(texts, 0, text);

@@ -8,6 +8,7 @@
 #include "base/value.h"
 #include "cli/topics.h"
 #include "io/folder.h"
+#include "io/read/map.h"
 #include "io/read/table.h"
 
 void cli_name_files(prc_context *context, size_t count, const char *const *paths)
@@ -37,7 +38,7 @@ static bool names_a_file(precisio_option_kind kind, const char *text)
            kind == PRECISIO_OPTION_NAMES || (kind == PRECISIO_OPTION_MATRIX && !is_number(text));
 }
 
-/* Reads a file into a new item of `parent`. Only a table takes `options`. */
+/* Reads a file into a new item of `parent`. Only a table or a map takes `options`. */
 static precisio_status read_file(prc_context *context, cli_inputs *inputs,
                                  precisio_option_kind kind, const char *path,
                                  const precisio_value *options, precisio_value *parent,
@@ -47,6 +48,7 @@ static precisio_status read_file(prc_context *context, cli_inputs *inputs,
     precisio_error *error = context->error;
     const precisio_status status =
         kind == PRECISIO_OPTION_TABLE    ? prc_table_read_as_given(context, path, options, &value)
+        : kind == PRECISIO_OPTION_MAPS   ? prc_map_file_read(context, path, options, &value)
         : kind == PRECISIO_OPTION_MATRIX ? precisio_read_matrix(path, &value, error)
         : kind == PRECISIO_OPTION_DRAWS  ? precisio_read_draws(path, &value, error)
                                          : precisio_read_names(path, &value, error);
@@ -55,6 +57,34 @@ static precisio_status read_file(prc_context *context, cli_inputs *inputs,
         prc_value_append_text(inputs->paths, path);
     } else {
         cli_name_files(context, 1, &path);
+    }
+    return status;
+}
+
+/* Reads the files from `first` on into a new record, each under its name without folder or
+ * extension. */
+static precisio_status read_files(prc_context *context, cli_inputs *inputs,
+                                  precisio_option_kind kind, const precisio_value *paths,
+                                  size_t first, const precisio_value *options,
+                                  precisio_value *parent, const char *name)
+{
+    precisio_status status = PRECISIO_OK;
+    precisio_value *record = precisio_value_add(parent, name, PRECISIO_RECORD, 0, NULL);
+    for (size_t i = first; i < paths->count && status == PRECISIO_OK; i++) {
+        const char *file = paths->texts[i];
+        char stem[CLI_TEXT_SIZE];
+        while (strpbrk(file, "/\\")) {
+            file = strpbrk(file, "/\\") + 1;
+        }
+        snprintf(stem, sizeof stem, "%s", file);
+        for (char *dot = strrchr(stem, '.'); dot && dot > stem; dot = strrchr(stem, '.')) {
+            const bool packed = strcmp(dot, ".gz") == 0;
+            *dot = '\0';
+            if (!packed) {
+                break;
+            }
+        }
+        status = read_file(context, inputs, kind, paths->texts[i], options, record, stem);
     }
     return status;
 }
@@ -133,7 +163,10 @@ precisio_status cli_read_inputs(prc_context *context, const cli_arguments *argum
     for (size_t i = 0; i < arguments->options->count; i++) {
         const precisio_value *given = arguments->options->items[i];
         const precisio_option_kind kind = cli_find_option(arguments->verb, given->name)->kind;
-        if (names_a_file(kind, given->texts[0])) {
+        if (kind == PRECISIO_OPTION_MAPS) {
+            PRC_TRY(
+                read_files(context, inputs, kind, given, 0, shared, inputs->options, given->name));
+        } else if (names_a_file(kind, given->texts[0])) {
             PRC_TRY(read_file(context, inputs, kind, given->texts[0], shared, inputs->options,
                               given->name));
         } else {

@@ -139,7 +139,8 @@ typedef enum precisio_option_kind {
     PRECISIO_OPTION_MATRIX,  /* a number, a matrix, or a list of matrices */
     PRECISIO_OPTION_TABLE,   /* a table or a matrix */
     PRECISIO_OPTION_DRAWS,   /* an array of rank 3 or 4 */
-    PRECISIO_OPTION_NAMES    /* a vector of texts */
+    PRECISIO_OPTION_NAMES,   /* a vector of texts */
+    PRECISIO_OPTION_MAPS     /* a table, a matrix or a list of sets; or a list of those */
 } precisio_option_kind;
 
 typedef struct precisio_option {

@@ -73,13 +73,30 @@ def _table_of_communities(value: Any) -> Any:
     return pd.DataFrame(rows, columns=["variable", "community"], dtype=object)
 
 
+def _table(value: Any) -> Node:
+    square = isinstance(value, pd.DataFrame) and value.index.equals(value.columns)
+    return _values.matrix(value) if square else _values.table(value)
+
+
+def _maps(value: Any) -> Node:
+    """A table, a matrix or some sets; or several of those, in a list or by name."""
+    if getattr(value, "ndim", 0) == 2 or not pd.api.types.is_list_like(value):
+        return _table(value)
+    if isinstance(value, Mapping):
+        return _values.branch(_core.RECORD, ((str(k), _maps(v)) for k, v in value.items()))
+    items = list(value)
+    if any(map(pd.api.types.is_list_like, items)):
+        return _values.branch(_core.LIST, ((None, _maps(item)) for item in items))
+    return _values.texts(items)
+
+
 def _encode(option: Option, value: Any) -> Node:
     if option.name == "communities":
         return _values.table(_table_of_communities(value))
     if option.kind == "table":
-        if isinstance(value, pd.DataFrame) and value.index.equals(value.columns):
-            return _values.matrix(value)
-        return _values.table(value)
+        return _table(value)
+    if option.kind == "maps":
+        return _maps(value)
     if option.kind == "draws":
         return _values.numbers(value)
     if option.kind == "texts" and isinstance(value, Mapping):

@@ -40,6 +40,7 @@ class Result:
     between: pd.DataFrame
     within: pd.DataFrame
     hidden_labels: pd.DataFrame
+    knowledge: pd.DataFrame
     differences: pd.DataFrame
     contrasts: pd.DataFrame
     tests: pd.DataFrame

@@ -10,7 +10,7 @@ static const char *const OPTION_KINDS[] = {
     [PRECISIO_OPTION_TEXT] = "text",       [PRECISIO_OPTION_TEXTS] = "texts",
     [PRECISIO_OPTION_NUMBERS] = "numbers", [PRECISIO_OPTION_MATRIX] = "matrix",
     [PRECISIO_OPTION_TABLE] = "table",     [PRECISIO_OPTION_DRAWS] = "draws",
-    [PRECISIO_OPTION_NAMES] = "names"};
+    [PRECISIO_OPTION_NAMES] = "names",     [PRECISIO_OPTION_MAPS] = "maps"};
 
 static PyObject *PrecisioError, *InputError;
 

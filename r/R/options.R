@@ -48,12 +48,24 @@ as_core_option <- function(value, kind, name) {
   }
   switch(kind,
     draws = value,
+    maps = as_core_maps(value),
     flag = if (is.logical(value)) value else as_core_column(value, name),
     table = if (is_named_square(value)) as_core_matrices(value) else as_core_table(value),
     matrix = if (is.vector(value, "numeric")) as.double(value) else as_core_matrices(value),
     texts = as_core_column(if (is.list(value)) spell_filters(value) else value, name),
     as_core_column(value, name)
   )
+}
+
+# A table, a matrix or a list of sets; or a list of those.
+as_core_maps <- function(x) {
+  if (!is.null(dim(x))) {
+    if (is_named_square(x)) as_core_matrices(x) else as_core_table(x)
+  } else if (is.list(x)) {
+    lapply(x, as_core_maps)
+  } else {
+    as.vector(as_core_column(x, "reference"))
+  }
 }
 
 # From each variable's label, or from a list of each label's variables.

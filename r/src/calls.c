@@ -14,7 +14,7 @@ static const char *const OPTION_KINDS[] = {
     [PRECISIO_OPTION_TEXT] = "text",       [PRECISIO_OPTION_TEXTS] = "texts",
     [PRECISIO_OPTION_NUMBERS] = "numbers", [PRECISIO_OPTION_MATRIX] = "matrix",
     [PRECISIO_OPTION_TABLE] = "table",     [PRECISIO_OPTION_DRAWS] = "draws",
-    [PRECISIO_OPTION_NAMES] = "names"};
+    [PRECISIO_OPTION_NAMES] = "names",     [PRECISIO_OPTION_MAPS] = "maps"};
 
 typedef struct call {
     SEXP word; /* the verb or the folder */

@@ -30,6 +30,11 @@ bool prc_settings_want_estimate(const prc_settings *settings)
            (prc_settings_compare(settings) && settings->method != PRC_METHOD_JOINT);
 }
 
+const precisio_value *prc_settings_maps(const prc_settings *settings)
+{
+    return settings->prior == PRC_MODEL_MIXTURE ? settings->reference : NULL;
+}
+
 /* Options that only one part of a run reads. */
 typedef struct part {
     bool runs;
@@ -73,7 +78,7 @@ precisio_status prc_settings_check_effects(prc_context *context, const prc_setti
         {rows, "tails exact ", "without a table of rows"},
         {rows || no_factors || (table && s->prior == PRC_MODEL_MIXTURE), "hidden ",
          "without a table of rows, but for a covariance matrix under the default prior"},
-        {!s->from_draws, "prior diagonal-rate chains warmup draws save-draws ",
+        {!s->from_draws, "prior reference diagonal-rate chains warmup draws save-draws ",
          "with --from-draws, which samples nothing"},
         {s->from_draws != NULL, "names ", "without --from-draws"},
         {s->prior_only, "p ", "without --prior-only"},
@@ -83,7 +88,9 @@ precisio_status prc_settings_check_effects(prc_context *context, const prc_setti
         {!mode || fiedler || s->prior == PRC_MODEL_MIXTURE, "prior ",
          "with --delta or --within, which give the Fiedler prior's mode"},
         {s->prior == PRC_MODEL_LASSO, "lambda ", "on this prior: add --prior lasso"},
-        {s->prior == PRC_MODEL_ADAPTIVE, "reference ", "on this prior: add --prior adaptive"},
+        {s->prior == PRC_MODEL_MIXTURE || s->prior == PRC_MODEL_ADAPTIVE, "reference ",
+         "on this prior: use the default one, or --prior adaptive"},
+        {!mode, "reference ", "with --delta or --within, which give the Fiedler prior's mode"},
         {!fiedler && !mode, "diagonal-rate ",
          "on the Fiedler prior, whose scales have the rate --eta"},
         {fiedler || (s->verb & (PRC_ANALYZE | PRC_BLOCKS)), "blocks delta within eta ",

@@ -12,6 +12,8 @@ bool prc_settings_test(const prc_settings *settings);
 bool prc_settings_want_mode(const prc_settings *settings);
 /* The network is the graph of either paper's estimate, and not the posterior's own. */
 bool prc_settings_want_estimate(const prc_settings *settings);
+/* What --reference gives the default prior, or NULL. */
+const precisio_value *prc_settings_maps(const prc_settings *settings);
 
 /* Refuses any option that was given and that the run would not use. */
 precisio_status prc_settings_check_effects(prc_context *context, const prc_settings *settings);

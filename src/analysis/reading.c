@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/effects.h"
 #include "analysis/verbs.h"
 #include "base/phrase.h"
 #include "table/doubts.h"
@@ -73,6 +74,7 @@ precisio_status prc_analysis_read(prc_analysis *analysis, prc_observing *observi
     precisio_value *doubts = precisio_value_add(kept, NULL, PRECISIO_TABLE, 0, NULL);
     const size_t notes = context->notes ? context->notes->count : 0;
     observing->doubts = doubts;
+    observing->maps = prc_settings_maps(analysis->settings);
     for (int count = 0; doubts && !kept->failed; count++) {
         const size_t row = doubts->count ? doubts->items[0]->count : 0;
         forget_notes(context->notes, notes);

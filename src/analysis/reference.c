@@ -5,6 +5,7 @@
 #include "base/matrix.h"
 #include "prior/priors.h"
 #include "table/lookup.h"
+#include "table/maps.h"
 
 /* A pair at distance d in the reference network has this rate divided by d. */
 static const double ADJACENT_RATE = 0.01;
@@ -128,6 +129,11 @@ precisio_status prc_reference_rates(prc_context *context, prc_pool *pool,
                                     const precisio_value *reference, int p,
                                     const char *const *names, const double **rates)
 {
+    if (prc_maps_are_several(reference) && reference->count > 1) {
+        return PRC_REFUSE(context,
+                          "--prior adaptive takes one --reference, and the default prior several");
+    }
+    reference = prc_maps_are_several(reference) ? reference->items[0] : reference;
     double *made = PRC_NEW(pool, double, prc_square(p));
     const bool edges = reference->kind == PRECISIO_TABLE && reference->count >= 2 &&
                        reference->items[0]->texts && reference->items[1]->texts;

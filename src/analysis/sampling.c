@@ -77,7 +77,8 @@ precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const 
     analysis->dataset =
         (prc_dataset){.p = p, .names = own_names, .group_count = 1, .groups = group};
     prc_result_add_dataset(analysis->result, &analysis->dataset);
-    return PRECISIO_OK;
+    return prc_known_read(analysis->context, pool, prc_settings_maps(analysis->settings),
+                          (prc_map_names){p, own_names, NULL}, &analysis->dataset.known);
 }
 
 prc_fit_request prc_analysis_request(const prc_analysis *analysis)
@@ -110,8 +111,10 @@ static precisio_status choose_prior(prc_analysis *analysis, prc_fit_request *req
         prc_settings_want_mode(settings) ? PRC_MODEL_MIXTURE : (prc_model_id)settings->prior;
     prc_prior *prior = PRC_NEW(analysis->pool, prc_prior, 1);
     PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
-    *prior = (prc_prior){.lambda = settings->lambda, .diagonal_rate = settings->diagonal_rate};
-    if (settings->reference) {
+    *prior = (prc_prior){.lambda = settings->lambda,
+                         .diagonal_rate = settings->diagonal_rate,
+                         .known = &dataset->known};
+    if (settings->reference && id == PRC_MODEL_ADAPTIVE) {
         PRC_TRY(prc_reference_rates(analysis->context, analysis->pool, settings->reference,
                                     dataset->p, dataset->names, &prior->rates));
     }
@@ -159,6 +162,7 @@ precisio_status prc_analysis_fit(prc_analysis *analysis)
     PRC_TRY(prc_hidden_factors_find(analysis->context, analysis->pool, dataset->group_count,
                                     dataset->groups, analysis->fit.posteriors,
                                     asked && strcasecmp(asked, "auto") != 0, &analysis->factors));
+    PRC_TRY(prc_analysis_add_knowledge(analysis));
     PRC_TRY(prc_analysis_add_hidden(analysis));
     status = prc_result_add_diagnostics(analysis->context, analysis->result, dataset,
                                         analysis->fit.posteriors);

@@ -209,6 +209,7 @@ static precisio_status apply(prc_context *context, const precisio_option *option
             *(const precisio_value **)field = kept;
         }
     } else if (kind == PRECISIO_OPTION_TABLE || kind == PRECISIO_OPTION_DRAWS ||
+               kind == PRECISIO_OPTION_MAPS ||
                (kind == PRECISIO_OPTION_MATRIX && (given->rank > 1 || given->items))) {
         *(const precisio_value **)field = given; /* its user knows the shape that it needs */
         precisio_value_add_text(record, option->name, "given");

@@ -12,7 +12,7 @@
 /* The network's prior knows nothing of blocks, so among the edges that the rest of the evidence
  * puts between two blocks, false ones are far commoner than their probability says. An edge this
  * likely joins its blocks, as does any edge of a variable that is alone; the others are left out.
- */
+ * That evidence has not seen the maps, so their trust counts for an edge once more here. */
 static const double JOINING = 0.99;
 /* So does one that differs between groups by this many errors, since the groups that lack it hide
  * it from the evidence on the blocks. */
@@ -61,7 +61,9 @@ static precisio_status reconcile(prc_analysis *analysis, prc_choice *choice)
     }
     for (const prc_graph *graph = graphs; graph < end; graph++) {
         for (const prc_edge *edge = graph->edges; edge < graph->edges + graph->count; edge++) {
-            if (edge->probability >= JOINING || is_single(choice, edge->ends.i) ||
+            const double trust =
+                fmax(prc_analysis_trust(analysis, (int)(graph - graphs), edge->ends), 1);
+            if ((1 - edge->probability) / trust <= 1 - JOINING || is_single(choice, edge->ends.i) ||
                 is_single(choice, edge->ends.j)) {
                 ends[sure++] = edge->ends.i;
                 ends[sure++] = edge->ends.j;

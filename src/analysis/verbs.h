@@ -54,6 +54,10 @@ prc_fit_request prc_analysis_request(const prc_analysis *analysis);
 precisio_status prc_analysis_fit(prc_analysis *analysis);
 /* Adds `hidden` and `hidden_scores`, and a sentence on the factors. */
 precisio_status prc_analysis_add_hidden(prc_analysis *analysis);
+/* Adds `knowledge`, and a sentence on each map and on the layers. */
+precisio_status prc_analysis_add_knowledge(prc_analysis *analysis);
+/* How many times the maps raise a pair's prior odds. */
+double prc_analysis_trust(const prc_analysis *analysis, int group, prc_pair pair);
 /* Fills `dataset` and `fit` from --from-draws. */
 precisio_status prc_analysis_from_draws(prc_analysis *analysis);
 /* The same fit with short chains on other groups, to show what chance alone would give. */
@@ -84,6 +88,8 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis);
 /* Adds those edges alone to any result, as a table of that name. Returns its rows. */
 int prc_analysis_list_edges(const prc_analysis *analysis, precisio_value *result, const char *name);
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
+/* Gives `edges` their maps and `nodes` their layers. */
+precisio_status prc_analysis_mark_known(prc_analysis *analysis, const prc_graph *all);
 
 /* Refuses a bad --communities or --rank, before any long step. */
 precisio_status prc_analysis_check_nodes(const prc_analysis *analysis);

@@ -19,5 +19,6 @@
 #define PRC_FIELD_TABLE const precisio_value *
 #define PRC_FIELD_DRAWS const precisio_value *
 #define PRC_FIELD_NAMES const precisio_value *
+#define PRC_FIELD_MAPS const precisio_value *
 
 #endif

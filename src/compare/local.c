@@ -128,7 +128,7 @@ precisio_status prc_local_new(prc_context *context, prc_pool *pool, const prc_de
         most = fmin(most, fmax(1, dataset->groups[g].freedom / ROWS_PER_NEIGHBOUR));
     }
     if (dataset->wide) { /* the fit's own candidates depend on the labels */
-        PRC_TRY(prc_candidates_find(context, &scratch, 1, &all));
+        PRC_TRY(prc_candidates_find(context, &scratch, NULL, 1, &all));
         PRC_TRY(find_uneven(context, &scratch, dealer, bundles, &all, &uneven));
     } else {
         prc_matrix_gram(p, dealer->rows, dealer->residuals, all.scatter);

@@ -44,8 +44,9 @@ static void bind_work(sampler *s, int p, prc_arena *arena)
     s->order = PRC_TAKE(arena, int, p);
 }
 
-static size_t state_size(const prc_chain *chain)
+static size_t state_size(const prc_chain *chain, const void *parameters)
 {
+    (void)parameters;
     const int p = chain->p;
     return sizeof(state) + sizeof(double) * ((size_t)p + prc_square(p));
 }

@@ -226,8 +226,8 @@ done:
     return status;
 }
 
-precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int count,
-                                    prc_group *groups)
+precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, const prc_known *known,
+                                    int count, prc_group *groups)
 {
     precisio_status status;
     const int p = groups->p;
@@ -235,8 +235,11 @@ precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int co
     part parts[PRECISIO_MAX_GROUPS];
     screen s = {count, p, .parts = parts,
                 .partners = PRC_NEW(&scratch, int, (size_t)p *FIRST_PARTNERS)};
-    pair_list list = {
-        0, PRC_NEW(&scratch, prc_pair, (size_t)p * (FIRST_PARTNERS + count * PRC_MOST_NEIGHBOURS))};
+    const prc_pair *mapped = NULL;
+    const size_t extra = known ? prc_known_candidates(&scratch, known, count, groups, &mapped) : 0;
+    pair_list list = {0,
+                      PRC_NEW(&scratch, prc_pair,
+                              extra + (size_t)p * (FIRST_PARTNERS + count * PRC_MOST_NEIGHBOURS))};
     prc_layout layout;
     for (int g = 0; g < count; g++) {
         new_part(&scratch, p, groups[g].rows, groups[g].freedom, &parts[g]);
@@ -259,6 +262,9 @@ precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int co
     }
     PRC_TRY(run_screen(context, &s, CONDITIONAL, 0.5, 1));
     add_partners(&list, &s, CONDITIONAL);
+    for (size_t k = 0; k < extra; k++) {
+        add_pair(&list, mapped[k].i, mapped[k].j);
+    }
     make_layout(pool, p, &list, &layout);
     for (int g = 0; g < count; g++) {
         groups[g].layout = layout;

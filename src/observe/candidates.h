@@ -3,13 +3,14 @@
 #define PRC_CANDIDATES_H
 
 #include "base/context.h"
-#include "observe/group.h"
+#include "observe/known.h"
 
 /* Gives the groups one layout, from their residuals. It lists each variable's neighbours in sparse
  * regressions, the variables most correlated with it, and those most correlated with what its
- * neighbours leave. O(rows p^2) time, in blocks. */
-precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, int count,
-                                    prc_group *groups);
+ * neighbours leave. Also its partners in the maps of `known`, which may be NULL. O(rows p^2) time,
+ * in blocks. */
+precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, const prc_known *known,
+                                    int count, prc_group *groups);
 
 typedef struct prc_row_sets {
     int count;

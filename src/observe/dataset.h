@@ -3,6 +3,7 @@
 #define PRC_DATASET_H
 
 #include "observe/hidden.h"
+#include "observe/known.h"
 #include "observe/labels.h"
 #include "observe/rows.h"
 #include "table/options.h"
@@ -24,6 +25,7 @@ typedef struct prc_dataset {
     const char **labels; /* of the groups; NULL without --group */
     prc_group *groups;
     int table_rows, table_sizes[PRECISIO_MAX_GROUPS]; /* that were used, in all and in each group */
+    prc_known known;
     /* The rest is NULL or 0 for a covariance matrix. */
     prc_rows *rows; /* of each group; its group keeps their residuals, latent or not */
     prc_margin *margins;
@@ -55,6 +57,7 @@ typedef struct prc_extent {
 typedef struct prc_observing {
     int hidden; /* factors */
     prc_tails tails;
+    const precisio_value *maps; /* NULL, or the known networks */
     /* NULL, or called before any long step, to refuse a job that is too large. */
     precisio_status (*admit)(void *user, const prc_extent *extent);
     /* NULL, or called once the dataset is ready, while the table's own cells are still there. */

@@ -215,7 +215,7 @@ done:
 static precisio_status find_candidates(prc_context *context, prc_pool *pool, prc_dataset *dataset)
 {
     precisio_status status =
-        prc_candidates_find(context, pool, dataset->group_count, dataset->groups);
+        prc_candidates_find(context, pool, &dataset->known, dataset->group_count, dataset->groups);
     for (int g = 0; g < dataset->group_count && status == PRECISIO_OK; g++) {
         status = prc_rows_find_unseen(context, pool, &dataset->rows[g], &dataset->groups[g]);
     }

@@ -13,8 +13,9 @@ typedef struct adaptive {
     double rates[]; /* s, p by p */
 } adaptive;
 
-static size_t state_size(const prc_chain *chain)
+static size_t state_size(const prc_chain *chain, const void *parameters)
 {
+    (void)parameters;
     const int p = chain->p;
     return sizeof(adaptive) + prc_square(p) * sizeof(double);
 }

@@ -15,8 +15,9 @@ typedef struct horseshoe {
     double local[]; /* 1 / l_ij^2, p by p */
 } horseshoe;
 
-static size_t state_size(const prc_chain *chain)
+static size_t state_size(const prc_chain *chain, const void *parameters)
 {
+    (void)parameters;
     const int p = chain->p;
     return sizeof(horseshoe) + prc_square(p) * sizeof(double);
 }

@@ -14,8 +14,9 @@ typedef struct lasso {
     bool learned;
 } lasso;
 
-static size_t state_size(const prc_chain *chain)
+static size_t state_size(const prc_chain *chain, const void *parameters)
 {
+    (void)parameters;
     (void)chain;
     return sizeof(lasso);
 }

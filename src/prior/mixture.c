@@ -1,7 +1,7 @@
 /* The default prior, for one group or many: see docs/sampling.md. An entry is zero unless it is an
- * edge of a graph whose law of degrees is learned (degrees.h). An edge comes from a slab of three
- * normals with learned weights: a negative and a positive one, each of learned size and spread, and
- * a wide one for the exceptions.
+ * edge of a graph whose law of degrees is learned (degrees.h), as are the lifts that maps and
+ * layers give (lifts.h). An edge comes from a slab of three normals with learned weights: a
+ * negative and a positive one, each of learned size and spread, and a wide one for the exceptions.
  *
  * Groups share the graph and, but for a learned share of its edges, each edge's component.
  *
@@ -15,6 +15,7 @@
 #include "base/walk.h"
 #include "observe/neighbours.h"
 #include "prior/degrees.h"
+#include "prior/lifts.h"
 #include "prior/priors.h"
 #include "sampler/sparse.h"
 
@@ -50,10 +51,12 @@ typedef struct view {
     double *unit, *diagonal_rate;
     int *extra_visits;
     prc_degree_law law;
+    prc_lifts lifts;
     prc_sparse prior;
 } view;
 
-static view bind_view(const prc_chain *chain, prc_arena *arena)
+/* `known` is needed until the state is started. */
+static view bind_view(const prc_chain *chain, const prc_known *known, prc_arena *arena)
 {
     const int p = chain->p, groups = chain->groups;
     view v = {.state = PRC_TAKE(arena, mixture, 1), .prior = {.base = 1, .per_edge = 2}};
@@ -62,15 +65,17 @@ static view bind_view(const prc_chain *chain, prc_arena *arena)
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, groups *prc_padded(p));
     v.prior.labelling = prc_labelling_bind(chain, arena);
     v.prior.extra_visits = v.extra_visits = PRC_TAKE(arena, int, p);
+    v.lifts = prc_lifts_bind(&chain->layout, known, arena);
+    v.prior.lifts = v.lifts.of_slot;
     v.prior.slab = (const prc_slab *)v.state;
     v.prior.odds = v.law.odds;
     return v;
 }
 
-static size_t state_size(const prc_chain *chain)
+static size_t state_size(const prc_chain *chain, const void *parameters)
 {
     prc_arena arena = {0};
-    bind_view(chain, &arena);
+    bind_view(chain, ((const prc_prior *)parameters)->known, &arena);
     return arena.used;
 }
 
@@ -150,7 +155,8 @@ done:
  * its weak edges, from the complete graph. */
 static precisio_status start(prc_context *context, prc_chain *chain, const void *parameters)
 {
-    const view v = bind_view(chain, &(prc_arena){chain->state, 0});
+    const prc_prior *given = parameters;
+    const view v = bind_view(chain, given->known, &(prc_arena){chain->state, 0});
     const bool odd = chain->index % 2;
     bool complete = !chain->layout.listed;
     double n = 0;
@@ -159,8 +165,10 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         complete &= lane->data.freedom > rows_each * chain->p && !lane->data.unseen;
         n += lane->data.freedom;
     }
-    const precisio_status status = start_scales(
-        context, chain, &v, ((const prc_prior *)parameters)->diagonal_rate, odd && !complete);
+    const precisio_status status =
+        prc_lifts_start(&v.lifts, given->known)
+            ? start_scales(context, chain, &v, given->diagonal_rate, odd && !complete)
+            : PRC_NO_MEMORY(context);
     *v.state = (mixture){.slab = {.count = PRC_SLAB_COMPONENTS,
                                   .weight = {0.4, 0.4, 0.2},
                                   .sd[WIDE] = WIDE_SD,
@@ -221,7 +229,7 @@ static void update_slab(mixture *state, const prc_slab_sums *sums, prc_random *r
 
 static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspace *work)
 {
-    const view v = bind_view(chain, &(prc_arena){chain->state, 0});
+    const view v = bind_view(chain, NULL, &(prc_arena){chain->state, 0});
     const precisio_status status = prc_sparse_sweep(context, chain, work, &v.prior);
     const prc_slab_census census = prc_sparse_census(chain, &v.prior);
     update_slab(v.state, census.components, &chain->random);
@@ -232,6 +240,10 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
         v.state->slab.separate = separate / (separate + shared);
     }
     prc_degree_law_update(&v.law, v.prior.labelling.degree, &chain->random);
+    if (v.prior.lifts) {
+        prc_lifts_update(&v.lifts, &v.prior.labelling, &chain->random,
+                         work->tallying ? chain->lanes->tally.ratios : NULL);
+    }
     return status;
 }
 

@@ -2,15 +2,17 @@
 #ifndef PRC_PRIORS_H
 #define PRC_PRIORS_H
 
+#include "observe/known.h"
 #include "sampler/chain.h"
 
 /* Wang's rate s of the adaptive lasso's hyperprior. */
 #define PRC_ADAPTIVE_RATE 1e-6
 
 typedef struct prc_prior {
-    double lambda;        /* of the lasso; NaN to learn it */
-    double diagonal_rate; /* the diagonal is Exp(rate / 2); NaN for the prior's default */
-    const double *rates;  /* of the adaptive lasso's hyperprior, p by p; NULL for the default */
+    double lambda;          /* of the lasso; NaN to learn it */
+    double diagonal_rate;   /* the diagonal is Exp(rate / 2); NaN for the prior's default */
+    const double *rates;    /* of the adaptive lasso's hyperprior, p by p; NULL for the default */
+    const prc_known *known; /* of the pairs, for the mixture; may be NULL */
 } prc_prior;
 
 /* The rate given, or else 1. */

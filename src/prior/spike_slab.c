@@ -30,8 +30,9 @@ static view bind_view(const prc_chain *chain, prc_arena *arena)
     return v;
 }
 
-static size_t state_size(const prc_chain *chain)
+static size_t state_size(const prc_chain *chain, const void *parameters)
 {
+    (void)parameters;
     prc_arena arena = {0};
     bind_view(chain, &arena);
     return arena.used;

@@ -96,7 +96,7 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
                       .measured = target->program.statistic != NULL,
                       .layout = prc_group_layout(target->groups),
                       .indefinite = prc_group_is_wide(target->groups)};
-    head.state_size = target->program.model->state_size(&head);
+    head.state_size = target->program.model->state_size(&head, target->parameters);
     prc_arena arena = {0};
     bind_head(&head, &arena);
     for (int g = 0; g < groups; g++) {

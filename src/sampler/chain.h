@@ -71,7 +71,7 @@ typedef struct prc_model {
     bool sparse;        /* most entries of a draw are zero */
     bool tallies_signs; /* it adds to `positive` and `negative`; else the signs drawn are counted */
     /* Of the chain, the first sees only `p`, `groups` and the sizes in `layout`. */
-    size_t (*state_size)(const prc_chain *chain);
+    size_t (*state_size)(const prc_chain *chain, const void *parameters);
     size_t (*work_size)(const prc_chain *chain);
     /* Sets up the state, and may replace the lanes' starting matrices: dense ridge estimates, but
      * diagonal ones in the even chains of a model that is not sparse. `parameters` is whatever the

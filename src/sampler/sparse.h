@@ -47,13 +47,12 @@ int prc_labelling_set(const prc_labelling *labelling, const prc_row *row, int k,
 double prc_slab_weigh(const prc_slab *slab, int groups, const uint8_t *labels, double *separately);
 
 /* The prior odds of an edge are odds(d_i) odds(d_j) / (base + per_edge m), where the degrees d and
- * the number m of edges are those of the rest of the graph; times the lift of the pair's class. */
+ * the number m of edges are those of the rest of the graph; times the pair's lift. */
 typedef struct prc_sparse {
     const prc_slab *slab;
     const double *odds; /* by degree */
     double base, per_edge;
-    const uint8_t *classes;             /* for each slot, or NULL where all pairs are alike */
-    const double *lifts;                /* by class */
+    const float *lifts;                 /* for each slot, or NULL where all are 1 */
     const double *unit, *diagonal_rate; /* for each group, a padded vector */
     prc_labelling labelling;
     const int *extra_visits; /* to each column in a sweep, or NULL */
@@ -61,7 +60,7 @@ typedef struct prc_sparse {
 
 static inline double prc_sparse_lift(const prc_sparse *prior, size_t slot)
 {
-    return prior->classes ? prior->lifts[prior->classes[slot]] : 1;
+    return prior->lifts ? prior->lifts[slot] : 1;
 }
 
 size_t prc_sparse_work_size(const prc_chain *chain);

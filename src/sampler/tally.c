@@ -3,6 +3,7 @@
 #include "base/blas.h"
 #include "base/matrix.h"
 #include "base/vector.h"
+#include "observe/known.h"
 
 #define PRC_SIMD_SOURCE "sampler/tally.inc"
 #include "base/simd_each.h"
@@ -41,6 +42,7 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     tally->observed = PRC_TAKE(arena, double, tally->read ? pairs : 0);
     tally->bound = PRC_TAKE(arena, double, 1);
     tally->lags = PRC_TAKE(arena, prc_lag_sums, tally->lagged ? prc_square(p) : 0);
+    tally->ratios = prc_arena_take(arena, PRC_MOST_FEATURES, sizeof *tally->ratios);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
     tally->work =

@@ -134,7 +134,7 @@ static void assert_matches_importance_sampling(prc_hidden hidden)
     for (int j = 0; j < P; j++) {
         unit[j] = sqrt(guess.diagonal[j]);
     }
-    const reference_prior prior = {PRC_MODEL_MIXTURE, {NAN, NAN, NULL}, ROWS, unit};
+    const reference_prior prior = {PRC_MODEL_MIXTURE, {NAN, NAN, NULL, NULL}, ROWS, unit};
     const means truth = weigh_prior_draws(&prior, &hidden);
     const means found =
         run_chain(&(prc_target){{&prc_mixture_model, NULL}, &prior.parameters, 1, &group, 5});

@@ -11,7 +11,7 @@ static prc_group prepared(const char *design)
     return dataset.groups[0];
 }
 
-static const prc_prior DEFAULTS = {NAN, NAN, NULL};
+static const prc_prior DEFAULTS = {NAN, NAN, NULL, NULL};
 
 TEST(the_inverse_barely_drifts_between_inversions)
 {

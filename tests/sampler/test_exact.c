@@ -4,6 +4,7 @@
 #include <gsl/gsl_cdf.h>
 
 #include "base/matrix.h"
+#include "base/value.h"
 #include "observe/neighbours.h"
 #include "sampler/posterior.h"
 #include "support/reference_priors.h"
@@ -44,7 +45,7 @@ TEST(one_over_each_variance_is_gamma_under_every_prior)
     enum { P = 11, DRAWS = 3000, BINS = 5 };
     for (int trial = 0; trial < 2 * PRC_MODEL_FIEDLER; trial++) {
         const prc_group group = factor_group(P, trial % 2 ? 40 : 6);
-        const reference_prior prior = {trial / 2, {NAN, 1.5, NULL}, 0, NULL};
+        const reference_prior prior = {trial / 2, {NAN, 1.5, NULL, NULL}, 0, NULL};
         const prc_posterior posterior =
             *sample(&prior, 1, &group, (prc_schedule){1, 100, DRAWS, .save_draws = true});
         const double *saved = posterior.tallies[0]->saved.rows;
@@ -70,6 +71,7 @@ enum { ENTRIES = 27 };
 
 typedef struct exact {
     double precision[ENTRIES], pcor[ENTRIES], negative[ENTRIES], positive[ENTRIES];
+    double amounts[PRC_MOST_MAPS];
 } exact;
 
 /* Clears the entries that the group does not see. Returns 0 if the matrix is not definite. */
@@ -98,11 +100,18 @@ static exact weigh_prior_draws(const reference_prior *prior, int count, const pr
         double k[ENTRIES], pcor[ENTRIES] = {0};
         double weight = count > 1 ? reference_draw_groups(prior, p, count, &rng, k)
                                   : reference_draw(prior, p, &rng, k);
+        double amounts[PRC_MOST_MAPS] = {0};
+        if (prior->parameters.known && weight > 0) {
+            weight *= reference_lifts(prior->parameters.known, count, &rng, k, amounts);
+        }
         for (int g = 0; g < count && weight > 0; g++) {
             weight *= likelihood(&groups[g], k + g * p * p);
             prc_matrix_pcor(p, k + g * p * p, pcor + g * p * p);
         }
         total += weight;
+        for (int m = 0; m < PRC_MOST_MAPS; m++) {
+            sums.amounts[m] += weight * amounts[m];
+        }
         for (int e = 0; weight > 0 && e < count * p * p; e++) {
             sums.precision[e] += weight * k[e];
             sums.pcor[e] += weight * pcor[e];
@@ -113,6 +122,9 @@ static exact weigh_prior_draws(const reference_prior *prior, int count, const pr
     for (int e = 0; e < count * p * p; e++) {
         sums.precision[e] /= total, sums.pcor[e] /= total;
         sums.negative[e] /= total, sums.positive[e] /= total;
+    }
+    for (int m = 0; m < PRC_MOST_MAPS; m++) {
+        sums.amounts[m] /= total;
     }
     return sums;
 }
@@ -157,6 +169,10 @@ static void assert_groups_match(reference_prior prior, int count, const prc_grou
     for (int g = 0; g < count; g++) {
         assert_matches(&posteriors[g], &truth, g * p * p);
     }
+    for (int m = 0; prior.parameters.known && m < prior.parameters.known->classes.maps; m++) {
+        const prc_tally *tally = posteriors->tallies[0];
+        assert_near(tally->ratios[m][0] / (double)tally->count, truth.amounts[m], 0.12);
+    }
 }
 
 static void assert_matches_importance_sampling(reference_prior prior, prc_group group)
@@ -170,7 +186,7 @@ static double THREE[] = {4, 3.68, -1.2, 3.68, 4, -0.4, -1.2, -0.4, 4};
 TEST(three_variables_match_importance_sampling_under_every_prior)
 {
     for (prc_model_id id = 0; id < PRC_MODEL_FIEDLER; id++) {
-        assert_matches_importance_sampling((reference_prior){id, {NAN, NAN, NULL}, 0, NULL},
+        assert_matches_importance_sampling((reference_prior){id, {NAN, NAN, NULL, NULL}, 0, NULL},
                                            group_of(3, 4, THREE));
     }
 }
@@ -180,9 +196,9 @@ TEST(a_fixed_lambda_and_informative_rates_match_importance_sampling)
     const double rates[] = {1, 0.5, 1e-4, 0.5, 1, 0.02, 1e-4, 0.02, 1};
     const prc_group group = group_of(3, 4, THREE);
     assert_matches_importance_sampling(
-        (reference_prior){PRC_MODEL_LASSO, {1.5, NAN, NULL}, 0, NULL}, group);
+        (reference_prior){PRC_MODEL_LASSO, {1.5, NAN, NULL, NULL}, 0, NULL}, group);
     assert_matches_importance_sampling(
-        (reference_prior){PRC_MODEL_ADAPTIVE, {NAN, 2, rates}, 0, NULL}, group);
+        (reference_prior){PRC_MODEL_ADAPTIVE, {NAN, 2, rates, NULL}, 0, NULL}, group);
 }
 
 TEST(four_variables_match_importance_sampling_under_the_spikes)
@@ -190,12 +206,12 @@ TEST(four_variables_match_importance_sampling_under_the_spikes)
     double scatter[] = {3, 2.1, 1.5, -0.6, 2.1, 3, 1.8, 0, 1.5, 1.8, 3, 0.9, -0.6, 0, 0.9, 3};
     const prc_group group = group_of(4, 3, scatter);
     assert_matches_importance_sampling(
-        (reference_prior){PRC_MODEL_MIXTURE, {NAN, NAN, NULL}, 0, NULL}, group);
+        (reference_prior){PRC_MODEL_MIXTURE, {NAN, NAN, NULL, NULL}, 0, NULL}, group);
     assert_matches_importance_sampling(
-        (reference_prior){PRC_MODEL_SPIKE_SLAB, {NAN, NAN, NULL}, 0, NULL}, group);
+        (reference_prior){PRC_MODEL_SPIKE_SLAB, {NAN, NAN, NULL, NULL}, 0, NULL}, group);
 }
 
-static const reference_prior DEFAULT = {PRC_MODEL_MIXTURE, {NAN, NAN, NULL}, 0, NULL};
+static const reference_prior DEFAULT = {PRC_MODEL_MIXTURE, {NAN, NAN, NULL, NULL}, 0, NULL};
 static double OTHER[] = {3, -1.2, 0.5, -1.2, 2, 1.5, 0.5, 1.5, 3};
 
 TEST(the_default_prior_matches_importance_sampling_in_two_and_three_groups)
@@ -216,7 +232,31 @@ TEST(a_pair_that_a_group_does_not_see_matches_importance_sampling)
     assert_groups_match(DEFAULT, 2, groups);
 }
 
-RUN_TESTS(CASE(the_default_prior_matches_importance_sampling_in_two_and_three_groups),
+/* The first map holds the strong pair, and the second a weak one. */
+TEST(maps_and_layers_match_importance_sampling)
+{
+    const char *const names[] = {"a", "b", "c", "d"};
+    double scatter[] = {3, 2.7, 1.5, -0.6, 2.7, 3, 1.8, 0, 1.5, 1.8, 3, 0.9, -0.6, 0, 0.9, 3};
+    precisio_value *maps = test_keep(precisio_value_new(PRECISIO_LIST));
+    for (int m = 0; m < 2; m++) {
+        prc_value_add_texts(precisio_value_add(maps, NULL, PRECISIO_LIST, 0, NULL), NULL, 2,
+                            names + m);
+    }
+    for (int groups = 1; groups <= 2; groups++) {
+        prc_known known = {.layer_count = 2, .layer = (int[]){0, 1, 0, 1}};
+        reference_prior prior = DEFAULT;
+        prior.parameters.known = &known;
+        assert_ok(prc_known_read(&context, &pool, maps, (prc_map_names){5 - groups, names, NULL},
+                                 &known));
+        assert_groups_match(prior, groups,
+                            groups == 1
+                                ? (prc_group[]){group_of(4, 3, scatter)}
+                                : (prc_group[]){group_of(3, 4, THREE), group_of(3, 3, OTHER)});
+    }
+}
+
+RUN_TESTS(CASE(maps_and_layers_match_importance_sampling),
+          CASE(the_default_prior_matches_importance_sampling_in_two_and_three_groups),
           CASE(a_pair_that_a_group_does_not_see_matches_importance_sampling),
           CASE(one_over_each_variance_is_gamma_under_every_prior),
           CASE(three_variables_match_importance_sampling_under_every_prior),

@@ -104,8 +104,8 @@ static moments reject_from_prior(const reference_prior *prior, int draws)
 TEST(the_prior_is_left_as_rejection_sampling_gives_it)
 {
     const reference_prior priors[] = {{PRC_MODEL_LASSO, {4, 0.7, NULL}, 0, NULL},
-                                      {PRC_MODEL_HORSESHOE, {NAN, 1, NULL}, 0, NULL},
-                                      {PRC_MODEL_SPIKE_SLAB, {NAN, 1, NULL}, 0, NULL}};
+                                      {PRC_MODEL_HORSESHOE, {NAN, 1, NULL, NULL}, 0, NULL},
+                                      {PRC_MODEL_SPIKE_SLAB, {NAN, 1, NULL, NULL}, 0, NULL}};
     for (size_t k = 0; k < sizeof priors / sizeof *priors; k++) {
         const moments chain = run_chain(&priors[k], 0, ROWS, 20000),
                       truth = reject_from_prior(&priors[k], 4000);
@@ -118,7 +118,7 @@ TEST(the_prior_is_left_as_a_chain_without_data_gives_it)
 {
     const prc_model_id ids[] = {PRC_MODEL_MIXTURE, PRC_MODEL_MIXTURE, PRC_MODEL_ADAPTIVE};
     for (size_t k = 0; k < sizeof ids / sizeof *ids; k++) {
-        const reference_prior prior = {ids[k], {NAN, NAN, NULL}, 0, NULL};
+        const reference_prior prior = {ids[k], {NAN, NAN, NULL, NULL}, 0, NULL};
         const int factors = k == 0 ? P / 3 : 0;
         const moments chain = run_chain(&prior, factors, ROWS, 20000),
                       alone = run_chain(&prior, factors, 0, 20000);

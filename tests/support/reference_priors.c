@@ -87,6 +87,42 @@ double reference_draw_groups(const reference_prior *prior, int p, int groups, co
     return graph_weight(p, degree, rng);
 }
 
+double reference_lifts(const prc_known *known, int groups, const gsl_rng *rng, const double *k,
+                       double *amounts)
+{
+    const int p = known->p, maps = known->classes.maps;
+    double layers[MOST][MOST] = {0}, pull[MOST][MOST], mean[MOST] = {0}, weight = 1;
+    for (int m = 0; m < maps; m++) {
+        amounts[m] = gsl_ran_gaussian_ziggurat(rng, 2.5);
+    }
+    for (int a = 0; a < known->layer_count; a++) {
+        for (int b = 0; b <= a; b++) {
+            layers[a][b] = layers[b][a] = gsl_ran_gaussian_ziggurat(rng, 2.5);
+        }
+    }
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            double sum = known->layer ? layers[known->layer[i]][known->layer[j]] : 0;
+            for (int m = 0; m < maps; m++) {
+                sum += prc_known_maps(known, (prc_pair){j, i}) >> m & 1 ? amounts[m] : 0;
+            }
+            pull[i][j] = exp(sum);
+            mean[i] += pull[i][j] / (p - 1);
+            mean[j] += pull[i][j] / (p - 1);
+        }
+    }
+    for (int i = 0; i < p; i++) {
+        for (int j = 0; j < i; j++) {
+            bool edge = false;
+            for (int g = 0; g < groups; g++) {
+                edge |= k[(g * p + i) * p + j] != 0;
+            }
+            weight *= edge ? pull[i][j] / sqrt(mean[i] * mean[j]) : 1;
+        }
+    }
+    return weight;
+}
+
 /* With its rate integrated out, the entry has density (s + |x|)^-1.01. Beyond 30 it is cut off,
  * where no definite matrix of these tests reaches. */
 static double draw_adaptive(const gsl_rng *rng, double s)

@@ -18,4 +18,9 @@ double reference_draw(const reference_prior *prior, int p, const gsl_rng *rng, d
 double reference_draw_groups(const reference_prior *prior, int p, int groups, const gsl_rng *rng,
                              double *precision);
 
+/* What the mixture's maps and layers multiply the weight of those matrices by. Writes the amounts
+ * that it draws, those of the maps first. */
+double reference_lifts(const prc_known *known, int groups, const gsl_rng *rng,
+                       const double *precision, double *amounts);
+
 #endif

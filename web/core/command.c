@@ -83,7 +83,7 @@ precisio_status web_options(const char *verb)
         [PRECISIO_OPTION_TEXT] = "text",       [PRECISIO_OPTION_TEXTS] = "texts",
         [PRECISIO_OPTION_NUMBERS] = "numbers", [PRECISIO_OPTION_MATRIX] = "file",
         [PRECISIO_OPTION_TABLE] = "file",      [PRECISIO_OPTION_DRAWS] = "file",
-        [PRECISIO_OPTION_NAMES] = "file"};
+        [PRECISIO_OPTION_NAMES] = "file",      [PRECISIO_OPTION_MAPS] = "file"};
     prc_context context = {.error = &(precisio_error){""}};
     precisio_value *list = precisio_value_new(PRECISIO_LIST);
     const precisio_option *option;

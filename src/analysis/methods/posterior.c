@@ -64,6 +64,16 @@ void prc_tell_prior(prc_account *a)
         prc_say(a, "Under this joint prior the groups shared a graph, but for a learned share of "
                    "its edges, and each had its own value of every edge.");
     }
+    const bool mapped = prc_has(a, "settings/reference"), layered = prc_has(a, "layers");
+    if (!published && !prc_ran_mode(a) && (mapped || layered)) {
+        prc_say(a,
+                "A pair's prior odds depended on %s%s%s, by amounts that were learned with the "
+                "network %s.",
+                mapped ? "the reference networks that held it" : "",
+                mapped && layered ? " and on " : "",
+                layered ? "its variables' layers and whether they had one name" : "",
+                prc_cite(a, "Jewson et al. 2024"));
+    }
     if (prc_has(a, "wide")) {
         prc_say(a, "With so many variables, only screened pairs could be edges, and the posterior "
                    "was approximated by a tempered pseudo-likelihood: the product of each "

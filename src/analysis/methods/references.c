@@ -22,6 +22,9 @@ const prc_work PRC_WORKS[] = {
     {"Hahn and Carvalho 2015", "Hahn PR, Carvalho CM (2015). Decoupling shrinkage and selection in "
                                "Bayesian linear models: a posterior summary perspective. Journal "
                                "of the American Statistical Association 110, 435–448."},
+    {"Jewson et al. 2024",
+     "Jewson J, Li L, Battaglia L, Hansen S, Rossell D, Zwiernik P (2024). Graphical model "
+     "inference with external network data. Biometrics 80(4), ujae151."},
     {"Li, Craig and Bhadra 2019",
      "Li Y, Craig BA, Bhadra A (2019). The graphical horseshoe estimator for inverse covariance "
      "matrices. Journal of Computational and Graphical Statistics 28(3), 747–757."},

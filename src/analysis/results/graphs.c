@@ -185,6 +185,7 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis)
     PRC_TRY(PRC_CHECK(context, analysis->result));
     const size_t earlier = context->findings->count;
     describe(analysis, &all);
+    PRC_TRY(prc_analysis_mark_known(analysis, &all));
     explain_refits(analysis);
     prc_findings_lead_with(context, earlier);
     note_unseen(analysis);

@@ -135,7 +135,10 @@ export function addGraph(svg, frame, left, top) {
   function draw(content, transform = d3.zoomIdentity, { found, centre, values, choose } = {}) {
     const room = frame.room * transform.k;
     const points = frame.points.map((point) => transform.apply(point));
-    const [radius, color] = [nodeRadius(room), content.color ?? ((link) => signColor(link.value))];
+    const [radius, color] = [
+      nodeRadius(room, (frame.clearance ?? Infinity) * transform.k),
+      content.color ?? ((link) => signColor(link.value)),
+    ];
     const scene = { points, found, centre, values, room, radius, color, zoom: transform.k };
     title.text(panelTitle(frame, content));
     layer.selectChildren().remove();

@@ -165,7 +165,9 @@ function placeOnRing(ring, width, height) {
     const angle = (2 * Math.PI * rank) / ring.length;
     points[id] = [width / 2 + rx * Math.sin(angle), height / 2 - ry * Math.cos(angle)];
   });
-  return { points };
+  // A link between a node's two neighbours passes it at this distance, or further.
+  const clearance = Math.min(rx, ry) * (1 - Math.cos((2 * Math.PI) / Math.max(ring.length, 4)));
+  return { points, clearance };
 }
 
 /** A list of nodes in columns, which packs closer than their names need if `height` is short. */
@@ -182,7 +184,8 @@ function shelve(loose, width, height) {
   return { rows, count, cell, height: rows * cell.height };
 }
 
-export const nodeRadius = (room) => Math.min(9, Math.max(2, room / 13));
+export const nodeRadius = (room, clearance) =>
+  Math.max(2, Math.min(9, room / 13, Math.max(4, clearance - 2)));
 
 /** Nodes with no link are listed at the bottom, on a `shelf` of cells below its `top`. */
 function placeFreely(
@@ -215,7 +218,7 @@ function placeFreely(
   const box = [(width - span) / 2, inset, (width + span) / 2, bottom - inset];
   for (const { id, x, y } of spread(arranged, box)) points[id] = [x, y];
   const links = byPair([...edges, ...differences]).map(([{ a, b }]) => [a, b]);
-  clearLinks(points, links, nodeRadius(room) + LINK_GAP, box);
+  clearLinks(points, links, nodeRadius(room, Infinity) + LINK_GAP, box);
   return { points, shelf };
 }
 

@@ -18,9 +18,9 @@ static const double CHAIN_MATRICES = 8, THREAD_MATRICES = 5, POSTERIOR_MATRICES 
                     RESULT_MATRICES = 12, BLOCKS_MATRICES = 8;
 
 /* For each variable and group: a chain's traces, and the result's tables and draws. */
-static const double TRACES = 5200, WIDE_TRACES = 600, RESULT_ROWS = 5000, WIDE_RESULT_ROWS = 1200;
-/* For each variable, in a thread that screens pairs. */
-static const double SCREENED = 200;
+static const double TRACES = 5200, RESULT_ROWS = 5000, WIDE_RESULT_ROWS = 600;
+/* The same in a wide table: its products, a chain's state and sums, a thread's, and a kept draw. */
+static const double PRODUCTS = 250, WIDE_CHAIN = 100, WIDE_THREAD = 70, WIDE_DRAW = 3.5;
 
 /* What a fit does with its table. */
 typedef struct load {
@@ -29,11 +29,19 @@ typedef struct load {
     bool compares, estimates;
 } load;
 
+/* Otherwise the chains read only what the table has been reduced to. */
+static bool chains_hold_rows(const prc_extent *extent)
+{
+    return extent->latent_cells > 0 && !(extent->wide && extent->counted);
+}
+
 static double cell_numbers(const load *fit, int threads)
 {
-    const double cells = (double)fit->extent->cells, latent = (double)fit->extent->latent_cells;
-    const double chain = fit->extent->wide || latent > 0 ? cells + LATENT_CELL * latent : 0;
-    return cells * (TABLE_COPIES + SHUFFLED_COPIES * fit->compares * threads) + chain * fit->chains;
+    const double cells = (double)fit->extent->cells;
+    const double latent = LATENT_CELL * (double)fit->extent->latent_cells;
+    return cells * (TABLE_COPIES + SHUFFLED_COPIES * fit->compares * threads) +
+           (chains_hold_rows(fit->extent) ? (cells + latent) * fit->chains
+                                          : cells * fit->extent->wide + latent);
 }
 
 static double square_matrices(const load *fit, int threads)
@@ -48,8 +56,11 @@ static double square_matrices(const load *fit, int threads)
 
 static double wide_numbers(const load *fit, int threads)
 {
-    const double sampled = fit->extent->groups * (WIDE_TRACES * fit->chains + WIDE_RESULT_ROWS);
-    return fit->extent->p * fmax(sampled, SCREENED * threads);
+    const double chain = WIDE_CHAIN + WIDE_DRAW * prc_wide_draws_kept(fit->extent->p) +
+                         PRODUCTS * chains_hold_rows(fit->extent);
+    return (double)fit->extent->p * fit->extent->groups *
+           (PRODUCTS + chain * fit->chains + WIDE_THREAD * fmin(fit->chains, threads) +
+            WIDE_RESULT_ROWS);
 }
 
 static double exact_numbers(const load *fit, int threads)

@@ -65,4 +65,10 @@ void prc_turn(prc_context *context, int turn, int turns);
  * reading of the clock. */
 precisio_status prc_progress(prc_context *context, double fraction);
 
+/* Whether the host runs the jobs, in place of the library's threads. */
+static inline bool prc_sends_jobs(const prc_context *context)
+{
+    return context->host && context->host->execute;
+}
+
 #endif

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Of listed pairs, with the diagonal. This keeps hubs affordable. */
+enum { PRC_LONGEST_ROW = 512 };
+
 typedef struct prc_layout {
     int p;
     size_t listed; /* slots; 0 if all entries are kept, and then the rest is unused */

@@ -74,14 +74,15 @@ static void take_diagonal(const prc_posterior *posterior, prc_sparse_matrix *k)
     }
 }
 
-static void copy_group(prc_pool *pool, const prc_group *source, prc_group *group)
+static void copy_group(prc_pool *pool, prc_group source, prc_group *group)
 {
     prc_arena arena = {0};
-    *group = *source;
-    prc_group_bind(group, source, &arena);
+    source.products.count = 0; /* only its rows are wanted */
+    *group = source;
+    prc_group_bind(group, &source, &arena);
     if (prc_arena_allocate(&arena, pool)) {
-        *group = *source;
-        prc_group_bind(group, source, &arena);
+        *group = source;
+        prc_group_bind(group, &source, &arena);
     }
 }
 
@@ -97,13 +98,13 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
     PRC_TRY(list_common(&scratch, dataset->group_count, posteriors, &k) ? PRECISIO_OK
                                                                         : PRC_NO_MEMORY(context));
     for (int g = 0; g < dataset->group_count; g++) {
-        if (prc_latent_is_drawn(&groups[g])) {
-            copy_group(pool, posteriors[g].data, &groups[g]);
+        if (prc_latent_can_be_drawn(&groups[g])) {
+            copy_group(pool, *posteriors[g].data, &groups[g]);
         }
     }
     PRC_TRY(PRC_CHECK(context, pool));
     for (int g = 0; g < dataset->group_count; g++) {
-        if (!prc_latent_is_drawn(&groups[g])) {
+        if (!prc_latent_can_be_drawn(&groups[g])) {
             continue;
         }
         double *work = PRC_NEW(&scratch, double, prc_latent_work_size(&groups[g]));
@@ -126,7 +127,7 @@ precisio_status prc_null_draw(prc_context *context, prc_pool *pool, const prc_da
     bool any = false;
     for (int g = 0; g < dataset->group_count; g++) {
         groups[g] = dataset->groups[g];
-        any |= prc_latent_is_drawn(&groups[g]);
+        any |= prc_latent_can_be_drawn(&groups[g]);
     }
     return any ? draw_groups(context, pool, dataset, posteriors, seed, groups) : PRECISIO_OK;
 }

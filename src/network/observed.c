@@ -89,10 +89,11 @@ static precisio_status correlate_rows(prc_context *context, prc_pool *scratch,
     }
     for (int j = 0; j < p; j++) {
         squares[j] = scatter_of(data, g, j, j);
+        squares[j] -= data->signal ? (1 - data->signal[j]) * prc_group_squares(data, j) : 0;
     }
     for (size_t pair = 0; pair < posterior->pair_count; pair++) {
         const int i = posterior->pairs[pair].i, j = posterior->pairs[pair].j;
-        posterior->correlation[pair] = scatter_of(data, g, i, j) / sqrt(squares[i] * squares[j]);
+        posterior->correlation[pair] = fmax(fmin(scatter_of(data, g, i, j) / sqrt(squares[i] * squares[j]), 1), -1);
     }
     return PRECISIO_OK;
 }

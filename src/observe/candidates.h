@@ -7,8 +7,7 @@
 
 /* Gives the groups one layout, from their residuals. It lists each variable's neighbours in sparse
  * regressions, the variables most correlated with it, and those most correlated with what its
- * neighbours leave. Also its partners in the maps of `known`, which may be NULL. O(rows p^2) time,
- * in blocks. */
+ * neighbours leave. Also its partners in the maps of `known`, which may be NULL. O(rows p^2). */
 precisio_status prc_candidates_find(prc_context *context, prc_pool *pool, const prc_known *known,
                                     int count, prc_group *groups);
 

@@ -31,7 +31,7 @@ static size_t find_row(const prc_cells *cells, int j, int row)
     return low;
 }
 
-static void find_pulls(const prc_observation *observation, const prc_span *span, int from,
+static void find_pulls(const prc_observation *observation, const prc_cell_span *span, int from,
                        size_t length)
 {
     const prc_latent *latent = &observation->group->latent;
@@ -58,7 +58,7 @@ static void find_pulls(const prc_observation *observation, const prc_span *span,
 }
 
 void prc_cells_visit(const prc_observation *observation,
-                     void (*step)(const prc_observation *, const prc_span *))
+                     void (*step)(const prc_observation *, const prc_cell_span *))
 {
     const prc_group *group = observation->group;
     const prc_cells *cells = &group->latent.cells;
@@ -68,7 +68,7 @@ void prc_cells_visit(const prc_observation *observation,
         const int length = rows - from < most ? rows - from : most;
         for (int j = 0; j < group->p; j++) {
             const size_t first = find_row(cells, j, from);
-            const prc_span span = {j, first, find_row(cells, j, from + length) - first,
+            const prc_cell_span span = {j, first, find_row(cells, j, from + length) - first,
                                    prc_latent_vector(observation, 0)};
             find_pulls(observation, &span, from, (size_t)length);
             step(observation, &span);
@@ -77,7 +77,7 @@ void prc_cells_visit(const prc_observation *observation,
 }
 
 /* Limits are in standard deviations from the conditional mean. A count stays where it is. */
-static void draw_span(const prc_observation *observation, const prc_span *span)
+static void draw_span(const prc_observation *observation, const prc_cell_span *span)
 {
     const prc_latent *latent = &observation->group->latent;
     const prc_cells *cells = &latent->cells;

@@ -24,7 +24,7 @@ static bool applies(const prc_latent *latent)
     return latent->cells.counted > 0;
 }
 
-static void draw_span(const prc_observation *observation, const prc_span *span)
+static void draw_span(const prc_observation *observation, const prc_cell_span *span)
 {
     const prc_group *group = observation->group;
     const prc_latent *latent = &group->latent;

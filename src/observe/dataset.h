@@ -49,7 +49,7 @@ struct prc_sheet;
 /* How large a job is. A covariance matrix has no cells. */
 typedef struct prc_extent {
     int p, groups;
-    bool wide;
+    bool wide, counted;
     size_t cells, latent_cells;
 } prc_extent;
 

@@ -58,6 +58,8 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
         BIND(layout.first, p + 1);
         BIND(layout.other, listed);
         BIND(layout.twin, listed);
+        BIND(products.first, group->products.count > 0 ? p + 1 : 0);
+        BIND(products.values, group->products.count);
     } else {
         BIND(scatter, prc_square(group->p));
     }
@@ -105,6 +107,21 @@ static void weigh(prc_group *group, bool back)
     }
 }
 
+void prc_group_multiply(const prc_group *group, const prc_row *row)
+{
+    const size_t count = (size_t)row->count;
+    float *square = prc_group_square(group, row->j);
+    double products[PRC_LONGEST_ROW];
+    for (size_t k = 0; k < count; k++) {
+        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, row->others[k]),
+                           group->latent.residuals, (int)k + 1, row->others, products);
+        products[k] *= 1 + PRC_PRODUCTS_RIDGE;
+        for (size_t l = 0; l <= k; l++) {
+            square[k * count + l] = square[l * count + k] = (float)products[l];
+        }
+    }
+}
+
 void prc_group_rescatter(prc_group *group)
 {
     if (group->scatter) {
@@ -116,24 +133,33 @@ void prc_group_rescatter(prc_group *group)
          e++) {
         group->scatter[e] *= group->latent.panel.worth;
     }
+    for (int j = 0; group->products.count > 0 && j < group->p; j++) {
+        const prc_row row = prc_layout_row(&group->layout, j);
+        prc_group_multiply(group, &row);
+    }
 }
 
 double prc_group_squares(const prc_group *group, int j)
 {
-    if (group->scatter) {
-        return group->scatter[(size_t)j * (group->p + 1)];
-    }
-    return prc_vector()->dot((size_t)group->rows, prc_group_residuals(group, j),
-                             prc_group_residuals(group, j));
+    return group->scatter              ? group->scatter[(size_t)j * (group->p + 1)]
+           : group->products.count > 0 ? *prc_group_square(group, j)
+                                       : prc_vector()->dot((size_t)group->rows,
+                                                           prc_group_residuals(group, j),
+                                                           prc_group_residuals(group, j));
 }
 
-void prc_group_products(const prc_group *group, int i, const prc_row *row, double *products)
+void prc_group_products(const prc_group *group, const prc_row *row, int k, double *products)
 {
     if (group->scatter) {
-        memcpy(products, group->scatter + (size_t)i * group->p,
+        memcpy(products, group->scatter + (size_t)k * group->p,
                (size_t)group->p * sizeof *products);
+    } else if (group->products.count > 0) {
+        const float *own = prc_group_square(group, row->j) + k * row->count;
+        for (int l = 0; l < row->count; l++) {
+            products[l] = own[l];
+        }
     } else {
-        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, i),
+        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, row->others[k]),
                            group->latent.residuals, row->count, row->others, products);
     }
 }

@@ -124,6 +124,14 @@ typedef struct prc_latent {
     prc_panel panel; /* if there is one, the last three only describe the rows */
 } prc_latent;
 
+/* For each row of a wide table's layout, the products among its variables, as a square. Their
+ * diagonals are larger by the ridge, which outweighs the rounding. */
+typedef struct prc_products {
+    size_t count, *first;
+    float *values;
+} prc_products;
+#define PRC_PRODUCTS_RIDGE 1e-6
+
 /* In standardised units. */
 typedef struct prc_group {
     int p;
@@ -135,9 +143,11 @@ typedef struct prc_group {
     bool *unseen;    /* NULL, or for each slot: too few rows observe the pair together */
     prc_latent latent;
     prc_hidden hidden;
-    /* A wide group lists its candidate pairs. It has no scatter matrix, and always its residuals.
-     * Any other may leave this zero. */
+    /* A wide group lists its candidate pairs, and has their products in place of a scatter matrix.
+     * Any other may leave the rest zero. */
     prc_layout layout;
+    prc_products products;
+    double *signal; /* NULL unless the residuals are scores: its share of each one's variance */
 } prc_group;
 
 /* Points the group's arrays into an arena, by its sizes alone, and fills them from `source` unless
@@ -188,12 +198,19 @@ static inline bool prc_group_sees(const prc_group *group, int i, int j)
     return k < 0 || !group->unseen[row.first + k];
 }
 
-/* Brings the scatter matrix, if there is one, up to date with the residuals. */
+/* Brings the scatter matrix or the products up to date with the residuals. */
 void prc_group_rescatter(prc_group *group);
-/* Its diagonal element j. */
+/* The same for one row's products. */
+void prc_group_multiply(const prc_group *group, const prc_row *row);
+/* The scatter's diagonal element j. */
 double prc_group_squares(const prc_group *group, int j);
-/* Its row i, at the variables of a row of the layout. */
-void prc_group_products(const prc_group *group, int i, const prc_row *row, double *products);
+/* The products of a row's variable k with all of its variables. */
+void prc_group_products(const prc_group *group, const prc_row *row, int k, double *products);
+
+static inline float *prc_group_square(const prc_group *group, int j)
+{
+    return group->products.values + group->products.first[j];
+}
 
 static inline double *prc_group_residuals(const prc_group *group, int j)
 {

@@ -65,7 +65,8 @@ void prc_latent_draw(const prc_observation *observation)
     prc_group_rescatter(group);
 }
 
-/* The more cells are drawn, the more the chain waits on them, and the less is saved by skipping. */
+/* The more cells are drawn, the more the chain waits on them, and the less is saved by skipping. A
+ * wide table must take all its products again. */
 int prc_latent_interval(const prc_group *group)
 {
     const prc_panel *panel = &group->latent.panel;
@@ -77,7 +78,8 @@ int prc_latent_interval(const prc_group *group)
     const double cells = (double)group->latent.rows * group->p;
     const double cost = cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
     const double known = cells / fmax((double)group->latent.cells.count, 1);
-    return (int)fmax(1, fmin(cost, fmax(known, MOST_WAIT)));
+    return (int)(prc_group_is_wide(group) ? MOST_WAIT
+                                          : fmax(1, fmin(cost, fmax(known, MOST_WAIT))));
 }
 
 double prc_latent_cells(const prc_group *group)

@@ -30,10 +30,22 @@ extern const prc_observer prc_cells_observer, prc_predictors_observer, prc_total
  * the rows have survey weights. */
 bool prc_latent_needed(const prc_latent *latent);
 
-/* A wide group holds residuals even if it has nothing to draw. */
-static inline bool prc_latent_is_drawn(const prc_group *group)
+/* Whether a group's rows can be drawn afresh. A wide one holds residuals even if they cannot. */
+static inline bool prc_latent_can_be_drawn(const prc_group *group)
 {
     return prc_group_is_wide(group) ? group->latent.cells.count > 0 : prc_group_has_latent(group);
+}
+
+/* Whether a chain does so. Scores are held. */
+static inline bool prc_latent_is_drawn(const prc_group *group)
+{
+    return prc_latent_can_be_drawn(group) && !group->signal;
+}
+
+/* A wide group with nothing to draw is never written, and a chain needs only its products. */
+static inline bool prc_group_is_fixed(const prc_group *group)
+{
+    return prc_group_is_wide(group) && !prc_latent_is_drawn(group);
 }
 
 /* In doubles. */
@@ -76,16 +88,16 @@ void prc_draw_effects(const prc_observation *observation, const double *predicto
 
 /* Some of one variable's cells. Their pulls are how far each lies above its conditional mean, times
  * K_jj and the row's root. */
-typedef struct prc_span {
+typedef struct prc_cell_span {
     int j;
     size_t first, count;
     double *pulls; /* the first of the work array's vectors; the others are free */
-} prc_span;
+} prc_cell_span;
 
 /* Has `step` draw all cells, in spans whose rows stay in the cache from one variable to the next.
  */
 void prc_cells_visit(const prc_observation *observation,
-                     void (*step)(const prc_observation *, const prc_span *));
+                     void (*step)(const prc_observation *, const prc_cell_span *));
 
 /* Gives a variable with no known cell the variance 1 and, if `centred`, the mean 0, thresholds and
  * all. `ones` is as long as the rows. Returns the factor by which it was scaled. */

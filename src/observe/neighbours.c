@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/forward.h"
 #include "base/matrix.h"
-#include "base/vector.h"
 
 /* With this many more rows than variables, the full regression gives K_jj to within 15%. */
 enum { SPARE_ROWS = 100, ROWS_PER_NEIGHBOUR = 4 };
@@ -13,20 +13,15 @@ enum { SPARE_ROWS = 100, ROWS_PER_NEIGHBOUR = 4 };
  * also keeps the precision of an exact copy within what doubles can invert. */
 static const double NEGLIGIBLE = 1e-5;
 
-/* Its vectors run over the response's row of the layout. */
+/* The candidates are the response's row of the layout, and it is among them. */
 typedef struct regression {
     const prc_group *group;
     prc_layout layout;
     prc_row row;
-    int j;           /* the response's place in the row */
     double *squares; /* of every variable */
-    double *total;   /* each one's sum of squares */
-    double *left;    /* of that, after the predictors so far */
-    double *cross;   /* the same, of its product with the response */
-    double *basis;   /* each one's product with the orthonormalised predictors */
-    /* Row k of the triangle has predictor k's products with the orthonormalised ones up to it. */
-    double triangle[PRC_MOST_NEIGHBOURS][PRC_MOST_NEIGHBOURS], slopes[PRC_MOST_NEIGHBOURS];
-    int predictors, neighbours[PRC_MOST_NEIGHBOURS];
+    prc_forward fit;
+    int neighbours[PRC_MOST_NEIGHBOURS];
+    double slopes[PRC_MOST_NEIGHBOURS];
 } regression;
 
 static bool new_regression(prc_pool *pool, const prc_group *group, regression *r)
@@ -36,10 +31,10 @@ static bool new_regression(prc_pool *pool, const prc_group *group, regression *r
     *r = (regression){.group = group,
                       .layout = layout,
                       .squares = PRC_NEW(pool, double, group->p),
-                      .total = PRC_NEW(pool, double, longest),
-                      .left = PRC_NEW(pool, double, longest),
-                      .cross = PRC_NEW(pool, double, longest),
-                      .basis = PRC_NEW(pool, double, PRC_MOST_NEIGHBOURS *longest)};
+                      .fit = {.left = PRC_NEW(pool, double, longest),
+                              .cross = PRC_NEW(pool, double, longest),
+                              .least = PRC_NEW(pool, double, longest),
+                              .basis = PRC_NEW(pool, double, PRC_MOST_NEIGHBOURS *longest)}};
     for (int j = 0; !pool->failed && j < group->p; j++) {
         r->squares[j] = prc_group_squares(group, j);
     }
@@ -48,43 +43,20 @@ static bool new_regression(prc_pool *pool, const prc_group *group, regression *r
 
 static void open_regression(regression *r, int j)
 {
+    const prc_group *group = r->group;
+    const prc_row *row = &r->row;
     r->row = prc_layout_row(&r->layout, j);
-    r->j = r->row.diagonal;
-    r->predictors = 0;
-    for (int k = 0; k < r->row.count; k++) {
-        r->left[k] = r->total[k] = r->squares[prc_row_other(&r->row, k)];
+    r->fit.count = row->count;
+    r->fit.chosen = 0;
+    r->fit.residual = r->squares[j];
+    for (int k = 0; k < row->count; k++) {
+        const bool barred = k == row->diagonal || (group->unseen && group->unseen[row->first + k]);
+        r->fit.left[k] = group->products.count > 0
+                             ? prc_group_square(group, j)[k * (row->count + 1)]
+                             : r->squares[prc_row_other(row, k)];
+        r->fit.least[k] = barred ? INFINITY : NEGLIGIBLE * r->fit.left[k];
     }
-    prc_group_products(r->group, j, &r->row, r->cross);
-}
-
-/* The next row of the basis holds a new predictor's products, with the others taken out. */
-static void add_predictor(regression *r, double squares)
-{
-    const int p = r->row.count;
-    r->triangle[r->predictors][r->predictors] = sqrt(squares);
-    double *row = r->basis + (size_t)r->predictors++ * p;
-    const double factor = 1 / sqrt(squares), response = row[r->j] * factor;
-    for (int l = 0; l < p; l++) {
-        row[l] *= factor;
-        r->left[l] -= row[l] * row[l];
-        r->cross[l] -= row[l] * response;
-    }
-    r->left[r->j] = fmax(r->left[r->j], NEGLIGIBLE * r->total[r->j]);
-}
-
-static int best_candidate(const regression *r, double *gain)
-{
-    int best = -1;
-    *gain = 0;
-    for (int i = 0; i < r->row.count; i++) {
-        if (r->cross[i] * r->cross[i] > *gain * r->left[i] && i != r->j &&
-            r->left[i] > NEGLIGIBLE * r->total[i] &&
-            !(r->group->unseen && r->group->unseen[r->row.first + i])) {
-            *gain = r->cross[i] * r->cross[i] / r->left[i];
-            best = i;
-        }
-    }
-    return best;
+    prc_group_products(group, row, row->diagonal, r->fit.cross);
 }
 
 /* Among p variables of noise, one passes 2 log p + 2 about once in ten regressions. With few rows
@@ -96,29 +68,24 @@ static double threshold(const prc_group *group)
     return usual + 2 * log(group->p) * share * share;
 }
 
-static void add_neighbours(regression *r)
+/* Returns what is left of the response. */
+static double add_neighbours(regression *r)
 {
     const prc_group *group = r->group;
-    const size_t p = (size_t)r->row.count;
-    while (r->predictors < PRC_MOST_NEIGHBOURS &&
-           r->predictors < group->freedom / ROWS_PER_NEIGHBOUR) {
+    prc_forward *fit = &r->fit;
+    const double least = NEGLIGIBLE * fit->residual;
+    while (fit->chosen < PRC_MOST_NEIGHBOURS && fit->chosen < group->freedom / ROWS_PER_NEIGHBOUR) {
         double gain;
-        const int i = best_candidate(r, &gain);
-        const double now = r->left[r->j], rest = fmax(now - gain, NEGLIGIBLE * r->total[r->j]);
-        if (i < 0 ||
-            !((group->freedom - r->predictors - 2) * log(now / rest) >= threshold(group))) {
+        const int k = prc_forward_best(fit, &gain);
+        const double ratio = fit->residual / fmax(fit->residual - gain, least);
+        if (k < 0 || !((group->freedom - fit->chosen - 2) * log(ratio) >= threshold(group))) {
             break;
         }
-        double *row = r->basis + r->predictors * p;
-        prc_group_products(group, prc_row_other(&r->row, i), &r->row, row);
-        double *overlap = r->triangle[r->predictors];
-        for (const double *earlier = r->basis; earlier < row; earlier += p) {
-            *overlap++ = earlier[i];
-            prc_vector()->axpy(p, -earlier[i], earlier, row);
-        }
-        r->neighbours[r->predictors] = i;
-        add_predictor(r, r->left[i]);
+        prc_group_products(group, &r->row, k, prc_forward_next(fit));
+        r->neighbours[fit->chosen] = k;
+        prc_forward_add(fit, k);
     }
+    return fmax(fit->residual, least);
 }
 
 /* Selects variable j's neighbours, and finds all slopes from the last one back.
@@ -126,27 +93,27 @@ static void add_neighbours(regression *r)
 static double regress(regression *r, int j)
 {
     open_regression(r, j);
-    const size_t p = (size_t)r->row.count;
-    add_neighbours(r);
-    for (int m = r->predictors - 1; m >= 0; m--) {
-        double rest = r->basis[m * p + r->j];
-        for (int k = m + 1; k < r->predictors; k++) {
-            rest -= r->triangle[k][m] * r->slopes[k];
+    const double left = add_neighbours(r);
+    for (int m = r->fit.chosen - 1; m >= 0; m--) {
+        const double *basis = r->fit.basis + (size_t)m * r->row.count;
+        double rest = basis[r->row.diagonal];
+        for (int k = m + 1; k < r->fit.chosen; k++) {
+            rest -= basis[r->neighbours[k]] * r->slopes[k];
         }
-        r->slopes[m] = rest / r->triangle[m][m];
+        r->slopes[m] = rest / basis[r->neighbours[m]];
     }
-    return r->total[r->j] > 0 ? (r->group->n - r->predictors) / r->left[r->j] : 1;
+    return left > 0 ? (r->group->n - r->fit.chosen) / left : 1;
 }
 
 static void write_row(const regression *r, double precision, prc_sparse_matrix *matrix)
 {
     const size_t first = matrix->first[r->row.j];
-    for (int m = 0; m < r->predictors; m++) {
+    for (int m = 0; m < r->fit.chosen; m++) {
         matrix->value[first + m] = -precision * r->slopes[m];
         matrix->column[first + m] = prc_row_other(&r->row, r->neighbours[m]);
     }
     matrix->diagonal[r->row.j] = precision;
-    matrix->first[r->row.j + 1] = first + r->predictors;
+    matrix->first[r->row.j + 1] = first + r->fit.chosen;
 }
 
 precisio_status prc_neighbours_select(prc_context *context, const prc_group *group,

@@ -20,6 +20,17 @@ bool prc_is_wide(double p, double rows, int groups)
     return p > PRECISIO_MAX_VARIABLES || (p > MOST_EXACT && WIDE_WORK * rows < p * p * groups);
 }
 
+/* Counts must be drawn in every sweep, so rows of them make the exact fit no cheaper by comparison.
+ */
+static double uncounted_rows(const prc_sheet *sheet)
+{
+    double others = 0;
+    for (int j = 0; j < sheet->p; j++) {
+        others += sheet->variables[j]->kind != PRC_COUNTS;
+    }
+    return sheet->rows * others / sheet->p;
+}
+
 static precisio_status admit(const prc_observing *observing, prc_extent extent)
 {
     return observing->admit ? observing->admit(observing->user, &extent) : PRECISIO_OK;
@@ -30,6 +41,7 @@ static prc_extent extent_of(const prc_sheet *sheet, bool wide)
     prc_extent extent = {.p = sheet->p, .groups = sheet->group_count, .wide = wide};
     for (int j = 0; j < sheet->p; j++) {
         const prc_sheet_column *column = sheet->variables[j];
+        extent.counted |= column->kind == PRC_COUNTS;
         for (int i = 0; i < sheet->rows; i++) {
             const bool latent = column->kind == PRC_ORDINAL || column->kind == PRC_COUNTS ||
                                 isnan(column->numbers[i]) || prc_sheet_is_below(column, i);
@@ -72,7 +84,8 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
         PRC_TRY(prc_check_not_cut(sheet));
     }
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
-    dataset->wide = !observing->exact && !sheet->weights && prc_is_wide(p, sheet->rows, groups);
+    dataset->wide =
+        !observing->exact && !sheet->weights && prc_is_wide(p, uncounted_rows(sheet), groups);
     PRC_TRY(prc_moderator_check(sheet, dataset->wide));
     PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
     dataset->names = PRC_NEW(pool, const char *, p);

@@ -7,6 +7,7 @@
 #include "observe/latent.h"
 #include "observe/neighbours.h"
 #include "observe/panel/start.h"
+#include "observe/products.h"
 #include "observe/steps.h"
 
 /* Rounds go on while the residual precisions rise by more than this over the root of the rows, on
@@ -66,7 +67,7 @@ static precisio_status settle(pilot *s, prc_group *group)
     prc_sparse_matrix *k = &s->regressions;
     double *work = PRC_NEW(&s->pool, double, prc_latent_work_size(group));
     PRC_TRY(PRC_CHECK(s->context, &s->pool));
-    if (!prc_latent_needed(&group->latent) || group->latent.panel.rows > 0) {
+    if (!prc_latent_needed(&group->latent) || group->latent.panel.rows > 0 || group->signal) {
         return status;
     }
     if (prc_group_is_wide(group) && group->latent.cells.count == 0) {
@@ -180,6 +181,17 @@ static precisio_status settle_all(pilot *s, prc_dataset *dataset)
     return status;
 }
 
+static precisio_status score_all(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status = PRECISIO_OK;
+    for (int g = 0; dataset->wide && g < dataset->group_count && status == PRECISIO_OK; g++) {
+        if (dataset->groups[g].latent.cells.counted > 0) {
+            status = prc_scores_take(sheet, pool, &dataset->rows[g], &dataset->groups[g]);
+        }
+    }
+    return status;
+}
+
 static int count_items(const prc_dataset *dataset)
 {
     int items = 0;
@@ -232,6 +244,7 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     pilot s = {.context = sheet->context};
     prc_random_seed(&s.random, 1);
     prc_sparse_matrix_new(&s.pool, p, (size_t)p * PRC_MOST_NEIGHBOURS, &s.regressions);
+    PRC_TRY(score_all(sheet, pool, dataset));
     PRC_TRY(open_groups(s.context, pool, dataset));
     PRC_TRY(settle_all(&s, dataset));
     if (forced || (observing->tails == PRC_TAILS_AUTO && 2 * items <= p)) {
@@ -240,6 +253,7 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     PRC_TRY(prc_hidden_allow(s.context, observing->hidden, items, count, dataset->groups));
     if ((dataset->wide || observing->held) && dataset->groups->hidden.misfit) {
         PRC_TRY(prc_hidden_hold(s.context, pool, count, dataset->groups));
+        PRC_TRY(score_all(sheet, pool, dataset));
     }
     if (dataset->groups->hidden.nuisance > 0 && observing->hidden != 0) {
         PRC_TRY(prc_row_labels_take(sheet, pool, &dataset->row_labels));
@@ -256,6 +270,7 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     }
     for (prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
         g->latent.rows = dataset->wide || prc_latent_needed(&g->latent) ? g->rows : 0;
+        PRC_TRY(dataset->wide ? prc_products_new(s.context, pool, g) : PRECISIO_OK);
     }
 done:
     prc_pool_free(&s.pool);

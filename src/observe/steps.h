@@ -84,4 +84,9 @@ precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_d
 precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
                                  const prc_observing *observing, prc_dataset *dataset);
 
+/* Makes a wide group's residuals the scores of its counts, given its held factors, and sets its
+ * `signal`. */
+precisio_status prc_scores_take(const prc_sheet *sheet, prc_pool *pool, prc_rows *rows,
+                                prc_group *group);
+
 #endif

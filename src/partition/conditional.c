@@ -30,13 +30,13 @@ static void score_edges(prc_pairs *pairs, int place)
     prc_regression fit = prc_regression_start(pairs, i, place, pairs->order);
     for (int a = 0; (a = prc_regression_step(pairs, &fit, PRC_PARENT_EVIDENCE, &r)) >= 0;) {
         pairs->conditional[prc_pair_index(i, fit.earlier[a])] =
-            standard_score(r, pairs->n - fit.parents + 1);
+            standard_score(r, pairs->n - fit.forward.chosen + 1);
     }
     for (int a = 0; a < place; a++) {
         double *score = &pairs->conditional[prc_pair_index(i, fit.earlier[a])];
         if (*score == 0) {
             *score =
-                fmin(standard_score(prc_regression_correlation(&fit, a), pairs->n - fit.parents),
+                fmin(standard_score(prc_regression_correlation(&fit, a), pairs->n - fit.forward.chosen),
                      UNSELECTED_SCORE);
         }
     }

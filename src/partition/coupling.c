@@ -46,7 +46,7 @@ static double by_regressions(const prc_dependence *d, const prc_pairs *pairs, co
         prc_regression fit = prc_regression_start(pairs, i, count, d->members);
         while (prc_regression_step(pairs, &fit, threshold, &r) >= 0) {
         }
-        total -= 0.5 * log(fmax(fit.residual, LEAST_RESIDUAL));
+        total -= 0.5 * log(fmax(fit.forward.residual, LEAST_RESIDUAL));
     }
     return total;
 }

@@ -173,7 +173,7 @@ precisio_status prc_pairs_start(prc_context *context, prc_pool *pool, const prc_
     int p = groups->p;
     *pairs = (prc_pairs){.p = p, .n = groups->n[group]};
     pairs->correlation = PRC_NEW(pool, double, prc_square(p));
-    pairs->work = PRC_NEW(pool, double, (PRC_MOST_PARENTS + 2) * p);
+    pairs->work = PRC_NEW(pool, double, (PRC_MOST_PARENTS + 3) * p);
     pairs->order = PRC_NEW(pool, int, p);
     if (pool->failed) {
         return PRC_NO_MEMORY(context);

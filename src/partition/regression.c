@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/vector.h"
-
 /* With fewer, selection would fit noise. */
 #define ROWS_FOR_A_PARENT 4
 /* The variance below which a candidate's residual is rounding error. */
@@ -11,39 +9,27 @@
 
 double prc_regression_correlation(const prc_regression *fit, int a)
 {
-    double scale = fit->variance[a] * fit->residual;
-    return fit->variance[a] > EXPLAINED && scale > 0 ? fit->covariance[a] / sqrt(scale) : 0;
+    const prc_forward *own = &fit->forward;
+    double scale = own->left[a] * own->residual;
+    return own->left[a] > EXPLAINED && scale > 0 ? own->cross[a] / sqrt(scale) : 0;
 }
 
-static void add_parent(const prc_pairs *pairs, prc_regression *fit, int parent)
+static void gather(const prc_pairs *pairs, const prc_regression *fit, int i, double *out)
 {
-    double *loading = fit->loadings + fit->parents * fit->count;
-    const double *row = pairs->correlation + fit->earlier[parent] * pairs->p;
-    for (int a = 0; a < fit->count; a++) {
-        loading[a] = row[fit->earlier[a]];
+    for (int a = 0; a < fit->forward.count; a++) {
+        out[a] = pairs->correlation[i * pairs->p + fit->earlier[a]];
     }
-    for (int t = 0; t < fit->parents; t++) {
-        const double *before = fit->loadings + t * fit->count;
-        prc_vector()->axpy((size_t)fit->count, -before[parent], before, loading);
-    }
-    double scale = 1 / sqrt(fit->variance[parent]);
-    double own = fit->covariance[parent] * scale;
-    for (int a = 0; a < fit->count; a++) {
-        loading[a] *= scale;
-        fit->variance[a] -= loading[a] * loading[a];
-        fit->covariance[a] -= own * loading[a];
-    }
-    fit->residual -= own * own;
-    fit->parents++;
 }
 
 prc_regression prc_regression_start(const prc_pairs *pairs, int i, int count, const int *earlier)
 {
     int p = pairs->p;
-    prc_regression fit = {count, earlier, pairs->work, pairs->work + p, 1, pairs->work + 2 * p, 0};
+    double *work = pairs->work;
+    prc_regression fit = {earlier, {count, 0, work, work + p, work + 2 * p, work + 3 * p, 1}};
+    gather(pairs, &fit, i, fit.forward.cross);
     for (int a = 0; a < count; a++) {
-        fit.covariance[a] = pairs->correlation[i * p + earlier[a]];
-        fit.variance[a] = 1;
+        fit.forward.left[a] = 1;
+        fit.forward.least[a] = EXPLAINED;
     }
     return fit;
 }
@@ -51,18 +37,15 @@ prc_regression prc_regression_start(const prc_pairs *pairs, int i, int count, co
 int prc_regression_step(const prc_pairs *pairs, prc_regression *fit, double threshold,
                         double *correlation)
 {
-    int best = -1;
-    double size = 0;
-    const bool has_room = fit->parents < fmin(PRC_MOST_PARENTS, pairs->n / ROWS_FOR_A_PARENT);
-    for (int a = 0; a < fit->count && has_room; a++) {
-        double r = fabs(prc_regression_correlation(fit, a));
-        best = r > size ? a : best;
-        size = r > size ? r : size;
-    }
-    *correlation = size;
-    if (best < 0 || prc_pairs_evidence(pairs, size, pairs->n - fit->parents) < threshold) {
+    prc_forward *own = &fit->forward;
+    double gain;
+    const bool has_room = own->chosen < fmin(PRC_MOST_PARENTS, pairs->n / ROWS_FOR_A_PARENT);
+    const int best = has_room && own->residual > 0 ? prc_forward_best(own, &gain) : -1;
+    *correlation = best < 0 ? 0 : fabs(prc_regression_correlation(fit, best));
+    if (best < 0 || prc_pairs_evidence(pairs, *correlation, pairs->n - own->chosen) < threshold) {
         return -1;
     }
-    add_parent(pairs, fit, best);
+    gather(pairs, fit, fit->earlier[best], prc_forward_next(own));
+    prc_forward_add(own, best);
     return best;
 }

@@ -1,8 +1,9 @@
-/* The regression of one variable on a few of those before it, its parents, by forward selection. A
- * step is O(candidates * parents). See "Trees and sparse graphs" in docs/evidence.md. */
+/* The regression of one variable on a few of those before it, its parents, by forward selection.
+ * See "Trees and sparse graphs" in docs/evidence.md. */
 #ifndef PRC_REGRESSION_H
 #define PRC_REGRESSION_H
 
+#include "base/forward.h"
 #include "partition/pairs.h"
 
 /* The log Bayes factor that makes a parent: odds of about twelve to one. */
@@ -10,12 +11,8 @@
 
 /* It lives in the pairs' `work`. */
 typedef struct prc_regression {
-    int count;
     const int *earlier;
-    double *covariance, *variance; /* of each earlier variable's residual */
-    double residual;               /* the variance of the variable's own */
-    double *loadings;              /* of the earlier variables on each orthogonalised parent */
-    int parents;
+    prc_forward forward; /* on correlations */
 } prc_regression;
 
 prc_regression prc_regression_start(const prc_pairs *pairs, int i, int count, const int *earlier);

@@ -18,7 +18,9 @@ static const double FIRST_FREEDOM = 0.3;
 
 static void bind_lane(prc_lane *lane, const prc_group *source, bool tallied, prc_arena *arena)
 {
-    prc_group_bind(&lane->data, source, arena);
+    if (!lane->borrows) {
+        prc_group_bind(&lane->data, source, arena);
+    }
     lane->tally.layout = prc_group_layout(&lane->data);
     lane->precision = PRC_TAKE(arena, double, prc_layout_slots(&lane->tally.layout));
     prc_background_bind(&lane->background, &lane->data, arena);
@@ -50,7 +52,7 @@ static void bind_chain(prc_chain *chain, const prc_group *sources)
     chain->layout = prc_group_layout(&lanes->data);
 }
 
-static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *plan, int g)
+static prc_lane unbound_lane(const prc_context *context, const prc_target *target, const prc_tally_plan *plan, int g)
 {
     const prc_group *group = &target->groups[g];
     prc_lane lane = {.data = *group,
@@ -59,6 +61,11 @@ static prc_lane unbound_lane(const prc_target *target, const prc_tally_plan *pla
                                .lagged = prc_group_has_lags(group)}};
     if (plan) {
         lane.tally.plan = *plan;
+    }
+    if (prc_group_is_fixed(group)) {
+        lane.data.latent = (prc_latent){0};
+        lane.data.hidden.held = 0;
+        lane.borrows = !prc_sends_jobs(context);
     }
     return lane;
 }
@@ -100,7 +107,7 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
     prc_arena arena = {0};
     bind_head(&head, &arena);
     for (int g = 0; g < groups; g++) {
-        prc_lane lane = unbound_lane(target, plan, g);
+        prc_lane lane = unbound_lane(context, target, plan, g);
         bind_lane(&lane, NULL, head.tallied, &arena);
     }
     head.size = arena.used;
@@ -112,7 +119,7 @@ precisio_status prc_chain_new(prc_context *context, prc_pool *pool, const prc_ta
     prc_lane *lanes = bind_head(made, &arena);
     prc_random_seed(&made->random, prc_seed_branch(target->seed, (uint64_t)index));
     for (int g = 0; g < groups; g++) {
-        lanes[g] = unbound_lane(target, plan, g);
+        lanes[g] = unbound_lane(context, target, plan, g);
         bind_lane(&lanes[g], &target->groups[g], made->tallied, &arena);
         prc_partners_find(&lanes[g].data, lanes[g].partners);
         if (made->tallied) {
@@ -347,7 +354,7 @@ precisio_status prc_chains_run(prc_context *context, const prc_program *program,
 {
     const double start = prc_seconds();
     precisio_status status;
-    if (context->host && context->host->execute) {
+    if (prc_sends_jobs(context)) {
         status = send_away(context, count, chains);
         status = status == PRECISIO_OK ? prc_progress(context, to) : status;
     } else {

@@ -24,6 +24,7 @@ typedef enum prc_model_id {
 /* One group's part of a chain. */
 typedef struct prc_lane {
     prc_group data;    /* what is latent in it is drawn between sweeps */
+    bool borrows;      /* the arrays of its data, from the target: so it cannot be sent away */
     double *precision; /* K, in the slots of the layout */
     prc_background background;
     double freedom;        /* of the misfit */

@@ -1,13 +1,12 @@
 /* The likelihood of a wide table: the product of the p regressions that one symmetric K implies,
  * each raised to a power from 1/2 up, since each pair is in two of them. See docs/wide.md.
  *
- * Given the diagonal, a column's entries are normal under it, with products of the residuals in
- * place of Q. Nothing is inverted: a column costs O(rows) for each candidate and each neighbour,
- * and touches only what belongs to the variables of its row. */
+ * Given the diagonal, a column's entries are normal under it, with the products among the row's
+ * variables in place of Q. Nothing is inverted and no row of the table is read: a column costs
+ * O(candidates) for each neighbour, and touches only what belongs to the variables of its row. */
 #include <math.h>
 #include <string.h>
 
-#include "base/vector.h"
 #include "observe/latent.h"
 #include "sampler/likelihood.h"
 
@@ -20,103 +19,108 @@ static const double MOST_INFLATION = 3;
  */
 static const double WIDENING = 1.1;
 
-/* A longer row's products are not kept, so that memory grows only with the candidates. */
-enum { LONGEST_KEPT = 32 };
+/* A predictor in a regression: its product with the errors times K_jj, and with itself. */
+typedef struct predictor {
+    double pull, squares;
+} predictor;
 
 /* What the columns of a lane share. */
 typedef struct regressions {
     prc_lane *lane;
     const double *rates;
-    double *errors;  /* the residuals times each column of K */
-    double *squares; /* of each variable's residuals */
-    double *power;   /* of each regression */
-    /* The products among a short row's variables, kept while the residuals stay as they are. */
-    double *products;
-    size_t *first; /* of each row's */
-    bool *known;   /* for each slot: its products are there */
+    predictor *predictors; /* for each slot */
+    double *power;         /* of each regression */
+    double *weight;        /* that over K_jj */
 } regressions;
-
-static size_t kept_products(const prc_layout *layout, int j)
-{
-    const size_t count = layout->first[j + 1] - layout->first[j];
-    return count <= LONGEST_KEPT ? count * (count - 1) : 0;
-}
 
 static void *bind(const prc_lane *lane, prc_arena *arena)
 {
-    const prc_group *data = &lane->data;
     regressions unused, *kept = PRC_TAKE(arena, regressions, 1), *all = kept ? kept : &unused;
-    size_t products = 0;
-    for (int j = 0; j < data->p; j++) {
-        products += kept_products(&data->layout, j);
-    }
-    all->errors = PRC_TAKE(arena, double, (size_t)data->rows * data->p);
-    all->squares = PRC_TAKE(arena, double, data->p);
-    all->power = PRC_TAKE(arena, double, data->p);
-    all->products = PRC_TAKE(arena, double, products);
-    all->first = PRC_TAKE(arena, size_t, data->p + 1);
-    all->known = PRC_TAKE(arena, bool, data->layout.listed);
+    all->predictors = PRC_TAKE(arena, predictor, lane->data.layout.listed);
+    all->power = PRC_TAKE(arena, double, lane->data.p);
+    all->weight = PRC_TAKE(arena, double, lane->data.p);
     return kept;
 }
 
-static double *errors_of(const regressions *all, int j)
+/* Follows a step in the entry at place k of variable j's row. */
+static void follow(const regressions *all, int j, size_t k, double step)
 {
-    return all->errors + (size_t)j * all->lane->data.rows;
+    const prc_group *data = &all->lane->data;
+    const size_t first = data->layout.first[j], count = data->layout.first[j + 1] - first;
+    const float *products = prc_group_square(data, j) + k * count;
+    predictor *own = all->predictors + first;
+    for (size_t l = 0; l < count; l++) {
+        own[l].pull += step * products[l];
+    }
 }
 
-static double diagonal_of(const prc_lane *lane, int j)
+/* Finds the pulls afresh, of all entries but the diagonal. */
+static void find_pulls(const regressions *all, const prc_row *row)
 {
-    return lane->precision[prc_layout_diagonal(&lane->data.layout, j)];
+    const double *entries = all->lane->precision + row->first;
+    for (int k = 0; k < row->count; k++) {
+        all->predictors[row->first + k].pull = 0;
+    }
+    for (int k = 1; k < row->count; k++) {
+        if (entries[k] != 0) {
+            follow(all, row->j, (size_t)k, entries[k]);
+        }
+    }
+}
+
+static void set_diagonal(const regressions *all, const prc_row *row, double value)
+{
+    all->lane->precision[row->first] = value;
+    all->weight[row->j] = all->power[row->j] / value;
+    follow(all, row->j, 0, value);
 }
 
 static void begin(void *shared, prc_chain *chain, prc_workspace *work, int group, prc_scales scales)
 {
     regressions *all = shared;
     prc_lane *lane = all->lane = &chain->lanes[group];
-    prc_sparse_matrix *sparse = &work->sparse;
     const prc_group *data = &lane->data;
-    const double *units = scales.units;
+    const bool drawn = prc_latent_is_drawn(data) && chain->sweep % prc_latent_interval(data) == 0;
     all->rates = scales.rates;
-    if (!work->stale && !prc_latent_is_drawn(data)) {
-        return;
-    }
-    memset(all->known, 0, data->layout.listed * sizeof *all->known);
-    prc_sparse_matrix_load(sparse, &data->layout, lane->precision);
-    for (int j = 0; j < data->p; j++) {
-        prc_sparse_matrix_combine(sparse, j, data->rows, data->latent.residuals, errors_of(all, j));
-        all->squares[j] = prc_group_squares(data, j);
-        const double inflation =
-            fmin(fmax(units[j] * units[j] * all->squares[j] / data->n, 1), MOST_INFLATION);
+    for (int j = 0; (work->stale || drawn) && j < data->p; j++) {
+        const prc_row row = prc_layout_row(&data->layout, j);
+        const float *products = prc_group_square(data, j);
+        const double precision = scales.units[j] * scales.units[j];
+        const double inflation = fmin(fmax(precision * *products / data->n, 1), MOST_INFLATION);
         all->power[j] = inflation / (1 + inflation);
-        all->first[j + 1] = all->first[j] + kept_products(&data->layout, j);
+        for (int k = 0; k < row.count; k++) {
+            all->predictors[row.first + k].squares = products[k * (row.count + 1)];
+        }
+        find_pulls(all, &row);
+        set_diagonal(all, &row, lane->precision[row.first]);
     }
 }
 
-/* The products of the row's variable k with all but its first. `spare` may be where they are put.
- */
-static const double *products_of(const regressions *all, const prc_row *row, int k, double *spare)
-{
-    const prc_group *data = &all->lane->data;
-    const bool kept = row->count <= LONGEST_KEPT;
-    double *products =
-        kept ? all->products + all->first[row->j] + (size_t)k * (row->count - 1) : spare;
-    if (!all->known[row->first + k]) {
-        prc_vector()->dots((size_t)data->rows, prc_group_residuals(data, row->others[k]),
-                           data->latent.residuals, row->count - 1, row->others + 1, products);
-        all->known[row->first + k] = kept;
-    }
-    return products;
-}
-
-/* A sweep waits mostly on memory, and these arrive while the first products are taken. */
+/* A large table waits on memory, so what the column's edges will need is asked for early. */
 static void prefetch(const regressions *all, const prc_row *row)
 {
-    const size_t line = 64 / sizeof(double);
-    for (size_t e = all->first[row->j]; e < all->first[row->j + 1]; e += line) {
-        __builtin_prefetch(all->products + e);
+    const prc_lane *lane = all->lane;
+    const prc_layout *layout = &lane->data.layout;
+    for (int k = 0; k < row->count; k += PRC_LANES) {
+        __builtin_prefetch(lane->tally.positive + row->first + k);
+        __builtin_prefetch(lane->tally.negative + row->first + k);
     }
     for (int k = 1; k < row->count; k++) {
-        __builtin_prefetch(all->lane->precision + all->lane->data.layout.first[row->others[k]]);
+        const int other = row->others[k];
+        const size_t twin = layout->twin[row->first + k];
+        __builtin_prefetch(all->predictors + twin);
+        if (lane->precision[row->first + k] != 0) {
+            const size_t first = layout->first[other], count = layout->first[other + 1] - first;
+            const float *theirs = prc_group_square(&lane->data, other) + (twin - first) * count;
+            const float *own = prc_group_square(&lane->data, row->j) + k * row->count;
+            const void *wanted[] = {own,    own + row->count - 1,    lane->precision + twin,
+                                    theirs, theirs + count - 1,      all->predictors + first,
+                                    all->predictors + first + count / 2,
+                                    all->predictors + first + count - 1};
+            for (size_t w = 0; w < sizeof wanted / sizeof *wanted; w++) {
+                __builtin_prefetch(wanted[w]);
+            }
+        }
     }
 }
 
@@ -125,37 +129,37 @@ static void open_column(prc_conditional *column)
 {
     const regressions *all = column->shared;
     const prc_row *row = &column->row;
-    double *scatter = column->scatter;
-    const prc_lane *lane = all->lane;
-    const size_t rows = (size_t)lane->data.rows, padded = (size_t)prc_padded(row->count);
-    const double *x = prc_group_residuals(&lane->data, row->j), *old = lane->precision + row->first;
-    const double power = all->power[row->j], own = power / old[0], squares = all->squares[row->j];
+    const prc_group *data = &all->lane->data;
+    const double *old = all->lane->precision + row->first;
+    const float *products = prc_group_square(data, row->j);
+    const size_t *twins = data->layout.twin + row->first;
+    const double power = all->power[row->j], own = all->weight[row->j];
     prefetch(all, row);
-    double *vectors[] = {column->beta, column->z, column->diagonal, scatter};
+    double *vectors[] = {column->beta, column->z, column->diagonal, column->scatter};
     for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++) {
-        memset(vectors[v], 0, padded * sizeof(double));
+        memset(vectors[v], 0, (size_t)prc_padded(row->count) * sizeof(double));
     }
     column->a = 1;
-    const double *products = products_of(all, row, 0, scatter + 1);
-    prc_vector()->dots(rows, x, all->errors, row->count - 1, row->others + 1, column->diagonal + 1);
     for (int k = 1; k < row->count; k++) {
-        const double other = all->power[row->others[k]] / diagonal_of(lane, row->others[k]);
-        scatter[k] = power * products[k - 1] + other * (column->diagonal[k] - old[k] * squares);
-        column->spare[k] = other * squares;
-        column->diagonal[k] = own * all->squares[row->others[k]] + column->spare[k];
+        const predictor there = all->predictors[twins[k]];
+        const double weight = all->weight[row->others[k]];
+        column->scatter[k] = power * products[k] + weight * (there.pull - old[k] * there.squares);
+        column->spare[k] = weight * there.squares;
+        column->diagonal[k] = own * all->predictors[row->first + k].squares + column->spare[k];
     }
 }
 
 static void write_row(const prc_conditional *column, int k, double *row)
 {
     const regressions *all = column->shared;
-    const prc_row *open = &column->row;
-    const double own = all->power[open->j] / diagonal_of(all->lane, open->j);
-    memset(row, 0, (size_t)prc_padded(open->count) * sizeof *row);
-    const double *products = products_of(all, open, k, row + 1);
-    for (int l = 1; l < open->count; l++) {
-        row[l] = own * products[l - 1];
+    const int j = column->row.j, count = column->row.count;
+    const float *products = prc_group_square(&all->lane->data, j) + k * count;
+    const double own = all->weight[j];
+    memset(row + prc_padded(count) - PRC_LANES, 0, PRC_LANES * sizeof *row);
+    for (int l = 0; l < count; l++) {
+        row[l] = own * products[l];
     }
+    row[0] = 0;
     row[k] += column->spare[k];
 }
 
@@ -173,29 +177,28 @@ static double draw_diagonal(double now, double shape, double a, double b, prc_ra
 
 static void close_column(prc_conditional *column, prc_random *random)
 {
-    const prc_vector_kernels *vector = prc_vector();
     const regressions *all = column->shared;
     const prc_group *data = &all->lane->data;
     const prc_row *row = &column->row;
-    const size_t rows = (size_t)data->rows;
-    const double *x = prc_group_residuals(data, row->j), *beta = column->beta;
-    double *precision = all->lane->precision, *errors = errors_of(all, row->j);
-    memset(errors, 0, rows * sizeof *errors);
+    const predictor *own = all->predictors + row->first;
+    double *precision = all->lane->precision, *entries = precision + row->first, explained = 0;
     for (int k = 1; k < row->count; k++) {
-        double *entry = precision + row->first + k;
-        if (beta[k] != *entry) {
-            vector->axpy(rows, beta[k] - *entry, x, errors_of(all, row->others[k]));
-            *entry = precision[prc_layout_twin(&data->layout, row, k)] = beta[k];
-        }
-        if (beta[k] != 0) {
-            vector->axpy(rows, beta[k], prc_group_residuals(data, row->others[k]), errors);
+        if (column->beta[k] != entries[k]) {
+            const size_t twin = data->layout.twin[row->first + k];
+            follow(all, row->others[k], twin - data->layout.first[row->others[k]],
+                   column->beta[k] - entries[k]);
+            entries[k] = precision[twin] = column->beta[k];
         }
     }
+    find_pulls(all, row);
+    for (int k = 1; k < row->count; k++) {
+        explained += entries[k] * own[k].pull;
+    }
     const double power = all->power[row->j];
-    precision[row->first] = draw_diagonal(precision[row->first], power * data->n / 2 + 1,
-                                          power * all->squares[row->j] + all->rates[row->j],
-                                          power * vector->dot(rows, errors, errors), random);
-    vector->axpy(rows, precision[row->first], x, errors);
+    set_diagonal(all, row,
+                 draw_diagonal(*entries, power * data->n / 2 + 1,
+                               power * own->squares + all->rates[row->j], power * explained,
+                               random));
 }
 
 const prc_likelihood prc_pseudo_likelihood = {true,        bind,      begin,

@@ -10,8 +10,20 @@
 
 /* The most draws that a trace keeps. The envelope needs a tail quantile of the loss; for the ends
  * of an interval, four chains of 512 leave an error of 6% of a standard deviation. A wide table has
- * too many pairs for that. */
-enum { SCALAR_ROWS = 8192, PCOR_ROWS = 512, WIDE_ROWS = 128 };
+ * too many pairs for that, and keeps so many draws times variables, within two limits. */
+enum {
+    SCALAR_ROWS = 8192,
+    PCOR_ROWS = 512,
+    WIDE_ROWS = 128,
+    FEWEST_ROWS = 32,
+    WIDE_ROOM = 1 << 23
+};
+
+int prc_wide_draws_kept(int p)
+{
+    const int room = WIDE_ROOM / p;
+    return room < FEWEST_ROWS ? FEWEST_ROWS : room < WIDE_ROWS ? room : WIDE_ROWS;
+}
 
 static void bind_trace(prc_trace *trace, int64_t wanted, int most, size_t row_size,
                        prc_arena *arena)
@@ -26,7 +38,7 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     const int p = tally->p;
     const size_t triangle = tally->layout.listed ? 0 : prc_triangle_size(p);
     const size_t pairs = prc_layout_pairs(&tally->layout), slots = prc_layout_slots(&tally->layout);
-    const int kept = tally->layout.listed ? WIDE_ROWS : PCOR_ROWS;
+    const int kept = tally->layout.listed ? prc_wide_draws_kept(p) : PCOR_ROWS;
     const size_t most = (size_t)tally->plan.watched;
     const int64_t draws = tally->plan.draws;
     tally->watched = (int)(pairs < most ? pairs : most);

@@ -95,6 +95,9 @@ static inline size_t prc_triangle_size(int p)
     return (size_t)p * (size_t)(p + 1) / 2;
 }
 
+/* The most draws that the traces of a wide table keep. */
+int prc_wide_draws_kept(int p);
+
 /* Needs `p`, `layout` and `plan`, and keeps the counts, so it also serves a tally that has moved.
  */
 void prc_tally_bind(prc_tally *tally, prc_arena *arena);

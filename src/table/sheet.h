@@ -10,7 +10,7 @@
 #include "table/options.h"
 
 #define PRC_MAX_ROWS 100000000
-#define PRC_MAX_COLUMNS 1000000
+#define PRC_MAX_COLUMNS PRECISIO_MAX_WIDE_VARIABLES
 
 /* What a column holds, judged by its name and cells. */
 typedef enum prc_content {

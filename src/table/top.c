@@ -73,17 +73,6 @@ static precisio_status keep_most_variable(prc_sheet *sheet, int top)
 
 precisio_status prc_sheet_keep_top(prc_sheet *sheet)
 {
-    precisio_status status = PRECISIO_OK;
-    if (sheet->options->top > 0 && sheet->options->top < sheet->p) {
-        status = keep_most_variable(sheet, (int)sheet->options->top);
-    }
-    if (status == PRECISIO_OK && sheet->p > PRECISIO_MAX_WIDE_VARIABLES) {
-        return PRC_REFUSE(sheet->context,
-                          "the table has %d variables, and the limit is %d: choose some with --top "
-                          "or --keep, or %s --transpose if the samples are in %s",
-                          sheet->p, PRECISIO_MAX_WIDE_VARIABLES,
-                          sheet->transposed ? "omit" : "give",
-                          sheet->transposed ? "rows" : "columns");
-    }
-    return status;
+    const bool fewer = sheet->options->top > 0 && sheet->options->top < sheet->p;
+    return fewer ? keep_most_variable(sheet, (int)sheet->options->top) : PRECISIO_OK;
 }

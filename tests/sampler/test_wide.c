@@ -1,6 +1,10 @@
 /* Tables too wide for the full posterior, with a known answer. */
 #include "support/scratch.h"
 
+#include <gsl/gsl_randist.h>
+
+#include "base/random.h"
+
 enum { P = 610 };
 #define CHAIN "model=chain p=610 "
 #define BRIEFLY "warmup=20 draws=60 chains=2"
@@ -64,6 +68,23 @@ TEST(missing_cells_are_drawn)
     assert_recovers(result, truth);
 }
 
+/* Under two reads in a cell leave half of a correlation, and tie a chain's second neighbours. */
+TEST(edges_among_small_counts_have_the_size_of_those_among_their_rates)
+{
+    const precisio_value *truth = test_run("simulate", NULL, CHAIN "n=1600");
+    const precisio_value *table = test_at(truth, "data");
+    prc_random random;
+    prc_random_seed(&random, 1);
+    const gsl_rng generator = prc_random_gsl(&random);
+    for (size_t j = 0; j < P; j++) {
+        double *x = table->items[j]->numbers;
+        for (size_t i = 0; i < table->items[j]->count; i++) {
+            x[i] = gsl_ran_poisson(&generator, exp(0.8 * x[i] + sin((double)i) + cos(2.0 * j)));
+        }
+    }
+    assert_recovers(test_run("network", table, BRIEFLY), truth);
+}
+
 TEST(noise_gives_at_most_two_edges)
 {
     const precisio_value *result =
@@ -116,5 +137,6 @@ TEST(exact_asks_for_the_full_posterior)
 
 RUN_TESTS(CASE(a_chain_is_found_without_square_matrices),
           CASE(threads_that_share_a_chain_change_no_draw), CASE(missing_cells_are_drawn),
+          CASE(edges_among_small_counts_have_the_size_of_those_among_their_rates),
           CASE(noise_gives_at_most_two_edges), CASE(blocks_are_the_connected_parts),
           CASE(equal_groups_show_no_difference), CASE(exact_asks_for_the_full_posterior))

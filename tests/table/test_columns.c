@@ -152,7 +152,7 @@ TEST(a_matrix_is_prepared_as_its_table_is)
 
 TEST(limits_are_stated)
 {
-    assert_refused(table_prepare(table_of_chains(6, 40001, 1), "", &dataset), "limit is 40000");
+    assert_refused(table_prepare(table_of_chains(6, 1000001, 1), "", &dataset), "and 1000000");
     assert_refused(table_prepare(table_of_chains(65, 3, 1), "group=v1", &dataset), "1 to 64");
     assert_refused(table_prepare(table_of_chains(4, 3, 1), "", &dataset), "4 rows");
     assert_refused(table_prepare(NULL, "", &dataset), "a table or a matrix");

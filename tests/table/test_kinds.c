@@ -281,8 +281,8 @@ TEST(top_keeps_what_varies_most)
     assert_string_equal(sheet_names(), "v2,v4,v6");
     kinds(amounts, "top=3");
     assert_string_equal(sheet_names(), "v2,v4,v6");
-    assert_int_equal(
-        strlen(kinds(table_of_chains(8, PRECISIO_MAX_WIDE_VARIABLES + 1, 1), "top=50")), 50);
+    assert_int_equal(strlen(kinds(table_of_chains(8, PRECISIO_MAX_VARIABLES + 1, 1), "top=50")),
+                     50);
 }
 
 RUN_TESTS(CASE(a_few_categories_are_ordinal),

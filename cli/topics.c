@@ -65,6 +65,15 @@ static const cli_topic TOPICS[] = {
      "precisio compare examples/wine.csv --group cultivar --fdr 0.05 -o out",
      {NETWORK_FILES, TABLE_FILES, "report.html", "differences.csv"},
      false},
+    {"stability",
+     "TABLE",
+     1,
+     "Finds the network, and finds it again in subsamples that lack from 5% to 75% of the cases. "
+     "Gives how often each edge recurs, and the case-dropping coefficient of the edges and of each "
+     "centrality.",
+     "precisio stability examples/wine.csv --subsamples 50 -o out",
+     {NETWORK_FILES, TABLE_FILES, "stability.csv", "case-dropping.csv"},
+     false},
     {"sample",
      "TABLE",
      1,

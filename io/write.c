@@ -129,7 +129,8 @@ static precisio_status write_methods(prc_context *context, FILE *file, const pre
 
 bool prc_result_has_report(const precisio_value *result)
 {
-    static const char *const VERBS[] = {"analyze", "network", "blocks", "compare", NULL};
+    static const char *const VERBS[] = {"analyze", "network",   "blocks",
+                                        "compare", "stability", NULL};
     const precisio_value *command =
         precisio_value_get(precisio_value_get(result, "summary"), "command");
     return command && command->texts && is_among(command->texts[0], VERBS);

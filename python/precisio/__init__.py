@@ -20,6 +20,7 @@ from ._verbs import (
     sample,
     simulate,
     solve,
+    stability,
 )
 
 __version__ = VERSION
@@ -39,4 +40,5 @@ __all__ = [
     "sample",
     "simulate",
     "solve",
+    "stability",
 ]

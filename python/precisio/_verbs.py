@@ -198,6 +198,18 @@ def blocks(
 
 
 @_documented
+def stability(
+    data: Table,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Result:
+    """The result has the fields of `network`, with `stability` and `case_dropping`."""
+    return _run("stability", data, executor, progress, options)
+
+
+@_documented
 def compare(
     data: Table,
     *,

@@ -172,6 +172,17 @@ def test_a_dask_cluster_gives_the_local_result_of_a_wide_table(client, verb):
     assert_same(run(executor=client), local)
 
 
+def test_a_dask_cluster_gives_the_local_stability(client):
+    rows = precisio.simulate(model="chain", p=4, n=200).data
+    rows["job"] = pd.Categorical(list("bcad") * 50)
+    rows["V1"] += 3 * (rows["job"] == "c")
+    rows["w"] = [1, 2, 3, 4, 5] * 40
+    run = partial(precisio.stability, rows, nominal="job", weights="w", subsamples=10, draws=50)
+    local = run()
+    assert local.stability.set_index(["source", "target"]).loc[("V1", "job"), "stability"] == 1
+    assert_same(run(executor=client), local)
+
+
 def test_a_wide_job_is_far_smaller_than_one_square_matrix():
     p = 2000
     with CountingPool(2) as pool:

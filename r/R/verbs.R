@@ -45,6 +45,11 @@ compare <- function(data, group = NULL, ..., moderator = NULL, adjust = NULL, wh
   run_on_table("compare", data, options_given(list(...)))
 }
 
+stability <- function(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL,
+                      drop = NULL, subsamples = NULL, seed = NULL, threads = NULL) {
+  run_on_table("stability", data, options_given(list(...)))
+}
+
 sample_posterior <- function(data = NULL, ..., group = NULL, prior = NULL, chains = NULL,
                              draws = NULL, save_draws = NULL, seed = NULL, threads = NULL) {
   run_on_table("sample", data, options_given(list(...)))

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "analysis/effects.h"
-#include "analysis/verbs.h"
+#include "analysis/model.h"
 #include "base/matrix.h"
+#include "predict/model.h"
 
 typedef struct path_writer {
     precisio_value *table;
@@ -75,16 +76,24 @@ precisio_status prc_analysis_add_predictive(prc_analysis *analysis, int group)
 {
     const prc_dataset *dataset = &analysis->dataset;
     const prc_posterior *posterior = &analysis->fit.posteriors[group];
-    precisio_value *matrix =
-        prc_result_add_matrix(analysis->result, "predictive_precision", dataset, NULL);
+    const prc_kept_model *model = analysis->model;
+    prc_pool pool = {0};
+    double *matrix = PRC_NEW(&pool, double, prc_square(dataset->p));
     if (!matrix) {
         return PRC_NO_MEMORY(analysis->context);
     }
     /* The posterior has already inverted its covariance, so this cannot fail. */
-    prc_matrix_invert(dataset->p, posterior->covariance, matrix->numbers, NULL);
-    prc_matrix_rescale(dataset->p, matrix->numbers, dataset->groups[group].scale, -1,
-                       matrix->numbers);
-    return PRECISIO_OK;
+    prc_matrix_invert(dataset->p, posterior->covariance, matrix, NULL);
+    prc_matrix_rescale(dataset->p, matrix, dataset->groups[group].scale, -1, matrix);
+    prc_dataset shown = *dataset;
+    if (model) {
+        prc_model_leave_nominals(dataset, matrix);
+        shown.p = model->p;
+        shown.names = (const char **)model->names;
+    }
+    prc_result_add_matrix(analysis->result, "predictive_precision", &shown, matrix);
+    prc_pool_free(&pool);
+    return PRC_CHECK(analysis->context, analysis->result);
 }
 
 /* The credible intervals are given the hidden factors, and so say little of the observed variables'

@@ -1,7 +1,7 @@
-/* Chains and screens that a host runs elsewhere. */
+/* Chains, screens and subsamples that a host runs elsewhere. */
 #include <string.h>
 
-#include "analysis/verbs.h"
+#include "analysis/subsamples.h"
 #include "base/call.h"
 #include "fiedler/fiedler.h"
 #include "network/centrality.h"
@@ -20,6 +20,10 @@ static precisio_status resume(prc_context *context, void *bytes, size_t size)
     if (prc_screen_is_job(bytes, size)) {
         prc_stage(context, "screening the pairs");
         return prc_screen_resume(context, bytes);
+    }
+    if (prc_subsamples_own(bytes, size)) {
+        prc_stage(context, "analysing subsamples");
+        return prc_subsamples_resume(context, bytes);
     }
     prc_chain *chain = bytes;
     const prc_model *model =

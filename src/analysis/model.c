@@ -17,12 +17,14 @@ precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
                                            const prc_dataset *dataset)
 {
     prc_analysis *analysis = user;
-    if (!(analysis->settings->verb & KEEPING_VERBS) || !has_single_rows(dataset) || dataset->wide) {
+    if (!(analysis->settings->verb & KEEPING_VERBS) || !has_single_rows(dataset) || dataset->wide ||
+        dataset->nominal_count == dataset->p) {
         return PRECISIO_OK;
     }
     analysis->model = PRC_NEW(analysis->pool, prc_kept_model, 1);
     return analysis->model
-               ? prc_model_measure(sheet, analysis->input, dataset, analysis->pool, analysis->model)
+               ? (dataset->nominal_count > 0 ? prc_model_measure_given : prc_model_measure)(
+                     sheet, analysis->input, dataset, analysis->pool, analysis->model)
                : PRC_NO_MEMORY(analysis->context);
 }
 
@@ -34,6 +36,23 @@ static double unknown_share(const prc_analysis *analysis, int g)
     return (2 + ties) / fmax(data->freedom, 1);
 }
 
+/* That of the model's variables, or NULL without memory. */
+static const double *covariance_of(const prc_analysis *analysis, int g)
+{
+    const prc_dataset *dataset = &analysis->dataset;
+    const double *covariance = analysis->fit.posteriors[g].covariance;
+    if (dataset->nominal_count == 0) {
+        return covariance;
+    }
+    double *given = PRC_NEW(analysis->pool, double, prc_square(dataset->p));
+    if (given) {
+        prc_matrix_invert(dataset->p, covariance, given, NULL);
+        prc_model_leave_nominals(dataset, given);
+        prc_matrix_invert(analysis->model->p, given, given, NULL);
+    }
+    return given;
+}
+
 /* Student's law stands for the row weights and for what is unknown of the covariance. The latter
  * gives the rows' own degrees of freedom to a full graph, and more to a sparse one. */
 static void finish_group(const prc_analysis *analysis, int g)
@@ -41,18 +60,22 @@ static void finish_group(const prc_analysis *analysis, int g)
     const prc_group *data = &analysis->dataset.groups[g];
     const prc_posterior *posterior = &analysis->fit.posteriors[g];
     prc_population *group = &analysis->model->groups[g];
-    const size_t p = (size_t)data->p;
+    const size_t p = (size_t)analysis->model->p;
+    const double *covariance = covariance_of(analysis, g);
     const double known = fmax(data->p / unknown_share(analysis, g), FEWEST_DEGREES);
     const double tails = posterior->data ? posterior->data->latent.tails : 0;
     const double inflation = (data->latent.weights ? data->n : data->rows) /
                              fmax(data->freedom, 1); /* the means are estimates too */
     group->degrees = fmin(fmax(1 / (1 / known + (tails > 0 ? 1 / tails : 0)), 1), PRC_MOST_DEGREES);
-    for (size_t j = 0; j < p; j++) {
+    for (size_t j = 0, own = 0; covariance && j < p; j++, own++) {
+        while (analysis->dataset.margins[own] == PRC_MARGIN_NOMINAL) {
+            own++;
+        }
         const double degrees = fmax(group->degrees, FEWEST_DEGREES);
-        group->spreads[j] = isnan(group->spreads[j])
-                                ? data->scale[j] * sqrt(posterior->covariance[j * p + j] *
-                                                        inflation * (1 - 2 / known))
-                                : group->spreads[j] * sqrt(inflation * (1 - 2 / degrees));
+        group->spreads[j] =
+            isnan(group->spreads[j])
+                ? data->scale[own] * sqrt(covariance[j * p + j] * inflation * (1 - 2 / known))
+                : group->spreads[j] * sqrt(inflation * (1 - 2 / degrees));
     }
 }
 
@@ -65,6 +88,9 @@ static const char *reason_for_none(const prc_analysis *analysis)
     if (!has_single_rows(dataset)) {
         return "its network is of subjects or of a series: fit again with --no-checks, and without "
                "--subject, --series and --time, to take the rows as independent";
+    }
+    if (dataset->nominal_count == dataset->p) {
+        return "all its variables are nominal, and a model is of the others, given those";
     }
     return analysis->model ? NULL
                            : "it has too many variables for a full covariance matrix: add --exact, "
@@ -86,6 +112,7 @@ precisio_status prc_analysis_keep_model(prc_analysis *analysis)
     }
     for (int g = 0; g < analysis->dataset.group_count; g++) {
         finish_group(analysis, g);
+        PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
         if (!has_matrices) {
             PRC_TRY(prc_analysis_add_predictive(analysis, g));
         }

@@ -46,8 +46,10 @@ static precisio_status read_observing(prc_context *context, const prc_settings *
 precisio_status prc_analysis_prepare(prc_analysis *analysis)
 {
     precisio_status status;
-    prc_observing observing = {
-        .admit = prc_admit_fit, .inspect = prc_analysis_measure_model, .user = analysis};
+    prc_observing observing = {.thinning = analysis->thinning,
+                               .admit = prc_admit_fit,
+                               .inspect = prc_analysis_measure_model,
+                               .user = analysis};
     PRC_TRY(read_observing(analysis->context, analysis->settings, &observing));
     observing.compared = prc_settings_compare(analysis->settings);
     observing.tested = prc_settings_test(analysis->settings);
@@ -98,6 +100,9 @@ prc_fit_request prc_analysis_request(const prc_analysis *analysis)
                      .strict = !networks || prc_settings_want_estimate(settings),
                      .future_n = fmax((double)settings->future_n, 0)},
         .seed = (uint64_t)settings->seed,
+        .nominal = analysis->dataset.nominal_count > 0 && !prc_settings_want_estimate(settings)
+                       ? &analysis->dataset
+                       : NULL,
         .fdr = networks ? settings->fdr : NAN};
 }
 
@@ -178,6 +183,7 @@ prc_fit_request prc_analysis_rehearsal(const prc_analysis *analysis, int count,
     prc_schedule *schedule = &request.schedule;
     request.group_count = count;
     request.groups = groups;
+    request.nominal = NULL;
     *schedule = (prc_schedule){chains, warmup,
                                schedule->draws > 0 && schedule->draws < most_draws ? schedule->draws
                                                                                    : most_draws,

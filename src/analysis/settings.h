@@ -21,8 +21,9 @@ typedef enum prc_verb {
     PRC_PLAN = 1 << 8,
     PRC_INSPECT =
         1 << 9, /* it takes the options that all fits share, so any of their lines can be tried */
-    PRC_TABLE_VERBS =
-        PRC_ANALYZE | PRC_NETWORK | PRC_BLOCKS | PRC_COMPARE | PRC_SAMPLE | PRC_INSPECT,
+    PRC_STABILITY = 1 << 10,
+    PRC_TABLE_VERBS = PRC_STABILITY | PRC_ANALYZE | PRC_NETWORK | PRC_BLOCKS | PRC_COMPARE |
+                      PRC_SAMPLE | PRC_INSPECT,
     PRC_ALL_VERBS = PRC_TABLE_VERBS | PRC_SOLVE | PRC_SIMULATE | PRC_PREDICT | PRC_PLAN
 } prc_verb;
 

@@ -17,6 +17,7 @@ typedef struct prc_analysis {
     const prc_settings *settings;
     const precisio_value *input;
     precisio_value *result; /* comes with a summary that has all but the verb's own figures */
+    prc_thinning thinning;
     prc_dataset dataset;
     prc_fit_request request;
     prc_fit fit;
@@ -35,6 +36,7 @@ precisio_status prc_verb_analyze(prc_analysis *analysis);
 precisio_status prc_verb_network(prc_analysis *analysis);
 precisio_status prc_verb_blocks(prc_analysis *analysis);
 precisio_status prc_verb_compare(prc_analysis *analysis);
+precisio_status prc_verb_stability(prc_analysis *analysis);
 precisio_status prc_verb_sample(prc_analysis *analysis);
 precisio_status prc_verb_solve(prc_analysis *analysis);
 precisio_status prc_verb_simulate(prc_analysis *analysis);
@@ -90,6 +92,9 @@ int prc_analysis_list_edges(const prc_analysis *analysis, precisio_value *result
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
 /* Gives `edges` their maps and `nodes` their layers. */
 precisio_status prc_analysis_mark_known(prc_analysis *analysis, const prc_graph *all);
+
+/* Adds `categories`, if the fit has their effects. */
+void prc_analysis_add_categories(prc_analysis *analysis);
 
 /* Refuses a bad --communities or --rank, before any long step. */
 precisio_status prc_analysis_check_nodes(const prc_analysis *analysis);

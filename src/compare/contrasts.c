@@ -4,6 +4,8 @@
 
 #include <gsl/gsl_cdf.h>
 
+#include "network/ties.h"
+
 /* Equivalence takes this probability. The margin over 0.9 allows for the prior's shrinkage. */
 static const double EQUIVALENT = 0.95;
 /* However closely a subject's rows agree, pairing is credited with no less variance than this. */
@@ -184,8 +186,9 @@ precisio_status prc_contrasts_along(prc_context *context, prc_pool *pool,
         const size_t pair = prc_pair_index(own.i, own.j);
         const double variance = shuffling->slope_variance * prc_shuffling_inflation(shuffling, own);
         prc_contrast *c = &contrasts->items[pair];
-        *c = contrast_along(posterior->pcor[pair], shuffling->slopes[e], sqrt(variance), ends,
-                            equivalence);
+        *c = contrast_along(posterior->pcor[pair],
+                            prc_ties_sign(posterior, pair) * shuffling->slopes[e], sqrt(variance),
+                            ends, equivalence);
         c->ends = own;
         c->pair = pair;
         c->is_edge = is_edge[pair];

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "network/ties.h"
 #include "observe/latent.h"
 
 /* Enough for the cells of strongly linked items to forget where they were. */
@@ -20,7 +21,8 @@ static double common_pcor(int groups, const prc_posterior *posteriors, size_t pa
     double sum = 0, rows = 0;
     for (const prc_posterior *own = posteriors; own < posteriors + groups; own++) {
         const double weight = prc_group_sees(own->data, ends.i, ends.j) ? own->data->freedom : 0;
-        sum += weight * (own->data->hidden.misfit ? own->observed : own->pcor)[pair];
+        const double pcor = (own->data->hidden.misfit ? own->observed : own->pcor)[pair];
+        sum += weight * pcor * prc_ties_sign(own, pair);
         rows += weight;
     }
     return fabs(sum) > NEGLIGIBLE * sqrt(rows) ? sum / rows : 0;
@@ -74,18 +76,6 @@ static void take_diagonal(const prc_posterior *posterior, prc_sparse_matrix *k)
     }
 }
 
-static void copy_group(prc_pool *pool, prc_group source, prc_group *group)
-{
-    prc_arena arena = {0};
-    source.products.count = 0; /* only its rows are wanted */
-    *group = source;
-    prc_group_bind(group, &source, &arena);
-    if (prc_arena_allocate(&arena, pool)) {
-        *group = source;
-        prc_group_bind(group, &source, &arena);
-    }
-}
-
 static precisio_status draw_groups(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
                                    const prc_posterior *posteriors, uint64_t seed,
                                    prc_group *groups)
@@ -99,7 +89,7 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
                                                                         : PRC_NO_MEMORY(context));
     for (int g = 0; g < dataset->group_count; g++) {
         if (prc_latent_can_be_drawn(&groups[g])) {
-            copy_group(pool, *posteriors[g].data, &groups[g]);
+            prc_group_copy(pool, *posteriors[g].data, &groups[g]);
         }
     }
     PRC_TRY(PRC_CHECK(context, pool));

@@ -3,6 +3,7 @@
 #define PRC_FIT_H
 
 #include "network/graph.h"
+#include "observe/dataset.h"
 
 typedef struct prc_fit_request {
     int group_count;
@@ -12,13 +13,15 @@ typedef struct prc_fit_request {
     bool joint; /* one posterior for all groups, with the first parameters; else one for each */
     prc_schedule schedule;
     uint64_t seed;
-    double fdr; /* NaN where no network is wanted */
+    const prc_dataset *nominal; /* NULL, or the groups' dataset, for its nominal variables' edges */
+    double fdr;                 /* NaN where no network is wanted */
 } prc_fit_request;
 
 /* One of each for each group. */
 typedef struct prc_fit {
     prc_posterior *posteriors;
     prc_graph *graphs;
+    double *effects[PRECISIO_MAX_GROUPS]; /* NULL, or of the categories, as in ties.h */
 } prc_fit;
 
 precisio_status prc_fit_run(prc_context *context, prc_pool *pool, const prc_fit_request *request,

@@ -15,8 +15,16 @@ typedef enum prc_margin {
     PRC_MARGIN_BINARY,
     PRC_MARGIN_ORDINAL,
     PRC_MARGIN_COUNT,
-    PRC_MARGIN_RELATIVE
+    PRC_MARGIN_RELATIVE,
+    PRC_MARGIN_NOMINAL
 } prc_margin;
+
+/* An unordered category. Its variable holds one of its contrasts, and the others are covariates. */
+typedef struct prc_nominal {
+    int variable, count;
+    const char **labels; /* of its categories */
+    int *of_row;         /* for each row of the table, or -1 */
+} prc_nominal;
 
 typedef struct prc_dataset {
     int p;
@@ -31,6 +39,8 @@ typedef struct prc_dataset {
     prc_margin *margins;
     bool *ranked;             /* which variables have normal scores */
     size_t missing, censored; /* cells */
+    int nominal_count;
+    prc_nominal *nominals;
     int subjects;
     int level;
     bool series;
@@ -53,11 +63,18 @@ typedef struct prc_extent {
     size_t cells, latent_cells;
 } prc_extent;
 
+/* The share of the cases that is left out at random, if any. */
+typedef struct prc_thinning {
+    double dropped;
+    uint64_t seed;
+} prc_thinning;
+
 /* What may stand between the table and the network, beyond what its cells say. */
 typedef struct prc_observing {
     int hidden; /* factors */
     prc_tails tails;
     const precisio_value *maps; /* NULL, or the known networks */
+    prc_thinning thinning;
     /* NULL, or called before any long step, to refuse a job that is too large. */
     precisio_status (*admit)(void *user, const prc_extent *extent);
     /* NULL, or called once the dataset is ready, while the table's own cells are still there. */

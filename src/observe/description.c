@@ -11,6 +11,7 @@ static void describe_variable(const prc_sheet_column *column, const prc_dataset 
         return; /* a doubt came before its margin */
     }
     *kind = !dataset->margins                ? PRC_SAID_CONTINUOUS
+            : column->kind == PRC_NOMINAL    ? PRC_SAID_NOMINAL
             : column->kind == PRC_LOG_RATIOS ? PRC_SAID_LOG_RATIO
                                              : PRC_SAID_CONTINUOUS + (int)dataset->margins[j];
     *transform = dataset->ranked && dataset->ranked[j] ? PRC_TRANSFORM_RANK

@@ -87,6 +87,18 @@ void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena)
 #undef BIND
 }
 
+void prc_group_copy(prc_pool *pool, prc_group source, prc_group *group)
+{
+    prc_arena arena = {0};
+    source.products.count = 0;
+    *group = source;
+    prc_group_bind(group, &source, &arena);
+    if (prc_arena_allocate(&arena, pool)) {
+        *group = source;
+        prc_group_bind(group, &source, &arena);
+    }
+}
+
 /* Multiplies each row by the root of its survey weight, or divides it again. */
 static void weigh(prc_group *group, bool back)
 {
@@ -141,11 +153,11 @@ void prc_group_rescatter(prc_group *group)
 
 double prc_group_squares(const prc_group *group, int j)
 {
-    return group->scatter              ? group->scatter[(size_t)j * (group->p + 1)]
-           : group->products.count > 0 ? *prc_group_square(group, j)
-                                       : prc_vector()->dot((size_t)group->rows,
-                                                           prc_group_residuals(group, j),
-                                                           prc_group_residuals(group, j));
+    return group->scatter ? group->scatter[(size_t)j * (group->p + 1)]
+           : group->products.count > 0
+               ? *prc_group_square(group, j)
+               : prc_vector()->dot((size_t)group->rows, prc_group_residuals(group, j),
+                                   prc_group_residuals(group, j));
 }
 
 void prc_group_products(const prc_group *group, const prc_row *row, int k, double *products)

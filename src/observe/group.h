@@ -154,6 +154,9 @@ typedef struct prc_group {
  * that is NULL. */
 void prc_group_bind(prc_group *group, const prc_group *source, prc_arena *arena);
 
+/* With arrays of its own, unless the pool fails; but without a wide group's products. */
+void prc_group_copy(prc_pool *pool, prc_group source, prc_group *group);
+
 static inline bool prc_group_has_latent(const prc_group *group)
 {
     return group->latent.rows > 0;

@@ -316,9 +316,10 @@ done:
 static prc_margin margin_of(const prc_sheet *sheet, const prc_sheet_column *column)
 {
     if (column->kind != PRC_ORDINAL) {
-        return column->kind == PRC_COUNTS ? PRC_MARGIN_COUNT
-               : column->composition > 0  ? PRC_MARGIN_RELATIVE
-                                          : PRC_MARGIN_CONTINUOUS;
+        return column->kind == PRC_NOMINAL  ? PRC_MARGIN_NOMINAL
+               : column->kind == PRC_COUNTS ? PRC_MARGIN_COUNT
+               : column->composition > 0    ? PRC_MARGIN_RELATIVE
+                                            : PRC_MARGIN_CONTINUOUS;
     }
     const least_values low = find_least(sheet->rows, column->numbers);
     for (int i = 0; i < sheet->rows; i++) {

@@ -48,7 +48,8 @@ static void note_transform(const prc_sheet *sheet, const prc_dataset *dataset, b
     const selection scored = name_marked(sheet, marked);
     bool measured = false;
     for (int j = 0; j < sheet->p; j++) {
-        measured |= sheet->variables[j]->kind != PRC_ORDINAL;
+        measured |=
+            sheet->variables[j]->kind != PRC_ORDINAL && sheet->variables[j]->kind != PRC_NOMINAL;
     }
     if (choice >= PRC_TRANSFORM_LOG && !measured) {
         prc_note(sheet->context, "--transform changed nothing, since no variable is measured.");

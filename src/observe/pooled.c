@@ -57,6 +57,7 @@ precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_d
     PRC_TRY(prc_rows_gather(&blind, &scratch, &one));
     PRC_TRY(prc_margins_transform(&blind, &scratch, &one));
     PRC_TRY(prc_rows_decouple(&blind, &scratch, false, &one));
+    PRC_TRY(prc_nominals_place(&blind, &scratch, &one));
     PRC_TRY(prc_rows_reduce(sheet->context, &scratch, &rows, true, &group, &explained));
     fill_totals(&rows, noise, group.latent.residuals);
     dataset->pooled =

@@ -31,6 +31,16 @@ static double uncounted_rows(const prc_sheet *sheet)
     return sheet->rows * others / sheet->p;
 }
 
+/* Neither a wide table's sampler nor a panel's allows for those. */
+static bool has_weights_or_categories(const prc_sheet *sheet)
+{
+    bool found = sheet->weights != NULL;
+    for (int j = 0; j < sheet->p; j++) {
+        found |= sheet->variables[j]->kind == PRC_NOMINAL;
+    }
+    return found;
+}
+
 static precisio_status admit(const prc_observing *observing, prc_extent extent)
 {
     return observing->admit ? observing->admit(observing->user, &extent) : PRECISIO_OK;
@@ -83,9 +93,12 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     if (observing->compared && !sheet->options->no_checks) {
         PRC_TRY(prc_check_not_cut(sheet));
     }
+    if (observing->thinning.dropped > 0) {
+        PRC_TRY(prc_sheet_thin(sheet, observing->thinning.dropped, observing->thinning.seed));
+    }
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
-    dataset->wide =
-        !observing->exact && !sheet->weights && prc_is_wide(p, uncounted_rows(sheet), groups);
+    dataset->wide = !observing->exact && !has_weights_or_categories(sheet) &&
+                    prc_is_wide(p, uncounted_rows(sheet), groups);
     PRC_TRY(prc_moderator_check(sheet, dataset->wide));
     PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
     dataset->names = PRC_NEW(pool, const char *, p);
@@ -107,7 +120,8 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(prc_margins_transform(sheet, pool, dataset));
     PRC_TRY(prc_progress(sheet->context, TRANSFORMED));
     const bool held = dataset->wide || (observing->held && observing->hidden != 0);
-    PRC_TRY(prc_rows_decouple(sheet, pool, !held, dataset));
+    PRC_TRY(prc_rows_decouple(sheet, pool, !held && !has_weights_or_categories(sheet), dataset));
+    PRC_TRY(prc_nominals_place(sheet, pool, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
     PRC_TRY(prc_groups_weigh(sheet, pool, dataset));
     if (observing->only_reads) {

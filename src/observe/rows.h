@@ -18,6 +18,7 @@ typedef struct prc_rows {
     uint8_t *level; /* NULL, or each cell's level, unless it is missing */
     prc_interval *intervals; /* PRC_LEVELS for each variable */
     prc_predictors predictors;
+    int contrasts; /* the last of their terms are those of nominal variables */
     prc_totals totals;
     prc_panel panel; /* of the rows that these were collapsed from, if it is to be drawn */
 } prc_rows;

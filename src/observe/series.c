@@ -171,8 +171,9 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, bool d
     if (series) {
         prc_note(sheet->context, "The network is of what is new in each row, given %s.",
                  drawn ? "the row before it"
-                       : "each variable's own value in the row before. With hidden factors held "
-                         "fixed, as in a wide table, lagged effects are not estimated");
+                       : "each variable's own value in the row before. In a wide table, and with "
+                         "survey weights, nominal variables or hidden factors held fixed, lagged "
+                         "effects are not estimated");
     }
 done:
     return status;

@@ -30,6 +30,7 @@ static void take_excerpt(prc_pool *pool, const prc_dataset *dataset, prc_dataset
         return;
     }
     const int p = excerpt->p = dataset->p < EXCERPT ? dataset->p : EXCERPT;
+    excerpt->nominal_count = 0;
     excerpt->groups = PRC_NEW(pool, prc_group, dataset->group_count);
     for (int g = 0; excerpt->groups && g < dataset->group_count; g++) {
         const prc_group *whole = &dataset->groups[g];
@@ -101,22 +102,27 @@ done:
 }
 
 /* Writes each row's mean squared error in the regressions. Returns the variance that normal rows
- * would give it, which is larger where the errors are correlated. */
-static double measure_rows(const prc_sparse_matrix *k, const prc_group *group, double *errors,
-                           double *squares)
+ * would give it, which is larger where the errors are correlated. A rare category is no far row, so
+ * nominal variables do not count. */
+static double measure_rows(const prc_sparse_matrix *k, const prc_dataset *excerpt,
+                           const prc_group *group, double *errors, double *squares)
 {
-    double correlations = k->p;
+    const double p = fmax(k->p - excerpt->nominal_count, 1);
+    double correlations = p;
     for (int j = 0; j < k->p; j++) {
+        if (excerpt->nominal_count > 0 && excerpt->margins[j] == PRC_MARGIN_NOMINAL) {
+            continue;
+        }
         prc_sparse_matrix_combine(k, j, group->rows, group->latent.residuals, errors);
         for (int i = 0; i < group->rows; i++) {
-            squares[i] += errors[i] * errors[i] / k->diagonal[j] / k->p;
+            squares[i] += errors[i] * errors[i] / k->diagonal[j] / p;
         }
         for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
             correlations +=
                 fmin(k->value[e] / k->diagonal[j] * k->value[e] / k->diagonal[k->column[e]], 1);
         }
     }
-    return 2 * correlations / k->p / k->p;
+    return 2 * correlations / p / p;
 }
 
 /* Starts each row's weight at its posterior mean. */
@@ -150,7 +156,7 @@ static precisio_status choose_tails(pilot *s, bool forced, prc_dataset *dataset)
         squares[g] = PRC_NEW(&s->pool, double, group->rows);
         PRC_TRY(PRC_CHECK(s->context, &s->pool));
         PRC_TRY(prc_neighbours_select(s->context, group, &k));
-        const double normal = measure_rows(&k, group, errors, squares[g]);
+        const double normal = measure_rows(&k, &excerpt, group, errors, squares[g]);
         for (int i = 0; i < group->rows; i++) {
             sum += squares[g][i];
             sum_of_squares += squares[g][i] * squares[g][i];
@@ -247,7 +253,8 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     PRC_TRY(score_all(sheet, pool, dataset));
     PRC_TRY(open_groups(s.context, pool, dataset));
     PRC_TRY(settle_all(&s, dataset));
-    if (forced || (observing->tails == PRC_TAILS_AUTO && 2 * items <= p)) {
+    if (forced ||
+        (observing->tails == PRC_TAILS_AUTO && 2 * (items + dataset->nominal_count) <= p)) {
         PRC_TRY(choose_tails(&s, forced, dataset));
     }
     PRC_TRY(prc_hidden_allow(s.context, observing->hidden, items, count, dataset->groups));

@@ -69,6 +69,9 @@ precisio_status prc_trends_add(const prc_sheet *sheet, prc_pool *pool, int group
 precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, bool drawn,
                                   prc_dataset *dataset);
 
+/* Gives each nominal variable its leading contrast, and makes covariates of the others. */
+precisio_status prc_nominals_place(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
+
 /* Gives the groups their survey weights, if there are any. */
 precisio_status prc_groups_weigh(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset);
 

@@ -60,7 +60,7 @@ static void make_design(const prc_sheet *sheet, const prc_rows *rows, prc_term *
         }
         terms[a].centre = r->centred ? mean_of(r->rows, r->roots, x) : 0;
         for (int i = 0; i < r->rows; i++) {
-            x[i] = (x[i] - terms[a].centre) * r->roots[i];
+            x[i] = isnan(x[i]) ? 0 : (x[i] - terms[a].centre) * r->roots[i];
         }
         const double length = prc_norm(r->rows, x);
         r->lengths[a] = length > 0 ? length : 1;

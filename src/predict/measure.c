@@ -117,6 +117,10 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
 {
     precisio_status status = PRECISIO_OK;
     const int p = dataset->p, groups = dataset->group_count;
+    bool adjusted = false;
+    for (int j = 0; j < sheet->width; j++) {
+        adjusted |= (sheet->columns[j].uses & PRC_ADJUSTS) != 0;
+    }
     *model = (prc_kept_model){.p = p,
                               .group_count = groups,
                               .names = dataset->names,
@@ -128,17 +132,14 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
     for (int g = 0; g < groups; g++) {
         const int rows = dataset->rows[g].count,
                   sampled = rows < MOST_SAMPLED ? rows : MOST_SAMPLED;
-        model->groups[g] = (prc_population){
-            .rows = rows,
-            .sampled = sampled,
-            .sample = PRC_NEW(pool, double, (size_t)sampled *p),
-            .scales = PRC_NEW(pool, prc_scale, p),
-            .means = PRC_NEW(pool, double, p),
-            .spreads = PRC_NEW(pool, double, p),
-            .terms = PRC_NEW(pool, prc_term,
-                             sheet->options->adjust || sheet->options->moderator || sheet->declared
-                                 ? PRC_MOST_TERMS
-                                 : 1)};
+        model->groups[g] =
+            (prc_population){.rows = rows,
+                             .sampled = sampled,
+                             .sample = PRC_NEW(pool, double, (size_t)sampled *p),
+                             .scales = PRC_NEW(pool, prc_scale, p),
+                             .means = PRC_NEW(pool, double, p),
+                             .spreads = PRC_NEW(pool, double, p),
+                             .terms = PRC_NEW(pool, prc_term, adjusted ? PRC_MOST_TERMS : 1)};
     }
     PRC_TRY(PRC_CHECK(sheet->context, pool));
     for (int j = 0; j < p; j++) {

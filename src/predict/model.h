@@ -47,6 +47,14 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
                                   const prc_dataset *dataset, prc_pool *pool,
                                   prc_kept_model *model);
 
+/* The same for the variables that are not nominal, of which there must be one. The nominal ones are
+ * their covariates. */
+precisio_status prc_model_measure_given(const prc_sheet *sheet, const precisio_value *input,
+                                        const prc_dataset *dataset, prc_pool *pool,
+                                        prc_kept_model *model);
+/* Closes up a p by p matrix over the nominal variables' rows and columns. */
+void prc_model_leave_nominals(const prc_dataset *dataset, double *matrix);
+
 /* The steps of that. `scales` gets one for each group; `variable` is -1 for a covariate. */
 precisio_status prc_scales_measure(const prc_sheet *sheet, const prc_sheet_column *column,
                                    const prc_dataset *dataset, int variable, prc_pool *pool,

@@ -35,9 +35,10 @@ typedef struct prc_posterior {
     double *pcor, *pcor_sd;      /* mean and spread of the partial correlation */
     double *positive, *negative; /* probabilities that it is above and below zero */
     double *observed; /* the mean of its partial correlation given the observed variables alone */
-    double *correlation; /* in the table */
-    double bound;        /* the mean size above which a pair stands out, or 0 */
-    double *diagonal;    /* of `precision` */
+    double *correlation;      /* in the table */
+    bool *unsigned_variables; /* NULL, or which are nominal: their pairs have sizes for `pcor` */
+    double bound;             /* the mean size above which a pair stands out, or 0 */
+    double *diagonal;         /* of `precision` */
     /* Means, p by p, which a wide table lacks. They are of the observed variables; the last is
      * their precision given the factors that were drawn. */
     double *precision, *covariance, *given;

@@ -189,7 +189,9 @@ precisio_status prc_sheet_classify(prc_sheet *sheet)
     precisio_status status = PRC_CHECK(sheet->context, sheet->pool);
     for (int j = 0; j < sheet->width && status == PRECISIO_OK; j++) {
         prc_sheet_column *column = &sheet->columns[j];
-        column->content = column->uses & PRC_AS_CATEGORIES ? PRC_CODES : judge(sheet, j, x, cells);
+        column->content = column->uses & (PRC_AS_CATEGORIES | PRC_AS_NOMINAL)
+                              ? PRC_CODES
+                              : judge(sheet, j, x, cells);
         counters += column->content == PRC_COUNTER;
         measures += column->content == PRC_MEASURES;
         status = prc_progress(sheet->context, 0);

@@ -9,8 +9,9 @@
 const char *const PRC_ROLE_WORDS[] = {"",      "variable",  "group",     "subject",
                                       "time",  "covariate", "moderator", "weight",
                                       "label", "ignored",   NULL};
-const char *const PRC_KIND_WORDS[] = {"",      "continuous", "censored",  "binary",      "ordinal",
-                                      "count", "relative",   "log-ratio", "categorical", NULL};
+const char *const PRC_KIND_WORDS[] = {"",        "continuous",  "censored", "binary",
+                                      "ordinal", "count",       "relative", "log-ratio",
+                                      "nominal", "categorical", NULL};
 const char *const PRC_TRANSFORM_WORDS[] = {"", "none", "log", "rank", NULL};
 
 enum { MOST_SETS = 1000 };
@@ -122,7 +123,9 @@ prc_declaration **prc_declarations_match(const prc_sheet *sheet, const char *con
 
 static void declare_variable(const prc_declaration *item, prc_sheet_column *column)
 {
-    if (item->kind >= PRC_SAID_COUNT) {
+    if (item->kind == PRC_SAID_NOMINAL) {
+        column->uses |= PRC_AS_NOMINAL;
+    } else if (item->kind >= PRC_SAID_COUNT) {
         column->uses |= PRC_AS_PART;
         column->kind = (prc_kind)(PRC_COUNTS + (item->kind - PRC_SAID_COUNT));
         column->composition = item->set ? item->set : MOST_SETS + (int)column->kind;
@@ -141,7 +144,7 @@ static precisio_status declare(const prc_sheet *sheet, const prc_declaration *it
     static const unsigned USES[] = {
         0,           PRC_AS_VARIABLE, PRC_GROUPS, PRC_SUBJECTS, PRC_TIMES,
         PRC_ADJUSTS, PRC_ADJUSTS,     PRC_WEIGHS, PRC_AS_LABEL, PRC_DROPPED};
-    const unsigned kinds = PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_CATEGORIES;
+    const unsigned kinds = PRC_KIND_GIVEN;
     const unsigned use = USES[item->role],
                    single = PRC_GROUPS | PRC_SUBJECTS | PRC_TIMES | PRC_WEIGHS;
     const bool has_kind = column->uses & kinds;
@@ -157,9 +160,10 @@ static precisio_status declare(const prc_sheet *sheet, const prc_declaration *it
         const bool number = item->role == PRC_COVARIATE && item->kind == PRC_SAID_CONTINUOUS;
         column->uses |= (categories ? PRC_AS_CATEGORIES : 0) | (number ? PRC_AS_CONTINUOUS : 0);
     } else if (item->kind == PRC_SAID_CATEGORICAL) {
-        return PRC_REFUSE(sheet->context,
-                          "--columns calls %s categorical, which only a covariate can be",
-                          prc_phrase_quote(sheet->pool, column->name));
+        return PRC_REFUSE(
+            sheet->context,
+            "--columns calls %s categorical, which only a covariate can be; a variable is nominal",
+            prc_phrase_quote(sheet->pool, column->name));
     } else {
         declare_variable(item, column);
     }

@@ -15,6 +15,7 @@ typedef enum prc_kind_word {
     PRC_SAID_COUNT,
     PRC_SAID_RELATIVE,
     PRC_SAID_LOG_RATIO,
+    PRC_SAID_NOMINAL,
     PRC_SAID_CATEGORICAL
 } prc_kind_word;
 

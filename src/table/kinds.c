@@ -190,7 +190,7 @@ precisio_status prc_sheet_find_kinds(prc_sheet *sheet)
     for (int j = 0; j < sheet->p; j++) {
         prc_sheet_column *column = sheet->variables[j];
         const bool as_is = (column->uses & (PRC_AS_CONTINUOUS | PRC_AS_PART)) ||
-                           column->transform == PRC_TRANSFORM_NONE;
+                           column->kind == PRC_NOMINAL || column->transform == PRC_TRANSFORM_NONE;
         if ((column->uses & PRC_AS_ORDINAL) || (!as_is && is_ordinal(sheet, column))) {
             column->kind = PRC_ORDINAL;
         }

@@ -53,6 +53,7 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_sheet_read_weights(sheet));
     PRC_TRY(prc_sheet_choose_variables(sheet));
     PRC_TRY(prc_sheet_check_wide(sheet));
+    PRC_TRY(prc_sheet_number_categories(sheet));
     PRC_TRY(prc_sheet_number_labels(sheet));
     PRC_TRY(prc_sheet_fill_limits(sheet));
     PRC_TRY(prc_check_words(sheet));

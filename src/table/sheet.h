@@ -4,6 +4,7 @@
 #define PRC_SHEET_H
 
 #include <math.h>
+#include <stdint.h>
 
 #include "table/lookup.h"
 #include "table/names.h"
@@ -42,10 +43,11 @@ typedef enum prc_role {
 /* What a variable's numbers are. */
 typedef enum prc_kind {
     PRC_CONTINUOUS,
-    PRC_ORDINAL,   /* a few ordered categories, or two */
-    PRC_COUNTS,    /* raw counts, at a depth that varies with the row */
-    PRC_SHARES,    /* parts of a whole, or amounts of which only the ratios within a row count */
-    PRC_LOG_RATIOS /* the logarithms of such amounts */
+    PRC_ORDINAL,    /* a few ordered categories, or two */
+    PRC_COUNTS,     /* raw counts, at a depth that varies with the row */
+    PRC_SHARES,     /* parts of a whole, or amounts of which only the ratios within a row count */
+    PRC_LOG_RATIOS, /* the logarithms of such amounts */
+    PRC_NOMINAL /* categories with no order, from 0 as they first appear; `meanings` names them */
 } prc_kind;
 
 /* The most categories of a variable that is found to be ordinal: a scale from 0 to 10. */
@@ -74,7 +76,10 @@ enum {
     PRC_MODERATES = 1 << 15, /* and is a covariate too */
     PRC_WEIGHS = 1 << 20,
     PRC_DAYS = 1 << 24, /* it comes first in --time */
-    PRC_ASKED_FOR = PRC_KEPT | PRC_AS_VARIABLE | PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_PART
+    PRC_AS_NOMINAL = 1 << 21,
+    PRC_KIND_GIVEN = PRC_AS_ORDINAL | PRC_AS_NOMINAL | PRC_AS_CONTINUOUS | PRC_AS_CATEGORIES,
+    PRC_ASKED_FOR = PRC_KEPT | PRC_AS_VARIABLE | PRC_AS_ORDINAL | PRC_AS_NOMINAL |
+                    PRC_AS_CONTINUOUS | PRC_AS_PART
 };
 
 typedef struct prc_sheet_column {
@@ -193,6 +198,9 @@ bool prc_sheet_is_coded(const prc_sheet *sheet, const prc_sheet_column *column);
 /* Runs all the steps and checks on a table of rows. The sheet starts with its context, pool and
  * options. */
 precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input);
+/* Then leaves out a share of the cases: of the subjects if there are several, and else of each
+ * group's rows. A series keeps one stretch. */
+precisio_status prc_sheet_thin(prc_sheet *sheet, double dropped, uint64_t seed);
 /* Whether a column of --adjust enters as one number, and not as categories. */
 bool prc_sheet_is_numeric_covariate(const prc_sheet *sheet, const prc_sheet_column *column);
 
@@ -229,6 +237,8 @@ precisio_status prc_sheet_read_weights(prc_sheet *sheet);
 precisio_status prc_sheet_choose_variables(prc_sheet *sheet);
 /* Refuses a table with one measurement in each row. */
 precisio_status prc_sheet_check_wide(const prc_sheet *sheet);
+/* Finds the nominal variables, and numbers their categories. */
+precisio_status prc_sheet_number_categories(prc_sheet *sheet);
 /* Gives 0 and 1 to the variables that hold two labels. */
 precisio_status prc_sheet_number_labels(prc_sheet *sheet);
 /* Gives the cells below a limit that they do not state their column's smallest measurement. */

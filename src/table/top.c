@@ -64,6 +64,7 @@ static precisio_status keep_most_variable(prc_sheet *sheet, int top)
     for (int k = top; k < p; k++) {
         sheet->variables[order[k]]->role = PRC_IGNORED;
         sheet->variables[order[k]]->reason = "not among the --top";
+        sheet->variables[order[k]]->noted = sheet->variables[order[k]]->uses & PRC_KIND_GIVEN;
     }
     prc_sheet_close_gaps(sheet);
     prc_note(sheet->context, "Kept the %d of %d variables %s most.", top, p,

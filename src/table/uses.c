@@ -94,12 +94,12 @@ static precisio_status mark_column(prc_sheet *sheet, const char *option, const c
 static precisio_status check_one_kind(const prc_sheet *sheet)
 {
     for (int j = 0; j < sheet->width; j++) {
-        const unsigned kinds =
-            sheet->columns[j].uses & (PRC_AS_ORDINAL | PRC_AS_CONTINUOUS | PRC_AS_CATEGORIES);
+        const unsigned kinds = sheet->columns[j].uses & PRC_KIND_GIVEN;
         if (kinds & (kinds - 1)) {
-            return PRC_REFUSE(sheet->context,
-                              "name %s in only one of --ordinal, --continuous and --categorical",
-                              prc_phrase_quote(sheet->pool, sheet->columns[j].name));
+            return PRC_REFUSE(
+                sheet->context,
+                "name %s in only one of --ordinal, --nominal, --continuous and --categorical",
+                prc_phrase_quote(sheet->pool, sheet->columns[j].name));
         }
     }
     return PRECISIO_OK;
@@ -113,6 +113,7 @@ precisio_status prc_sheet_read_uses(prc_sheet *sheet)
     PRC_TRY(mark_columns(sheet, "keep", options->keep, PRC_KEPT));
     PRC_TRY(mark_columns(sheet, "adjust", options->adjust, PRC_ADJUSTS));
     PRC_TRY(mark_columns(sheet, "ordinal", options->ordinal, PRC_AS_ORDINAL));
+    PRC_TRY(mark_columns(sheet, "nominal", options->nominal, PRC_AS_NOMINAL));
     PRC_TRY(mark_columns(sheet, "continuous", options->continuous, PRC_AS_CONTINUOUS));
     PRC_TRY(mark_columns(sheet, "categorical", options->categorical, PRC_AS_CATEGORIES));
     PRC_TRY(mark_column(sheet, "group", options->group, PRC_GROUPS));

@@ -54,6 +54,10 @@ static void cast(const prc_sheet *sheet, prc_sheet_column *column, bool only)
     if (cast_as_asked(column, only)) {
         return;
     }
+    if (column->uses == PRC_AS_CATEGORIES) {
+        prc_sheet_cast(column, PRC_LABEL, "--categorical, but in neither --adjust nor --nominal");
+        return;
+    }
     if (column->aside) {
         prc_sheet_cast(column, PRC_LABEL, "descriptions of the samples");
     } else if (content == PRC_MEASURES) {
@@ -104,7 +108,8 @@ const char *prc_sheet_note_unused(const prc_sheet *sheet)
                 done[j] = j > first;
             }
         }
-        const bool overruled = c->role == PRC_LABEL && (c->content > PRC_WORDS || c->aside);
+        const bool overruled = c->role == PRC_LABEL && !(c->uses & PRC_AS_CATEGORIES) &&
+                               (c->content > PRC_WORDS || c->aside);
         if (count > 0) {
             prc_note(sheet->context, "Left out as %s: %s%s%s%s.", c->reason,
                      prc_phrase_columns(pool, names, count),

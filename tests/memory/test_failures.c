@@ -94,6 +94,16 @@ TEST(network)
     check_options("network", NULL, options);
 }
 
+TEST(categories_weights_and_subsamples)
+{
+    precisio_value *table = scratch_table("p=2 n=30");
+    table_add_cycle(table, "c", "a|b|c|NA");
+    table_add_cycle(table, "d", "a|b|c");
+    table_add_cycle(table, "w", "1|2");
+    check_verb("network", table, SHORT "nominal=c,d weights=w");
+    check_verb("stability", scratch_table("p=2 n=6"), SHORT "subsamples=10");
+}
+
 TEST(blocks)
 {
     check_verb("blocks", scratch_table("p=4 n=40 blocks=2"), SHORT "path");
@@ -195,5 +205,5 @@ TEST(writers)
 }
 
 RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(inspect),
-          CASE(network), CASE(blocks), CASE(compare), CASE(analyze), CASE(predict), CASE(readers),
-          CASE(writers))
+          CASE(network), CASE(categories_weights_and_subsamples), CASE(blocks), CASE(compare),
+          CASE(analyze), CASE(predict), CASE(readers), CASE(writers))

@@ -73,7 +73,8 @@ TEST(keep_and_drop_know_names_with_commas)
     assert_string_equal(variables(table, "keep=1,v2,sex"), "v2,1,sex");
     assert_string_equal(variables(table, "keep=sex"), "v1,v2,1,6-x,1,sex");
     assert_refused(table_prepare(table, "drop=v1,v9", &dataset), "'v9', which is not a column");
-    assert_refused(table_prepare(table, "keep=v1,site", &dataset), "'a' is not a number");
+    assert_ok(table_prepare(table, "keep=v1,site", &dataset));
+    assert_int_equal(dataset.margins[1], PRC_MARGIN_NOMINAL);
     assert_refused(table_prepare(table, "keep=v1", &dataset), "1 variable");
 }
 

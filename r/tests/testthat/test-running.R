@@ -56,3 +56,15 @@ test_that("the files are the command's", {
     expect_identical(summaries[[1]], summaries[[2]])
   }
 })
+
+test_that("stability takes a factor as one node, and survey weights", {
+  rows <- simulate_data(model = "chain", p = 4, n = 400, seed = 1)$data
+  rows$job <- factor(rep(c("b", "c", "a", "d"), 100))
+  rows$V1 <- rows$V1 + 2 * (rows$job == "c")
+  rows$w <- rep(1:5, 80)
+  fit <- stability(rows, nominal = "job", weights = "w", subsamples = 10, seed = 1)
+  expect_equal(fit$stability$stability[fit$stability$source == "V1" &
+                                         fit$stability$target == "job"], 1)
+  expect_equal(fit$summary$effective_n, 400 * 9 / 11, tolerance = 0.1)
+  expect_gte(fit$summary$case_dropping$edges, 0.5)
+})

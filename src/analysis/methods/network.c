@@ -129,6 +129,13 @@ void prc_tell_statistics(prc_account *a)
                 prc_has(a, "settings/communities") ? " and given communities for bridge strength"
                                                    : "");
     }
+    if (prc_has(a, "case_dropping")) {
+        prc_say(a,
+                "For the case-dropping coefficients %s, the analysis was repeated with one short "
+                "chain on %s that lacked from 5%% to 75%% of the cases.",
+                prc_cite(a, "Epskamp, Borsboom and Fried 2018"),
+                prc_counted(a, prc_figure(a, "settings/subsamples"), "subsample"));
+    }
     if (prc_figure(a, "absent") > 0) {
         const bool sparse =
             !prc_has(a, "settings/from-draws") &&

@@ -19,6 +19,9 @@ const prc_work PRC_WORKS[] = {
      "Danaher P, Wang P, Witten DM (2014). The joint graphical lasso for inverse covariance "
      "estimation across multiple classes. Journal of the Royal Statistical Society B 76(2), "
      "373–397."},
+    {"Epskamp, Borsboom and Fried 2018",
+     "Epskamp S, Borsboom D, Fried EI (2018). Estimating psychological networks and their "
+     "accuracy: a tutorial paper. Behavior Research Methods 50, 195–212."},
     {"Hahn and Carvalho 2015", "Hahn PR, Carvalho CM (2015). Decoupling shrinkage and selection in "
                                "Bayesian linear models: a posterior summary perspective. Journal "
                                "of the American Statistical Association 110, 435–448."},

@@ -135,6 +135,14 @@ void prc_tell_margins(prc_account *a)
                                                            : "binary or ordinal",
                 drawn ? "" : ", with each answer fixed at its normal score");
     }
+    if (count_variables(a, "nominal", NULL) > 0) {
+        prc_say(
+            a,
+            "%s nominal. An edge of such a variable was weighed on all of its categories' "
+            "contrasts together, and its size is their canonical partial correlation, which has "
+            "no sign.",
+            phrase_some(a, count_variables(a, "nominal", NULL)));
+    }
     if (counts > 0) {
         prc_say(a,
                 "%s raw counts, and modelled on a log scale with each sample's depth unknown; a "
@@ -184,6 +192,18 @@ static void tell_covariates(prc_account *a)
 
 void prc_tell_rows(prc_account *a)
 {
+    size_t groups;
+    const double *effective = precisio_get_numbers(a->summary, "effective_n", &groups);
+    double rows = 0;
+    for (size_t g = 0; g < groups; g++) {
+        rows += effective[g];
+    }
+    if (groups > 0) {
+        prc_say(a,
+                "Each sample's likelihood was raised to its survey weight, with the weights scaled "
+                "to an effective sample size of %.0f.",
+                rows);
+    }
     tell_covariates(a);
     if (prc_figure(a, "subjects") > 0) {
         prc_say(a, "The samples came from %s%s.",

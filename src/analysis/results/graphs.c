@@ -178,6 +178,7 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis)
         add_matrix(analysis, &analysis->fit.graphs[g]);
     }
     PRC_TRY(prc_analysis_add_nodes(analysis, &all));
+    prc_analysis_add_categories(analysis);
     precisio_value_add_number(summary, "edges", PRECISIO_INTEGERS, rows);
     if (groups > 1) {
         precisio_value_add_number(summary, "pairs", PRECISIO_INTEGERS, all.count);

@@ -156,8 +156,8 @@ static void add_figure(writer *w, int figure, int group, const char *suffix)
 /* Programs may count on the places of the columns up to `kind`. */
 static void add_columns(writer *w, const prc_graph *all)
 {
-    static const char *const KINDS[] = {"continuous", "censored", "binary",
-                                        "ordinal",    "count",    "relative"};
+    static const char *const KINDS[] = {"continuous", "censored", "binary", "ordinal",
+                                        "count",      "relative", "nominal"};
     const prc_analysis *analysis = w->analysis;
     const int groups = analysis->dataset.group_count;
     prc_value_add_texts(w->table, "name", (size_t)w->p, analysis->dataset.names);

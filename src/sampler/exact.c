@@ -216,4 +216,4 @@ static void close_column(prc_conditional *open, prc_random *random)
 }
 
 const prc_likelihood prc_exact_likelihood = {false,       bind,      begin,
-                                             open_column, write_row, close_column};
+                                             open_column, write_row, close_column, NULL};

@@ -4,6 +4,7 @@
 #define PRC_LIKELIHOOD_H
 
 #include "sampler/chain.h"
+#include "sampler/pair.h"
 
 /* One group's open column. Its vectors run over the row's slots, and are padded. */
 typedef struct prc_conditional {
@@ -35,6 +36,8 @@ typedef struct prc_likelihood {
     void (*row)(const prc_conditional *open, int k, double *row);
     /* Writes x into K, and draws the rest of the column. */
     void (*close)(prc_conditional *open, prc_random *random);
+    /* NULL, or the steps of pair.h for the column just closed. The prior's i is a place in its row. */
+    void (*pairs)(const prc_conditional *closed, const prc_pair_prior *prior, prc_random *random);
 } prc_likelihood;
 
 extern const prc_likelihood prc_exact_likelihood, prc_pseudo_likelihood;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "observe/latent.h"
-#include "sampler/likelihood.h"
+#include "sampler/pseudo.h"
 
 /* A pair is in two regressions, whose scores correlate by 1/v where v is the variance inflation.
  * Under the power v / (1 + v) their sum has the variance that the curvature claims. The estimate of
@@ -19,65 +19,19 @@ static const double MOST_INFLATION = 3;
  */
 static const double WIDENING = 1.1;
 
-/* A predictor in a regression: its product with the errors times K_jj, and with itself. */
-typedef struct predictor {
-    double pull, squares;
-} predictor;
-
-/* What the columns of a lane share. */
-typedef struct regressions {
-    prc_lane *lane;
-    const double *rates;
-    predictor *predictors; /* for each slot */
-    double *power;         /* of each regression */
-    double *weight;        /* that over K_jj */
-} regressions;
-
 static void *bind(const prc_lane *lane, prc_arena *arena)
 {
-    regressions unused, *kept = PRC_TAKE(arena, regressions, 1), *all = kept ? kept : &unused;
-    all->predictors = PRC_TAKE(arena, predictor, lane->data.layout.listed);
+    prc_regressions unused, *kept = PRC_TAKE(arena, prc_regressions, 1),
+                            *all = kept ? kept : &unused;
+    all->predictors = PRC_TAKE(arena, prc_predictor, lane->data.layout.listed);
     all->power = PRC_TAKE(arena, double, lane->data.p);
     all->weight = PRC_TAKE(arena, double, lane->data.p);
     return kept;
 }
 
-/* Follows a step in the entry at place k of variable j's row. */
-static void follow(const regressions *all, int j, size_t k, double step)
-{
-    const prc_group *data = &all->lane->data;
-    const size_t first = data->layout.first[j], count = data->layout.first[j + 1] - first;
-    const float *products = prc_group_square(data, j) + k * count;
-    predictor *own = all->predictors + first;
-    for (size_t l = 0; l < count; l++) {
-        own[l].pull += step * products[l];
-    }
-}
-
-/* Finds the pulls afresh, of all entries but the diagonal. */
-static void find_pulls(const regressions *all, const prc_row *row)
-{
-    const double *entries = all->lane->precision + row->first;
-    for (int k = 0; k < row->count; k++) {
-        all->predictors[row->first + k].pull = 0;
-    }
-    for (int k = 1; k < row->count; k++) {
-        if (entries[k] != 0) {
-            follow(all, row->j, (size_t)k, entries[k]);
-        }
-    }
-}
-
-static void set_diagonal(const regressions *all, const prc_row *row, double value)
-{
-    all->lane->precision[row->first] = value;
-    all->weight[row->j] = all->power[row->j] / value;
-    follow(all, row->j, 0, value);
-}
-
 static void begin(void *shared, prc_chain *chain, prc_workspace *work, int group, prc_scales scales)
 {
-    regressions *all = shared;
+    prc_regressions *all = shared;
     prc_lane *lane = all->lane = &chain->lanes[group];
     const prc_group *data = &lane->data;
     const bool drawn = prc_latent_is_drawn(data) && chain->sweep % prc_latent_interval(data) == 0;
@@ -91,13 +45,13 @@ static void begin(void *shared, prc_chain *chain, prc_workspace *work, int group
         for (int k = 0; k < row.count; k++) {
             all->predictors[row.first + k].squares = products[k * (row.count + 1)];
         }
-        find_pulls(all, &row);
-        set_diagonal(all, &row, lane->precision[row.first]);
+        prc_pulls_find(all, &row);
+        prc_diagonal_set(all, &row, lane->precision[row.first]);
     }
 }
 
 /* A large table waits on memory, so what the column's edges will need is asked for early. */
-static void prefetch(const regressions *all, const prc_row *row)
+static void prefetch(const prc_regressions *all, const prc_row *row)
 {
     const prc_lane *lane = all->lane;
     const prc_layout *layout = &lane->data.layout;
@@ -113,8 +67,12 @@ static void prefetch(const regressions *all, const prc_row *row)
             const size_t first = layout->first[other], count = layout->first[other + 1] - first;
             const float *theirs = prc_group_square(&lane->data, other) + (twin - first) * count;
             const float *own = prc_group_square(&lane->data, row->j) + k * row->count;
-            const void *wanted[] = {own,    own + row->count - 1,    lane->precision + twin,
-                                    theirs, theirs + count - 1,      all->predictors + first,
+            const void *wanted[] = {own,
+                                    own + row->count - 1,
+                                    lane->precision + twin,
+                                    theirs,
+                                    theirs + count - 1,
+                                    all->predictors + first,
                                     all->predictors + first + count / 2,
                                     all->predictors + first + count - 1};
             for (size_t w = 0; w < sizeof wanted / sizeof *wanted; w++) {
@@ -127,7 +85,7 @@ static void prefetch(const regressions *all, const prc_row *row)
 /* `spare` gets what the other regressions add to the diagonal of Q. */
 static void open_column(prc_conditional *column)
 {
-    const regressions *all = column->shared;
+    const prc_regressions *all = column->shared;
     const prc_row *row = &column->row;
     const prc_group *data = &all->lane->data;
     const double *old = all->lane->precision + row->first;
@@ -141,7 +99,7 @@ static void open_column(prc_conditional *column)
     }
     column->a = 1;
     for (int k = 1; k < row->count; k++) {
-        const predictor there = all->predictors[twins[k]];
+        const prc_predictor there = all->predictors[twins[k]];
         const double weight = all->weight[row->others[k]];
         column->scatter[k] = power * products[k] + weight * (there.pull - old[k] * there.squares);
         column->spare[k] = weight * there.squares;
@@ -151,7 +109,7 @@ static void open_column(prc_conditional *column)
 
 static void write_row(const prc_conditional *column, int k, double *row)
 {
-    const regressions *all = column->shared;
+    const prc_regressions *all = column->shared;
     const int j = column->row.j, count = column->row.count;
     const float *products = prc_group_square(&all->lane->data, j) + k * count;
     const double own = all->weight[j];
@@ -177,29 +135,29 @@ static double draw_diagonal(double now, double shape, double a, double b, prc_ra
 
 static void close_column(prc_conditional *column, prc_random *random)
 {
-    const regressions *all = column->shared;
+    const prc_regressions *all = column->shared;
     const prc_group *data = &all->lane->data;
     const prc_row *row = &column->row;
-    const predictor *own = all->predictors + row->first;
+    const prc_predictor *own = all->predictors + row->first;
     double *precision = all->lane->precision, *entries = precision + row->first, explained = 0;
     for (int k = 1; k < row->count; k++) {
         if (column->beta[k] != entries[k]) {
             const size_t twin = data->layout.twin[row->first + k];
-            follow(all, row->others[k], twin - data->layout.first[row->others[k]],
-                   column->beta[k] - entries[k]);
+            prc_pulls_follow(all, row->others[k], twin - data->layout.first[row->others[k]],
+                             column->beta[k] - entries[k]);
             entries[k] = precision[twin] = column->beta[k];
         }
     }
-    find_pulls(all, row);
+    prc_pulls_find(all, row);
     for (int k = 1; k < row->count; k++) {
         explained += entries[k] * own[k].pull;
     }
     const double power = all->power[row->j];
-    set_diagonal(all, row,
-                 draw_diagonal(*entries, power * data->n / 2 + 1,
-                               power * own->squares + all->rates[row->j], power * explained,
-                               random));
+    prc_diagonal_set(all, row,
+                     draw_diagonal(*entries, power * data->n / 2 + 1,
+                                   power * own->squares + all->rates[row->j], power * explained,
+                                   random));
 }
 
-const prc_likelihood prc_pseudo_likelihood = {true,        bind,      begin,
-                                              open_column, write_row, close_column};
+const prc_likelihood prc_pseudo_likelihood = {true,      bind,         begin,           open_column,
+                                              write_row, close_column, prc_pseudo_pairs};

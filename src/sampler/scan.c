@@ -205,28 +205,6 @@ static int range_length(const scan *s)
                          : prc_padded((int)fmax(ceil((double)s->p / ranges), SHORTEST_RANGE));
 }
 
-void prc_scan_column(prc_chain *chain, const prc_workspace *work, scan *s, int j)
-{
-    s->row = prc_layout_row(&chain->layout, j);
-    s->j = s->row.diagonal;
-    s->stride = prc_padded(s->row.count);
-    const int length = range_length(s);
-    for (int g = 0; g < s->groups; g++) {
-        open_side(s, &chain->lanes[g], g);
-    }
-    prc_random_uniforms(s->random, s->stride, s->uniforms);
-    set_own_odds(s);
-    for (s->first = 0; s->first < s->row.count; s->first = s->end) {
-        s->end = s->first + length < s->stride ? s->first + length : s->stride;
-        PRC_SIMD_PICK(scan_range)(s);
-    }
-    for (int g = 0; g < s->groups; g++) {
-        side *own = &s->sides[g];
-        prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
-        s->likelihood->close(&own->open, s->random);
-    }
-}
-
 /* Each component's share of the prior density at K_ij = value in the group being stepped, given the
  * others' labels, which are written. Returns their sum over the prior weight of a zero there. */
 static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels, double *shares)
@@ -234,9 +212,9 @@ static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels, 
     const prc_sparse *prior = s->prior;
     const prc_slab *slab = prior->slab;
     s->row = prc_layout_row(prior->labelling.layout, j);
-    const int *degree = prior->labelling.degree,
+    const int *degree = prior->labelling.degree, other = prc_row_other(&s->row, i),
               own = prior->labelling.patterns[s->row.first + i] > 0;
-    const double unit = s->sides[s->group].units[i] * s->sides[s->group].units[j];
+    const double unit = s->sides[s->group].units[other] * s->sides[s->group].units[j];
     bool elsewhere = false;
     double sum = 0, unused;
     for (int g = 0; g < s->groups; g++) {
@@ -246,7 +224,7 @@ static double slab_shares(scan *s, int i, int j, double value, uint8_t *labels, 
     const double zero = elsewhere
                             ? prc_slab_weigh(slab, s->groups, labels, &unused)
                             : (prior->base + prior->per_edge * (s->edges - own)) /
-                                  (prior->odds[degree[i] - own] * prior->odds[degree[j] - own] *
+                                  (prior->odds[degree[other] - own] * prior->odds[degree[j] - own] *
                                    prc_sparse_lift(prior, s->row.first + i));
     for (int c = 0; c < slab->count; c++) {
         const double z = (value / unit - slab->mean[c]) / slab->sd[c];
@@ -276,6 +254,38 @@ static void pair_changed(void *user, int i, int j, double value)
     s->edges += prc_labelling_set(&s->prior->labelling, &s->row, i, labels);
 }
 
+static prc_pair_prior pair_prior(scan *s)
+{
+    return (prc_pair_prior){PAIR_SQUARE, s->prior->diagonal_rate + s->group * prc_padded(s->p),
+                            pair_density, pair_changed, s};
+}
+
+void prc_scan_column(prc_chain *chain, const prc_workspace *work, scan *s, int j)
+{
+    s->row = prc_layout_row(&chain->layout, j);
+    s->j = s->row.diagonal;
+    s->stride = prc_padded(s->row.count);
+    const int length = range_length(s);
+    for (int g = 0; g < s->groups; g++) {
+        open_side(s, &chain->lanes[g], g);
+    }
+    prc_random_uniforms(s->random, s->stride, s->uniforms);
+    set_own_odds(s);
+    for (s->first = 0; s->first < s->row.count; s->first = s->end) {
+        s->end = s->first + length < s->stride ? s->first + length : s->stride;
+        PRC_SIMD_PICK(scan_range)(s);
+    }
+    for (int g = 0; g < s->groups; g++) {
+        side *own = &s->sides[g];
+        prc_chain_tally_signs(&chain->lanes[g], work, &s->row, own->positive, own->negative);
+        s->likelihood->close(&own->open, s->random);
+    }
+    for (s->group = 0; s->likelihood->pairs && s->group < s->groups; s->group++) {
+        const prc_pair_prior prior = pair_prior(s);
+        s->likelihood->pairs(&s->sides[s->group].open, &prior, s->random);
+    }
+}
+
 void prc_scan_start(scan *s, const prc_sparse *prior, prc_random *random)
 {
     const prc_slab *slab = prior->slab;
@@ -295,10 +305,8 @@ void prc_scan_start(scan *s, const prc_sparse *prior, prc_random *random)
 
 void prc_scan_pairs(scan *s, prc_chain *chain, prc_workspace *work)
 {
-    for (s->group = 0; s->group < s->groups; s->group++) {
-        prc_pairs_update(chain, s->group, &work->columns[s->group],
-                         &(prc_pair_prior){PAIR_SQUARE,
-                                           s->prior->diagonal_rate + s->group * prc_padded(s->p),
-                                           pair_density, pair_changed, s});
+    for (s->group = 0; !s->likelihood->pairs && s->group < s->groups; s->group++) {
+        const prc_pair_prior prior = pair_prior(s);
+        prc_pairs_update(chain, s->group, &work->columns[s->group], &prior);
     }
 }

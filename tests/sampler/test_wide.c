@@ -85,6 +85,20 @@ TEST(edges_among_small_counts_have_the_size_of_those_among_their_rates)
     assert_recovers(test_run("network", table, BRIEFLY), truth);
 }
 
+/* Any tree of five near copies fits about as well as another, and chains must pass between them. */
+TEST(chains_agree_among_near_copies)
+{
+    const precisio_value *table = scratch_table("model=noise p=610 n=40");
+    for (size_t j = 0; j < 100; j++) {
+        for (size_t i = 0; i < 40; i++) {
+            table->items[j]->numbers[i] += 6 * table->items[100 + j / 5]->numbers[i];
+        }
+    }
+    const precisio_value *result =
+        test_run("network", table, "hidden=0 warmup=30 draws=150 chains=2");
+    assert_between(summarized(result, "diagnostics/probability_error"), 0, 0.1);
+}
+
 TEST(noise_gives_at_most_two_edges)
 {
     const precisio_value *result =
@@ -138,5 +152,6 @@ TEST(exact_asks_for_the_full_posterior)
 RUN_TESTS(CASE(a_chain_is_found_without_square_matrices),
           CASE(threads_that_share_a_chain_change_no_draw), CASE(missing_cells_are_drawn),
           CASE(edges_among_small_counts_have_the_size_of_those_among_their_rates),
-          CASE(noise_gives_at_most_two_edges), CASE(blocks_are_the_connected_parts),
-          CASE(equal_groups_show_no_difference), CASE(exact_asks_for_the_full_posterior))
+          CASE(chains_agree_among_near_copies), CASE(noise_gives_at_most_two_edges),
+          CASE(blocks_are_the_connected_parts), CASE(equal_groups_show_no_difference),
+          CASE(exact_asks_for_the_full_posterior))

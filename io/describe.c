@@ -26,6 +26,12 @@ static const field DIFFERENCE_FIELDS[MOST_COLUMNS] = {
     {"pcor a", "pcor_a", "%.2f", NULL},     {"pcor b", "pcor_b", "%.2f", NULL},
     {"a - b, 95%", "lower", NULL, "upper"}, {"q", "q_value", "%.2g", NULL}};
 
+static const field LAG_FIELDS[MOST_COLUMNS] = {{"group", "group", NULL, NULL},
+                                               {"earlier", "source", NULL, NULL},
+                                               {"later", "target", NULL, NULL},
+                                               {"effect", "effect", "%.2f", NULL},
+                                               {"95% interval", "lower", NULL, "upper"}};
+
 static const field COLUMN_FIELDS[MOST_COLUMNS] = {{"column", "name", NULL, NULL},
                                                   {"role", "role", NULL, NULL},
                                                   {"kind", "kind", NULL, NULL},
@@ -160,6 +166,28 @@ static void show_edges(FILE *file, const precisio_value *edges, const precisio_v
     }
 }
 
+/* A variable's effect on itself is seldom the news, so those come last. */
+static double lag_size(const precisio_value *lags, size_t row)
+{
+    const char *source = text_at(lags, "source", row), *target = text_at(lags, "target", row);
+    const bool own = source && target && strcmp(source, target) == 0;
+    const double size = fabs(number_at(lags, "effect", row));
+    return own ? -1 / size : size;
+}
+
+static void show_lags(FILE *file, const precisio_value *lags)
+{
+    choice chosen = {0};
+    choose(lags, lag_size, NULL, MOST_ROWS, &chosen);
+    if (chosen.count) {
+        fprintf(file, "\n%s, standardised:\n",
+                chosen.count < count_of(lags, "source")
+                    ? "The strongest lagged effects, those on other variables first"
+                    : "The lagged effects");
+        show_table(file, lags, LAG_FIELDS, &chosen);
+    }
+}
+
 static void show_differences(FILE *file, const precisio_value *differences)
 {
     choice chosen = {0};
@@ -229,6 +257,7 @@ static char *describe(const precisio_value *result, const precisio_value *summar
         show_columns(file, precisio_value_get(result, "columns"));
     }
     show_edges(file, precisio_value_get(result, "edges"), summary);
+    show_lags(file, precisio_value_get(result, "temporal"));
     show_differences(file, precisio_value_get(result, "differences"));
     show_sentences(file, summary, "notes", "\nNotes:\n", "  - ");
     return prc_text_stream_close(&stream);

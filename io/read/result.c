@@ -11,8 +11,8 @@
 #include "io/read/formats.h"
 #include "table/cell.h"
 
-static const char TABLES[] = "model|model_knots|model_effects|edges",
-                  MATRICES[] = "precision|predictive_precision",
+static const char TABLES[] = "model|model_knots|model_effects|model_cycles|edges|temporal",
+                  MATRICES[] = "precision|predictive_precision|lagged",
                   TEXT_COLUMNS[] = "group|name|label|covariate|level|source|target";
 
 /* An open directory, or else the bytes of a zip archive, or neither. */

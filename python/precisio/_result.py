@@ -37,6 +37,7 @@ class Result:
     hidden: pd.DataFrame
     hidden_scores: pd.DataFrame
     temporal: pd.DataFrame
+    temporal_differences: pd.DataFrame
     between: pd.DataFrame
     within: pd.DataFrame
     hidden_labels: pd.DataFrame

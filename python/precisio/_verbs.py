@@ -260,13 +260,18 @@ def simulate(
 def predict(
     result: Result, data: Table, *, progress: Progress | None = None, **options: Any
 ) -> Result:
-    """The result has `scores`, `imputed` and `intervals`. Columns are matched by name."""
+    """The result has `scores`, `imputed` and `intervals`. Columns are matched by name.
+
+    That of a series also has each row's `expected` values, and `forecasts` of the next.
+    """
     if not isinstance(result, Result):
         raise _core.InputError(f"expected a result of precisio, not {type(result).__name__}")
     made = _run("predict", (result, data), None, progress, options)
     rows = getattr(data, "obs", None) if _values.is_anndata(data) else data
     if isinstance(rows, pd.DataFrame) and len(rows) == len(made.scores):
         made.scores.index = made.imputed.index = rows.index
+        if "expected" in made.fields:
+            made.expected.index = rows.index
     return made
 
 

@@ -74,6 +74,11 @@ matrix is a list with one for each group.
   \item{\code{hidden}}{each variable's \code{tie} to each hidden factor, if there are any. The
     network is given these factors. \code{hidden_scores} has each row's scores, and
     \code{hidden_labels} their quartiles by label.}
+  \item{\code{temporal}, \code{lagged}}{in a series, the lagged effects that stand out, and the
+    matrix of all of them with a row for each earlier variable. \code{nodes} then has
+    \code{in_strength} and \code{out_strength}, and a comparison \code{temporal_differences}.}
+  \item{\code{between}, \code{within}}{with subjects, the edges among their means and, where those
+    lead, the edges within them.}
   \item{\code{precision}, \code{pcor}}{the estimate: a sparse matrix for the observed variables that
     fits about as well as the posterior. It may need entries that are not edges.}
   \item{\code{differences}}{one row for each declared difference and pair of groups.}

@@ -22,6 +22,9 @@ A \link{precisio_result} with three data frames:
   groups, its likeliest \code{group} and that group's \code{probability}.}
 \item{imputed}{the table with its missing cells filled in.}
 \item{intervals}{those cells, with 95\% intervals.}
+The model of a series judges each row given those before it, and adds two more:
+\item{expected}{each cell's forecast from the earlier rows.}
+\item{forecasts}{the row after each subject's last, with 95\% intervals.}
 }
 \examples{
 fit <- network(iris[-(1:3), ], group = "Species", seed = 1, threads = 1)

@@ -13,19 +13,36 @@ static bool has_single_rows(const prc_dataset *dataset)
     return dataset->rows && dataset->level == PRC_LEVEL_ROWS && !dataset->series;
 }
 
+static bool can_forecast(const prc_dataset *dataset)
+{
+    return dataset->rows && dataset->rows->whole && dataset->rows->totals.count == 0;
+}
+
 precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
                                            const prc_dataset *dataset)
 {
+    precisio_status status;
     prc_analysis *analysis = user;
-    if (!(analysis->settings->verb & KEEPING_VERBS) || !has_single_rows(dataset) || dataset->wide ||
-        dataset->nominal_count == dataset->p) {
+    const bool series = can_forecast(dataset);
+    if (!(analysis->settings->verb & KEEPING_VERBS) || !(series || has_single_rows(dataset)) ||
+        dataset->wide || dataset->nominal_count == dataset->p) {
         return PRECISIO_OK;
     }
+    prc_dataset single = *dataset;
+    prc_rows whole[PRECISIO_MAX_GROUPS];
+    for (int g = 0; series && g < dataset->group_count; g++) {
+        whole[g] = *dataset->rows[g].whole;
+        single.rows = whole;
+    }
     analysis->model = PRC_NEW(analysis->pool, prc_kept_model, 1);
-    return analysis->model
-               ? (dataset->nominal_count > 0 ? prc_model_measure_given : prc_model_measure)(
-                     sheet, analysis->input, dataset, analysis->pool, analysis->model)
-               : PRC_NO_MEMORY(analysis->context);
+    PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
+    PRC_TRY((dataset->nominal_count > 0 ? prc_model_measure_given : prc_model_measure)(
+        sheet, analysis->input, &single, analysis->pool, analysis->model));
+    if (series) {
+        status = prc_dynamics_measure(sheet, &single, analysis->pool, analysis->model);
+    }
+done:
+    return status;
 }
 
 /* The relative error of a variable's regression on its neighbours and the factors. */
@@ -85,9 +102,11 @@ static const char *reason_for_none(const prc_analysis *analysis)
     if (!dataset->rows) {
         return "it was not fitted to rows, and so has no means: fit the table itself";
     }
-    if (!has_single_rows(dataset)) {
-        return "its network is of subjects or of a series: fit again with --no-checks, and without "
-               "--subject, --series and --time, to take the rows as independent";
+    if (!has_single_rows(dataset) && !can_forecast(dataset)) {
+        return "its network is of subjects, or of a series of relative data or with factors held: "
+               "fit again with --no-checks, and without --subject, --series and --time, to take "
+               "the "
+               "rows as independent";
     }
     if (dataset->nominal_count == dataset->p) {
         return "all its variables are nominal, and a model is of the others, given those";
@@ -119,8 +138,14 @@ precisio_status prc_analysis_keep_model(prc_analysis *analysis)
         PRC_TRY(PRC_CHECK(analysis->context, analysis->result));
         analysis->model->groups[g].precision =
             prc_stored_matrix(analysis->result, "predictive_precision", g, -1)->numbers;
-        PRC_TRY(
-            prc_model_calibrate(analysis->context, analysis->model, g, unknown_share(analysis, g)));
+        if (analysis->model->step > 0) {
+            const prc_posterior *posterior = &analysis->fit.posteriors[g];
+            prc_dynamics_finish(&analysis->dataset.rows[g].trends, posterior->data,
+                                posterior->covariance, &analysis->model->groups[g]);
+        } else {
+            PRC_TRY(prc_model_calibrate(analysis->context, analysis->model, g,
+                                        unknown_share(analysis, g)));
+        }
     }
     prc_model_store(analysis->model, analysis->result);
     status = PRC_CHECK(analysis->context, analysis->result);

@@ -43,7 +43,6 @@ precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_d
     blind.labels = NULL;
     blind.columns = prc_pool_copy(&scratch, sheet->columns, sheet->width, sizeof *sheet->columns);
     blind.member = PRC_NEW(&scratch, int, sheet->rows);
-    double *noise = PRC_NEW(&scratch, double, sheet->rows + PRC_LANES);
     sheet->context->notes = NULL;
     PRC_TRY(PRC_CHECK(sheet->context, &scratch));
     PRC_TRY(prc_sheet_arrange(sheet, sheet->subject, sheet->time, &arrangement));
@@ -59,6 +58,8 @@ precisio_status prc_pooled_prepare(const prc_sheet *sheet, prc_pool *pool, prc_d
     PRC_TRY(prc_rows_decouple(&blind, &scratch, false, &one));
     PRC_TRY(prc_nominals_place(&blind, &scratch, &one));
     PRC_TRY(prc_rows_reduce(sheet->context, &scratch, &rows, true, &group, &explained));
+    double *noise = PRC_NEW(&scratch, double, rows.count + PRC_LANES);
+    PRC_TRY(PRC_CHECK(sheet->context, &scratch));
     fill_totals(&rows, noise, group.latent.residuals);
     dataset->pooled =
         prc_pool_copy(pool, group.latent.residuals, (size_t)rows.count * rows.p, sizeof(double));

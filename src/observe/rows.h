@@ -9,6 +9,15 @@
  * Such a one has no cells, and the origin of the last that was not. */
 enum { PRC_STARTS, PRC_FOLLOWS, PRC_MISSED };
 
+enum { PRC_MOST_CYCLES = 6 };
+
+/* The terms of a series' predictors that stand for time: from `first`, a trend, and then two for
+ * each cycle. */
+typedef struct prc_trends {
+    int first, degree, cycles;
+    double periods[PRC_MOST_CYCLES]; /* in steps */
+} prc_trends;
+
 typedef struct prc_rows {
     int count, p;
     int *origin;    /* each row's number in the table */
@@ -20,7 +29,11 @@ typedef struct prc_rows {
     prc_predictors predictors;
     int contrasts; /* the last of their terms are those of nominal variables */
     prc_totals totals;
-    prc_panel panel; /* of the rows that these were collapsed from, if it is to be drawn */
+    prc_trends trends;
+    /* If they are to be drawn: the rows of the series that these are the news of, without the
+     * missed ones; and the panel. */
+    struct prc_rows *whole;
+    prc_panel panel;
 } prc_rows;
 
 static inline double *prc_rows_column(const prc_rows *rows, int j)

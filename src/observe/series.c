@@ -28,17 +28,29 @@ double prc_own_lag(const prc_rows *rows, const double *x)
 }
 
 /* A copy of a table's rows at `sources`. */
-static void *take_rows(prc_pool *pool, const void *table, size_t size, int columns, int rows,
-                       const int *sources, int count)
+static void *take(prc_pool *pool, const void *table, size_t size, int columns, int rows,
+                  const int *sources, int count)
 {
     char *copy = table ? prc_pool_take(pool, (size_t)columns * count, size) : NULL;
     for (size_t j = 0; copy && j < (size_t)columns; j++) {
         for (size_t i = 0; i < (size_t)count; i++) {
-            memcpy(copy + (j * count + i) * size,
-                   (const char *)table + (j * rows + sources[i]) * size, size);
+            const size_t source = j * rows + sources[i];
+            memcpy(copy + (j * count + i) * size, (const char *)table + source * size, size);
         }
     }
     return copy;
+}
+
+/* Gives the rows arrays of their own, with the rows at `sources`. Returns false without memory. */
+static bool take_rows(prc_pool *pool, const int *sources, int count, prc_rows *rows)
+{
+#define TAKE(field, columns)                                                                       \
+    rows->field = take(pool, rows->field, sizeof *rows->field, columns, rows->count, sources, count)
+    TAKE(origin, 1), TAKE(subject, 1), TAKE(link, 1), TAKE(predictors.block, 1);
+    TAKE(cells, rows->p), TAKE(level, rows->p), TAKE(predictors.basis, rows->predictors.terms);
+#undef TAKE
+    rows->count = count;
+    return !pool->failed;
 }
 
 /* Gives each missed prompt a row, with the covariates of the one before it. */
@@ -62,21 +74,33 @@ static precisio_status fill_gaps(const prc_sheet *sheet, prc_pool *pool, prc_row
         }
         sources[k] = i, link[k] = steps > 0 ? PRC_FOLLOWS : PRC_STARTS;
     }
-#define TAKE(field, columns)                                                                       \
-    rows->field =                                                                                  \
-        take_rows(pool, rows->field, sizeof *rows->field, columns, rows->count, sources, count)
-    TAKE(origin, 1), TAKE(subject, 1), TAKE(predictors.block, 1);
-    TAKE(cells, rows->p), TAKE(level, rows->p), TAKE(predictors.basis, rows->predictors.terms);
-#undef TAKE
-    if (pool->failed) {
+    if (!take_rows(pool, sources, count, rows)) {
         return PRC_NO_MEMORY(sheet->context);
     }
-    rows->count = count;
     rows->link = link;
     for (size_t cell = 0; cell < (size_t)count * rows->p; cell++) {
         rows->cells[cell] = link[cell % count] == PRC_MISSED ? NAN : rows->cells[cell];
     }
     return prc_rows_orthonormalize(sheet->context, rows);
+}
+
+/* `sources` is room for the rows. */
+static precisio_status keep_whole(const prc_sheet *sheet, prc_pool *pool, int *sources,
+                                  prc_rows *rows)
+{
+    prc_rows *whole = rows->whole = prc_pool_copy(pool, rows, 1, sizeof *rows);
+    int count = 0;
+    for (int i = 0; i < rows->count; i++) {
+        sources[count] = i;
+        count += !prc_rows_is_missed(rows, i);
+    }
+    if (!whole || !take_rows(pool, sources, count, whole)) {
+        return PRC_NO_MEMORY(sheet->context);
+    }
+    for (int i = 1; i < count; i++) {
+        whole->link[i] = sources[i] > sources[i - 1] + 1 ? PRC_STARTS : whole->link[i];
+    }
+    return prc_rows_orthonormalize(sheet->context, whole);
 }
 
 /* Returns the number of rows that have one before them, which `target` numbers. */
@@ -137,6 +161,9 @@ static precisio_status decouple(const prc_sheet *sheet, prc_pool *pool, bool dra
     if (drawn) {
         PRC_TRY(prc_panel_make(sheet->context, pool, within, between ? PRC_OF_MEANS : PRC_OF_NEWS,
                                &rows->panel));
+    }
+    if (drawn && !between) {
+        PRC_TRY(keep_whole(sheet, pool, target, rows));
     }
     const int count = between ? number_subjects(rows, target) : take_news(rows, target);
     PRC_TRY(prc_rows_collapse(sheet->context, rows, target, count));

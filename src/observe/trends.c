@@ -9,7 +9,7 @@
 
 #include "observe/steps.h"
 
-enum { MOST_DEGREE = 3, MOST_CYCLES = 6, ROWS_PER_TERM = 8, MOST_VARIABLES = 50 };
+enum { MOST_DEGREE = 3, ROWS_PER_TERM = 8, MOST_VARIABLES = 50 };
 /* A power of time is kept if the variables' mean chi-square exceeds the first. A cycle is, if it
  * has the second times the power of the frequencies beside it. */
 static const double CLEAR_TREND = 4, CLEAR_CYCLE = 8;
@@ -139,7 +139,7 @@ static precisio_status add_cycles(const search *s, double *periods, int *count)
     const size_t length = (size_t)exp2(ceil(log2(needed)));
     double *grid = PRC_NEW(&pool, double, length), *power = PRC_NEW(&pool, double, length / 2);
     PRC_TRY(PRC_CHECK(s->sheet->context, &pool));
-    while (*count < MOST_CYCLES && has_room(s, 2 * *count + 2)) {
+    while (*count < PRC_MOST_CYCLES && has_room(s, 2 * *count + 2)) {
         find_power(s, length, grid, power);
         const double frequency = find_peak(s, length, power);
         if (frequency == 0) {
@@ -159,16 +159,16 @@ done:
     return status;
 }
 
-static void describe(const prc_sheet *sheet, int group, int degree, const double *periods,
-                     int cycles)
+static void describe(const prc_sheet *sheet, int group, const prc_trends *trends)
 {
+    const int degree = trends->degree, cycles = trends->cycles;
     const char *list = "";
     for (int k = 0; k < cycles; k++) {
         list = prc_phrase(sheet->pool, "%s%s%.3g", list,
                           k == 0           ? ""
                           : k + 1 < cycles ? ", "
                                            : " and ",
-                          periods[k]);
+                          trends->periods[k]);
     }
     if (degree > 0) {
         prc_note(sheet->context, "Removed a %s trend in time%s.",
@@ -184,15 +184,16 @@ precisio_status prc_trends_add(const prc_sheet *sheet, prc_pool *pool, int group
 {
     precisio_status status;
     const size_t count = (size_t)rows->count, given = (size_t)rows->predictors.terms;
-    const size_t most = given + MOST_DEGREE + 2 * (size_t)MOST_CYCLES;
-    double *basis = PRC_NEW(pool, double, most *count), periods[MOST_CYCLES], first = INFINITY;
+    const size_t most = given + MOST_DEGREE + 2 * (size_t)PRC_MOST_CYCLES;
+    double *basis = PRC_NEW(pool, double, most *count), first = INFINITY;
     search s = {sheet,
                 rows,
                 PRC_NEW(sheet->pool, double, count),
                 .variables = rows->p < MOST_VARIABLES ? rows->p : MOST_VARIABLES,
                 .x = PRC_NEW(sheet->pool, double, count),
                 .work = PRC_NEW(sheet->pool, double, (most + 1) * (most + 1))};
-    int degree = 0, cycles = 0;
+    prc_trends *trends = &rows->trends;
+    trends->first = (int)given;
     PRC_TRY(PRC_CHECK(sheet->context, pool));
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
     rows->predictors.basis = memcpy(basis, rows->predictors.basis, given * count * sizeof *basis);
@@ -206,10 +207,10 @@ precisio_status prc_trends_add(const prc_sheet *sheet, prc_pool *pool, int group
         s.span = fmax(s.span, s.times[i]);
     }
     if (s.span > 0 && rows->predictors.blocks > 0) {
-        PRC_TRY(add_trend(&s, &degree));
-        PRC_TRY(add_cycles(&s, periods, &cycles));
+        PRC_TRY(add_trend(&s, &trends->degree));
+        PRC_TRY(add_cycles(&s, trends->periods, &trends->cycles));
     }
-    describe(sheet, group, degree, periods, cycles);
+    describe(sheet, group, trends);
 done:
     return status;
 }

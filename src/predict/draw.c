@@ -13,12 +13,40 @@ static void restore_units(const prc_truth *truth, int g, int j, int n, double *x
     }
 }
 
-precisio_status prc_truth_draw(prc_context *context, const prc_truth *truth, int n,
+/* Under a name that no variable has. */
+static precisio_value *add_column(prc_pool *pool, precisio_value *table, const char *name,
+                                  precisio_kind kind)
+{
+    while (precisio_value_get(table, name) && !pool->failed) {
+        name = prc_phrase(pool, "%s_", name);
+    }
+    return prc_table_column(table, name, kind);
+}
+
+static void add_labels(prc_pool *pool, const prc_truth *truth, size_t each, size_t n,
+                       precisio_value *table)
+{
+    const prc_course *course = &truth->course;
+    precisio_value *group = truth->labels ? add_column(pool, table, "group", PRECISIO_TEXTS) : NULL;
+    precisio_value *subject =
+        course->subjects > 1 ? add_column(pool, table, "subject", PRECISIO_INTEGERS) : NULL;
+    precisio_value *time =
+        course->effects ? add_column(pool, table, "time", PRECISIO_INTEGERS) : NULL;
+    for (size_t r = 0, number = 0; r < n * truth->design.groups; r++) {
+        number += r % each == 0;
+        prc_value_append_text(group, group ? truth->labels[r / n] : NULL);
+        prc_value_append_number(subject, (double)number);
+        prc_value_append_number(time, (double)(r % each + 1));
+    }
+}
+
+precisio_status prc_truth_draw(prc_context *context, const prc_truth *truth, int each,
                                prc_random *random, precisio_value *table)
 {
     precisio_status status;
     prc_pool pool = {0};
     prc_design design = truth->design;
+    const int n = truth->course.subjects > 1 ? each * truth->course.subjects : each;
     const size_t rows = (size_t)n * design.groups;
     double **columns = PRC_NEW(&pool, double *, design.p);
     PRC_TRY(PRC_CHECK(context, &pool));
@@ -29,16 +57,12 @@ precisio_status prc_truth_draw(prc_context *context, const prc_truth *truth, int
         PRC_TRY(column ? PRECISIO_OK : PRC_NO_MEMORY(context));
         columns[j] = column->numbers;
     }
-    const char *name = "group";
-    while (precisio_value_get(table, name) && !pool.failed) {
-        name = prc_phrase(&pool, "%s_", name);
-    }
-    precisio_value *group = truth->labels ? prc_table_column(table, name, PRECISIO_TEXTS) : NULL;
-    for (size_t r = 0; group && r < rows; r++) {
-        prc_value_append_text(group, truth->labels[r / n]);
-    }
+    add_labels(&pool, truth, (size_t)each, (size_t)n, table);
     design.precision = truth->standardised ? truth->standardised : design.precision;
     PRC_TRY(prc_design_draw(context, &design, n, random, columns));
+    if (truth->course.effects || truth->course.subjects > 1) {
+        PRC_TRY(prc_course_run(context, &truth->course, &design, each, random, columns));
+    }
     for (int g = 0; truth->standardised && g < design.groups; g++) {
         for (int j = 0; j < design.p; j++) {
             restore_units(truth, g, j, n, columns[j] + (size_t)g * n);

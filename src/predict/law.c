@@ -51,19 +51,26 @@ typedef struct pattern {
     int totals;  /* how many those are */
 } pattern;
 
-static bool find_correlations(int p, const double *precision, double *covariance)
+static precisio_status refuse_indefinite(prc_context *context)
 {
-    if (!prc_matrix_invert(p, precision, covariance, NULL)) {
-        return false;
+    return PRC_REFUSE(context, "this result's predictive precision matrix is not positive "
+                               "definite: fit again");
+}
+
+precisio_status prc_model_correlations(prc_context *context, int p, const prc_population *group,
+                                       double *correlations)
+{
+    if (!prc_matrix_invert(p, group->precision, correlations, NULL)) {
+        return refuse_indefinite(context);
     }
     for (size_t i = 0; i < (size_t)p; i++) {
-        const double factor = 1 / sqrt(covariance[i * p + i]);
+        const double factor = 1 / sqrt(correlations[i * p + i]);
         for (size_t j = 0; j < (size_t)p; j++) {
-            covariance[i * p + j] *= factor;
-            covariance[j * p + i] *= factor;
+            correlations[i * p + j] *= factor;
+            correlations[j * p + i] *= factor;
         }
     }
-    return true;
+    return PRECISIO_OK;
 }
 
 static precisio_status make_law(prc_context *context, prc_pool *pool, const prc_kept_model *model,
@@ -76,7 +83,7 @@ static precisio_status make_law(prc_context *context, prc_pool *pool, const prc_
     if (pool->failed) {
         return PRC_NO_MEMORY(context);
     }
-    const bool definite = find_correlations(model->p, group->precision, c);
+    const bool definite = prc_model_correlations(context, model->p, group, c) == PRECISIO_OK;
     for (size_t i = 0; i < p; i++) {
         const double spread = group->spreads[i];
         made->log_spreads[i] = log(spread);
@@ -94,8 +101,19 @@ static precisio_status make_law(prc_context *context, prc_pool *pool, const prc_
     }
     return definite && prc_matrix_invert(model->p, c, c, &made->log_det)
                ? PRECISIO_OK
-               : PRC_REFUSE(context, "this result's predictive precision matrix is not positive "
-                                     "definite: fit again");
+               : refuse_indefinite(context);
+}
+
+void prc_model_find_means(const prc_kept_model *model, const prc_population *group,
+                          const prc_new_rows *rows, int row, double *means)
+{
+    memcpy(means, group->means, (size_t)model->p * sizeof *means);
+    for (int a = 0; a < model->term_count; a++) {
+        const char *const *labels = rows->labels[a];
+        const double x =
+            prc_term_value(&group->terms[a], rows->numbers[a][row], labels ? labels[row] : NULL);
+        prc_vector()->axpy((size_t)model->p, isnan(x) ? 0 : x, group->terms[a].slopes, means);
+    }
 }
 
 static void take_residuals(const job *t, int g, int first, int count, view *v)
@@ -103,13 +121,7 @@ static void take_residuals(const job *t, int g, int first, int count, view *v)
     const prc_population *group = &t->model->groups[g];
     const int p = t->model->p;
     for (int r = 0; r < count; r++) {
-        double *means = memcpy(v->means + (size_t)r * p, group->means, (size_t)p * sizeof *means);
-        for (int a = 0; a < t->model->term_count; a++) {
-            const char *const *labels = t->rows->labels[a];
-            const double x = prc_term_value(&group->terms[a], t->rows->numbers[a][first + r],
-                                            labels ? labels[first + r] : NULL);
-            prc_vector()->axpy((size_t)p, isnan(x) ? 0 : x, group->terms[a].slopes, means);
-        }
+        prc_model_find_means(t->model, group, t->rows, first + r, v->means + (size_t)r * p);
         v->log_jacobians[r] = 0;
     }
     for (int j = 0; j < p; j++) {

@@ -27,6 +27,12 @@ typedef struct prc_verdicts {
 /* For `first_missing`; NULL without memory. */
 const size_t *prc_new_rows_count_missing(prc_pool *pool, const prc_new_rows *rows, int p);
 
+/* Writes a group's correlations, p by p; and the means of a row's scores, given its covariates. */
+precisio_status prc_model_correlations(prc_context *context, int p, const prc_population *group,
+                                       double *correlations);
+void prc_model_find_means(const prc_kept_model *model, const prc_population *group,
+                          const prc_new_rows *rows, int row, double *means);
+
 /* Sets the law of a group's distances. `unknown` is the share that the fit's own error adds to
  * them. */
 precisio_status prc_model_calibrate(prc_context *context, const prc_kept_model *model, int group,

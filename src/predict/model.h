@@ -19,6 +19,18 @@ typedef struct prc_term {
 /* Student's law is normal for all purposes by then, and its functions still converge. */
 enum { PRC_MOST_DEGREES = 10000 };
 
+/* Of each variable of a series, as spreads of its score: its departures, the subjects' means, its
+ * trend, what that adds in one step, and any cycles that new rows cannot be placed in. */
+enum { PRC_WITHIN, PRC_BETWEEN, PRC_TREND, PRC_DRIFT, PRC_UNPLACED, PRC_SERIES_SPREADS };
+
+typedef struct prc_dynamics {
+    double *spreads[PRC_SERIES_SPREADS];
+    const double *lagged; /* standardised, with a row for each source */
+    int cycles;
+    double periods[PRC_MOST_CYCLES]; /* in the units of time */
+    double *waves[PRC_MOST_CYCLES];  /* for each variable, the weights of a cosine and a sine */
+} prc_dynamics;
+
 /* The variables' normal scores follow Student's law around means that the terms move. */
 typedef struct prc_population {
     double rows, degrees;
@@ -31,6 +43,7 @@ typedef struct prc_population {
     /* Until the model is stored: the residuals of some fitted rows, variable by variable. */
     int sampled;
     double *sample;
+    prc_dynamics dynamics; /* of a series, whose `spreads` and `precision` are those of its news */
 } prc_population;
 
 typedef struct prc_kept_model {
@@ -39,10 +52,13 @@ typedef struct prc_kept_model {
     int *composition;                         /* of each variable, from 1; or 0 */
     int compositions;
     prc_population *groups;
+    double step;                        /* of time, in a series; else 0 */
+    const char *subject, *clock, *days; /* the names of its columns; each may be NULL */
 } prc_kept_model;
 
 /* All that the table says: everything but the degrees, `precision`, the distances, and those
- * `spreads` that are left as NaN for the posterior to give. The rows must be independent. */
+ * `spreads` that are left as NaN for the posterior to give. The rows must be single ones: of a
+ * series, the whole. */
 precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *input,
                                   const prc_dataset *dataset, prc_pool *pool,
                                   prc_kept_model *model);
@@ -63,6 +79,12 @@ precisio_status prc_scales_measure(const prc_sheet *sheet, const prc_sheet_colum
 double prc_log_floor(const prc_sheet *sheet, const prc_sheet_column *column);
 precisio_status prc_means_measure(const prc_sheet *sheet, const prc_dataset *dataset, int group,
                                   prc_kept_model *model);
+
+/* What the table says of a series, and then what its posterior does. */
+precisio_status prc_dynamics_measure(const prc_sheet *sheet, const prc_dataset *dataset,
+                                     prc_pool *pool, prc_kept_model *model);
+void prc_dynamics_finish(const prc_trends *trends, const prc_group *data, const double *covariance,
+                         prc_population *group);
 
 /* A term's value in a row, less its centre; NaN where the covariate is missing. `label` is the
  * row's, and matters only to a category. */

@@ -43,6 +43,42 @@ static void store_term(precisio_value *result, const prc_kept_model *model, int 
     }
 }
 
+static const char *const SERIES_SPREADS[] = {"within", "between", "trend", "drift", "unplaced"};
+
+static void store_dynamics(precisio_value *result, const prc_kept_model *model, int g)
+{
+    const prc_dynamics *dynamics = &model->groups[g].dynamics;
+    for (int j = 0; j < model->p; j++) {
+        for (int k = 0; k < PRC_SERIES_SPREADS; k++) {
+            prc_table_number(precisio_value_get(result, "model"), SERIES_SPREADS[k],
+                             PRECISIO_NUMBERS, dynamics->spreads[k][j]);
+        }
+        prc_table_number(precisio_value_get(result, "model"), "cycles", PRECISIO_INTEGERS,
+                         dynamics->cycles);
+    }
+    for (int c = 0; c < dynamics->cycles; c++) {
+        for (int j = 0; j < model->p; j++) {
+            precisio_value *table = start_row(result, "model_cycles", model, g);
+            prc_table_text(table, "name", model->names[j]);
+            prc_table_number(table, "period", PRECISIO_NUMBERS, dynamics->periods[c]);
+            prc_table_number(table, "cosine", PRECISIO_NUMBERS, dynamics->waves[c][2 * j]);
+            prc_table_number(table, "sine", PRECISIO_NUMBERS, dynamics->waves[c][2 * j + 1]);
+        }
+    }
+}
+
+static void store_clock(precisio_value *summary, const prc_kept_model *model)
+{
+    static const char *const KEYS[] = {"subject_column", "time_column", "day_column"};
+    const char *const names[] = {model->subject, model->clock, model->days};
+    precisio_value_add_number(summary, "step", PRECISIO_NUMBERS, model->step);
+    for (size_t k = 0; k < sizeof KEYS / sizeof *KEYS; k++) {
+        if (names[k]) {
+            precisio_value_add_text(summary, KEYS[k], names[k]);
+        }
+    }
+}
+
 void prc_model_store(const prc_kept_model *model, precisio_value *result)
 {
     for (int g = 0; g < model->group_count; g++) {
@@ -63,6 +99,12 @@ void prc_model_store(const prc_kept_model *model, precisio_value *result)
         for (int a = 0; a < model->term_count; a++) {
             store_term(result, model, g, &group->terms[a]);
         }
+        if (model->step > 0) {
+            store_dynamics(result, model, g);
+        }
+    }
+    if (model->step > 0) {
+        store_clock(precisio_value_get(result, "summary"), model);
     }
 }
 
@@ -70,7 +112,7 @@ void prc_model_store(const prc_kept_model *model, precisio_value *result)
 typedef struct loader {
     prc_pool *pool;
     const precisio_value *variables, *knots, *effects;
-    size_t next_knot;
+    size_t next_knot, next_cycle;
     bool damaged;
 } loader;
 
@@ -162,6 +204,33 @@ const precisio_value *prc_stored_matrix(const precisio_value *result, const char
     return square && (p < 0 || matrix->shape[0] == (size_t)p) ? matrix : NULL;
 }
 
+static void load_dynamics(loader *l, const precisio_value *result, int p, int g,
+                          prc_dynamics *dynamics)
+{
+    const precisio_value *lagged = prc_stored_matrix(result, "lagged", g, p);
+    const precisio_value *cycles = precisio_value_get(result, "model_cycles");
+    const size_t first = (size_t)g * p;
+    l->damaged |= !lagged;
+    dynamics->lagged = lagged ? lagged->numbers : NULL;
+    dynamics->cycles = count_at(l, l->variables, "cycles", first, PRC_MOST_CYCLES);
+    for (int k = 0; k < PRC_SERIES_SPREADS; k++) {
+        double *spreads = dynamics->spreads[k] = PRC_NEW(l->pool, double, p);
+        for (int j = 0; spreads && j < p; j++) {
+            spreads[j] = number_at(l, l->variables, SERIES_SPREADS[k], first + j);
+            l->damaged |= k == PRC_WITHIN && spreads[j] <= 0;
+        }
+    }
+    for (int c = 0; c < dynamics->cycles; c++) {
+        double *waves = dynamics->waves[c] = PRC_NEW(l->pool, double, 2 * p);
+        dynamics->periods[c] = number_at(l, cycles, "period", l->next_cycle);
+        l->damaged |= dynamics->periods[c] <= 0;
+        for (int j = 0; waves && j < p; j++, l->next_cycle++) {
+            waves[2 * j] = number_at(l, cycles, "cosine", l->next_cycle);
+            waves[2 * j + 1] = number_at(l, cycles, "sine", l->next_cycle);
+        }
+    }
+}
+
 static void load_group(loader *l, const precisio_value *result, prc_kept_model *model, int g)
 {
     const size_t p = (size_t)model->p, first = g * p;
@@ -191,6 +260,9 @@ static void load_group(loader *l, const precisio_value *result, prc_kept_model *
     }
     for (int a = 0; a < model->term_count && !l->damaged; a++) {
         load_term(l, model, ((size_t)g * model->term_count + a) * p, &group->terms[a]);
+    }
+    if (model->step > 0) {
+        load_dynamics(l, result, model->p, g, &group->dynamics);
     }
 }
 
@@ -232,7 +304,11 @@ precisio_status prc_model_load(prc_context *context, prc_pool *pool, const preci
                               .names = precisio_get_texts(l.variables, "name", NULL),
                               .labels = labelled ? labels : NULL,
                               .composition = PRC_NEW(pool, int, p),
-                              .groups = PRC_NEW(pool, prc_population, groups)};
+                              .groups = PRC_NEW(pool, prc_population, groups),
+                              .step = fmax(precisio_get_number(result, "summary/step"), 0),
+                              .subject = precisio_get_text(result, "summary/subject_column"),
+                              .clock = precisio_get_text(result, "summary/time_column"),
+                              .days = precisio_get_text(result, "summary/day_column")};
     l.damaged = p == 0 || !model->names || groups > PRECISIO_MAX_GROUPS || pool->failed ||
                 rows_of(l.effects) != model->term_count * groups * p;
     for (int g = 0; g < model->group_count && !l.damaged; g++) {

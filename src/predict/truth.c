@@ -243,6 +243,8 @@ static precisio_status read_result(const reader *r, const precisio_value *result
         PRC_TRY(PRC_CHECK(r->context, r->pool));
         PRC_TRY(prc_model_load(r->context, r->pool, result, model));
         t->model = model->p == t->design.p && model->group_count == t->design.groups ? model : NULL;
+        t->series = model->step > 0 ? t->model : NULL;
+        t->model = t->series ? NULL : t->model;
     }
     if (precisio_get_number(result, "summary/hidden") > 0) {
         return read_network_alone(r, precisio_value_get(result, "edges"));

@@ -88,18 +88,47 @@ precisio_status prc_clock_join(const prc_sheet *sheet, const prc_clock *clock)
     return PRECISIO_OK;
 }
 
-precisio_status prc_clock_count(const prc_sheet *sheet, double *times)
+/* Writes each row's place among those of its subject. One that is left out keeps its place. */
+static precisio_status count_rows(const prc_sheet *sheet, double *times)
 {
     double *counts = PRC_NEW(sheet->pool, double, sheet->subject_count + 1);
     for (int i = 0, passed = 0; counts && i < sheet->rows; i++) {
         passed++;
         if (sheet->member[i] >= 0) {
-            double *count = &counts[sheet->subject ? sheet->subject[i] : 0];
+            double *count = &counts[sheet->subject ? sheet->subject[i] + 1 : 0];
             times[i] = *count += *count > 0 ? passed : 1;
             passed = 0;
         }
     }
     return PRC_CHECK(sheet->context, sheet->pool);
+}
+
+static precisio_status read_column(const prc_sheet *sheet, const prc_sheet_column *column,
+                                   double *times)
+{
+    const int row = prc_clock_read(sheet, column, times);
+    return row < 0 ? PRECISIO_OK
+                   : PRC_REFUSE(sheet->context,
+                                "%s, column %s: %s is not a time. --time takes numbers, or dates "
+                                "such as 2024-03-09 and 2024-03-09 14:30",
+                                prc_sheet_place(sheet, row),
+                                prc_phrase_quote(sheet->pool, column->name),
+                                prc_phrase_quote(sheet->pool, prc_sheet_label(sheet, column, row)));
+}
+
+precisio_status prc_clock_set(prc_sheet *sheet, prc_clock *clock)
+{
+    precisio_status status;
+    sheet->time = clock->times;
+    clock->days = sheet->days ? clock->days : NULL;
+    PRC_TRY(sheet->clock ? read_column(sheet, sheet->clock, clock->times)
+                         : count_rows(sheet, clock->times));
+    if (sheet->days) {
+        PRC_TRY(read_column(sheet, sheet->days, clock->days));
+        status = prc_clock_join(sheet, clock);
+    }
+done:
+    return status;
 }
 
 static precisio_status refuse_tie(const prc_sheet *sheet, const prc_clock *clock, const int *rows)

@@ -14,8 +14,8 @@ typedef struct prc_clock {
 int prc_clock_read(const prc_sheet *sheet, const prc_sheet_column *column, double *times);
 /* Turns the times within days into times over all of them. */
 precisio_status prc_clock_join(const prc_sheet *sheet, const prc_clock *clock);
-/* Writes each row's place among those of its subject. One that is left out keeps its place. */
-precisio_status prc_clock_count(const prc_sheet *sheet, double *times);
+/* Sets the sheet's `time` from its `clock` and `days`, or else from the order of its rows. */
+precisio_status prc_clock_set(prc_sheet *sheet, prc_clock *clock);
 
 /* Sets the sheet's `step` and `steps`, and refuses two rows of a subject at one time. */
 precisio_status prc_clock_find_steps(prc_sheet *sheet, const prc_clock *clock);

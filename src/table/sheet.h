@@ -132,7 +132,8 @@ typedef struct prc_sheet {
     const int *subject; /* NULL, or each row's subject, from 0 */
     int level;          /* of the network */
     bool series;
-    const double *time; /* NULL, or each row's place in the series */
+    const double *time;                   /* NULL, or each row's place in the series */
+    const prc_sheet_column *clock, *days; /* that those times came from; either may be NULL */
     /* Of a series: the time from one row to the next, and the number of such steps between each row
      * and the one before it, which is 0 where a run starts. */
     double step;

@@ -72,7 +72,7 @@ done:
 
 /* Tries a column of times alone or, if `days` is another, within those. */
 static precisio_status try_clock(prc_sheet *sheet, prc_sheet_column *days, prc_sheet_column *times,
-                                 prc_clock *clock, double *memory)
+                                 const prc_clock *clock, double *memory)
 {
     precisio_status status = PRECISIO_OK;
     const prc_clock tried = {clock->times, days == times ? NULL : clock->days};
@@ -85,8 +85,8 @@ static precisio_status try_clock(prc_sheet *sheet, prc_sheet_column *days, prc_s
     if (*memory > 0) {
         prc_sheet_cast(days, PRC_TIME, "no lag crosses a change in it");
         prc_sheet_cast(times, PRC_TIME, "the rows are a series in its order");
-        sheet->time = tried.times;
-        *clock = tried;
+        sheet->clock = times;
+        sheet->days = tried.days ? days : NULL;
     }
 done:
     return status;
@@ -110,7 +110,7 @@ static bool are_days(const prc_sheet *sheet, const prc_sheet_column *days,
            count_changes(sheet, days) < count_changes(sheet, times);
 }
 
-static precisio_status guess_series(prc_sheet *sheet, prc_clock *clock)
+static precisio_status guess_series(prc_sheet *sheet, const prc_clock *clock)
 {
     precisio_status status = PRECISIO_OK;
     prc_sheet_column *clocks[MOST_CLOCKS];
@@ -138,7 +138,7 @@ static precisio_status guess_series(prc_sheet *sheet, prc_clock *clock)
         prc_note(sheet->context,
                  "Took the rows for a time series, as --%s would, since each resembles the one "
                  "before it (correlation %.2f).",
-                 sheet->time ? "time" : "series", memory);
+                 sheet->clock ? "time" : "series", memory);
     }
 done:
     return status;
@@ -166,49 +166,24 @@ static precisio_status drop_calendars(prc_sheet *sheet)
     return status;
 }
 
-static precisio_status read_column(const prc_sheet *sheet, const prc_sheet_column *column,
-                                   double *times)
+/* Finds the columns that are said to hold times. --columns does not say which has the days. */
+static precisio_status find_clock(prc_sheet *sheet)
 {
-    const int row = prc_clock_read(sheet, column, times);
-    return row < 0 ? PRECISIO_OK
-                   : PRC_REFUSE(sheet->context,
-                                "%s, column %s: %s is not a time. --time takes numbers, or dates "
-                                "such as 2024-03-09 and 2024-03-09 14:30",
-                                prc_sheet_place(sheet, row),
-                                prc_phrase_quote(sheet->pool, column->name),
-                                prc_phrase_quote(sheet->pool, prc_sheet_label(sheet, column, row)));
-}
-
-/* Reads the columns that are said to hold times. --columns does not say which has the days. */
-static precisio_status read_clock(prc_sheet *sheet, prc_clock *clock)
-{
-    precisio_status status;
-    const prc_sheet_column *found[2];
-    int count = 0;
     for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {
-        if (c->uses & PRC_TIMES && count == 2) {
+        if (!(c->uses & PRC_TIMES)) {
+            continue;
+        }
+        if (sheet->days) {
             return PRC_REFUSE(sheet->context, "--time takes one column, or two as in DAY,PROMPT");
         }
-        if (c->uses & PRC_TIMES) {
-            found[count++] = c;
-        }
+        const bool days =
+            sheet->clock &&
+            (sheet->options->time ? c->uses & PRC_DAYS
+                                  : count_changes(sheet, c) < count_changes(sheet, sheet->clock));
+        sheet->days = days ? c : sheet->clock;
+        sheet->clock = days ? sheet->clock : c;
     }
-    if (count == 0) {
-        return PRECISIO_OK;
-    }
-    sheet->time = clock->times;
-    if (count == 1) {
-        clock->days = NULL;
-        return read_column(sheet, found[0], clock->times);
-    }
-    const bool second = sheet->options->time
-                            ? found[1]->uses & PRC_DAYS
-                            : count_changes(sheet, found[1]) < count_changes(sheet, found[0]);
-    PRC_TRY(read_column(sheet, found[second], clock->days));
-    PRC_TRY(read_column(sheet, found[!second], clock->times));
-    status = prc_clock_join(sheet, clock);
-done:
-    return status;
+    return PRECISIO_OK;
 }
 
 precisio_status prc_sheet_find_series(prc_sheet *sheet)
@@ -217,17 +192,13 @@ precisio_status prc_sheet_find_series(prc_sheet *sheet)
     prc_clock clock = {PRC_NEW(sheet->pool, double, sheet->rows),
                        PRC_NEW(sheet->pool, double, sheet->rows)};
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    PRC_TRY(read_clock(sheet, &clock));
-    sheet->series = sheet->options->series || sheet->time;
+    PRC_TRY(find_clock(sheet));
+    sheet->series = sheet->options->series || sheet->clock;
     if (!sheet->series && !sheet->options->no_checks) {
         PRC_TRY(guess_series(sheet, &clock));
     }
-    if (sheet->series && !sheet->time) {
-        clock.days = NULL;
-        PRC_TRY(prc_clock_count(sheet, clock.times));
-        sheet->time = clock.times;
-    }
     if (sheet->series) {
+        PRC_TRY(prc_clock_set(sheet, &clock));
         PRC_TRY(prc_clock_find_steps(sheet, &clock));
         status = sheet->level == PRC_LEVEL_BETWEEN ? PRECISIO_OK : drop_calendars(sheet);
     }

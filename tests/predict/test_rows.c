@@ -233,7 +233,9 @@ TEST(what_cannot_be_predicted_is_refused)
     precisio_value_add_copy(old, "summary", test_at(fit, "summary"));
     assert_refused(test_try("predict", pair_of(old, table), ""), "fit again");
     assert_refused(
-        test_try("predict", pair_of(test_run("network", table, QUICK "series"), table), ""),
+        test_try("predict",
+                 pair_of(test_run("network", table, QUICK "series prior=lasso hidden=1"), table),
+                 ""),
         "of a series");
     assert_refused(test_try("predict", table, ""), "a result and then a table");
 }

@@ -4,6 +4,9 @@ const prc_work PRC_WORKS[] = {
     {"Arbel, Beraha and Bystrova 2021",
      "Arbel J, Beraha M, Bystrova D (2021). Bayesian block-diagonal graphical models via the "
      "Fiedler prior. 52èmes Journées de Statistique de la SFdS, Nice. hal-03275245."},
+    {"Bartlett 1935",
+     "Bartlett MS (1935). Some aspects of the time-correlation problem in regard to tests of "
+     "significance. Journal of the Royal Statistical Society 98(3), 536–543."},
     {"Benjamini and Hochberg 1995",
      "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
      "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57(1), "

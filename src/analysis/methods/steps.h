@@ -10,6 +10,9 @@ void prc_tell_selection(prc_account *a);
 void prc_tell_margins(prc_account *a);
 void prc_tell_rows(prc_account *a);
 
+/* levels.c */
+void prc_tell_levels(prc_account *a);
+
 /* posterior.c */
 void prc_tell_prior(prc_account *a);
 void prc_tell_hidden(prc_account *a);

@@ -214,10 +214,7 @@ void prc_tell_rows(prc_account *a)
                 : prc_is(a, "level", "between") ? ", and the network is that of the subjects' means"
                                                 : "");
     }
-    if (prc_has(a, "series")) {
-        prc_say(a, "The samples formed a time series, and the network is that of what is new in "
-                   "each, given the one before it.");
-    }
+    prc_tell_levels(a);
     if (prc_has(a, "row_weights")) {
         prc_say(a, "Heavy tails were allowed for by a multivariate Student distribution, whose "
                    "degrees of freedom were learned.");

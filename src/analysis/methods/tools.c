@@ -45,6 +45,11 @@ void prc_tell_tool(prc_account *a)
                 "With Precisio %s, we simulated %.0f studies of each size from a given network, "
                 "and analysed each with short chains at a false discovery rate of %g%%.",
                 version, prc_figure(a, "settings/repeats"), 100 * prc_figure(a, "settings/fdr"));
+    } else if (prc_has(a, "forecasts")) {
+        prc_say(a,
+                "With Precisio %s, we forecast each new sample from those before it, by a Kalman "
+                "filter on a fitted vector autoregression of the normal scores.",
+                version);
     } else if (prc_is(a, "command", "predict")) {
         prc_say(a,
                 "With Precisio %s, we applied a fitted Gaussian graphical model to new samples. "

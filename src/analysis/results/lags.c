@@ -2,6 +2,7 @@
  * the sentences on them. */
 #include <math.h>
 
+#include "analysis/effects.h"
 #include "analysis/lags.h"
 #include "base/phrase.h"
 #include "base/quantile.h"
@@ -79,6 +80,7 @@ static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all
 {
     const double rate = 100 * analysis->settings->fdr;
     double worth = 1;
+    bool trend = false, cycles = false;
     if (all == 0) {
         prc_claim(analysis->context,
                   "No lagged effect stands out, at a false discovery rate of %g%%.", rate);
@@ -90,11 +92,16 @@ static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all
                   prc_plural(all - own), own, rate);
     }
     for (const prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
+        const prc_trends *trends = &dataset->rows[g - dataset->groups].trends;
         worth = fmin(worth, g->latent.panel.worth);
+        trend |= trends->degree > 0;
+        cycles |= trends->cycles > 0;
     }
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "lags", PRECISIO_INTEGERS, all);
     precisio_value_add_number(summary, "row_worth", PRECISIO_NUMBERS, worth);
+    precisio_value_add_number(summary, "trend", PRECISIO_FLAGS, trend);
+    precisio_value_add_number(summary, "cycles", PRECISIO_FLAGS, cycles);
     if (worth < NOTABLE_WORTH) {
         prc_note(analysis->context,
                  "The series remembers more than one row, as a filtered one does, so each row "
@@ -129,7 +136,10 @@ precisio_status prc_analysis_add_lags(prc_analysis *analysis, const prc_analysis
         }
     }
     describe(analysis, dataset, all, own);
-    status = PRC_CHECK(analysis->context, &pool);
+    PRC_TRY(PRC_CHECK(analysis->context, &pool));
+    if (dataset->group_count > 1 && prc_settings_compare(analysis->settings)) {
+        status = prc_analysis_compare_lags(analysis, fitted);
+    }
 done:
     prc_pool_free(&pool);
     return status;

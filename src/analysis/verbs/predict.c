@@ -1,7 +1,7 @@
 /* The verb `predict`: a result's model, applied to new rows. */
 #include "analysis/model.h"
 #include "base/phrase.h"
-#include "predict/law.h"
+#include "predict/filter.h"
 
 /* Rows are counted as unusual at this p-value, which is also the share that chance gives. */
 static const double UNUSUAL = 0.01;
@@ -19,6 +19,12 @@ typedef struct prediction {
     prc_verdicts verdicts;
     size_t missing;
 } prediction;
+
+/* The rows of a series say which group they are in. */
+static bool classifies(const prediction *s)
+{
+    return s->model.labels && s->model.step == 0;
+}
 
 static double *add_numbers(precisio_value *table, const char *name, precisio_kind kind,
                            size_t count)
@@ -44,11 +50,11 @@ static precisio_status start_tables(prediction *s)
     v->log_density = add_numbers(scores, "log_density", PRECISIO_NUMBERS, rows);
     v->p_value = add_numbers(scores, "p_value", PRECISIO_NUMBERS, rows);
     v->group = PRC_NEW(s->analysis->pool, int, rows);
-    if (s->model.labels) {
+    if (classifies(s)) {
         precisio_value_add(scores, "group", PRECISIO_TEXTS, 1, &rows);
         add_numbers(scores, "probability", PRECISIO_NUMBERS, rows);
     }
-    for (int g = 0; s->model.labels && g < s->model.group_count; g++) {
+    for (int g = 0; classifies(s) && g < s->model.group_count; g++) {
         const char *name = prc_phrase(s->analysis->pool, "probability_%d", g + 1);
         v->probabilities[g] = add_numbers(scores, name, PRECISIO_NUMBERS, rows);
     }
@@ -226,11 +232,14 @@ precisio_status prc_verb_predict(prc_analysis *analysis)
                                  FILLED_BYTES * (double)s.missing,
                              "predict fewer rows at a time"));
     PRC_TRY(start_tables(&s));
-    PRC_TRY(prc_model_judge(context, &s.model, &s.rows, &s.verdicts));
+    const char *group_column = precisio_get_text(fitted, "summary/settings/group");
+    PRC_TRY(s.model.step > 0 ? prc_series_judge(&s.sheet, &s.model, group_column, &s.rows,
+                                                &s.verdicts, analysis->result)
+                             : prc_model_judge(context, &s.model, &s.rows, &s.verdicts));
     PRC_TRY(add_imputed(&s));
     add_summary(&s);
-    if (s.model.labels) {
-        add_groups(&s, precisio_get_text(fitted, "summary/settings/group"));
+    if (classifies(&s)) {
+        add_groups(&s, group_column);
     }
     status = PRC_CHECK(context, analysis->pool);
 done:

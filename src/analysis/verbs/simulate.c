@@ -1,14 +1,14 @@
 /* The verb `simulate`: a table, and the truth beside it. */
 #include <math.h>
 
-#include "analysis/verbs.h"
+#include "analysis/verbs/simulate_series.h"
 #include "analysis/verbs/solve_arguments.h"
 #include "base/matrix.h"
 #include "base/phrase.h"
 #include "predict/truth.h"
 #include "solver/components.h"
 
-enum { STREAM_DESIGN, STREAM_ROWS, STREAM_GAPS };
+enum { STREAM_DESIGN, STREAM_ROWS, STREAM_GAPS, STREAM_COURSE };
 
 /* Equal partial correlations may differ by this much in matrices of other units. */
 static const double ROUNDING = 1e-12;
@@ -62,10 +62,10 @@ static precisio_value *add_pair_table(precisio_value *result, const char *name)
     return table;
 }
 
-static void add_edges(precisio_value *result, const truth *t)
+static void add_edges(precisio_value *result, const char *name, const truth *t)
 {
     const int p = t->design.p;
-    precisio_value *edges = add_pair_table(result, "edges");
+    precisio_value *edges = add_pair_table(result, name);
     prc_table_column(edges, "weight", PRECISIO_NUMBERS);
     prc_table_column(edges, "pcor", PRECISIO_NUMBERS);
     precisio_value *group = t->labels ? prc_table_column(edges, "group", PRECISIO_TEXTS) : NULL;
@@ -173,7 +173,7 @@ static void add_differences(prc_analysis *analysis, const truth *t)
 
 static void add_sizes(prc_analysis *analysis, const truth *t)
 {
-    const double n = (double)analysis->settings->recipe.n;
+    const double n = (double)(analysis->settings->recipe.n * analysis->settings->recipe.subjects);
     const size_t groups = t->labels ? (size_t)t->design.groups : 0;
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "n", PRECISIO_INTEGERS, n * t->design.groups);
@@ -184,6 +184,22 @@ static void add_sizes(prc_analysis *analysis, const truth *t)
     for (size_t g = 0; g < groups; g++) {
         prc_value_append_number(sizes, n);
     }
+}
+
+static precisio_status add_between(const prc_analysis *analysis, const prc_design *between, truth t)
+{
+    const size_t size = prc_square(between->p);
+    double *pcor = PRC_NEW(analysis->pool, double, size * between->groups);
+    t.pcor = PRC_NEW(analysis->pool, const double *, between->groups);
+    if (!t.pcor) {
+        return PRC_NO_MEMORY(analysis->context);
+    }
+    for (int g = 0; g < between->groups; g++) {
+        prc_matrix_pcor(between->p, between->precision + g * size, pcor + g * size);
+        t.pcor[g] = pcor + g * size;
+    }
+    add_edges(analysis->result, "between", &t);
+    return PRECISIO_OK;
 }
 
 static precisio_status follow_recipe(prc_analysis *analysis, prc_truth *source)
@@ -223,6 +239,8 @@ precisio_status prc_verb_simulate(prc_analysis *analysis)
     prc_context *context = analysis->context;
     prc_truth source = {0};
     PRC_TRY((analysis->input ? follow_input : follow_recipe)(analysis, &source));
+    prc_random random = stream(analysis, STREAM_COURSE);
+    PRC_TRY(prc_simulation_set_course(analysis, &random, &source));
     const int p = source.design.p, groups = source.design.groups;
     const truth t = {source.design, source.names, source.labels,
                      PRC_NEW(analysis->pool, const double *, groups)};
@@ -239,10 +257,14 @@ precisio_status prc_verb_simulate(prc_analysis *analysis)
         t.pcor[g] = pcor->numbers;
     }
     add_sizes(analysis, &t);
-    add_edges(analysis->result, &t);
+    add_edges(analysis->result, "edges", &t);
     PRC_TRY(add_nodes(analysis, &t));
     if (groups > 1) {
         add_differences(analysis, &t);
+    }
+    PRC_TRY(prc_simulation_add_lags(analysis, &source));
+    if (source.course.between.precision) {
+        status = add_between(analysis, &source.course.between, t);
     }
 done:
     return status;

@@ -46,7 +46,8 @@ static void score_largest(prc_pool *pool, const precisio_value *table, size_t ro
     for (size_t row = 0; row < rows; row++) {
         const double difference = number_at(table, "pcor_a", row) - number_at(table, "pcor_b", row);
         scores[row] = fabs(number_at(table, "pcor", row)) + fabs(difference) +
-                      number_at(table, "strength", row) - 1e-12 * (double)row;
+                      fabs(number_at(table, "effect", row)) + number_at(table, "strength", row) -
+                      1e-12 * (double)row;
     }
 }
 

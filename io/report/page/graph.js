@@ -47,13 +47,17 @@ export function graphFrame(model, width, height) {
   };
 }
 
-export function linkKeys({ largest, stroke }, links, pale = `sign under ${percent(SURE)} certain`) {
+export function linkKeys(
+  { largest, stroke, model },
+  links,
+  pale = `sign under ${percent(SURE)} certain`,
+) {
   const sizes = d3
     .scaleLinear([0, largest], [0, 1])
     .ticks(largest > 0.9 ? 4 : 3)
     .slice(1);
   return [
-    titleKey("Partial correlation:"),
+    titleKey(model?.linkTitle ?? "Partial correlation:"),
     lineKey("positive", POSITIVE, 3),
     lineKey("negative", NEGATIVE, 3),
     ...sizes.map((size) => lineKey(fixed(size, largest < 0.25 ? 2 : 1), MUTED, stroke(size))),
@@ -112,8 +116,8 @@ function panelNotice({ model }, printed) {
  * Adds an empty panel. Its `draw` takes the content, a zoom transform, and marks: the nodes `found`,
  * a `centre` to mark without fading the rest, whether to print `values`, and `choose` for a node that
  * is clicked. The content has `title`, `links`, `describeLink` and `describeNode`. It may have a
- * `group` to lead the title, a link's `color`, the number `printed` for its value, and `onlyLinked`,
- * which fades the other nodes.
+ * `group` to lead the title, a link's `color`, the number `printed` for its value, `onlyLinked`,
+ * which fades the other nodes, and a `drawLinks` of its own.
  */
 export function addGraph(svg, frame, left, top) {
   const { model, width, height } = frame;
@@ -146,7 +150,7 @@ export function addGraph(svg, frame, left, top) {
       const y = transform.applyY(frame.shelf.top);
       add(layer, "line", { x2: width, y1: y, y2: y, stroke: RULE, "stroke-dasharray": "3 3" });
     }
-    drawLinks(layer, frame, scene, content.links);
+    (content.drawLinks ?? drawLinks)(layer, frame, scene, content.links);
     notice.text(panelNotice(frame, drawNodes(layer, frame, scene, content)));
 
     const nodeAt = (at, reach) =>

@@ -8,6 +8,7 @@ import { showFindings } from "./findings.js";
 import { showFit } from "./fit.js";
 import { showHidden } from "./hidden.js";
 import { arrange } from "./layout.js";
+import { showLags, showOtherLevel } from "./levels.js";
 import { showMethods } from "./methods.js";
 import { readModel } from "./model.js";
 import { showNetwork } from "./network.js";
@@ -24,6 +25,8 @@ async function showPage() {
     () => (model.layout = model.large ? null : arrange(model)),
     showNetwork,
     showDifferences,
+    showLags,
+    showOtherLevel,
     showHidden,
     showFit,
     showBlocks,

@@ -1,6 +1,7 @@
 # What known networks and layers add to the default network.
 #   Rscript bench/knowledge.R simulated [REPLICATES] [P] [N...]
 #   Rscript bench/knowledge.R real REPLICATES TABLE.csv:ROWS:VARIABLES...
+#   Rscript bench/knowledge.R layers REPLICATES [QMDIAB.csv]
 # Each TABLE_truth.csv lists the pairs within the table's true sets.
 source("bench/common.R")
 
@@ -55,8 +56,13 @@ simulated <- function() {
   add_up(runs, c("Graph", "n", "Map"))
 }
 
-# Whole sets are drawn until they fill the table, and every other one goes into the map. An edge is
-# confirmed if in the other rows it has the same sign, beyond two standard errors.
+# Whether in other rows each edge has the same sign, beyond two standard errors.
+confirm <- function(edges, others) {
+  pcor <- -cov2cor(solve(cor(normal_scores(others))))
+  pcor[as.matrix(edges[1:2])] * sign(edges$pcor) > 2 / sqrt(nrow(others) - ncol(others))
+}
+
+# Whole sets are drawn until they fill the table, and every other one goes into the map.
 split_once <- function(argument, seed) {
   set.seed(seed)
   parts <- strsplit(argument, ":")[[1]]
@@ -70,12 +76,9 @@ split_once <- function(argument, seed) {
   maps <- list(None = NULL, `Half the sets` = map,
                Useless = transform(map, variable = sample(chosen, nrow(map))))
   rows <- sample(nrow(x), as.integer(parts[2]))
-  others <- normal_scores(x[-rows, chosen])
-  pcor <- -cov2cor(solve(cor(others)))
   do.call(rbind, lapply(names(maps), function(name) {
     fit <- fit_with(x[rows, chosen], maps[[name]])
-    confirmed <- pcor[as.matrix(fit$edges[1:2])] * sign(fit$edges$pcor) >
-      2 / sqrt(nrow(others) - ncol(others))
+    confirmed <- confirm(fit$edges, x[-rows, chosen])
     data.frame(Table = basename(argument), Map = name, Edges = length(confirmed),
                Confirmed = sum(confirmed), Seconds = fit$cpu_seconds, Ratio = fit$ratio)
   }))
@@ -86,4 +89,55 @@ real <- function() {
   add_up(do.call(rbind, Map(split_once, cases$argument, cases$seed)), c("Table", "Map"))
 }
 
-print_markdown(switch(arguments[1], simulated = simulated(), real = real()))
+# As one table, and as two layers that lack the rows in which they have no cell.
+fit_both_ways <- function(x, first) {
+  layers <- lapply(split(colnames(x), colnames(x) %in% first), function(own) {
+    data.frame(id = seq_len(nrow(x)), x[, own], check.names = FALSE)[!is.na(x[, own[1]]), ]
+  })
+  list(`One table` = run_precisio("network", x, threads = 1),
+       Layers = run_precisio("network", unname(layers), threads = 1))
+}
+
+# A small dense layer beside a large sparse one, or one graph that is cut at random. Each layer
+# lacks a tenth of the samples.
+simulate_layers <- function(design, seed) {
+  dense <- simulate_table("random", p = 15, degree = 5, n = 100, seed = seed)
+  large <- simulate_table("random", p = 85, degree = 2, n = 100, seed = 100 + seed)
+  names(dense$data) <- paste0("W", 1:15)
+  true <- c(keys(large$edges), gsub("V", "W", keys(dense$edges)))
+  x <- cbind(dense$data, large$data)
+  set.seed(seed)
+  first <- if (design == "Apart") names(dense$data) else sample(names(x), 50)
+  x[1:10, first] <- x[11:20, setdiff(names(x), first)] <- NA
+  fits <- fit_both_ways(x, first)
+  found <- lapply(fits, function(fit) keys(fit$edges) %in% true)
+  data.frame(Design = design, Fit = names(fits), True = vapply(found, sum, 0),
+             False = lengths(found) - vapply(found, sum, 0))
+}
+
+# Plasma and urine in so many rows. An edge within a metabolite links its two fluids.
+fluids <- function(rows, seed) {
+  x <- read.csv(rest[1], check.names = FALSE)
+  x <- as.matrix(x[grep("^[PU]::", names(x))])
+  set.seed(seed)
+  used <- sample(nrow(x), min(rows, nrow(x)))
+  fits <- fit_both_ways(x[used, ], grep("^P", colnames(x), value = TRUE))
+  do.call(rbind, Map(function(name, edges) {
+    data.frame(Rows = length(used), Fit = name, Edges = nrow(edges),
+               Selves = sum(substring(edges$source, 2) == substring(edges$target, 2)),
+               Confirmed = if (rows < nrow(x)) sum(confirm(edges, x[-used, ])) else NA)
+  }, names(fits), lapply(fits, `[[`, "edges")))
+}
+
+layers <- function() {
+  seeds <- seq_len(replicates)
+  runs <- if (length(rest) > 0) {
+    Map(fluids, c(Inf, rep(50, replicates)), c(0, seeds))
+  } else {
+    Map(simulate_layers, c("Apart", "Cut"), rep(seeds, each = 2))
+  }
+  runs <- do.call(rbind, runs)
+  aggregate(runs[-(1:2)], runs[1:2], sum)
+}
+
+print_markdown(switch(arguments[1], simulated = simulated(), real = real(), layers = layers()))

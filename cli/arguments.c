@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/value.h"
 #include "cli/topics.h"
@@ -155,14 +156,16 @@ static precisio_status read_words(prc_context *context, poptContext parser,
 
 static precisio_status check_operands(prc_context *context, const cli_arguments *arguments)
 {
-    const size_t most = cli_find_topic(arguments->verb)->most_paths;
-    if (arguments->paths->count > most) {
-        return PRC_REFUSE(
-            context,
-            "%s reads %s, so '%s' is one word too many: join an option's values with commas, quote "
-            "a name that has spaces, and put groups in one table with --group",
-            arguments->verb, most == 1 ? "one table" : "a result and a table",
-            arguments->paths->texts[most]);
+    const cli_topic *topic = cli_find_topic(arguments->verb);
+    const bool layers = cli_fits(topic) || topic->most_paths == 2;
+    for (size_t k = topic->most_paths; k < arguments->paths->count; k++) {
+        const char *word = arguments->paths->texts[k];
+        if (!layers || (strcmp(word, "-") != 0 && stat(word, &(struct stat){0}) != 0)) {
+            return PRC_REFUSE(context,
+                              "'%s' is one word too many%s: join an option's values with commas, "
+                              "and quote a name that has spaces",
+                              word, layers ? ", or a layer's file that is not there" : "");
+        }
     }
     if (!arguments->folder || !arguments->folder[0]) {
         return PRC_REFUSE(context, "%s needs a folder for its result: add -o DIR", arguments->verb);

@@ -89,6 +89,19 @@ static precisio_status read_files(prc_context *context, cli_inputs *inputs,
     return status;
 }
 
+/* The operands from `first` on: one table, or layers. */
+static precisio_status read_tables(prc_context *context, const cli_arguments *arguments,
+                                   cli_inputs *inputs, size_t first, precisio_value *parent,
+                                   const char *name)
+{
+    const precisio_value *paths = arguments->paths;
+    return paths->count > first + 1
+               ? read_files(context, inputs, PRECISIO_OPTION_TABLE, paths, first,
+                            arguments->options, parent, name)
+               : read_file(context, inputs, PRECISIO_OPTION_TABLE, paths->texts[first],
+                           arguments->options, parent, name);
+}
+
 /* A result's summary counts as an input, so that the new result does not replace the old. */
 static precisio_status read_result(prc_context *context, cli_inputs *inputs, const char *path,
                                    precisio_value *parent)
@@ -120,12 +133,11 @@ static precisio_status read_input(prc_context *context, const cli_arguments *arg
     precisio_status status = PRECISIO_OK;
     const precisio_value *paths = arguments->paths;
     const cli_topic *topic = cli_find_topic(arguments->verb);
-    if (topic->after_fit && paths->count == 2) {
+    if (topic->after_fit && paths->count >= 2) {
         precisio_value *list = prc_value_branch(inputs->all, "input", PRECISIO_LIST);
         status = read_result(context, inputs, paths->texts[0], list);
         if (status == PRECISIO_OK) {
-            status = read_file(context, inputs, PRECISIO_OPTION_TABLE, paths->texts[1],
-                               arguments->options, list, NULL);
+            status = read_tables(context, arguments, inputs, 1, list, NULL);
         }
     } else if (topic->after_fit && paths->count == 1) {
         status = topic->most_paths == 2 || is_folder(paths->texts[0])
@@ -139,8 +151,7 @@ static precisio_status read_input(prc_context *context, const cli_arguments *arg
                                NULL);
         }
     } else if (paths->count) {
-        status = read_file(context, inputs, PRECISIO_OPTION_TABLE, paths->texts[0],
-                           arguments->options, inputs->all, "input");
+        status = read_tables(context, arguments, inputs, 0, inputs->all, "input");
     }
     inputs->input = precisio_value_get(inputs->all, "input");
     return status;

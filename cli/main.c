@@ -26,7 +26,8 @@ static precisio_status try_folder(prc_context *context, const cli_arguments *arg
         status = cli_find_piped_sources(context, &folder, inputs);
     }
     const bool numbered =
-        precisio_value_get(arguments->options, "group") || arguments->paths->count > 1;
+        precisio_value_get(arguments->options, "group") ||
+        (arguments->paths->count > 1 && cli_find_topic(arguments->verb)->most_paths == SIZE_MAX);
     for (const char *const *file = cli_find_topic(arguments->verb)->files;
          *file && status == PRECISIO_OK; file++) {
         char name[CLI_TEXT_SIZE];

@@ -11,7 +11,7 @@ const char CLI_TAGLINE[] = "networks of direct dependence, by Bayesian Gaussian 
 const char CLI_TABLES[] =
     "A TABLE is a CSV, tab-separated, Excel, SPSS or Stata file with one sample in each row, under "
     "a header; - is standard input. Text columns and identifiers are left out, and the result "
-    "names them.";
+    "names them. Several tables are layers, joined on their samples' names.";
 
 const char CLI_EXIT_STATUSES[] =
     "0 when done; 2 for bad usage or input; 3 when the run reached its cap before it converged "

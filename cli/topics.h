@@ -10,7 +10,7 @@ enum { CLI_TEXT_SIZE = 512, CLI_MOST_FILES = 12 };
 
 typedef struct cli_topic {
     const char *verb, *operands;
-    size_t most_paths;
+    size_t most_paths; /* but a table of rows may be several, its layers */
     const char *about, *example;
     /* Files that it always writes, to check before a long run. A matrix has no extension here. */
     const char *files[CLI_MOST_FILES];

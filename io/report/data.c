@@ -139,10 +139,10 @@ static const precisio_value *table_in(const precisio_value *record, const char *
 static void pack_network(packer *pack, const precisio_value *result)
 {
     static const char *const OF_EVERY_NODE[] = {"name",  "degree", "strength", "kind",
-                                                "block", "module", NULL};
+                                                "block", "module", "layer",    NULL};
     static const char *const OF_EVERY_EDGE[] = {"source", "target", "pcor",        "lower",
                                                 "upper",  "group",  "probability", "q_value",
-                                                "status", NULL};
+                                                "status", "known",  "maps",        NULL};
     const precisio_value *nodes = table_in(result, "nodes"), *edges = table_in(result, "edges");
     const bool many = prc_report_rows(nodes) > MOST_NODES;
     const bool *kept = prc_report_choose(&pack->pool, edges, many ? MOST_EDGES_OF_MANY : MOST_EDGES,

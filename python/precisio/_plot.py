@@ -188,6 +188,8 @@ def set_scene(
 ) -> Scene:
     names = list(nodes["name"])
     pick = partial(_by_variable, all_names, names)
+    if groups is None and "layer" in nodes:
+        groups = dict(zip(names, nodes["layer"], strict=True))
     rank, colors, key = _found_parts(nodes) if groups is None else _given_parts(groups, pick)
     order = _arrange(names, rank, edges)
     labels = labels_for(all_names, labels)

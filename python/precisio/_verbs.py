@@ -23,13 +23,13 @@ class _Shaped(Protocol):
     def shape(self) -> tuple[int, ...]: ...
 
 
-Table = pd.DataFrame | Mapping[str, Any] | ArrayLike | _Shaped
+Table = pd.DataFrame | Mapping[str, Any] | Sequence[pd.DataFrame] | ArrayLike | _Shaped
 Matrix = pd.DataFrame | ArrayLike
 Truth = Result | Matrix | Sequence[Matrix] | Mapping[Any, Matrix]
 _Verb = TypeVar("_Verb", bound=Callable[..., Result])
 
 _SHARED_HELP = {
-    "data": "a DataFrame, an AnnData, or a dense or sparse array, with samples in rows",
+    "data": "a DataFrame, AnnData, or dense or sparse array, samples in rows; or a dict of layers",
     "result": "what analyze, network or compare returned",
     "truth": "a result, a DataFrame of edges, or a matrix; for groups, a list or dict of matrices",
     "executor": "a concurrent.futures executor to run the chains on",
@@ -63,10 +63,33 @@ def _documented(function: _Verb) -> _Verb:
     return function
 
 
+def _layers_in(data: Any) -> list[tuple[str | None, Any]]:
+    """The tables of a mapping or a list of them, with their names; or none."""
+    named: list[tuple[str | None, Any]] = []
+    if isinstance(data, Mapping):
+        named = [(str(name), table) for name, table in data.items()]
+    elif isinstance(data, list | tuple):
+        named = [(None, table) for table in data]
+    return named if all(len(getattr(table, "shape", ())) == 2 for _, table in named) else []
+
+
+def _prepare_layer(data: Any, options: dict[str, Any]) -> Node:
+    """Any index but the default names a layer's samples."""
+    node = _prepare_table(data, options) or _values.table(data)
+    if isinstance(data, pd.DataFrame) and len(node[2]) == data.shape[1]:
+        names = _values.column(pd.Series(pd.Categorical(data.index.astype(str))))
+        node[2].extend([] if data.index.equals(pd.RangeIndex(len(data))) else [("", names)])
+    return node
+
+
 def _prepare_table(data: Any, options: dict[str, Any]) -> Node | None:
     """Moves into columns what Python keeps beside a table: its index and its rows' groups."""
     if data is None:
         return None
+    if layers := _layers_in(data):
+        if pd.api.types.is_list_like(options.get("group")):
+            raise _core.InputError("with layers, `group` must name a column")
+        return _values.branch(_core.LIST, ((k, _prepare_layer(x, options)) for k, x in layers))
     node = _values.table(data)
     named_rows = isinstance(data, pd.DataFrame) and not pd.api.types.is_integer_dtype(data.index)
     if named_rows and options.get("transpose"):
@@ -128,6 +151,7 @@ def _run(
     else:
         node = _prepare_table(data, options)
         labelled = options.get("names") is not None or _values.has_header(data)
+        labelled = labelled or bool(_layers_in(data))
     line = ProgressLine()
     quiet = options.get("quiet")
     if progress is None and (is_watched() if quiet is None else not quiet):

@@ -99,6 +99,9 @@ number_ends <- function(edges, names) {
 
 # What all panels share, with the variables in the order in which they are drawn.
 set_scene <- function(nodes, edges, variables, layout, groups, labels) {
+  if (is.null(groups) && !is.null(nodes[["layer"]])) {
+    groups <- stats::setNames(factor(nodes$layer, unique(nodes$layer)), nodes$name)
+  }
   parts <- if (is.null(groups)) found_parts(nodes) else given_parts(groups, variables, nodes$name)
   order <- arrange(parts$rank, number_ends(edges, nodes$name))
   names <- nodes$name[order]

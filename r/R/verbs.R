@@ -20,7 +20,7 @@ network <- function(data = NULL, ..., group = NULL, adjust = NULL, where = NULL,
                     drop = NULL, subject = NULL, time = NULL, transform = NULL, fdr = NULL,
                     prior = NULL, seed = NULL, threads = NULL) {
   options <- options_given(list(...))
-  if (is_draws(data) && is.null(options[["from_draws"]])) {
+  if (is_draws(data) && !is_layers(data) && is.null(options[["from_draws"]])) {
     options$from_draws <- data
     data <- NULL
   }
@@ -86,7 +86,26 @@ as_core_truth <- function(x) {
   }
 }
 
+# A list of symmetric matrices holds draws.
+is_layers <- function(x) {
+  is.list(x) && !is.object(x) && !(is_matrix_list(x) && isSymmetric(unname(x[[1]]), tol = 1e-6))
+}
+
+# A square layer is no covariance matrix, so it keeps the names of its rows.
+as_core_layer <- function(x, options) {
+  layer <- with_row_names(x, options)
+  square <- !is_container(x) && has_row_names(x) && nrow(x) == ncol(x)
+  if (!square || isTRUE(options[["transpose"]])) {
+    return(layer)
+  }
+  list2DF(c(as.data.frame(layer), list(as_core_column(factor(rownames(x)), "the row names"))))
+}
+
 with_row_names <- function(data, options) {
+  if (is_layers(data)) {
+    if (length(options[["group"]]) > 1) refuse("with layers, `group` must name a column")
+    return(lapply(data, as_core_layer, options))
+  }
   input <- as_core_table(data)
   if (isTRUE(options[["transpose"]]) && !is_container(data) && has_row_names(data)) {
     input <- list2DF(c(list(name = rownames(data)), as.data.frame(input)))

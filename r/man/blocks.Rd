@@ -12,7 +12,7 @@ blocks(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL, drop =
 }
 \arguments{
   \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
-    with samples in rows. Text columns, identifiers, counters
+    with samples in rows; or a named list of those, as layers. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
   \item{group, adjust, where, keep, drop, subject, time, transform, blocks, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}

@@ -13,7 +13,7 @@ compare(data, group = NULL, ..., moderator = NULL, adjust = NULL, where = NULL,
 }
 \arguments{
   \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
-    with samples in rows. Text columns, identifiers, counters
+    with samples in rows; or a named list of those, as layers. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
   \item{group}{the name of the column that holds the groups, or one label for each row.}
   \item{moderator, adjust, where, keep, drop, subject, time, transform, alpha, fdr, seed, threads}{the common options.}

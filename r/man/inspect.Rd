@@ -11,7 +11,7 @@ inspect(data, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL, drop 
 }
 \arguments{
   \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
-    with samples in rows.}
+    with samples in rows; or a named list of those, as layers.}
   \item{group, adjust, where, keep, drop, subject, time, transform, columns}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}
 }

@@ -12,7 +12,7 @@ network(data = NULL, ..., group = NULL, adjust = NULL, where = NULL, keep = NULL
 }
 \arguments{
   \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
-    with samples in rows. Text columns, identifiers, counters
+    with samples in rows; or a named list of those, as layers. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.
 
     Or precision draws, which may also be given as \code{from_draws}: an array shaped

@@ -11,7 +11,7 @@ sample_posterior(data = NULL, ..., group = NULL, prior = NULL, chains = NULL,
 }
 \arguments{
   \item{data}{a \link[=precisio-package]{Bioconductor container}, or a data frame or a matrix
-    with samples in rows. Text columns, identifiers, counters
+    with samples in rows; or a named list of those, as layers. Text columns, identifiers, counters
     and two-valued codes are labels, not variables; the printed result names them.}
   \item{group, prior, chains, draws, save_draws, seed, threads}{the common options.}
   \item{\dots}{named options, listed below. \code{NULL} stands for the default.}

@@ -3,6 +3,7 @@ import "./results.js";
 import "./figures.js";
 import "./finding.js";
 import "./levels.js";
+import "./layers.js";
 import "./statistics.js";
 import "./thousands.js";
 import "./words.js";

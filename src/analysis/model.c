@@ -37,7 +37,7 @@ precisio_status prc_analysis_measure_model(void *user, const prc_sheet *sheet,
     analysis->model = PRC_NEW(analysis->pool, prc_kept_model, 1);
     PRC_TRY(PRC_CHECK(analysis->context, analysis->pool));
     PRC_TRY((dataset->nominal_count > 0 ? prc_model_measure_given : prc_model_measure)(
-        sheet, analysis->input, &single, analysis->pool, analysis->model));
+        sheet, &single, analysis->pool, analysis->model));
     if (series) {
         status = prc_dynamics_measure(sheet, &single, analysis->pool, analysis->model);
     }

@@ -45,6 +45,10 @@ void prc_result_add_dataset(precisio_value *result, const prc_dataset *dataset)
         precisio_value_add_text(summary, "level",
                                 dataset->level == PRC_LEVEL_WITHIN ? "within" : "between");
     }
+    if (dataset->known.layers.count > 0) {
+        prc_value_add_texts(summary, "layers", (size_t)dataset->known.layers.count,
+                            dataset->known.layers.names);
+    }
     prc_value_add_texts(summary, "groups", labelled, dataset->labels);
     precisio_value *sizes =
         prc_value_add_vector(summary, "group_sizes", PRECISIO_INTEGERS, 0, NULL);

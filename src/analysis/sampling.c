@@ -79,8 +79,8 @@ precisio_status prc_analysis_without_table(prc_analysis *analysis, int p, const 
     analysis->dataset =
         (prc_dataset){.p = p, .names = own_names, .group_count = 1, .groups = group};
     prc_result_add_dataset(analysis->result, &analysis->dataset);
-    return prc_known_read(analysis->context, pool, prc_settings_maps(analysis->settings),
-                          (prc_map_names){p, own_names, NULL}, &analysis->dataset.known);
+    return prc_known_read(analysis->context, pool, prc_settings_maps(analysis->settings), p,
+                          own_names, &analysis->dataset.known);
 }
 
 prc_fit_request prc_analysis_request(const prc_analysis *analysis)

@@ -25,45 +25,87 @@ int prc_known_maps(const prc_known *known, prc_pair pair)
     return bits;
 }
 
-/* The same for every pair of variable j. */
-static void mark_row(const prc_known *known, int j, uint16_t *marks)
+/* One variable's partners in the maps. */
+typedef struct marking {
+    const prc_known *known;
+    int j, count, *partners;
+    uint16_t *marks; /* for each variable, the bits of the maps that pair it with j */
+    int layer_sizes[PRC_MOST_LAYERS];
+} marking;
+
+static int layer_of(const prc_known *known, int j)
 {
-    memset(marks, 0, (size_t)known->p * sizeof *marks);
-    for (int m = 0; m < known->classes.maps; m++) {
-        const prc_lists *sets = &known->maps[m].sets, *members = &known->maps[m].members;
+    return known->layers.of_variable ? known->layers.of_variable[j] : 0;
+}
+
+static marking new_marking(prc_pool *pool, const prc_known *known)
+{
+    marking m = {known, .partners = PRC_NEW(pool, int, known->p),
+                 .marks = PRC_NEW(pool, uint16_t, known->p)};
+    for (int j = 0; j < known->p; j++) {
+        m.layer_sizes[layer_of(known, j)]++;
+    }
+    return m;
+}
+
+static void mark(marking *m, int j)
+{
+    while (m->count > 0) {
+        m->marks[m->partners[--m->count]] = 0;
+    }
+    m->j = j;
+    for (int map = 0; map < m->known->classes.maps; map++) {
+        const prc_lists *sets = &m->known->maps[map].sets, *members = &m->known->maps[map].members;
         for (size_t s = sets->first[j]; s < sets->first[j + 1]; s++) {
             const int set = sets->items[s];
             for (size_t k = members->first[set]; k < members->first[set + 1]; k++) {
-                marks[members->items[k]] |= 1 << m;
+                const int i = m->partners[m->count] = members->items[k];
+                m->count += i != j && !m->marks[i];
+                m->marks[i] |= (i != j) << map;
             }
         }
     }
-    marks[j] = 0;
 }
 
-/* A pair's place in `class_of`. */
-static int kind_of(const prc_known *known, int i, int j, const uint16_t *marks)
+/* The place in `class_of` of a pair of the marked variable. */
+static int kind_of(const marking *m, int layer, int bits)
 {
-    const int layers = known->layer ? prc_layer_pair(known->layer[i], known->layer[j]) : 0;
-    return layers << known->classes.maps | marks[i];
+    return prc_layer_pair(layer, layer_of(m->known, m->j)) << m->known->classes.maps | bits;
+}
+
+/* Adds up the marked variable's pairs: by kind or, given `class_of`, by class. */
+static void count_pairs(const marking *m, const uint8_t *class_of, double *counts)
+{
+    int unmarked[PRC_MOST_LAYERS];
+    memcpy(unmarked, m->layer_sizes, sizeof unmarked);
+    unmarked[layer_of(m->known, m->j)]--;
+    for (const int *i = m->partners; i < m->partners + m->count; i++) {
+        const int layer = layer_of(m->known, *i), kind = kind_of(m, layer, m->marks[*i]);
+        counts[class_of ? class_of[kind] : kind]++;
+        unmarked[layer]--;
+    }
+    for (int layer = 0; layer < PRC_MOST_LAYERS; layer++) {
+        if (unmarked[layer] > 0) {
+            const int kind = kind_of(m, layer, 0);
+            counts[class_of ? class_of[kind] : kind] += unmarked[layer];
+        }
+    }
 }
 
 static precisio_status count_classes(prc_context *context, prc_pool *pool, prc_known *known)
 {
     precisio_status status;
     prc_classes *classes = &known->classes;
-    const int maps = classes->maps, layers = prc_layer_pair(known->layer_count, 0);
+    const int maps = classes->maps, layers = prc_layer_pair(known->layers.count, 0);
     const int kinds = (layers > 0 ? layers : 1) << maps;
-    uint16_t *marks = PRC_NEW(pool, uint16_t, known->p);
-    size_t *pairs = PRC_NEW(pool, size_t, kinds);
+    marking m = new_marking(pool, known);
+    double *pairs = PRC_NEW(pool, double, kinds); /* from both ends */
     known->class_of = PRC_NEW(pool, uint8_t, kinds);
     classes->features = maps + layers;
     PRC_TRY(PRC_CHECK(context, pool));
     for (int j = 0; classes->features > 0 && j < known->p; j++) {
-        mark_row(known, j, marks);
-        for (int i = 0; i < j; i++) {
-            pairs[kind_of(known, i, j, marks)]++;
-        }
+        mark(&m, j);
+        count_pairs(&m, NULL, pairs);
         PRC_TRY(prc_progress(context, 0));
     }
     for (int kind = 0; kind < kinds; kind++) {
@@ -77,7 +119,7 @@ static precisio_status count_classes(prc_context *context, prc_pool *pool, prc_k
             known->class_of[kind] = (uint8_t)classes->count;
             classes->has[classes->count] =
                 (uint64_t)(kind % (1 << maps)) | (uint64_t)(layers > 0) << (maps + (kind >> maps));
-            classes->pairs[classes->count++] = (double)pairs[kind];
+            classes->pairs[classes->count++] = pairs[kind] / 2;
         }
     }
 done:
@@ -118,17 +160,18 @@ static const char *name_map(prc_pool *pool, const prc_known *known, const char *
 }
 
 precisio_status prc_known_read(prc_context *context, prc_pool *pool,
-                               const precisio_value *reference, prc_map_names names,
+                               const precisio_value *reference, int p, const char *const *full,
                                prc_known *known)
 {
     precisio_status status;
+    const prc_map_names names = {p, full, known->layers.bare};
     const bool several = reference && prc_maps_are_several(reference);
     const size_t given = several ? reference->count : reference != NULL;
     if (given > PRC_MOST_MAPS) {
         return PRC_REFUSE(context, "--reference has %zu maps, and the limit is %d: merge some",
                           given, PRC_MOST_MAPS);
     }
-    known->p = names.p;
+    known->p = p;
     known->classes.maps = (int)given;
     for (int m = 0; m < (int)given; m++) {
         const precisio_value *source = several ? reference->items[m] : reference;
@@ -145,23 +188,20 @@ done:
 }
 
 bool prc_known_classify(const prc_known *known, const prc_layout *layout, uint8_t *classes,
-                        float *partners)
+                        double *partners)
 {
     prc_pool pool = {0};
-    uint16_t *marks = PRC_NEW(&pool, uint16_t, known->p);
-    for (int j = 0; marks && j < known->p; j++) {
+    marking m = new_marking(&pool, known);
+    const bool done = !pool.failed;
+    for (int j = 0; done && j < known->p; j++) {
         const prc_row row = prc_layout_row(layout, j);
-        mark_row(known, j, marks);
-        for (int i = 0; i < known->p; i++) {
-            partners[(size_t)j * known->classes.count +
-                     known->class_of[kind_of(known, i, j, marks)]] += (float)(i != j);
-        }
+        mark(&m, j);
+        count_pairs(&m, known->class_of, partners + (size_t)j * known->classes.count);
         for (int k = 0; k < row.count; k++) {
-            classes[row.first + k] =
-                known->class_of[kind_of(known, prc_row_other(&row, k), j, marks)];
+            const int i = prc_row_other(&row, k);
+            classes[row.first + k] = known->class_of[kind_of(&m, layer_of(known, i), m.marks[i])];
         }
     }
-    const bool done = marks != NULL;
     prc_pool_free(&pool);
     return done;
 }
@@ -183,25 +223,21 @@ size_t prc_known_candidates(prc_pool *pool, const prc_known *known, int count,
 {
     const int p = known->classes.maps > 0 ? known->p : 0;
     prc_pair *found = PRC_NEW(pool, prc_pair, (size_t)p * MOST_PARTNERS);
-    uint16_t *marks = PRC_NEW(pool, uint16_t, p);
-    int *partners = PRC_NEW(pool, int, p), *order = PRC_NEW(pool, int, 2 * p);
+    marking m = new_marking(pool, known);
+    int *order = PRC_NEW(pool, int, 2 * p);
     double *keys = PRC_NEW(pool, double, p), *squares = PRC_NEW(pool, double, p *count);
     size_t total = 0;
     for (int k = 0; !pool->failed && k < p * count; k++) {
         squares[k] = prc_group_squares(&groups[k / p], k % p);
     }
     for (int j = 0; !pool->failed && j < p; j++) {
-        int length = 0;
-        mark_row(known, j, marks);
-        for (int i = 0; i < p; i++) {
-            if (marks[i]) {
-                keys[length] = weakness(count, groups, squares, i, j);
-                partners[length++] = i;
-            }
+        mark(&m, j);
+        for (int k = 0; k < m.count; k++) {
+            keys[k] = weakness(count, groups, squares, m.partners[k], j);
         }
-        prc_sort_order((size_t)length, keys, order, order + length);
-        for (int k = 0; k < length && k < MOST_PARTNERS; k++) {
-            found[total++] = (prc_pair){j, partners[order[k]]};
+        prc_sort_order((size_t)m.count, keys, order, order + m.count);
+        for (int k = 0; k < m.count && k < MOST_PARTNERS; k++) {
+            found[total++] = (prc_pair){j, m.partners[order[k]]};
         }
     }
     *pairs = found;

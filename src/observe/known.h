@@ -7,11 +7,12 @@
 
 #include "base/matrix.h"
 #include "observe/group.h"
+#include "table/layers.h"
 #include "table/maps.h"
 
 enum {
     PRC_MOST_MAPS = 8, /* and the namesakes */
-    PRC_MOST_LAYERS = 8,
+    PRC_MOST_LAYERS = PRC_MOST_TABLES + 1,
     PRC_MOST_FEATURES = PRC_MOST_MAPS + 1 + PRC_MOST_LAYERS * (PRC_MOST_LAYERS + 1) / 2,
     PRC_MOST_CLASSES = UINT8_MAX + 1
 };
@@ -27,9 +28,7 @@ typedef struct prc_classes {
 typedef struct prc_known {
     int p;
     prc_map maps[PRC_MOST_MAPS + 1];
-    int layer_count;
-    const char *layer_names[PRC_MOST_LAYERS];
-    const int *layer; /* NULL, or each variable's, from 0 */
+    prc_layering layers;
     prc_classes classes;
     uint8_t *class_of; /* by pair of layers, and then by the bits of the maps */
 } prc_known;
@@ -39,10 +38,10 @@ static inline int prc_layer_pair(int a, int b)
     return a > b ? a * (a + 1) / 2 + b : b * (b + 1) / 2 + a;
 }
 
-/* Given the layers, reads the maps and counts the classes, in O(p^2) time. `reference` may be NULL.
- */
+/* Given the layers, reads the maps and counts the classes, in time that grows with the maps' pairs.
+ * `reference` may be NULL. */
 precisio_status prc_known_read(prc_context *context, prc_pool *pool,
-                               const precisio_value *reference, prc_map_names names,
+                               const precisio_value *reference, int p, const char *const *names,
                                prc_known *known);
 
 /* A bit for each map that holds the pair. */
@@ -50,7 +49,7 @@ int prc_known_maps(const prc_known *known, prc_pair pair);
 /* Writes the class of each slot, and adds up each variable's partners in each class, listed or not.
  * Returns false without memory. */
 bool prc_known_classify(const prc_known *known, const prc_layout *layout, uint8_t *classes,
-                        float *partners);
+                        double *partners);
 /* The pairs that have a feature. */
 double prc_classes_pairs(const prc_classes *classes, int feature);
 

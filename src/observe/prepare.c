@@ -113,8 +113,9 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     for (int j = 0; j < p; j++) {
         dataset->names[j] = sheet->variables[j]->name;
     }
-    PRC_TRY(prc_known_read(sheet->context, pool, observing->maps,
-                           (prc_map_names){p, dataset->names, NULL}, &dataset->known));
+    dataset->known.layers = prc_sheet_layering(sheet, pool);
+    PRC_TRY(
+        prc_known_read(sheet->context, pool, observing->maps, p, dataset->names, &dataset->known));
     PRC_TRY(prc_progress(sheet->context, CHECKED));
     PRC_TRY(prc_rows_gather(sheet, pool, dataset));
     PRC_TRY(prc_margins_transform(sheet, pool, dataset));
@@ -166,8 +167,8 @@ static precisio_status prepare_covariance(prc_sheet *sheet, prc_pool *pool,
         matrix.scale[j] *= sqrt(group.n) / group.scale[j];
     }
     prc_matrix_rescale(p, matrix.correlation, matrix.scale, 1, group.scatter);
-    PRC_TRY(prc_known_read(sheet->context, pool, observing->maps,
-                           (prc_map_names){p, dataset->names, NULL}, &dataset->known));
+    PRC_TRY(
+        prc_known_read(sheet->context, pool, observing->maps, p, dataset->names, &dataset->known));
     status = prc_hidden_allow(sheet->context, observing->hidden, 0, 1, dataset->groups);
 done:
     return status;

@@ -39,11 +39,13 @@ static precisio_status open_sheet(prc_sheet *sheet, const precisio_value *input,
     const prc_lookup names = prc_lookup_make(sheet->pool, model->names, model->p);
     prc_table_options *options = prc_pool_copy(sheet->pool, sheet->options, 1, sizeof *options);
     PRC_TRY(PRC_CHECK(sheet->context, sheet->pool));
-    if (!options->transpose && !options->no_transpose && !options->long_form) {
+    if (!options->transpose && !options->no_transpose && !options->long_form &&
+        !prc_are_layers(input)) {
         options->transpose = !has_column(&names, input) && has_row(&names, input);
         options->no_transpose = !options->transpose;
     }
     sheet->options = options;
+    sheet->expected_names = names;
     PRC_TRY(prc_sheet_open(sheet, input));
     PRC_TRY(prc_sheet_skip_remarks(sheet));
     status = prc_sheet_check_joined(sheet);

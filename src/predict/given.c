@@ -22,9 +22,8 @@ static void recast(const prc_sheet *sheet, const prc_dataset *dataset, prc_sheet
     }
 }
 
-precisio_status prc_model_measure_given(const prc_sheet *sheet, const precisio_value *input,
-                                        const prc_dataset *dataset, prc_pool *pool,
-                                        prc_kept_model *model)
+precisio_status prc_model_measure_given(const prc_sheet *sheet, const prc_dataset *dataset,
+                                        prc_pool *pool, prc_kept_model *model)
 {
     precisio_status status;
     prc_pool *scratch = sheet->pool;
@@ -53,7 +52,7 @@ precisio_status prc_model_measure_given(const prc_sheet *sheet, const precisio_v
         others.groups[g].latent.weights = dataset->groups[g].latent.weights;
         others.groups[g].n = dataset->groups[g].n;
     }
-    status = prc_model_measure(&given, input, &others, pool, model);
+    status = prc_model_measure(&given, &others, pool, model);
 done:
     sheet->context->notes = notes;
     return status;

@@ -2,7 +2,6 @@
 #include "base/phrase.h"
 #include "observe/covariates.h"
 #include "predict/model.h"
-#include "table/cell.h"
 
 /* Enough to place the 95th percentile of the rows' distances within a fifth of its tail. */
 enum { MOST_SAMPLED = 1000 };
@@ -12,37 +11,17 @@ static bool is_scored(const prc_dataset *dataset, int j)
     return dataset->margins[j] != PRC_MARGIN_CONTINUOUS || dataset->ranked[j];
 }
 
-/* The word behind a cell's number. The sheet has forgotten those that it made 0 and 1 of. */
-static const char *word_of(const prc_sheet *sheet, const precisio_value *source,
-                           const prc_sheet_column *column, int row, prc_pool *pool)
-{
-    if (column->meanings) {
-        const char *meaning = column->meanings[row];
-        return meaning && *meaning ? prc_phrase(pool, "%s", meaning) : NULL;
-    }
-    if (column->texts || !source || sheet->transposed || source->count != (size_t)sheet->rows) {
-        return NULL;
-    }
-    if (!source->texts) {
-        return source->kind != PRECISIO_FLAGS ? NULL : column->numbers[row] != 0 ? "TRUE" : "FALSE";
-    }
-    size_t length;
-    const char *start = prc_cell_trim(source->texts[row] ? source->texts[row] : "", &length);
-    return prc_phrase(pool, "%.*s", (int)length, start);
-}
-
-static void label_knots(const prc_sheet *sheet, const precisio_value *input, int j, prc_pool *pool,
-                        prc_kept_model *model)
+static void label_knots(const prc_sheet *sheet, int j, prc_pool *pool, prc_kept_model *model)
 {
     const prc_sheet_column *column = sheet->variables[j];
-    const precisio_value *source = precisio_value_get(input, column->name);
     const prc_scale *scale = &model->groups->scales[j];
     for (int k = 0; scale->discrete && k < scale->count; k++) {
         int row = 0;
         while (sheet->member[row] < 0 || column->numbers[row] != scale->knots[k].value) {
             row++;
         }
-        const char *word = word_of(sheet, source, column, row, pool);
+        const char *meaning = column->meanings ? column->meanings[row] : NULL;
+        const char *word = meaning && *meaning ? prc_phrase(pool, "%s", meaning) : NULL;
         for (prc_population *g = model->groups; g < model->groups + model->group_count; g++) {
             if (g->scales[j].discrete) {
                 g->scales[j].knots[k].label = word;
@@ -112,8 +91,8 @@ done:
     return status;
 }
 
-precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *input,
-                                  const prc_dataset *dataset, prc_pool *pool, prc_kept_model *model)
+precisio_status prc_model_measure(const prc_sheet *sheet, const prc_dataset *dataset,
+                                  prc_pool *pool, prc_kept_model *model)
 {
     precisio_status status = PRECISIO_OK;
     const int p = dataset->p, groups = dataset->group_count;
@@ -144,7 +123,7 @@ precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *
     PRC_TRY(PRC_CHECK(sheet->context, pool));
     for (int j = 0; j < p; j++) {
         PRC_TRY(measure_variable(sheet, dataset, j, pool, model));
-        label_knots(sheet, input, j, pool, model);
+        label_knots(sheet, j, pool, model);
         PRC_TRY(prc_progress(sheet->context, 0));
     }
     for (const prc_sheet_column *c = sheet->columns; c < sheet->columns + sheet->width; c++) {

@@ -59,15 +59,13 @@ typedef struct prc_kept_model {
 /* All that the table says: everything but the degrees, `precision`, the distances, and those
  * `spreads` that are left as NaN for the posterior to give. The rows must be single ones: of a
  * series, the whole. */
-precisio_status prc_model_measure(const prc_sheet *sheet, const precisio_value *input,
-                                  const prc_dataset *dataset, prc_pool *pool,
-                                  prc_kept_model *model);
+precisio_status prc_model_measure(const prc_sheet *sheet, const prc_dataset *dataset,
+                                  prc_pool *pool, prc_kept_model *model);
 
 /* The same for the variables that are not nominal, of which there must be one. The nominal ones are
  * their covariates. */
-precisio_status prc_model_measure_given(const prc_sheet *sheet, const precisio_value *input,
-                                        const prc_dataset *dataset, prc_pool *pool,
-                                        prc_kept_model *model);
+precisio_status prc_model_measure_given(const prc_sheet *sheet, const prc_dataset *dataset,
+                                        prc_pool *pool, prc_kept_model *model);
 /* Closes up a p by p matrix over the nominal variables' rows and columns. */
 void prc_model_leave_nominals(const prc_dataset *dataset, double *matrix);
 

@@ -16,7 +16,7 @@ prc_lifts prc_lifts_bind(const prc_layout *layout, const prc_known *known, prc_a
     if (count > 0) {
         lifts.classes = PRC_TAKE(arena, prc_classes, 1);
         lifts.amounts = PRC_TAKE(arena, double, PRC_MOST_FEATURES);
-        lifts.partners = PRC_TAKE(arena, float, (size_t)layout->p *count);
+        lifts.partners = PRC_TAKE(arena, double, (size_t)layout->p *count);
         lifts.scales = PRC_TAKE(arena, double, layout->p);
         lifts.class_of = PRC_TAKE(arena, uint8_t, prc_layout_slots(layout));
         lifts.of_slot = PRC_TAKE(arena, float, prc_layout_slots(layout));

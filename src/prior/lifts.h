@@ -17,7 +17,7 @@ typedef struct prc_lifts {
     int *class_count;
     prc_classes *classes;
     double *amounts;   /* of each feature */
-    float *partners;   /* of each variable, in each class */
+    double *partners;  /* of each variable, in each class */
     double *scales;    /* of each variable */
     uint8_t *class_of; /* each slot */
     float *of_slot;

@@ -140,11 +140,12 @@ precisio_status prc_sheet_number_labels(prc_sheet *sheet)
         double *numbers = find_two_labels(sheet, column, labels)
                               ? PRC_NEW(sheet->pool, double, sheet->rows)
                               : NULL;
-        if (!numbers || (column->categorical && prc_sheet_census(sheet, column).count == 2)) {
+        const char **meanings = numbers ? PRC_NEW(sheet->pool, const char *, sheet->rows) : NULL;
+        if (!meanings || (column->categorical && prc_sheet_census(sheet, column).count == 2)) {
             continue;
         }
         for (int i = 0; i < sheet->rows; i++) {
-            const char *text = prc_sheet_label(sheet, column, i);
+            const char *text = meanings[i] = prc_sheet_label(sheet, column, i);
             numbers[i] = !text ? NAN : prc_label_compare(text, labels[0]) != 0;
         }
         const char *coding =
@@ -156,6 +157,7 @@ precisio_status prc_sheet_number_labels(prc_sheet *sheet)
         }
         last = coding;
         column->numbers = numbers;
+        column->meanings = meanings;
         column->texts = NULL;
         column->numeric = true;
     }

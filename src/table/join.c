@@ -9,8 +9,7 @@
 /* How many columns of each table are tried as the names. */
 enum { MOST_KEYS = 8 };
 
-/* The cell as it is matched: 007 and 7.0 are 7, and a quantity's name is no part of a sample's. */
-static const char *key_at(const prc_sheet *sheet, const prc_sheet_column *column, int row)
+const char *prc_sheet_key(const prc_sheet *sheet, const prc_sheet_column *column, int row)
 {
     const char *label = prc_sheet_label(sheet, column, row);
     double number;
@@ -37,7 +36,7 @@ static keys list_keys(const prc_sheet *sheet)
                                  ? PRC_NEW(sheet->pool, const char *, sheet->rows)
                                  : NULL;
         for (int i = 0; texts && i < sheet->rows; i++) {
-            texts[i] = sheet->member[i] >= 0 ? key_at(sheet, column, i) : NULL;
+            texts[i] = sheet->member[i] >= 0 ? prc_sheet_key(sheet, column, i) : NULL;
         }
         found.columns[found.count] = j;
         found.texts[found.count] = texts;

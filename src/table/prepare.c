@@ -1,6 +1,7 @@
 /* The steps from a table of rows to its checked variables, in order. */
 #include "base/phrase.h"
 #include "table/checks.h"
+#include "table/layers.h"
 #include "table/square.h"
 
 static precisio_status check_cells(prc_sheet *sheet)
@@ -48,7 +49,7 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
     }
     PRC_TRY(prc_sheet_skip_remarks(sheet));
     PRC_TRY(prc_sheet_check_joined(sheet));
-    PRC_TRY(prc_sheet_classify(sheet));
+    PRC_TRY(prc_sheet_each_layer(sheet, prc_sheet_classify));
     PRC_TRY(prc_sheet_choose_rows(sheet));
     PRC_TRY(prc_sheet_read_weights(sheet));
     PRC_TRY(prc_sheet_choose_variables(sheet));
@@ -59,7 +60,7 @@ precisio_status prc_sheet_prepare(prc_sheet *sheet, const precisio_value *input)
     PRC_TRY(prc_check_words(sheet));
     PRC_TRY(prc_sheet_check_size(sheet));
     PRC_TRY(prc_sheet_find_subjects(sheet));
-    PRC_TRY(prc_sheet_find_kinds(sheet));
+    PRC_TRY(prc_sheet_each_layer(sheet, prc_sheet_find_kinds));
     PRC_TRY(prc_sheet_keep_top(sheet));
     PRC_TRY(prc_sheet_find_series(sheet));
     PRC_TRY(check_cells(sheet));

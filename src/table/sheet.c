@@ -342,10 +342,9 @@ done:
     return status;
 }
 
-precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
+precisio_status prc_sheet_turn(prc_sheet *sheet, const precisio_value *input)
 {
     precisio_status status;
-    PRC_TRY(prc_sheet_load(sheet, input));
     const precisio_value *samples = precisio_value_get(input->labels, "samples");
     const bool upright = sheet->listed;
     sheet->listed |= samples && !sheet->options->no_transpose;
@@ -361,10 +360,25 @@ precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
     if (samples && sheet->listed && samples->count > 1) {
         PRC_TRY(prc_sheet_join(sheet, samples));
     }
+    if (sheet->transposed || sheet->listed || sheet->options->long_form) {
+        find_numeric(sheet);
+    }
+done:
+    return status;
+}
+
+precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input)
+{
+    precisio_status status;
+    if (prc_are_layers(input)) {
+        PRC_TRY(prc_sheet_stack(sheet, input));
+        find_numeric(sheet);
+    } else {
+        PRC_TRY(prc_sheet_load(sheet, input));
+        PRC_TRY(prc_sheet_turn(sheet, input));
+    }
     if (sheet->options->samples) {
         PRC_TRY(prc_sheet_join(sheet, sheet->options->samples));
-    }
-    if (sheet->transposed || sheet->joined || sheet->options->long_form) {
         find_numeric(sheet);
     }
     make_names(sheet);

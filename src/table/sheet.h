@@ -84,9 +84,11 @@ enum {
 
 typedef struct prc_sheet_column {
     const char *name;
-    bool unnamed;          /* its name was made up */
-    const double *numbers; /* NaN where the cell is missing or is a word */
-    const char **texts;    /* trimmed; NULL where the cell is missing or came as a number */
+    bool unnamed;           /* its name was made up */
+    int layer;              /* from 1; else 0 */
+    const char *given_name; /* NULL unless its layer's was added */
+    const double *numbers;  /* NaN where the cell is missing or is a word */
+    const char **texts;     /* trimmed; NULL where the cell is missing or came as a number */
     const char *const
         *meanings;    /* NULL, or for each row the label that its number stands for, or "" */
     bool numeric;     /* most of its cells that are filled are numbers */
@@ -106,6 +108,14 @@ typedef struct prc_sheet_column {
     const bool *below; /* NULL, or for each row whether the value lies somewhere below its number */
 } prc_sheet_column;
 
+enum { PRC_MOST_TABLES = 8 };
+
+/* One of several tables that were joined. */
+typedef struct prc_layer {
+    const char *name;
+    const int *rows; /* each row's place in it, or -1 */
+} prc_layer;
+
 typedef struct prc_sheet {
     prc_context *context;
     prc_pool *pool; /* freed when the dataset is ready */
@@ -122,6 +132,11 @@ typedef struct prc_sheet {
     int *member;          /* each row's group, or -1 when it is left out */
     const char **reasons; /* for each row that is left out */
     char mark;            /* the decimal one */
+    int layer_count;      /* 0 for one table */
+    prc_layer layers[PRC_MOST_TABLES];
+    /* For new rows: what the model calls its layers (or NULL) and its variables. */
+    const precisio_value *expected_layers;
+    prc_lookup expected_names;
     int group_count;
     const char **labels;
     int p;
@@ -175,6 +190,9 @@ static inline bool prc_takes_logs(const prc_sheet_column *column)
 const char *prc_sheet_word(const prc_sheet_column *column, int row);
 /* The cell as a label, or NULL when it is missing. */
 const char *prc_sheet_label(const prc_sheet *sheet, const prc_sheet_column *column, int row);
+/* The cell as samples are matched: 007 and 7.0 are 7, and a quantity's name is no part of a
+ * sample's. */
+const char *prc_sheet_key(const prc_sheet *sheet, const prc_sheet_column *column, int row);
 /* Whether two rows have the same cell, or both none. */
 bool prc_sheet_agree(const prc_sheet_column *column, int a, int b);
 /* The row's first word, such as its name; or NULL. */
@@ -207,10 +225,19 @@ bool prc_sheet_is_numeric_covariate(const prc_sheet *sheet, const prc_sheet_colu
 
 /* The steps, in order. A covariance matrix takes only prc_sheet_open and prc_sheet_read_uses. */
 
-/* Runs the next four, and names the columns. */
+/* Loads and turns a table, or stacks a list of them, then joins --samples and names the columns. */
 precisio_status prc_sheet_open(prc_sheet *sheet, const precisio_value *input);
+static inline bool prc_are_layers(const precisio_value *input)
+{
+    return input && (input->kind == PRECISIO_LIST || input->kind == PRECISIO_RECORD);
+}
+/* Loads and turns each table, and joins them on the samples' names. The columns are then the names,
+ * each layer's own, and those that several layers have alike. */
+precisio_status prc_sheet_stack(prc_sheet *sheet, const precisio_value *input);
 /* Reads the cells, and applies --na and --decimal. */
 precisio_status prc_sheet_load(prc_sheet *sheet, const precisio_value *input);
+/* Runs the next three, and joins the labels that came with the table. */
+precisio_status prc_sheet_turn(prc_sheet *sheet, const precisio_value *input);
 /* Reads --columns, if it is given. */
 precisio_status prc_sheet_read_declared(prc_sheet *sheet);
 /* Applies --long. */

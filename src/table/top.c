@@ -1,7 +1,7 @@
 /* --top, and the limit on variables. */
 #include "base/moments.h"
 #include "base/sort.h"
-#include "table/sheet.h"
+#include "table/layers.h"
 
 /* What to add before taking logarithms: the table's least positive value if it holds amounts, whose
  * variance would say only how large they are; or else 0. Amounts are skewed and never negative. */
@@ -46,9 +46,12 @@ static double find_spread(const prc_sheet *sheet, const prc_sheet_column *column
 }
 
 /* The groups play no part in the choice, so that it favours no difference between them. */
-static precisio_status keep_most_variable(prc_sheet *sheet, int top)
+static precisio_status keep_most_variable(prc_sheet *sheet)
 {
-    const int p = sheet->p;
+    const int p = sheet->p, top = (int)sheet->options->top;
+    if (top <= 0 || top >= p) {
+        return PRECISIO_OK;
+    }
     double *keys = PRC_NEW(sheet->pool, double, p), *x = PRC_NEW(sheet->pool, double, sheet->rows);
     int *order = PRC_NEW(sheet->pool, int, 2 * p);
     if (sheet->pool->failed) {
@@ -74,6 +77,5 @@ static precisio_status keep_most_variable(prc_sheet *sheet, int top)
 
 precisio_status prc_sheet_keep_top(prc_sheet *sheet)
 {
-    const bool fewer = sheet->options->top > 0 && sheet->options->top < sheet->p;
-    return fewer ? keep_most_variable(sheet, (int)sheet->options->top) : PRECISIO_OK;
+    return prc_sheet_each_layer(sheet, keep_most_variable);
 }

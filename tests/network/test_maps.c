@@ -14,8 +14,7 @@ static const char *const NAMES[FEW] = {"a", "b", "c", "d", "17"};
 static precisio_status read_pairs(const precisio_value *map, const char **pairs)
 {
     prc_known known = {0};
-    const precisio_status status =
-        prc_known_read(&context, &pool, map, (prc_map_names){FEW, NAMES, NULL}, &known);
+    const precisio_status status = prc_known_read(&context, &pool, map, FEW, NAMES, &known);
     *pairs = "";
     for (int e = 0; status == PRECISIO_OK && e < FEW * FEW; e++) {
         if (e / FEW < e % FEW && prc_known_maps(&known, (prc_pair){e / FEW, e % FEW})) {

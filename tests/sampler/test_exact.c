@@ -243,11 +243,10 @@ TEST(maps_and_layers_match_importance_sampling)
                             names + m);
     }
     for (int groups = 1; groups <= 2; groups++) {
-        prc_known known = {.layer_count = 2, .layer = (int[]){0, 1, 0, 1}};
+        prc_known known = {.layers = {.count = 2, .of_variable = (int[]){0, 1, 0, 1}}};
         reference_prior prior = DEFAULT;
         prior.parameters.known = &known;
-        assert_ok(prc_known_read(&context, &pool, maps, (prc_map_names){5 - groups, names, NULL},
-                                 &known));
+        assert_ok(prc_known_read(&context, &pool, maps, 5 - groups, names, &known));
         assert_groups_match(prior, groups,
                             groups == 1
                                 ? (prc_group[]){group_of(4, 3, scatter)}

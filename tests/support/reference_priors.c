@@ -95,14 +95,16 @@ double reference_lifts(const prc_known *known, int groups, const gsl_rng *rng, c
     for (int m = 0; m < maps; m++) {
         amounts[m] = gsl_ran_gaussian_ziggurat(rng, 2.5);
     }
-    for (int a = 0; a < known->layer_count; a++) {
+    for (int a = 0; a < known->layers.count; a++) {
         for (int b = 0; b <= a; b++) {
             layers[a][b] = layers[b][a] = gsl_ran_gaussian_ziggurat(rng, 2.5);
         }
     }
     for (int i = 0; i < p; i++) {
         for (int j = 0; j < i; j++) {
-            double sum = known->layer ? layers[known->layer[i]][known->layer[j]] : 0;
+            double sum = known->layers.of_variable
+                             ? layers[known->layers.of_variable[i]][known->layers.of_variable[j]]
+                             : 0;
             for (int m = 0; m < maps; m++) {
                 sum += prc_known_maps(known, (prc_pair){j, i}) >> m & 1 ? amounts[m] : 0;
             }

@@ -48,11 +48,14 @@ const describeMean = ({ pcor, rows }) => [
   ),
 ];
 
+const mapLine = ({ known, maps }) => known != null && (maps ? `known from: ${maps}` : "in no map");
+
 export const describeEdge = (model, edge) => [
   pairName(model, edge),
   ...(edge.rows ? describeMean(edge) : describeEstimate(edge)),
   edge.status &&
     `${model.settings.moderator ? `along ${model.settings.moderator}` : "between groups"}: ${edge.status}`,
+  mapLine(edge.rows?.[0] ?? edge),
   zeroLine(edge.rows ?? [edge]),
 ];
 
@@ -63,6 +66,7 @@ export function describeNode(model, node, links) {
     `${counted(degree, "edge")} drawn`,
     node.kind !== "continuous" && node.kind,
     model.noun && `${model.noun} ${node.part.number}`,
+    node.layer && `layer ${node.layer}`,
     node.community && `community ${node.community}`,
   ];
 }

@@ -151,6 +151,7 @@ export function showEdges({ edges, larger_edges: larger, summary, settings, atFd
     numberColumn("q-value", "q_value", level),
     numberColumn("Observed partial", "observed_pcor", fixed),
     numberColumn("Correlation", "correlation", fixed),
+    wordColumn("Known from", "maps"),
     wordColumn(settings.moderator ? `Along ${settings.moderator}` : "Between groups", "status"),
   ]);
   const remark = addRemark(

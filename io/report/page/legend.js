@@ -21,6 +21,28 @@ export const dotKey = (text, fill, stroke = INK) => ({
   mark: (at) => add(at, "circle", { cx: 16, r: 5.5, fill, stroke, "stroke-width": 0.8 }),
 });
 
+// The corners of each layer's mark, and the turn of the first. The first layer has circles.
+const POLYGONS = [null, [4, 0.5], [3, 0], [4, 0], [3, 0.5], [5, 0], [6, 0], [5, 0.5], [6, 0.5]];
+
+/** A variable's mark, whose shape tells its layer. All shapes have the same area. */
+export function addNodeMark(parent, layer, { cx, cy, r, ...style }) {
+  if (!POLYGONS[layer]) return add(parent, "circle", { cx, cy, r, ...style });
+  const [corners, turn] = POLYGONS[layer];
+  const step = (2 * Math.PI) / corners;
+  const reach = r * Math.sqrt(step / Math.sin(step));
+  const points = d3.range(corners).map((k) => {
+    const angle = step * (k + turn);
+    return [+cx + reach * Math.sin(angle), cy - reach * Math.cos(angle)].map((x) => x.toFixed(1));
+  });
+  return add(parent, "polygon", { points: points.join(" "), ...style });
+}
+
+export const layerKeys = ({ summary: { layers = [] } }) =>
+  layers.map((text, layer) => ({
+    text,
+    mark: (at) => addNodeMark(at, layer, { cx: 16, cy: 0, r: 5, fill: "#fff", stroke: INK }),
+  }));
+
 export const areaKey = (text, fill, stroke = null) => ({
   text,
   mark: (at) => add(at, "rect", { y: -6, width: 22, height: 12, fill, stroke }),

@@ -5,6 +5,7 @@ import * as d3 from "./d3.js";
 import { textHeight, textWidth } from "./font.js";
 import { fixed } from "./format.js";
 import { placeAlong, placeLabels } from "./labels.js";
+import { addNodeMark } from "./legend.js";
 import { add, addText } from "./widgets.js";
 
 // The widths, in ems, to which long names are cut in turn until all of them have a place.
@@ -36,7 +37,7 @@ function standings({ model, pulls }, { points, found, centre }, links) {
   return all;
 }
 
-function drawCircles(layer, { shelf }, { radius, zoom }, nodes) {
+function drawMarks(layer, { shelf, model }, { radius, zoom }, nodes) {
   const circles = add(layer, "g", { class: "nodes", stroke: INK, "stroke-width": radius / 9 });
   for (const { node, at, urgent, faint } of nodes) {
     const [cx, cy] = at.map((value) => value.toFixed(1));
@@ -46,7 +47,8 @@ function drawCircles(layer, { shelf }, { radius, zoom }, nodes) {
     if (urgent) {
       add(circles, "circle", { class: "found", cx, cy, r: r + 4, fill: HIGHLIGHT, stroke: "none" });
     }
-    add(circles, "circle", { cx, cy, r, fill: node.part.color, opacity: faint ? 0.25 : null });
+    const style = { cx, cy, r, fill: node.part.color, opacity: faint ? 0.25 : null };
+    addNodeMark(circles, model.summary.layers?.indexOf(node.layer), style);
   }
 }
 
@@ -131,7 +133,7 @@ export function drawNodes(layer, frame, scene, content) {
   for (const one of inView) {
     one.faint = scene.found ? !one.urgent && !one.near : content.onlyLinked && !one.linked;
   }
-  drawCircles(layer, frame, scene, inView);
+  drawMarks(layer, frame, scene, inView);
   const labels = add(layer, "g", { class: "labels" });
   const named = inView.filter((one) => !one.faint || frame.model.layout.ring);
   const boxes = drawNames(labels, frame, scene, named);

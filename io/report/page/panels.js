@@ -2,7 +2,7 @@
 import * as d3 from "./d3.js";
 import { panelGrid } from "./figure.js";
 import { NOTICE_HEIGHT, TITLE_HEIGHT, addGraph, graphFrame, linkKeys } from "./graph.js";
-import { partKeys } from "./legend.js";
+import { layerKeys, partKeys } from "./legend.js";
 
 export const LEAST_PANEL_WIDTH = 320;
 const MOST_ZOOM = 40;
@@ -34,7 +34,7 @@ export function drawPanels(figure, model, contents, marks) {
   figure.finish(
     grid.rows * pitch - 8,
     model.edges.length > 0 ? linkKeys(frame, model.links) : [],
-    partKeys(model),
+    [...layerKeys(model), ...partKeys(model)],
     contents.flatMap((content) => content.keys?.(figure.width) ?? []),
   );
 

@@ -54,6 +54,7 @@ function addNodeTable(section, { nodes }, others, grouped) {
   addTable(addDisclosure(section, "All variables"), "nodes", "Variables", sorted, [
     wordColumn("Variable", "name"),
     ...(nodes.some(({ kind }) => kind !== "continuous") ? [wordColumn("Kind", "kind")] : []),
+    wordColumn("Layer", "layer"),
     numberColumn("Block", "block", whole),
     numberColumn("Module", "module", whole),
     numberColumn("Its probability", "module_probability", chance),

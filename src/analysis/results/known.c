@@ -77,14 +77,14 @@ static void describe_map(const prc_analysis *analysis, int m)
                                    : prc_phrase(pool, "95%% interval %s to %s",
                                                 spell(pool, r.lower), spell(pool, r.upper));
     if (r.clear) {
-        prc_finding(analysis->context,
-                    "Pairs %s are %s times as likely to be edges as others%s (%s).", pairs,
-                    spell_range(pool, r), given, doubt);
+        prc_claim(analysis->context,
+                  "Pairs %s are %s times as likely to be edges as others%s (%s).", pairs,
+                  spell_range(pool, r), given, doubt);
     } else {
-        prc_finding(analysis->context,
-                    "The table does not show that pairs %s are likelier to be edges than others%s "
-                    "(%s times; %s).",
-                    pairs, given, spell_range(pool, r), doubt);
+        prc_claim(analysis->context,
+                  "The table does not show that pairs %s are likelier to be edges than others%s "
+                  "(%s times; %s).",
+                  pairs, given, spell_range(pool, r), doubt);
     }
 }
 
@@ -95,22 +95,28 @@ static void describe_layers(const prc_analysis *analysis)
 {
     prc_pool *pool = analysis->pool;
     const prc_known *known = &analysis->dataset.known;
-    const char *const *names = known->layer_names, *list = "";
-    for (int gap = 0; gap < known->layer_count; gap++) {
-        for (int a = 0, b = gap; b < known->layer_count; a++, b++) {
+    const char *const *names = known->layers.names, *list = "";
+    for (int gap = 0; gap < known->layers.count; gap++) {
+        for (int a = 0, b = gap; b < known->layers.count; a++, b++) {
             const int feature = known->classes.maps + prc_layer_pair(a, b);
             if (prc_classes_pairs(&known->classes, feature) > 0) {
                 const char *name =
                     gap ? prc_phrase(pool, "%s and %s", names[a], names[b]) : names[a];
                 const char *kind = gap ? "between" : "within";
-                list = prc_phrase(pool, "%s%s%s times%s %s %s", list, *list ? "; " : "",
-                                  spell_range(pool, add_rows(analysis, feature, name, kind)),
-                                  *list ? "" : " as likely to be an edge", kind, name);
+                list =
+                    prc_phrase(pool, "%s%s%s times%s %s %s", list, *list ? ", " : "",
+                               spell_range(pool, add_rows(analysis, feature, name, kind)),
+                               *list ? "" : " as likely as the average to be an edge", kind, name);
             }
         }
     }
-    if (known->layer_count > 0 && known->layer_count <= LAYERS_TOLD) {
-        prc_finding(analysis->context, "Beside the average pair, one is %s.", list);
+    if (known->layers.count > 0 && known->layers.count <= LAYERS_TOLD) {
+        prc_claim(analysis->context, "A pair is %s.", list);
+    } else if (known->layers.count > 0) {
+        prc_finding(
+            analysis->context,
+            "knowledge.csv says how likely an edge is within and between each of the %d layers.",
+            known->layers.count);
     }
 }
 
@@ -164,22 +170,23 @@ precisio_status prc_analysis_mark_known(prc_analysis *analysis, const prc_graph 
     int fresh = 0, between = 0;
     for (const prc_edge *e = all->edges; e < all->edges + all->count; e++) {
         fresh += !prc_known_maps(known, e->ends);
-        between += known->layer && known->layer[e->ends.i] != known->layer[e->ends.j];
+        between += known->layers.of_variable &&
+                   known->layers.of_variable[e->ends.i] != known->layers.of_variable[e->ends.j];
     }
     if (known->classes.maps > 0) {
         mark_edges(analysis);
     }
     if (all->count > 0 && known->classes.maps > 0 && known->maps->name != PRC_NAMESAKES) {
-        prc_finding(analysis->context, "%d of the edges %s in no map, as the column known shows.",
-                    fresh, fresh == 1 ? "is" : "are");
+        prc_claim(analysis->context, "%d of the edges %s in no map.", fresh,
+                  fresh == 1 ? "is" : "are");
     }
-    if (all->count > 0 && known->layer) {
-        prc_finding(analysis->context, "%d of the edges join%s two layers.", between,
-                    between == 1 ? "s" : "");
+    if (all->count > 0 && known->layers.of_variable) {
+        prc_claim(analysis->context, "%d of the edges join%s two layers.", between,
+                  between == 1 ? "s" : "");
     }
-    for (int j = 0; known->layer && j < known->p; j++) {
+    for (int j = 0; known->layers.of_variable && j < known->p; j++) {
         prc_table_text(precisio_value_get(analysis->result, "nodes"), "layer",
-                       known->layer_names[known->layer[j]]);
+                       known->layers.names[known->layers.of_variable[j]]);
     }
     return PRC_CHECK(analysis->context, analysis->pool);
 }

@@ -218,6 +218,8 @@ precisio_status prc_verb_predict(prc_analysis *analysis)
     prc_table_options options = analysis->settings->table;
     options.na = options.na || !codes || !codes->texts ? options.na : codes;
     prediction s = {analysis, .sheet = {context, analysis->pool, &options}};
+    const precisio_value *layers = precisio_get(fitted, "summary/layers");
+    s.sheet.expected_layers = layers && layers->texts ? layers : NULL;
     PRC_TRY(prc_model_load(context, analysis->pool, fitted, &s.model));
     s.columns = PRC_NEW(analysis->pool, int, s.model.p);
     PRC_TRY(PRC_CHECK(context, analysis->pool));

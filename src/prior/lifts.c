@@ -89,25 +89,6 @@ static double log_density(const double *amounts, void *user)
     return sum;
 }
 
-/* A rate of edges is drawn as under Jeffreys's prior for a count. */
-static void tally(const evidence *e, prc_random *random, double (*sums)[2])
-{
-    const prc_classes *classes = e->lifts->classes;
-    double counts[PRC_MOST_FEATURES], pairs[PRC_MOST_FEATURES], total = 0;
-    for (int f = classes->maps; f < classes->features; f++) {
-        pairs[f] = prc_classes_pairs(classes, f);
-        total += counts[f] = pairs[f] > 0 ? prc_random_gamma(random, e->having[f] + 0.5) : 0;
-    }
-    const double rate = total / (double)prc_pair_count(e->lifts->layout->p);
-    for (int f = 0; f < classes->features; f++) {
-        const double log_ratio = f < classes->maps ? e->lifts->amounts[f]
-                                 : pairs[f] > 0    ? log(counts[f] / pairs[f] / rate)
-                                                   : 0;
-        sums[f][0] += log_ratio;
-        sums[f][1] += log_ratio * log_ratio;
-    }
-}
-
 void prc_lifts_update(const prc_lifts *lifts, const prc_labelling *graph, prc_random *random,
                       double (*sums)[2])
 {
@@ -130,7 +111,8 @@ void prc_lifts_update(const prc_lifts *lifts, const prc_labelling *graph, prc_ra
         prc_walk(random, classes->features, lifts->amounts, steps, log_density, &e);
     }
     set_lifts(lifts);
-    if (sums) {
-        tally(&e, random, sums);
+    for (int m = 0; sums && m < classes->maps; m++) {
+        sums[m][0] += lifts->amounts[m];
+        sums[m][1] += lifts->amounts[m] * lifts->amounts[m];
     }
 }

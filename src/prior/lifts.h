@@ -27,9 +27,8 @@ typedef struct prc_lifts {
 prc_lifts prc_lifts_bind(const prc_layout *layout, const prc_known *known, prc_arena *arena);
 /* Returns false without memory. */
 bool prc_lifts_start(const prc_lifts *lifts, const prc_known *known);
-/* Draws the amounts given the graph. Unless `sums` is NULL, adds to it each feature's log ratio and
- * the square of that. For a map that is its amount. For a pair of layers it is the ratio of its
- * rate of edges to that of all pairs. */
+/* Draws the amounts given the graph. Unless `sums` is NULL, adds to it each map's amount and the
+ * square of that. */
 void prc_lifts_update(const prc_lifts *lifts, const prc_labelling *graph, prc_random *random,
                       double (*sums)[2]);
 

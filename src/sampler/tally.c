@@ -54,7 +54,7 @@ void prc_tally_bind(prc_tally *tally, prc_arena *arena)
     tally->observed = PRC_TAKE(arena, double, tally->read ? pairs : 0);
     tally->bound = PRC_TAKE(arena, double, 1);
     tally->lags = PRC_TAKE(arena, prc_lag_sums, tally->lagged ? prc_square(p) : 0);
-    tally->ratios = prc_arena_take(arena, PRC_MOST_FEATURES, sizeof *tally->ratios);
+    tally->ratios = prc_arena_take(arena, PRC_MOST_MAPS + 1, sizeof *tally->ratios);
     tally->reference = PRC_TAKE(arena, double, triangle);
     tally->pairs = PRC_TAKE(arena, int, tally->watched);
     tally->work =

@@ -63,7 +63,7 @@ typedef struct prc_tally {
      * partial correlation; and the one size above which a pair stands out. */
     double *given, *observed, *bound;
     prc_lag_sums *lags; /* in the order of prc_lags */
-    /* For each feature of the pairs, sums of its log ratio and of the square. */
+    /* For each map, sums of its log ratio and of the square. */
     double (*ratios)[2];
     /* The G of the loss tr(Sigma G), as such a triangle; with a future sample, its Cholesky factor.
      */

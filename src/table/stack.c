@@ -21,6 +21,7 @@ typedef struct key {
 typedef struct layer {
     prc_sheet sheet;
     const char *name;
+    int count, *samples; /* the rows that are samples */
     naming naming;
     int key_count;
     key keys[MOST_KEYS]; /* the best first */
@@ -100,6 +101,14 @@ static size_t count_notes(const prc_sheet *sheet)
     return sheet->context->notes ? sheet->context->notes->count : 0;
 }
 
+/* Only the rows that are plainly no samples go here, so that --drop can still name the doubtful. */
+static precisio_status turn_layer(layer *l, const precisio_value *table, prc_table_options *options)
+{
+    const precisio_status status = prc_sheet_turn(&l->sheet, table);
+    options->no_checks = true;
+    return status == PRECISIO_OK ? prc_sheet_skip_remarks(&l->sheet) : status;
+}
+
 static precisio_status open_layers(const stack *s, const precisio_value *input)
 {
     precisio_status status;
@@ -118,7 +127,7 @@ static precisio_status open_layers(const stack *s, const precisio_value *input)
     for (int k = 0; k < s->count; k++) {
         layer *l = &s->layers[k];
         const size_t notes = count_notes(sheet);
-        PRC_TRY(prc_layer_tell(sheet, l->name, notes, prc_sheet_turn(&l->sheet, input->items[k])));
+        PRC_TRY(prc_layer_tell(sheet, l->name, notes, turn_layer(l, input->items[k], &options[k])));
     }
 done:
     return status;
@@ -137,7 +146,7 @@ static naming judge_column(const prc_sheet *sheet, int j)
     const double *x = column->numbers;
     bool numbers = true, places = x[0] == 0 || x[0] == 1;
     for (int i = 0; i < sheet->rows; i++) {
-        numbers &= !isnan(x[i]);
+        numbers &= !isnan(x[i]) || sheet->member[i] < 0;
         places &= x[i] == x[0] + i;
     }
     if (is_row_names(sheet, j)) {
@@ -220,10 +229,10 @@ static bool are_in_order(const stack *s)
     const layer *first = s->layers;
     bool alike = true;
     for (const layer *l = first + 1; alike && l < first + s->count; l++) {
-        alike = l->sheet.rows == first->sheet.rows &&
-                (l->naming == BY_PLACE) == (first->naming == BY_PLACE);
-        for (int i = 0; alike && first->naming != BY_PLACE && i < first->sheet.rows; i++) {
-            const char *a = first->keys->texts[i], *b = l->keys->texts[i];
+        alike = l->count == first->count && (l->naming == BY_PLACE) == (first->naming == BY_PLACE);
+        for (int k = 0; alike && first->naming != BY_PLACE && k < first->count; k++) {
+            const char *a = first->keys->texts[first->samples[k]],
+                       *b = l->keys->texts[l->samples[k]];
             alike = a && b ? strcmp(a, b) == 0 : a == b;
         }
     }
@@ -258,15 +267,13 @@ static void place_rows(const stack *s, layer *l, const char **names)
 {
     prc_sheet *sheet = s->sheet;
     const prc_lookup earlier = prc_lookup_make(sheet->pool, names, sheet->rows);
-    for (int i = 0; i < l->sheet.rows; i++) {
-        const char *name = s->in_order ? NULL : l->keys->texts[i];
-        const int found = s->in_order ? i : name ? prc_lookup_find(&earlier, name) : -1;
+    for (int k = 0; k < l->count; k++) {
+        const char *name = s->in_order ? NULL : l->keys->texts[l->samples[k]];
+        const int found = s->in_order ? k : name ? prc_lookup_find(&earlier, name) : -1;
         const int row = found >= 0 && l->rows[found] < 0 ? found : sheet->rows;
-        if (l->sheet.member[i] >= 0) {
-            l->rows[row] = i;
-            names[row] = name;
-            sheet->rows = row < sheet->rows ? sheet->rows : row + 1;
-        }
+        l->rows[row] = l->samples[k];
+        names[row] = name;
+        sheet->rows += row == sheet->rows;
     }
 }
 
@@ -277,6 +284,8 @@ static precisio_status match_rows(stack *s)
     size_t room = 0;
     for (layer *l = s->layers; l < s->layers + s->count; l++) {
         list_keys(l);
+        l->samples = PRC_NEW(sheet->pool, int, l->sheet.rows);
+        l->count = l->samples ? prc_sheet_group_rows(&l->sheet, 0, l->samples) : 0;
         room += (size_t)l->sheet.rows;
     }
     const char **names = PRC_NEW(sheet->pool, const char *, room);

@@ -104,6 +104,22 @@ TEST(categories_weights_and_subsamples)
     check_verb("stability", scratch_table("p=2 n=6"), SHORT "subsamples=10");
 }
 
+TEST(layers_and_maps)
+{
+    precisio_value *layers = test_keep(precisio_value_new(PRECISIO_RECORD)), *table;
+    precisio_value *options = test_options(SHORT),
+                   *maps = prc_value_branch(options, "reference", PRECISIO_LIST);
+    const char *const texts[] = {
+        "id,g,x,y\na,u,1.5,2\nb,u,0.5,7\nc,v,4.1,3\nd,v,2.2,5\ne,v,3.3,1\nf,u,9,4.5\n",
+        "id,g,x,z\nb,u,3.5,1\na,u,1.2,4\nc,v,0.1,9\nd,v,6.2,2\ne,v,2.3,8\nh,u,4,3.5\n",
+        "name,set\nx,1\nz,1\n", ",y,z\ny,0,1\nz,1,0\n"};
+    for (int k = 0; k < 4; k++) {
+        assert_ok(table_read(texts[k], "", &table));
+        precisio_value_add_copy(k < 2 ? layers : maps, NULL, table);
+    }
+    check_options("network", layers, options);
+}
+
 TEST(blocks)
 {
     check_verb("blocks", scratch_table("p=4 n=40 blocks=2"), SHORT "path");
@@ -205,5 +221,5 @@ TEST(writers)
 }
 
 RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(inspect),
-          CASE(network), CASE(categories_weights_and_subsamples), CASE(blocks), CASE(compare),
-          CASE(analyze), CASE(predict), CASE(readers), CASE(writers))
+          CASE(network), CASE(categories_weights_and_subsamples), CASE(layers_and_maps),
+          CASE(blocks), CASE(compare), CASE(analyze), CASE(predict), CASE(readers), CASE(writers))

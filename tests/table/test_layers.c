@@ -53,6 +53,15 @@ TEST(layers_in_any_order_and_either_way_round_are_the_whole_table)
         if (form < 2) {
             add_layer(layers, "b", whole, HALF, ROWS, form ? 7 : 1, form ? "specimen" : NULL);
         }
+        for (size_t c = 0; c < layers->items[0]->count; c++) { /* a row of totals is no sample */
+            precisio_value *column = layers->items[0]->items[c];
+            double sum = 0;
+            for (int i = 0; column->numbers && i < ROWS; i++) {
+                sum += column->numbers[i];
+            }
+            column->texts ? prc_value_append_text(column, "Total")
+                          : prc_value_append_number(column, sum);
+        }
         precisio_value *turned =
             form == 2 ? precisio_value_add(layers, "b", PRECISIO_TABLE, 0, NULL) : NULL;
         for (int j = HALF; turned && j < P; j++) {
@@ -140,6 +149,8 @@ TEST(a_fit_of_layers_names_them_and_predicts_from_them)
         test_run("network", twin_layers("blood", "urine"), "keep=smokes draws=100");
     assert_string_equal(test_at(fit, "nodes/layer")->texts[HALF], "urine");
     assert_string_equal(test_at(fit, "knowledge/name")->texts[3], "blood and urine");
+    assert_true(test_at(fit, "knowledge/ratio")->numbers[1] > 1.5); /* each layer is a chain */
+    assert_true(test_at(fit, "knowledge/ratio")->numbers[3] < 0.5);
     precisio_value *input = test_keep(precisio_value_new(PRECISIO_LIST));
     precisio_value_add_copy(input, NULL, fit);
     precisio_value_add_copy(input, NULL, twin_layers("new_blood", "new_urine"));

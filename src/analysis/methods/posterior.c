@@ -70,8 +70,7 @@ void prc_tell_prior(prc_account *a)
                 "A pair's prior odds depended on %s%s%s, by amounts that were learned with the "
                 "network %s.",
                 mapped ? "the reference networks that held it" : "",
-                mapped && layered ? " and on " : "",
-                layered ? "its variables' layers and whether they had one name" : "",
+                mapped && layered ? " and on " : "", layered ? "its variables' layers" : "",
                 prc_cite(a, "Jewson et al. 2024"));
     }
     if (prc_has(a, "wide")) {

@@ -4,22 +4,50 @@
 #include "analysis/statistics.h"
 #include "base/phrase.h"
 
-/* A fit's ratio for one feature. The posterior of its logarithm is taken to be normal. */
-static prc_estimate ratio_of(const prc_posterior *posterior, int feature)
+/* Groups that are fitted together share their prior. */
+static int count_fits(const prc_analysis *analysis)
 {
+    return analysis->request.joint ? 1 : analysis->dataset.group_count;
+}
+
+/* The posterior of a map's log ratio is taken to be normal. */
+static prc_estimate map_ratio(const prc_analysis *analysis, int fit, int map)
+{
+    const prc_posterior *posterior = &analysis->fit.posteriors[fit];
     double sum = 0, squares = 0, count = 0;
     for (int c = 0; c < posterior->chains; c++) {
-        sum += posterior->tallies[c]->ratios[feature][0];
-        squares += posterior->tallies[c]->ratios[feature][1];
+        sum += posterior->tallies[c]->ratios[map][0];
+        squares += posterior->tallies[c]->ratios[map][1];
         count += (double)posterior->tallies[c]->count;
     }
     const double mean = sum / count, margin = 1.96 * sqrt(fmax(squares / count - mean * mean, 0));
     return (prc_estimate){exp(mean), exp(mean - margin), exp(mean + margin)};
 }
 
+/* This is of the network as it is read, in which factors too can tie two layers. */
+static prc_estimate layers_ratio(const prc_analysis *analysis, int fit, int feature)
+{
+    const prc_known *known = &analysis->dataset.known;
+    const int *layer = known->layers.of_variable;
+    const int end = analysis->request.joint ? analysis->dataset.group_count : fit + 1;
+    double own = 0, all = 0;
+    for (const prc_posterior *g = analysis->fit.posteriors + fit;
+         g < analysis->fit.posteriors + end; g++) {
+        for (size_t k = 0; k < g->pair_count; k++) {
+            const double probability = g->positive[k] + g->negative[k];
+            const int layers = prc_layer_pair(layer[g->pairs[k].i], layer[g->pairs[k].j]);
+            own += known->classes.maps + layers == feature ? probability : 0;
+            all += probability;
+        }
+    }
+    const double share =
+        prc_classes_pairs(&known->classes, feature) / (double)prc_pair_count(known->p);
+    return (prc_estimate){all > 0 ? own / all / share : 1, NAN, NAN};
+}
+
 static const char *spell(prc_pool *pool, double x)
 {
-    const double unit = pow(10, floor(log10(x)) - 1);
+    const double unit = x > 0 ? pow(10, floor(log10(x)) - 1) : 1;
     return prc_phrase(pool, "%.10g", round(x / unit) * unit);
 }
 
@@ -34,9 +62,11 @@ static range add_rows(const prc_analysis *analysis, int feature, const char *nam
 {
     const prc_dataset *dataset = &analysis->dataset;
     precisio_value *table = prc_value_branch(analysis->result, "knowledge", PRECISIO_TABLE);
-    range all = {analysis->request.joint ? 1 : dataset->group_count, .least = INFINITY};
+    range all = {count_fits(analysis), .least = INFINITY};
     for (int g = 0; g < all.fits; g++) {
-        const prc_estimate ratio = ratio_of(&analysis->fit.posteriors[g], feature);
+        const prc_estimate ratio =
+            (feature < dataset->known.classes.maps ? map_ratio : layers_ratio)(analysis, g,
+                                                                               feature);
         prc_table_text(table, "name", name);
         prc_table_text(table, "kind", kind);
         prc_table_number(table, "pairs", PRECISIO_INTEGERS,
@@ -136,9 +166,7 @@ double prc_analysis_trust(const prc_analysis *analysis, int group, prc_pair pair
 {
     double trust = 1;
     for (int bits = prc_known_maps(&analysis->dataset.known, pair); bits; bits &= bits - 1) {
-        trust *= ratio_of(&analysis->fit.posteriors[analysis->request.joint ? 0 : group],
-                          __builtin_ctz(bits))
-                     .value;
+        trust *= map_ratio(analysis, group % count_fits(analysis), __builtin_ctz(bits)).value;
     }
     return trust;
 }

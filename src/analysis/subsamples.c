@@ -13,8 +13,9 @@
 const char *const PRC_COMPARED_NAMES[PRC_COMPARED] = {"edges", "strength", "expected_influence",
                                                       "predictability", "bridge_strength"};
 
-/* One short chain, whose noise is small beside that of dropping cases. */
-enum { WARMUP = 30, DRAWS = 60 };
+/* A subsample gets one chain, with this fraction of the draws that each of the whole table's took,
+ * within these, and half as many for warm-up. */
+enum { SHORTER = 8, FEWEST_DRAWS = 50, MOST_DRAWS = 250 };
 /* Each job for an executor carries the table, so they are few. */
 enum { MOST_JOBS = 32 };
 
@@ -30,8 +31,8 @@ typedef struct batch {
     double numbers[];
 } batch;
 
-/* What all batches read. `whole` has the whole table's `nodes` and `modules`, and for each of its
- * pairs their `keys` and each group's `weights`. */
+/* What all batches read. `whole` has the whole table's `nodes`, a subsample's `draws`, and for each
+ * of its pairs their `keys` and each group's `weights`. */
 typedef struct study {
     const precisio_value *input, *options, *whole;
     batch **batches;
@@ -165,8 +166,8 @@ static precisio_status run_subsample(runner *r, const study *s, batch *b, size_t
         part.thinning = (prc_thinning){prc_size_dropped((int)(index % PRC_SIZES)), seed};
         settings.seed = (int64_t)(seed >> 11);
         settings.chains = 1;
-        settings.warmup = WARMUP;
-        settings.draws = DRAWS;
+        settings.draws = (int64_t)precisio_get_number(s->whole, "draws");
+        settings.warmup = settings.draws / 2;
         status = analyse(s->whole, &part);
     }
     if (status == PRECISIO_OK || status == PRECISIO_BAD_INPUT || status == PRECISIO_FAILED) {
@@ -222,6 +223,9 @@ static void describe_whole(const prc_analysis *analysis, precisio_value *whole)
     precisio_value *weights =
         prc_value_add_vector(whole, "weights", PRECISIO_NUMBERS, groups * pairs, NULL);
     precisio_value_add_copy(whole, "nodes", precisio_get(analysis->result, "nodes"));
+    precisio_value_add_number(
+        whole, "draws", PRECISIO_NUMBERS,
+        fmin(fmax((double)posterior->draws / SHORTER, FEWEST_DRAWS), MOST_DRAWS));
     for (size_t pair = 0; keys && pair < pairs; pair++) {
         keys->numbers[pair] =
             (double)prc_pair_index(posterior->pairs[pair].i, posterior->pairs[pair].j);

@@ -146,10 +146,10 @@ prc_census prc_sheet_census(const prc_sheet *sheet, const prc_sheet_column *colu
         if (sheet->member[i] < 0 || isnan(x)) {
             continue;
         }
-        int k = 0;
+        int k = census.count;
         census.lowest = x < census.low ? 1 : census.lowest + (x == census.low);
-        while (k < census.count && values[k] != x) {
-            k++;
+        for (int seen = 0; seen < census.count; seen++) { /* no branch could foresee the answer */
+            k -= (values[seen] == x) * (census.count - seen);
         }
         if (k == census.count) {
             values[census.count++] = x;

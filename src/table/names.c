@@ -85,6 +85,13 @@ static bool has_word(const char *name, const char *words)
     return false;
 }
 
+/* A sample's weight may be a mass. */
+bool prc_names_survey_weights(const char *name)
+{
+    return prc_cell_is_one_of(name, "pweight|sampwt|svywt") ||
+           (has_word(name, "weight|weights|wt|wgt") && has_word(name, "sampling|survey"));
+}
+
 bool prc_names_variables(const char *name)
 {
     return prc_cell_is_one_of(name, "id_ref|symbol") ||

@@ -10,6 +10,7 @@ bool prc_names_identifiers(const char *name, bool distinct);
 bool prc_names_subjects(const char *name);
 bool prc_names_codes(const char *name);
 bool prc_names_days(const char *name);
+bool prc_names_survey_weights(const char *name);
 bool prc_names_dates(const char *name);
 /* Such as "wave" and "day_no". */
 bool prc_names_occasions(const char *name);

@@ -60,6 +60,8 @@ static void cast(const prc_sheet *sheet, prc_sheet_column *column, bool only)
     }
     if (column->aside) {
         prc_sheet_cast(column, PRC_LABEL, "descriptions of the samples");
+    } else if (column->numeric && prc_names_survey_weights(column->name)) {
+        prc_sheet_cast(column, PRC_LABEL, "survey weights, which --weights would apply");
     } else if (content == PRC_MEASURES) {
         prc_sheet_cast(column, only ? PRC_IGNORED : PRC_VARIABLE,
                        only ? "not in --keep" : REASONS[content]);

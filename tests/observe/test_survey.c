@@ -111,6 +111,9 @@ TEST(rows_without_a_weight_are_named_and_bad_weights_are_refused)
     table_add_cycle(table, "w", "1.5|2|0|3|NA");
     table_add_cycle(table, "minus", "1.5|-2");
     table_add_cycle(table, "word", "1.5|2|high");
+    table_add_cycle(table, "Sampling weight", "1.5|2.5|0.1|3.2");
+    assert_ok(table_prepare(table, "drop=w,minus,word", &dataset));
+    assert_true(dataset.p == 3 && table_noted("--weights would apply: 'Sampling weight'"));
     assert_ok(table_prepare(table, "weights=w drop=minus,word", &dataset));
     assert_int_equal(dataset.table_rows, 24);
     assert_true(table_noted("16 rows with no weight in 'w'"));
@@ -118,7 +121,7 @@ TEST(rows_without_a_weight_are_named_and_bad_weights_are_refused)
     assert_refused(table_prepare(table, "weights=word", &dataset), "'high' is no weight");
     table_add_numbers(table, "one")[0] = 1e6;
     for (int i = 1; i < 40; i++) {
-        table_column(table, 6)[i] = 1;
+        table_column(table, 7)[i] = 1;
     }
     assert_refused(table_prepare(table, "weights=one drop=w,minus,word", &dataset), "trim");
 }

@@ -7,6 +7,7 @@ import { add, addDisclosure, addSection } from "./widgets.js";
 const TITLES = {
   analyze: "Graphical model",
   network: "Network",
+  stability: "Stability of a network",
   blocks: "Blocks",
   compare: "Differences in a network",
 };

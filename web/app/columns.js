@@ -10,7 +10,16 @@ const ROLES = ["variable", "covariate", "ignored", "label", "group", "subject", 
 /** What can be said of a column in each role. */
 const FIELDS = {
   variable: {
-    kind: ["continuous", "censored", "binary", "ordinal", "nominal", "count", "relative", "log-ratio"],
+    kind: [
+      "continuous",
+      "censored",
+      "binary",
+      "ordinal",
+      "nominal",
+      "count",
+      "relative",
+      "log-ratio",
+    ],
     transform: ["none", "log", "rank"],
   },
   covariate: { kind: ["continuous", "categorical"] },

@@ -47,6 +47,8 @@ export function graphFrame(model, width, height) {
   };
 }
 
+const isUnsigned = (model, { a, b }) => [a, b].some((end) => model?.nodes[end]?.kind === "nominal");
+
 export function linkKeys(
   { largest, stroke, model },
   links,
@@ -60,6 +62,7 @@ export function linkKeys(
     titleKey(model?.linkTitle ?? "Partial correlation:"),
     lineKey("positive", POSITIVE, 3),
     lineKey("negative", NEGATIVE, 3),
+    links.some((link) => isUnsigned(model, link)) && lineKey("no sign", MUTED, 3),
     ...sizes.map((size) => lineKey(fixed(size, largest < 0.25 ? 2 : 1), MUTED, stroke(size))),
     links.some(isUnsure) && lineKey(`pale: ${pale}`, RULE, 3),
   ];
@@ -141,7 +144,7 @@ export function addGraph(svg, frame, left, top) {
     const points = frame.points.map((point) => transform.apply(point));
     const [radius, color] = [
       nodeRadius(room, (frame.clearance ?? Infinity) * transform.k),
-      content.color ?? ((link) => signColor(link.value)),
+      content.color ?? ((link) => (isUnsigned(model, link) ? MUTED : signColor(link.value))),
     ];
     const scene = { points, found, centre, values, room, radius, color, zoom: transform.k };
     title.text(panelTitle(frame, content));

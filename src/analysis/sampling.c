@@ -167,7 +167,7 @@ precisio_status prc_analysis_fit(prc_analysis *analysis)
     PRC_TRY(prc_hidden_factors_find(analysis->context, analysis->pool, dataset->group_count,
                                     dataset->groups, analysis->fit.posteriors,
                                     asked && strcasecmp(asked, "auto") != 0, &analysis->factors));
-    PRC_TRY(prc_analysis_add_knowledge(analysis));
+    PRC_TRY(prc_analysis_add_trust(analysis));
     PRC_TRY(prc_analysis_add_hidden(analysis));
     status = prc_result_add_diagnostics(analysis->context, analysis->result, dataset,
                                         analysis->fit.posteriors);

@@ -56,8 +56,8 @@ prc_fit_request prc_analysis_request(const prc_analysis *analysis);
 precisio_status prc_analysis_fit(prc_analysis *analysis);
 /* Adds `hidden` and `hidden_scores`, and a sentence on the factors. */
 precisio_status prc_analysis_add_hidden(prc_analysis *analysis);
-/* Adds `knowledge`, and a sentence on each map and on the layers. */
-precisio_status prc_analysis_add_knowledge(prc_analysis *analysis);
+/* Adds the maps' rows of `knowledge`, and a sentence on each. */
+precisio_status prc_analysis_add_trust(prc_analysis *analysis);
 /* How many times the maps raise a pair's prior odds. */
 double prc_analysis_trust(const prc_analysis *analysis, int group, prc_pair pair);
 /* Fills `dataset` and `fit` from --from-draws. */
@@ -90,7 +90,7 @@ precisio_status prc_analysis_add_graphs(prc_analysis *analysis);
 /* Adds those edges alone to any result, as a table of that name. Returns its rows. */
 int prc_analysis_list_edges(const prc_analysis *analysis, precisio_value *result, const char *name);
 precisio_status prc_analysis_add_nodes(prc_analysis *analysis, const prc_graph *all);
-/* Gives `edges` their maps and `nodes` their layers. */
+/* Gives `edges` their maps and `nodes` their layers, and adds the layers' rows of `knowledge`. */
 precisio_status prc_analysis_mark_known(prc_analysis *analysis, const prc_graph *all);
 
 /* Adds `categories`, if the fit has their effects. */

@@ -111,11 +111,11 @@ TEST(a_good_map_is_trusted_and_a_useless_one_is_not)
         test_at(test_run("simulate", NULL, "model=chain p=60 n=60 strength=0.28"), "data");
     precisio_value *maps = test_keep(precisio_value_new(PRECISIO_RECORD));
     add_map(maps, "useless", P, 7, 1);
-    const int plain = count_neighbours(test_run("network", table, "chains=2 draws=200"));
-    assert_between(count_neighbours(run_with("network", table, "chains=2 draws=200", maps)),
-                   plain - 4, plain + 4);
+    const int plain = count_neighbours(test_run("network", table, "draws=400"));
+    assert_between(count_neighbours(run_with("network", table, "draws=400", maps)), plain - 4,
+                   plain + 4);
     add_map(maps, "good", P, 1, 2);
-    const precisio_value *result = run_with("network", table, "chains=2 draws=200", maps),
+    const precisio_value *result = run_with("network", table, "draws=400", maps),
                          *edges = test_at(result, "edges");
     assert_true(count_neighbours(result) >= plain + 6);
     assert_true(test_at(result, "knowledge/lower")->numbers[0] < 1);
@@ -142,8 +142,7 @@ TEST(groups_share_their_trust_only_where_they_are_fitted_together)
     } runs[] = {
         {"network", "", 2}, {"sample", "", 2}, {"blocks", "", 1}, {"analyze", "shuffles=0", 1}};
     for (size_t k = 0; k < sizeof runs / sizeof *runs; k++) {
-        const char *words =
-            prc_phrase(&pool, "group=group chains=1 warmup=50 draws=200 %s", runs[k].words);
+        const char *words = prc_phrase(&pool, "group=group warmup=100 draws=200 %s", runs[k].words);
         const precisio_value *lower =
             test_at(run_with(runs[k].verb, table, words, maps), "knowledge/lower");
         assert_int_equal(lower->count, runs[k].fits);

@@ -3,6 +3,14 @@
 
 #include "analysis/statistics.h"
 #include "base/phrase.h"
+#include "prior/priors.h"
+
+/* Namesakes are a map under every prior, but only the default one learns from maps. */
+static bool has_learned(const prc_analysis *analysis)
+{
+    return analysis->request.model == &prc_mixture_model &&
+           !prc_settings_want_mode(analysis->settings);
+}
 
 /* Groups that are fitted together share their prior. */
 static int count_fits(const prc_analysis *analysis)
@@ -24,140 +32,72 @@ static prc_estimate map_ratio(const prc_analysis *analysis, int fit, int map)
     return (prc_estimate){exp(mean), exp(mean - margin), exp(mean + margin)};
 }
 
-/* This is of the network as it is read, in which factors too can tie two layers. */
-static prc_estimate layers_ratio(const prc_analysis *analysis, int fit, int feature)
-{
-    const prc_known *known = &analysis->dataset.known;
-    const int *layer = known->layers.of_variable;
-    const int end = analysis->request.joint ? analysis->dataset.group_count : fit + 1;
-    double own = 0, all = 0;
-    for (const prc_posterior *g = analysis->fit.posteriors + fit;
-         g < analysis->fit.posteriors + end; g++) {
-        for (size_t k = 0; k < g->pair_count; k++) {
-            const double probability = g->positive[k] + g->negative[k];
-            const int layers = prc_layer_pair(layer[g->pairs[k].i], layer[g->pairs[k].j]);
-            own += known->classes.maps + layers == feature ? probability : 0;
-            all += probability;
-        }
-    }
-    const double share =
-        prc_classes_pairs(&known->classes, feature) / (double)prc_pair_count(known->p);
-    return (prc_estimate){all > 0 ? own / all / share : 1, NAN, NAN};
-}
-
 static const char *spell(prc_pool *pool, double x)
 {
     const double unit = x > 0 ? pow(10, floor(log10(x)) - 1) : 1;
     return prc_phrase(pool, "%.10g", round(x / unit) * unit);
 }
 
-/* Over the fits, of which there is one unless each group has its own. */
-typedef struct range {
-    int fits;
-    double least, most, lower, upper;
-    bool clear; /* some interval leaves out 1 */
-} range;
-
-static range add_rows(const prc_analysis *analysis, int feature, const char *name, const char *kind)
+/* `fit` is -1 for a row that is of all groups. */
+static void add_row(const prc_analysis *analysis, int feature, const char *name, const char *kind,
+                    int fit, prc_estimate ratio)
 {
     const prc_dataset *dataset = &analysis->dataset;
     precisio_value *table = prc_value_branch(analysis->result, "knowledge", PRECISIO_TABLE);
-    range all = {count_fits(analysis), .least = INFINITY};
-    for (int g = 0; g < all.fits; g++) {
-        const prc_estimate ratio =
-            (feature < dataset->known.classes.maps ? map_ratio : layers_ratio)(analysis, g,
-                                                                               feature);
-        prc_table_text(table, "name", name);
-        prc_table_text(table, "kind", kind);
-        prc_table_number(table, "pairs", PRECISIO_INTEGERS,
-                         prc_classes_pairs(&dataset->known.classes, feature));
-        prc_table_number(table, "ratio", PRECISIO_NUMBERS, ratio.value);
-        prc_table_number(table, "lower", PRECISIO_NUMBERS, ratio.lower);
-        prc_table_number(table, "upper", PRECISIO_NUMBERS, ratio.upper);
-        if (all.fits > 1) {
-            prc_result_group_cell(table, dataset, g);
-        }
-        all = (range){all.fits,
-                      fmin(all.least, ratio.value),
-                      fmax(all.most, ratio.value),
-                      ratio.lower,
-                      ratio.upper,
-                      all.clear || ratio.lower > 1 || ratio.upper < 1};
+    prc_table_text(table, "name", name);
+    prc_table_text(table, "kind", kind);
+    prc_table_number(table, "pairs", PRECISIO_INTEGERS,
+                     prc_classes_pairs(&dataset->known.classes, feature));
+    prc_table_number(table, "ratio", PRECISIO_NUMBERS, ratio.value);
+    prc_table_number(table, "lower", PRECISIO_NUMBERS, ratio.lower);
+    prc_table_number(table, "upper", PRECISIO_NUMBERS, ratio.upper);
+    if (count_fits(analysis) > 1) {
+        prc_table_text(table, "group", fit < 0 ? NULL : dataset->labels[fit]);
     }
-    return all;
-}
-
-static const char *spell_range(prc_pool *pool, range r)
-{
-    return r.fits > 1 ? prc_phrase(pool, "%s to %s", spell(pool, r.least), spell(pool, r.most))
-                      : spell(pool, r.most);
 }
 
 static void describe_map(const prc_analysis *analysis, int m)
 {
     prc_pool *pool = analysis->pool;
     const prc_known *known = &analysis->dataset.known;
-    const prc_map *map = &known->maps[m];
-    const range r = add_rows(analysis, m, map->name, "map");
-    const char *pairs = map->name == PRC_NAMESAKES
+    const char *name = known->maps[m].name;
+    const int fits = count_fits(analysis);
+    prc_estimate ratio = {0};
+    double least = INFINITY, most = 0;
+    bool clear = false;
+    for (int fit = 0; fit < fits; fit++) {
+        ratio = map_ratio(analysis, fit, m);
+        add_row(analysis, m, name, "map", fit, ratio);
+        least = fmin(least, ratio.value);
+        most = fmax(most, ratio.value);
+        clear |= ratio.lower > 1 || ratio.upper < 1;
+    }
+    const char *pairs = name == PRC_NAMESAKES
                             ? "with one name in two layers"
-                            : prc_phrase(pool, "in the map %s", prc_phrase_quote(pool, map->name));
+                            : prc_phrase(pool, "in the map %s", prc_phrase_quote(pool, name));
     const char *given = known->classes.maps > 1 ? ", given the other maps" : "";
-    const char *doubt = r.fits > 1 ? "by group"
-                                   : prc_phrase(pool, "95%% interval %s to %s",
-                                                spell(pool, r.lower), spell(pool, r.upper));
-    if (r.clear) {
+    const char *times = fits > 1
+                            ? prc_phrase(pool, "%s to %s", spell(pool, least), spell(pool, most))
+                            : spell(pool, most);
+    const char *doubt = fits > 1 ? "by group"
+                                 : prc_phrase(pool, "95%% interval %s to %s",
+                                              spell(pool, ratio.lower), spell(pool, ratio.upper));
+    if (clear) {
         prc_claim(analysis->context,
-                  "Pairs %s are %s times as likely to be edges as others%s (%s).", pairs,
-                  spell_range(pool, r), given, doubt);
+                  "Pairs %s are %s times as likely to be edges as others%s (%s).", pairs, times,
+                  given, doubt);
     } else {
         prc_claim(analysis->context,
-                  "The table does not show that pairs %s are likelier to be edges than others%s "
+                  "The table cannot tell whether pairs %s are likelier to be edges than others%s "
                   "(%s times; %s).",
-                  pairs, given, spell_range(pool, r), doubt);
+                  pairs, given, times, doubt);
     }
 }
 
-/* A sentence has room for the pairs of this many layers. */
-enum { LAYERS_TOLD = 3 };
-
-static void describe_layers(const prc_analysis *analysis)
+precisio_status prc_analysis_add_trust(prc_analysis *analysis)
 {
-    prc_pool *pool = analysis->pool;
-    const prc_known *known = &analysis->dataset.known;
-    const char *const *names = known->layers.names, *list = "";
-    for (int gap = 0; gap < known->layers.count; gap++) {
-        for (int a = 0, b = gap; b < known->layers.count; a++, b++) {
-            const int feature = known->classes.maps + prc_layer_pair(a, b);
-            if (prc_classes_pairs(&known->classes, feature) > 0) {
-                const char *name =
-                    gap ? prc_phrase(pool, "%s and %s", names[a], names[b]) : names[a];
-                const char *kind = gap ? "between" : "within";
-                list =
-                    prc_phrase(pool, "%s%s%s times%s %s %s", list, *list ? ", " : "",
-                               spell_range(pool, add_rows(analysis, feature, name, kind)),
-                               *list ? "" : " as likely as the average to be an edge", kind, name);
-            }
-        }
-    }
-    if (known->layers.count > 0 && known->layers.count <= LAYERS_TOLD) {
-        prc_claim(analysis->context, "A pair is %s.", list);
-    } else if (known->layers.count > 0) {
-        prc_finding(
-            analysis->context,
-            "knowledge.csv says how likely an edge is within and between each of the %d layers.",
-            known->layers.count);
-    }
-}
-
-precisio_status prc_analysis_add_knowledge(prc_analysis *analysis)
-{
-    if (analysis->request.model->id == PRC_MODEL_MIXTURE &&
-        !prc_settings_want_mode(analysis->settings)) {
-        for (int m = 0; m < analysis->dataset.known.classes.maps; m++) {
-            describe_map(analysis, m);
-        }
-        describe_layers(analysis);
+    for (int m = 0; has_learned(analysis) && m < analysis->dataset.known.classes.maps; m++) {
+        describe_map(analysis, m);
     }
     return PRC_CHECK(analysis->context, analysis->pool);
 }
@@ -165,7 +105,8 @@ precisio_status prc_analysis_add_knowledge(prc_analysis *analysis)
 double prc_analysis_trust(const prc_analysis *analysis, int group, prc_pair pair)
 {
     double trust = 1;
-    for (int bits = prc_known_maps(&analysis->dataset.known, pair); bits; bits &= bits - 1) {
+    for (int bits = has_learned(analysis) ? prc_known_maps(&analysis->dataset.known, pair) : 0;
+         bits; bits &= bits - 1) {
         trust *= map_ratio(analysis, group % count_fits(analysis), __builtin_ctz(bits)).value;
     }
     return trust;
@@ -192,14 +133,55 @@ static void mark_edges(const prc_analysis *analysis)
     }
 }
 
+/* A sentence has room for the pairs of this many layers. */
+enum { LAYERS_TOLD = 3 };
+
+/* The rates are those of the edges that are listed. In a small table the factors carry many ties
+ * between layers, so the sparse network's own odds would disagree with them. */
+static void describe_layers(const prc_analysis *analysis, const prc_graph *all)
+{
+    prc_pool *pool = analysis->pool;
+    const prc_known *known = &analysis->dataset.known;
+    const prc_layering *layers = &known->layers;
+    const char *list = "";
+    int edges[PRC_MOST_FEATURES] = {0}, between = 0;
+    for (const prc_edge *e = all->edges; e < all->edges + all->count; e++) {
+        const int a = layers->of_variable[e->ends.i], b = layers->of_variable[e->ends.j];
+        edges[prc_layer_pair(a, b)]++;
+        between += a != b;
+    }
+    for (int gap = 0; gap < layers->count; gap++) {
+        for (int a = 0, b = gap; b < layers->count; a++, b++) {
+            const int feature = known->classes.maps + prc_layer_pair(a, b);
+            const double rate =
+                edges[prc_layer_pair(a, b)] / prc_classes_pairs(&known->classes, feature);
+            const char *name =
+                gap ? prc_phrase(pool, "%s and %s", layers->names[a], layers->names[b])
+                    : layers->names[a];
+            const char *kind = gap ? "between" : "within";
+            if (!isnan(rate)) { /* a layer of one variable has no pair within it */
+                add_row(
+                    analysis, feature, name, kind, -1,
+                    (prc_estimate){rate * (double)prc_pair_count(known->p) / all->count, NAN, NAN});
+                list =
+                    prc_phrase(pool, "%s%s %s%%%s %s %s", list, *list ? "," : " Edges are",
+                               spell(pool, 100 * rate), *list ? "" : " of the pairs", kind, name);
+            }
+        }
+    }
+    const bool told = layers->count <= LAYERS_TOLD;
+    if (all->count > 0) {
+        prc_claim(analysis->context, "%d of the edges join%s two layers.%s%s", between,
+                  between == 1 ? "s" : "", told ? list : "", told ? "." : "");
+    }
+}
+
 precisio_status prc_analysis_mark_known(prc_analysis *analysis, const prc_graph *all)
 {
     const prc_known *known = &analysis->dataset.known;
-    int fresh = 0, between = 0;
-    for (const prc_edge *e = all->edges; e < all->edges + all->count; e++) {
-        fresh += !prc_known_maps(known, e->ends);
-        between += known->layers.of_variable &&
-                   known->layers.of_variable[e->ends.i] != known->layers.of_variable[e->ends.j];
+    int fresh = 0;
+    for (int k = 0; k < all->count; k++) {
+        fresh += !prc_known_maps(known, all->edges[k].ends);
     }
     if (known->classes.maps > 0) {
         mark_edges(analysis);
@@ -208,11 +190,10 @@ precisio_status prc_analysis_mark_known(prc_analysis *analysis, const prc_graph 
         prc_claim(analysis->context, "%d of the edges %s in no map.", fresh,
                   fresh == 1 ? "is" : "are");
     }
-    if (all->count > 0 && known->layers.of_variable) {
-        prc_claim(analysis->context, "%d of the edges join%s two layers.", between,
-                  between == 1 ? "s" : "");
+    if (known->layers.count > 0) {
+        describe_layers(analysis, all);
     }
-    for (int j = 0; known->layers.of_variable && j < known->p; j++) {
+    for (int j = 0; known->layers.count > 0 && j < known->p; j++) {
         prc_table_text(precisio_value_get(analysis->result, "nodes"), "layer",
                        known->layers.names[known->layers.of_variable[j]]);
     }

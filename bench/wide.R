@@ -1,9 +1,11 @@
 # Wide tables: time, memory and accuracy beside huge's neighbourhood selection and the exact
-# sampler. Needs GNU time.
+# sampler. Needs GNU time and data.table.
 #   Rscript bench/wide.R peer|exact|threads|noise|largest|compare [P]...
+#   ROWS=3000 Rscript bench/wide.R cells|many_cells [P]...
+#   TABLE=FILE Rscript bench/wide.R few_rows [N]...
 source("bench/common.R")
 
-rows <- 200
+rows <- as.integer(Sys.getenv("ROWS", 200))
 
 # Each variable has one or two edges to the 50 before it.
 wide_precision <- function(p, edges = TRUE) {
@@ -30,6 +32,14 @@ wide_table <- function(p, factors = 0, edges = TRUE) {
        edges = if (edges) paste(truth$pairs[, 1], truth$pairs[, 2]) else character())
 }
 
+# Poisson counts, about 60% of them zeros, whose logarithms are such a table.
+count_table <- function(p, factors) {
+  table <- wide_table(p, factors)
+  rates <- exp(sweep(table$x, 2, rnorm(p, -1, 1.5), "+") + rnorm(rows, 0, 0.5))
+  table$x[] <- rpois(length(rates), rates)
+  table
+}
+
 score <- function(i, j, table) {
   found <- unique(paste(pmin(i, j), pmax(i, j)))
   right <- sum(found %in% table$edges)
@@ -42,9 +52,10 @@ ours <- function(table, words = "network") {
   input <- tempfile(fileext = ".csv")
   usage <- tempfile()
   on.exit(unlink(c(folder, input, usage), recursive = TRUE))
-  write.csv(table$x, input, row.names = FALSE)
+  # Arrays come with a variable in each line.
+  data.table::fwrite(data.table::as.data.table(t(table$x), keep.rownames = "name"), input)
   run <- timed(system2("/usr/bin/time", c("-f %M -o", usage, precisio_command(), words, input,
-                                          "--quiet -o", folder), stdout = FALSE))
+                                          "--transpose --quiet -o", folder), stdout = FALSE))
   edges <- read.csv(file.path(folder, "edges.csv"))
   summary <- jsonlite::fromJSON(file.path(folder, "summary.json"))
   number <- function(names) match(names, colnames(table$x))
@@ -68,9 +79,21 @@ peer <- function(table) {
              MB = NA, converged = NA, rbind(selected, path[which.max(path$MCC), ]))
 }
 
-with_and_without <- function(p, measure) {
-  rbind(cbind(p, factors = 0, measure(wide_table(p))),
-        cbind(p, factors = 3, measure(wide_table(p, 3))))
+with_and_without <- function(p, measure, make = wide_table) {
+  rbind(cbind(p, factors = 0, measure(make(p, 0))), cbind(p, factors = 3, measure(make(p, 3))))
+}
+
+beside_huge_on_logarithms <- function(table) {
+  rbind(ours(table), peer(list(x = log1p(table$x), edges = table$edges)))
+}
+
+# Random rows of a real table, beside huge with its choice of a penalty.
+few_rows <- function(n) {
+  x <- Filter(is.numeric, read.csv(Sys.getenv("TABLE")))
+  x <- as.matrix(x[sample(nrow(x), n), ])
+  run <- run_precisio("network", x, threads = 1)
+  huge <- timed(huge::huge.select(huge::huge(x, verbose = FALSE), verbose = FALSE))
+  data.frame(n, converged = run$summary$converged, processor = run$cpu_seconds, huge = huge$cpu)
 }
 
 # In the second group, `count` edges of 0.35 to 0.5 are multiplied by `by`.
@@ -90,7 +113,7 @@ compare_once <- function(p, n, count, by, factors) {
 }
 
 # Means over $RUNS tables of each kind.
-two_groups <- function(p, n = as.integer(Sys.getenv("ROWS", rows))) {
+two_groups <- function(p, n = rows) {
   kinds <- data.frame(changed = c(0, 0, 1, 5, 5), by = c(1, 1, -1, -1, 0),
                       factors = c(0, 3, 0, 0, 0))
   means <- Map(function(count, by, factors) {
@@ -113,6 +136,9 @@ cases <- list(
   },
   noise = function(p) cbind(p, ours(wide_table(p, edges = FALSE))),
   largest = function(p) cbind(p, factors = 3, ours(wide_table(p, 3), "analyze")),
+  cells = function(p) with_and_without(p, beside_huge_on_logarithms, count_table),
+  many_cells = function(p) with_and_without(p, ours, count_table),
+  few_rows = few_rows,
   compare = two_groups
 )
 set.seed(14)

@@ -7,8 +7,9 @@
 #include "analysis/statistics.h"
 #include "network/traced.h"
 
-/* 400 draws leave a probability an error of 0.025. Large networks get fewer, to stay near 8 MB. */
-enum { MOST_DRAWS = 400, FEWEST_DRAWS = 100, USUAL_ENTRIES = 500000 };
+/* 400 draws leave a probability an error of 0.025. Large networks get fewer, to stay near 8 MB
+ * and within 256. */
+enum { MOST_DRAWS = 400, FEWEST_DRAWS = 100, USUAL_ENTRIES = 500000, MOST_ENTRIES = 16000000 };
 
 static int affordable_draws(const prc_posterior *posteriors, int groups)
 {
@@ -20,7 +21,7 @@ static int affordable_draws(const prc_posterior *posteriors, int groups)
         }
         kept = fmin(kept, prc_posterior_kept(own));
     }
-    return (int)fmin(kept, fmax(USUAL_ENTRIES / entries, FEWEST_DRAWS));
+    return (int)fmin(fmin(kept, ceil(MOST_ENTRIES / entries)), fmax(USUAL_ENTRIES / entries, FEWEST_DRAWS));
 }
 
 static int add_draw(const prc_posterior *posterior, int draw, precisio_value *cells,

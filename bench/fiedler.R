@@ -71,7 +71,7 @@ disagreement <- function(a, b) {
 measure <- function(model, p, blocks, n, draws, margin = 1) {
   truth <- simulate_table("fiedler", p = p, blocks = blocks, n = n)
   table <- as.data.frame(scale(truth$data))
-  fit <- run_precisio("blocks", table, blocks = blocks, transform = "none")
+  fit <- run_precisio("blocks", table, blocks = blocks, transform = "none", draws = 20)
   delta <- margin * fit$summary$delta
   ours <- run_ours(table, blocks, delta, draws)
   row <- data.frame(p = as.integer(p), n = as.integer(n), delta = delta,

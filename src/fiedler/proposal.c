@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* The width of a slice step's first interval, in standard deviations. */
-#define WIDTH 8.0
+#include "base/vector.h"
+#include "fiedler/slice.h"
+
 #define OVER_RELAXATION (-0.5)
 /* An entry moves K_jj by about one part in this many, at most, where it is taken to be normal. */
 #define NEARLY_NORMAL 10.0
@@ -28,24 +29,6 @@ typedef struct coordinate {
     double slope, rate, lasso;
 } coordinate;
 
-typedef double (*density)(const coordinate *c, double x);
-
-/* Neal (2003), shrinking a fixed interval. `width` must not depend on x. */
-static inline double slice(prc_random *random, density f, const coordinate *c, double x,
-                           double width)
-{
-    double level = f(c, x) - prc_random_exponential(random);
-    double low = x - width * prc_random_uniform(random), high = low + width;
-    for (int tries = 0; tries < 200; tries++) {
-        double next = low + (high - low) * prc_random_uniform(random);
-        if (f(c, next) >= level) {
-            return next;
-        }
-        *(next < x ? &low : &high) = next;
-    }
-    return x;
-}
-
 static inline double algebraic_terms(const open_column *open, double diagonal, double lasso)
 {
     return -0.5 * open->scatter[open->j] * diagonal -
@@ -57,26 +40,40 @@ static inline double diagonal_terms(const open_column *open, double diagonal, do
     return algebraic_terms(open, diagonal, lasso) - 0.5 * open->p * log(diagonal);
 }
 
-static inline double entry_density(const coordinate *c, double x)
+static inline double entry_density(const void *user, double x)
 {
+    const coordinate *c = user;
     double diagonal = c->least + c->curvature * (x - c->centre) * (x - c->centre);
     return diagonal_terms(c->open, diagonal, c->lasso + c->rate * fabs(x)) - c->slope * x;
 }
 
-static double log_gamma_density(const coordinate *c, double x)
+static double log_gamma_density(const void *user, double x)
 {
+    const coordinate *c = user;
     const open_column *open = c->open;
     return (open->proposal->data->n / 2 + 1) * x +
            diagonal_terms(open, exp(x) + open->quadratic, open->lasso);
 }
 
 /* Of log tau_j with R held, which leaves the penalty as it is. */
-static double log_scale_density(const coordinate *c, double x)
+static double log_scale_density(const void *user, double x)
 {
+    const coordinate *c = user;
     const open_column *open = c->open;
     double scale = exp(x);
     return (open->proposal->data->n + 1) * x -
            scale * (0.5 * open->scatter[open->j] * scale + c->slope);
+}
+
+/* Of the logarithm of a factor on beta, with gamma held. */
+static double log_stretch_density(const void *user, double x)
+{
+    const coordinate *c = user;
+    const open_column *open = c->open;
+    const double factor = exp(x);
+    return (open->p - 1) * x - c->slope * factor +
+           diagonal_terms(open, open->gamma + factor * factor * open->quadratic,
+                          factor * open->lasso);
 }
 
 /* A Metropolis step, given the log of the proposal's density at x over that at `next`. */
@@ -115,7 +112,7 @@ static inline double draw_entry(const coordinate *c, double x)
         return accept(c, x, next, rate * (fabs(next) - fabs(x)) - pull * (next - x));
     }
     double bound = c->curvature * (open->scatter[open->j] + open->p / c->least) + rate * rate / 4;
-    return slice(random, entry_density, c, x, WIDTH / sqrt(bound));
+    return prc_slice(random, entry_density, c, x, 1 / sqrt(bound));
 }
 
 static void update_entry(open_column *open, int i)
@@ -144,8 +141,29 @@ static void update_entry(open_column *open, int i)
 static void update_gamma(open_column *open)
 {
     const prc_proposal *proposal = open->proposal;
-    open->gamma = exp(slice(proposal->random, log_gamma_density, &(coordinate){.open = open},
-                            log(open->gamma), WIDTH / sqrt(proposal->data->n / 2 + 1)));
+    open->gamma = exp(prc_slice(proposal->random, log_gamma_density, &(coordinate){.open = open},
+                                log(open->gamma), 1 / sqrt(proposal->data->n / 2 + 1)));
+}
+
+static void multiply(open_column *open, double factor)
+{
+    prc_column *column = open->proposal->column;
+    for (int i = 0; i < open->p; i++) {
+        column->beta[i] *= factor;
+        column->z[i] *= factor;
+    }
+    open->quadratic *= factor * factor;
+    open->lasso *= factor;
+}
+
+/* Where many variables nearly add up to a constant, beta is least certain along itself, and single
+ * entries cross that direction slowly. */
+static void update_stretch(open_column *open)
+{
+    const prc_proposal *proposal = open->proposal;
+    const coordinate c = {
+        .open = open, .slope = prc_vector()->dot(open->p, open->scatter, proposal->column->beta)};
+    multiply(open, exp(prc_slice(proposal->random, log_stretch_density, &c, 0, 1 / sqrt(open->p))));
 }
 
 static void update_scale(open_column *open)
@@ -157,16 +175,11 @@ static void update_scale(open_column *open)
     for (int i = 0; i < open->p; i++) {
         c.slope += open->scatter[i] * column->beta[i] / scale;
     }
-    double factor = exp(slice(proposal->random, log_scale_density, &c, log(scale),
-                              WIDTH / sqrt(2 * proposal->data->n + 1))) /
+    double factor = exp(prc_slice(proposal->random, log_scale_density, &c, log(scale),
+                                  1 / sqrt(2 * proposal->data->n + 1))) /
                     scale;
-    for (int i = 0; i < open->p; i++) {
-        column->beta[i] *= factor;
-        column->z[i] *= factor;
-    }
+    multiply(open, factor);
     open->gamma *= factor * factor;
-    open->quadratic *= factor * factor;
-    open->lasso *= factor;
 }
 
 void prc_propose_definite(const prc_proposal *proposal, int j, int length)
@@ -189,6 +202,7 @@ void prc_propose_definite(const prc_proposal *proposal, int j, int length)
     int first = prc_random_index(proposal->random, p);
     if (forwards) {
         update_scale(&open);
+        update_stretch(&open);
     }
     for (int step = 0; step < length; step++) {
         int i = first + (forwards ? step : length - 1 - step);
@@ -200,6 +214,7 @@ void prc_propose_definite(const prc_proposal *proposal, int j, int length)
         }
     }
     if (!forwards) {
+        update_stretch(&open);
         update_scale(&open);
     }
     prc_column_close(column, proposal->precision, open.gamma);

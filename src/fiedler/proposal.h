@@ -12,7 +12,7 @@ typedef struct prc_proposal {
     const double *weights;
     double *precision;
     prc_column *column; /* that holds the inverse of `precision` */
-    double *rates;      /* workspace of p */
+    double *rates;      /* workspace of p, padded */
     prc_random *random;
 } prc_proposal;
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "fiedler/axes.h"
 #include "fiedler/fiedler.h"
 #include "fiedler/labels.h"
 #include "fiedler/proposal.h"
@@ -19,9 +20,10 @@
 typedef struct state {
     double eta;
     bool cube;
+    int axes;
     double log_batch; /* of the number of entries */
     double excess;    /* of the weighted lasso over the penalty, for the present matrix */
-    double numbers[]; /* p deltas, then p by p weights */
+    double numbers[]; /* p deltas, then p by p weights, then p for each axis */
 } state;
 
 typedef struct sampler {
@@ -40,7 +42,7 @@ static void bind_work(sampler *s, int p, prc_arena *arena)
 {
     prc_spectrum_bind(&s->spectrum, p, arena);
     s->saved = PRC_TAKE(arena, double, prc_square(p));
-    s->proposal.rates = PRC_TAKE(arena, double, p);
+    s->proposal.rates = PRC_TAKE(arena, double, prc_padded(p));
     s->order = PRC_TAKE(arena, int, p);
 }
 
@@ -48,7 +50,7 @@ static size_t state_size(const prc_chain *chain, const void *parameters)
 {
     (void)parameters;
     const int p = chain->p;
-    return sizeof(state) + sizeof(double) * ((size_t)p + prc_square(p));
+    return sizeof(state) + sizeof(double) * ((size_t)p * (1 + prc_most_axes(p)) + prc_square(p));
 }
 
 static size_t work_size(const prc_chain *chain)
@@ -104,6 +106,7 @@ static precisio_status start(prc_context *context, prc_chain *chain, const void 
         status = no_eigenvalues(context);
     } else {
         tame_start(p, prior->block, weights, chain->lanes->precision);
+        status = prc_axes_find(context, p, prior->start, weights + prc_square(p), &own->axes);
     }
     prc_pool_free(&pool);
     return status;
@@ -133,21 +136,42 @@ static precisio_status reload(sampler *s)
     return s->state->cube ? PRECISIO_OK : prc_chain_refresh(s->context, s->chain, s->work);
 }
 
+static void save(const sampler *s)
+{
+    memcpy(s->saved, s->proposal.precision, prc_square(s->chain->p) * sizeof(double));
+}
+
+/* Goes back to the saved matrix unless the Metropolis step accepts. `acceptance` gets its chance.
+ */
+static bool keep(sampler *s, double *acceptance)
+{
+    double proposed = excess(s);
+    *acceptance = isnan(proposed) ? 0 : exp(fmin(proposed - s->state->excess, 0));
+    if (prc_random_uniform(&s->chain->random) < *acceptance) {
+        s->state->excess = proposed;
+        return true;
+    }
+    memcpy(s->proposal.precision, s->saved, prc_square(s->chain->p) * sizeof(double));
+    return false;
+}
+
+static precisio_status try_axes(sampler *s)
+{
+    double acceptance;
+    save(s);
+    prc_propose_along(&s->proposal, s->state->axes, s->weights + prc_square(s->chain->p),
+                      s->work->scratch);
+    return keep(s, &acceptance) ? reload(s) : PRECISIO_OK;
+}
+
 static precisio_status try_batch(sampler *s, int count, const int *columns, int length)
 {
     precisio_status status = PRECISIO_OK;
     prc_chain *chain = s->chain;
-    size_t bytes = prc_square(chain->p) * sizeof(double);
-    memcpy(s->saved, s->proposal.precision, bytes);
+    double acceptance;
+    save(s);
     PRC_TRY(propose(s, count, columns, length));
-    double proposed = excess(s);
-    double acceptance = isnan(proposed) ? 0 : exp(fmin(proposed - s->state->excess, 0));
-    if (prc_random_uniform(&chain->random) < acceptance) {
-        s->state->excess = proposed;
-    } else {
-        memcpy(s->proposal.precision, s->saved, bytes);
-        PRC_TRY(reload(s));
-    }
+    PRC_TRY(keep(s, &acceptance) ? PRECISIO_OK : reload(s));
     if (chain->sweep < chain->warmup) {
         double gain = 0.5 * (1 - (double)chain->sweep / (double)chain->warmup);
         double log_batch = s->state->log_batch + gain * (acceptance - TARGET_ACCEPTANCE);
@@ -238,6 +262,7 @@ static precisio_status sweep(prc_context *context, prc_chain *chain, prc_workspa
     if (3 * chain->sweep < 2 * chain->warmup || chain->sweep == 0) {
         own->excess = excess(&s);
     }
+    PRC_TRY(own->axes > 0 ? try_axes(&s) : PRECISIO_OK);
     status = corrected_sweep(&s);
 done:
     return status;

@@ -2,7 +2,7 @@
 #
 #     Rscript examples/fiedler-figures.R [FOLDER]
 #
-# Writes fiedler-prior.png and fiedler-path.png, and prints the figures that docs/papers.md quotes.
+# Writes fiedler-prior.png and fiedler-path.png, and prints the figures that docs/fiedler.md quotes.
 script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "figures-common.R"))
 

@@ -4,7 +4,7 @@
 #     Rscript examples/sparse-figures.R [FOLDER]
 #
 # Writes sparse-rules.png, sparse-acids.png and sparse-volatiles.png, and prints the figures that
-# docs/papers.md quotes.
+# docs/estimate.md quotes.
 script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "figures-common.R"))
 study <- function(name) file.path(dirname(script), paste0("simulated_", name, ".csv"))

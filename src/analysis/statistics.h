@@ -1,4 +1,4 @@
-/* What a result says beyond its edges: absent pairs, ranks and draws. docs/centrality.md describes
+/* What a result says beyond its edges: absent pairs, ranks and draws. docs/network.md describes
  * them. */
 #ifndef PRC_STATISTICS_H
 #define PRC_STATISTICS_H

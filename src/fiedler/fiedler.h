@@ -1,4 +1,5 @@
-/* The Fiedler prior of Arbel, Beraha and Bystrova (2021): its exact sampler. See docs/blocks.md. */
+/* The Fiedler prior of Arbel, Beraha and Bystrova (2021): its exact sampler. See docs/fiedler.md.
+ */
 #ifndef PRC_FIEDLER_H
 #define PRC_FIEDLER_H
 

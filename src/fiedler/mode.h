@@ -5,7 +5,7 @@
  *
  * It has a mode near every partition, and the highest is apt to cut off one variable. So each
  * function here finds the mode near its start, and none chooses between partitions. A sweep is
- * O(p^3). See "The prior" in docs/blocks.md. */
+ * O(p^3). See "The prior" in docs/fiedler.md. */
 #ifndef PRC_MODE_H
 #define PRC_MODE_H
 

@@ -1,5 +1,5 @@
 /* The spectrum of a graph's Laplacian, and the Fiedler prior's penalty on it (Arbel, Beraha and
- * Bystrova 2021). All of it is O(p^3). See "The prior" in docs/blocks.md. */
+ * Bystrova 2021). All of it is O(p^3). See "The prior" in docs/fiedler.md. */
 #ifndef PRC_SPECTRUM_H
 #define PRC_SPECTRUM_H
 

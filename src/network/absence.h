@@ -1,4 +1,4 @@
-/* Whether a pair that is no edge is absent, or only undecided: see docs/centrality.md. */
+/* Whether a pair that is no edge is absent, or only undecided: see docs/network.md. */
 #ifndef PRC_ABSENCE_H
 #define PRC_ABSENCE_H
 

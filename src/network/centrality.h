@@ -1,4 +1,4 @@
-/* What each variable's place in the network is, in each draw: see docs/centrality.md. */
+/* What each variable's place in the network is, in each draw: see docs/network.md. */
 #ifndef PRC_CENTRALITY_H
 #define PRC_CENTRALITY_H
 

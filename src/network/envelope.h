@@ -1,5 +1,5 @@
 /* Sparse estimates from a dense posterior: the fit envelope and the rules that propose zeros. They
- * are those of "Sparse estimates from dense precision matrix posteriors": see docs/network.md. */
+ * are those of "Sparse estimates from dense precision matrix posteriors": see docs/estimate.md. */
 #ifndef PRC_ENVELOPE_H
 #define PRC_ENVELOPE_H
 

@@ -1,5 +1,5 @@
 /* How many complete, exactly measured rows a group's cells are worth to a pair of variables: see
- * docs/centrality.md. */
+ * docs/network.md. */
 #ifndef PRC_WORTH_H
 #define PRC_WORTH_H
 

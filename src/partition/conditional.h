@@ -1,5 +1,5 @@
 /* The Bayes factor of each edge given those that are plainly there. See "Trees and sparse graphs"
- * in docs/evidence.md. */
+ * in docs/blocks.md. */
 #ifndef PRC_CONDITIONAL_H
 #define PRC_CONDITIONAL_H
 

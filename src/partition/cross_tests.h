@@ -2,7 +2,7 @@
  * one another, as two correlated factors do, in a way that no model of their union describes. So
  * each block is summed up in a few linear features, and those of different blocks are tested. Under
  * independence the mean of their Bayes factors has expectation one, whatever goes on inside the
- * blocks. A round is O(p sum size^2). See "Between blocks" in docs/evidence.md. */
+ * blocks. A round is O(p sum size^2). See "Between blocks" in docs/blocks.md. */
 #ifndef PRC_CROSS_TESTS_H
 #define PRC_CROSS_TESTS_H
 

@@ -1,5 +1,5 @@
 /* The first or last principal component, by the power method at O(count^2) a step. See "One sum"
- * in docs/evidence.md. */
+ * in docs/blocks.md. */
 #ifndef PRC_EIGENVECTOR_H
 #define PRC_EIGENVECTOR_H
 

@@ -3,7 +3,7 @@
  * No one cheap model fits every kind of block, and a model that fits badly either tears a block
  * apart or lets strangers in. So the factor is averaged over six, each at several strengths: a
  * dense matrix, a common factor, a shared total, a sparse graph, a tree and a chain. Their closed
- * forms are derived in docs/evidence.md. */
+ * forms are derived in docs/blocks.md. */
 #ifndef PRC_EVIDENCE_H
 #define PRC_EVIDENCE_H
 

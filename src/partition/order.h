@@ -1,5 +1,5 @@
 /* The order of variables along a chain: a travelling salesman's path, improved by reversals. See
- * "A chain" in docs/evidence.md. */
+ * "A chain" in docs/blocks.md. */
 #ifndef PRC_ORDER_H
 #define PRC_ORDER_H
 

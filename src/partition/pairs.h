@@ -1,5 +1,5 @@
 /* What the choice of blocks knows about each pair of variables: its correlation, and Bayes factors
- * for it alone and given other edges. See "A pair" in docs/evidence.md. */
+ * for it alone and given other edges. See "A pair" in docs/blocks.md. */
 #ifndef PRC_PAIRS_H
 #define PRC_PAIRS_H
 

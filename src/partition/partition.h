@@ -1,6 +1,6 @@
 /* A partition of the variables under search, scored by its log posterior: the evidence of its
  * blocks and a prior. Every change to it is one move: some variables leave their blocks to form a
- * new one. See "The prior on partitions" in docs/evidence.md. */
+ * new one. See "The prior on partitions" in docs/blocks.md. */
 #ifndef PRC_PARTITION_H
 #define PRC_PARTITION_H
 

@@ -1,5 +1,5 @@
 /* The regression of one variable on a few of those before it, its parents, by forward selection.
- * See "Trees and sparse graphs" in docs/evidence.md. */
+ * See "Trees and sparse graphs" in docs/blocks.md. */
 #ifndef PRC_REGRESSION_H
 #define PRC_REGRESSION_H
 

@@ -1,5 +1,5 @@
 /* Sums over the spanning trees of a complete graph, by Kirchhoff's theorem. See "Trees and sparse
- * graphs" in docs/evidence.md. */
+ * graphs" in docs/blocks.md. */
 #ifndef PRC_TREES_H
 #define PRC_TREES_H
 

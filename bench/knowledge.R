@@ -38,6 +38,7 @@ simulate_once <- function(model, p, n, seed) {
   right <- truth$edges[sample(length(true), round(0.7 * length(true))), c("source", "target")]
   maps <- list(None = NULL,
                `Half right` = rbind(right, random_pairs(names(truth$data), nrow(right), true)),
+               Incomplete = head(right, length(true) / 2),
                Useless = random_pairs(names(truth$data), 2 * nrow(right)))
   do.call(rbind, lapply(names(maps), function(name) {
     fit <- fit_with(truth$data, maps[[name]])

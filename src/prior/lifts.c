@@ -24,7 +24,10 @@ prc_lifts prc_lifts_bind(const prc_layout *layout, const prc_known *known, prc_a
     return lifts;
 }
 
-/* Writes each class's pull, and makes each variable's scale its mean pull to the power -1/2. */
+/* Writes each class's pull, and makes each variable's scale its mean pull to the power -1/2. The
+ * mean has one more partner, picked by its pull. Without that, pairs whose ends have no other
+ * partner in a map gain more than their share of the prior, and the map crowds out all other edges.
+ */
 static void set_pulls(const prc_lifts *lifts, const double *amounts, double *pulls)
 {
     const int p = lifts->layout->p, count = lifts->classes->count;
@@ -36,11 +39,13 @@ static void set_pulls(const prc_lifts *lifts, const double *amounts, double *pul
         pulls[c] = exp(sum);
     }
     for (int j = 0; j < p; j++) {
-        double sum = 0;
+        double sum = 0, squares = 0;
         for (int c = 0; c < count; c++) {
-            sum += lifts->partners[(size_t)j * count + c] * pulls[c];
+            const double pull = lifts->partners[(size_t)j * count + c] * pulls[c];
+            sum += pull;
+            squares += pull * pulls[c];
         }
-        lifts->scales[j] = sqrt((p - 1) / sum);
+        lifts->scales[j] = sqrt(p / (sum + squares / sum));
     }
 }
 

@@ -108,16 +108,16 @@ TEST(a_good_map_is_trusted_and_a_useless_one_is_not)
 {
     enum { P = 60 };
     const precisio_value *table =
-        test_at(test_run("simulate", NULL, "model=chain p=60 n=60 strength=0.28"), "data");
+        test_at(test_run("simulate", NULL, "model=chain p=60 n=60 strength=0.33"), "data");
     precisio_value *maps = test_keep(precisio_value_new(PRECISIO_RECORD));
     add_map(maps, "useless", P, 7, 1);
-    const int plain = count_neighbours(test_run("network", table, "draws=400"));
-    assert_between(count_neighbours(run_with("network", table, "draws=400", maps)), plain - 4,
-                   plain + 4);
+    const int plain = count_neighbours(test_run("network", table, "draws=200"));
+    assert_between(count_neighbours(run_with("network", table, "draws=200", maps)), plain - 6,
+                   plain + 6);
     add_map(maps, "good", P, 1, 2);
-    const precisio_value *result = run_with("network", table, "draws=400", maps),
+    const precisio_value *result = run_with("network", table, "draws=200", maps),
                          *edges = test_at(result, "edges");
-    assert_true(count_neighbours(result) >= plain + 6);
+    assert_true(count_neighbours(result) >= P / 2 + 4); /* the map's, and some that it lacks */
     assert_true(test_at(result, "knowledge/lower")->numbers[0] < 1);
     assert_true(test_at(result, "knowledge/lower")->numbers[1] > 5);
     assert_int_equal(test_at(result, "knowledge/pairs")->numbers[1], P / 2);

@@ -91,7 +91,8 @@ double reference_lifts(const prc_known *known, int groups, const gsl_rng *rng, c
                        double *amounts)
 {
     const int p = known->p, maps = known->classes.maps;
-    double layers[MOST][MOST] = {0}, pull[MOST][MOST], mean[MOST] = {0}, weight = 1;
+    double layers[MOST][MOST] = {0}, pull[MOST][MOST], sum_of[MOST] = {0}, squares[MOST] = {0},
+           mean[MOST], weight = 1;
     for (int m = 0; m < maps; m++) {
         amounts[m] = gsl_ran_gaussian_ziggurat(rng, 2.5);
     }
@@ -109,11 +110,12 @@ double reference_lifts(const prc_known *known, int groups, const gsl_rng *rng, c
                 sum += prc_known_maps(known, (prc_pair){j, i}) >> m & 1 ? amounts[m] : 0;
             }
             pull[i][j] = exp(sum);
-            mean[i] += pull[i][j] / (p - 1);
-            mean[j] += pull[i][j] / (p - 1);
+            sum_of[i] += exp(sum), squares[i] += exp(2 * sum);
+            sum_of[j] += exp(sum), squares[j] += exp(2 * sum);
         }
     }
     for (int i = 0; i < p; i++) {
+        mean[i] = (sum_of[i] + squares[i] / sum_of[i]) / p;
         for (int j = 0; j < i; j++) {
             bool edge = false;
             for (int g = 0; g < groups; g++) {

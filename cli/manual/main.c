@@ -73,19 +73,37 @@ static void put_option(const format *as, const precisio_option *option)
     put(as, as->option, cli_option_form(option, form), cli_option_help(option, help));
 }
 
+static bool is_first_to_take(const cli_topic *topic, const precisio_option *option)
+{
+    size_t v = 0;
+    while (cli_find_option(precisio_verb_at(v)->name, option->name) != option) {
+        v++;
+    }
+    return strcmp(precisio_verb_at(v)->name, topic->verb) == 0;
+}
+
 static void put_command(const format *as, const cli_topic *topic)
 {
-    char usage[CLI_TEXT_SIZE];
+    char usage[CLI_TEXT_SIZE], others[CLI_TEXT_SIZE] = "";
     put(as, as->command, topic->verb, cli_usage(topic, usage));
     put(as, as->paragraph, topic->about, "");
     put(as, as->code, topic->example, "");
-    fputs(as->list, stdout);
-    put_option(as, &CLI_OUTPUT_OPTION);
+    const char *list = as->list;
     const precisio_option *option;
     for (size_t i = 0; (option = precisio_option_at(topic->verb, i)); i++) {
-        if (!cli_fits(topic) || !cli_is_shared(option)) {
+        const bool shared = cli_is_shared(option);
+        if (!shared && is_first_to_take(topic, option)) {
+            fputs(list, stdout);
+            list = "";
             put_option(as, option);
+        } else if (!shared || !cli_fits(topic)) {
+            const size_t used = strlen(others);
+            snprintf(others + used, sizeof others - used, "%s %s%s",
+                     used ? "," : "Also takes:", cli_dashes(option), option->name);
         }
+    }
+    if (others[0]) {
+        put(as, as->paragraph, others, "");
     }
 }
 
@@ -93,6 +111,12 @@ static void put_manual(const format *as)
 {
     put(as, as->opening, CLI_TAGLINE, "");
     put(as, as->section, "Commands", "");
+    put(as, as->paragraph,
+        "Each option is explained once: under the first command that takes it, or among those of "
+        "every command that takes a table. All commands need this one:",
+        "");
+    fputs(as->list, stdout);
+    put_option(as, &CLI_OUTPUT_OPTION);
     for (size_t v = 0; precisio_verb_at(v); v++) {
         put_command(as, cli_find_topic(precisio_verb_at(v)->name));
     }

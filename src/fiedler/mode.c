@@ -5,7 +5,7 @@
 
 #include "base/matrix.h"
 #include "fiedler/labels.h"
-#include "fiedler/spectrum.h"
+#include "fiedler/rises.h"
 #include "sampler/column.h"
 
 /* The largest step, in a partial correlation or the logarithm of a scale, at which a climb ends. */
@@ -21,31 +21,38 @@ enum { MOST_NEWTON_STEPS = 20, NEWTON_TERMS = 12 };
 enum { FEWEST_SWEEPS = 300, MOST_SWEEPS = 20000 };
 /* The relative rounding error of a log density. */
 #define ROUNDING 1e-13
+/* Of its first size, the step at which a change in the weights counts as answered. */
+#define ANSWERED 0.1
 /* Keeps an entry at zero when its weight matches its gradient to rounding, as at delta*. */
 #define WEIGHT_SLACK (1 + 1e-8)
 
 /* A point is R with tau on its diagonal. */
 typedef struct ascent {
     const prc_mode_problem *problem;
-    const double *delta; /* NULL keeps the weights as they are */
-    double *weights;
+    const double *delta;       /* NULL keeps the weights as they are */
+    double *weights, *falling; /* the latter are those of the deltas' falls alone */
     double *point, *previous, *trial;
     double *unit, *scratch; /* R itself, and room to factor it */
     double *scale;
     prc_column column;
     prc_spectrum spectrum;
+    prc_rises rises;
+    bool rising, held; /* the falls' weights stay until the rises' have answered them */
+    double unrest;     /* the last change in the rises' weights, over the rows */
 } ascent;
 
 static void bind_ascent(ascent *a, prc_arena *arena)
 {
     int p = a->problem->p;
-    double **matrices[] = {&a->weights, &a->point, &a->previous, &a->trial, &a->unit, &a->scratch};
+    double **matrices[] = {&a->weights, &a->falling, &a->point,  &a->previous,
+                           &a->trial,   &a->unit,    &a->scratch};
     for (size_t m = 0; m < sizeof matrices / sizeof *matrices; m++) {
         *matrices[m] = PRC_TAKE(arena, double, prc_square(p));
     }
     a->scale = PRC_TAKE(arena, double, p);
     prc_column_bind(&a->column, p, arena);
     prc_spectrum_bind(&a->spectrum, p, arena);
+    prc_rises_bind(&a->rises, p, arena);
 }
 
 static bool start_ascent(prc_pool *pool, ascent *a)
@@ -137,6 +144,23 @@ static void improve_column(ascent *a, int j)
     a->scale[j] = 2 * problem->n / (pull + sqrt(pull * pull + 4 * problem->n * scatter[j]));
 }
 
+/* A weight moves an entry by about 1 / n, and the entries move the Laplacian by up to 2 p times as
+ * much in square, so at this pace the two do not overshoot each other. */
+static bool find_weights(ascent *a)
+{
+    const int p = a->problem->p;
+    const double n = a->problem->n;
+    if (!a->held &&
+        isnan(prc_spectrum_penalty(&a->spectrum, p, a->unit, a->rises.falls, a->falling))) {
+        return false;
+    }
+    memcpy(a->weights, a->falling, prc_square(p) * sizeof(double));
+    if (a->rising) {
+        a->unrest = prc_rises_follow(&a->rises, &a->spectrum, a->unit, n / (2 * p), a->weights) / n;
+    }
+    return !isnan(a->unrest);
+}
+
 /* One sweep of the weighted lasso, from past `point` by `momentum` times the last step, into
  * `trial`. False if that start is no valid matrix. */
 static bool sweep(ascent *a, double momentum)
@@ -146,7 +170,7 @@ static bool sweep(ascent *a, double momentum)
         a->trial[e] = a->point[e] + momentum * (a->point[e] - a->previous[e]);
     }
     if (!unpack(a, a->trial) || !prc_column_load(&a->column, a->unit, a->scratch) ||
-        (a->delta && isnan(prc_spectrum_penalty(&a->spectrum, p, a->unit, a->delta, a->weights)))) {
+        (a->delta && !find_weights(a))) {
         return false;
     }
     for (int j = 0; j < p; j++) {
@@ -169,34 +193,22 @@ static double step_size(const ascent *a)
     return largest;
 }
 
-/* Where the deltas rise, the weights bound the penalty on neither side, and a step can overshoot.
- */
-static double shorten_step(ascent *a, double floor)
-{
-    double density = log_density(a, a->trial);
-    while (!(density >= floor) && step_size(a) > TOLERANCE / 4) {
-        for (size_t e = 0; e < prc_square(a->problem->p); e++) {
-            a->trial[e] = 0.5 * (a->trial[e] + a->point[e]);
-        }
-        density = log_density(a, a->trial);
-    }
-    return density;
-}
-
 /* Alternates the eigenvectors with sweeps, under Nesterov's momentum, which is dropped whenever it
- * lowers the density (O'Donoghue and Candes 2015). */
+ * lowers the density (O'Donoghue and Candes 2015). Under rising deltas a step need not raise it, so
+ * they get none. */
 static precisio_status ascend(prc_context *context, ascent *a, double tolerance, prc_mode *mode)
 {
     precisio_status status = PRECISIO_OK;
     int p = a->problem->p,
         most = (int)fmin(MOST_SWEEPS, fmax(FEWEST_SWEEPS, MOST_WORK / pow(p, 3))), run = 0;
-    double start = prc_seconds();
+    double start = prc_seconds(), answered = 0;
     for (int j = 0; j < p; j++) {
         a->scale[j] = sqrt(mode->precision[j * p + j]);
     }
     prc_matrix_rescale(p, mode->precision, a->scale, -1, a->unit);
     pack(a, a->point);
     double density = log_density(a, a->point);
+    a->rising = a->delta && prc_rises_split(&a->rises, a->delta);
     mode->converged = false;
     for (int step = 0; step < most && !mode->converged; step++) {
         PRC_TRY(prc_progress(context, (double)step / most));
@@ -206,19 +218,20 @@ static precisio_status ascend(prc_context *context, ascent *a, double tolerance,
             PRC_TRY(PRC_FAIL(context, "the estimate became singular to machine precision: raise "
                                       "--eta, or drop variables that nearly repeat others"));
         }
-        double next = !swept    ? -INFINITY
-                      : run > 0 ? log_density(a, a->trial)
-                                : shorten_step(a, floor);
+        double next = swept ? log_density(a, a->trial) : -INFINITY;
         if (run > 0 && !(next >= floor)) {
             run = 0;
             continue;
         }
-        mode->converged = step_size(a) < tolerance;
+        const double size = fmax(step_size(a), a->unrest);
+        mode->converged = size < tolerance && !a->held;
+        answered = a->held ? answered : ANSWERED * size;
+        a->held = a->rising && size > fmax(answered, tolerance);
         double *spare = a->previous;
         a->previous = a->point;
         a->point = a->trial;
         a->trial = spare;
-        run = next > density ? run + 1 : 0;
+        run = next > density && !a->rising ? run + 1 : 0;
         density = next;
     }
     unpack(a, a->point);

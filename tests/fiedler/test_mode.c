@@ -142,12 +142,12 @@ TEST(no_small_step_improves_a_mode)
 {
     prc_random random;
     prc_random_seed(&random, 7);
-    for (int trial = 0; trial < 60; trial++) {
+    for (int trial = 0; trial < 300; trial++) {
         const int p = 3 + trial % 5, n = trial % 4 ? 60 : 4, block[MOST] = {0};
         const prc_mode_problem problem = {p, n, random_scatter(&random, p, n), 1, 0};
         double delta[MOST] = {0};
         for (int l = p - 1; l > 0; l--) {
-            delta[l] = trial % 3 == 0 ? 0.02 * n * prc_random_uniform(&random)
+            delta[l] = trial % 3 == 0 ? (trial % 2 ? 0.1 : 0.02) * n * prc_random_uniform(&random)
                                       : (l < p - 1 ? delta[l + 1] : 0) +
                                             0.1 * n * prc_random_uniform(&random) / l;
         }

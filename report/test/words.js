@@ -146,6 +146,46 @@ testWords("Methods tells of no step that changed nothing", async (open) => {
   }
 });
 
+testWords(
+  "Methods tells of lags, gaps, weights, nominal variables, layers and stability",
+  async (open) => {
+    const plain = simulate("--model chain -p 6 -n 200");
+    const headed = (name, cell) =>
+      rewrite(plain, `${name}.csv`, (old, row, column) =>
+        column > 0 ? old : row > 0 ? cell(row) : name,
+      );
+    const gapped = headed("day", (row) => row + (row > 50) + 100 * (row > 100));
+    const other = rewrite(simulate("--model chain -p 4 -n 200 --seed 2"), "urine.csv", (cell) =>
+      cell.replace("V", "U"),
+    );
+    for (const [words, said, unsaid] of [
+      [
+        ["network", gapped, "--time", "day"],
+        /autoregression.*1 missed occasion,.*1 long or/,
+        /survey/,
+      ],
+      [["network", plain, "--series"], /autoregression/, /missed|gap/],
+      [
+        ["network", headed("w", (row) => 1 + (row % 3)), "--weights", "w"],
+        /survey weight/,
+        /Lagged/,
+      ],
+      [
+        ["network", headed("job", (row) => "abc"[row % 3]), "--nominal", "job"],
+        /1 was nominal/,
+        /layer/,
+      ],
+      [["network", plain, other], /2 tables.*data and urine.*prior odds/, /reference/],
+      [["stability", plain, "--subsamples", "10"], /case-dropping.*10 subsamples/, /nominal/],
+    ]) {
+      const prose = await proseOf(await open(run(...words, ...BRIEFLY)));
+      assert.match(prose, said);
+      assert.doesNotMatch(prose, unsaid);
+      assert.doesNotMatch(prose, /--|\.csv|\bnan\b/);
+    }
+  },
+);
+
 testWords("Methods names covariates in prose, and their names stay text", async (open) => {
   const names = { alcohol: "<b>*dose*</b>", ash: "body_mass" };
   const table = rewrite(WINE, "covariates.csv", (cell) => names[cell] ?? cell);

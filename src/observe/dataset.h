@@ -38,6 +38,7 @@ typedef struct prc_dataset {
     prc_rows *rows; /* of each group; its group keeps their residuals, latent or not */
     prc_margin *margins;
     bool *ranked;             /* which variables have normal scores */
+    size_t missed, breaks;    /* of a series, as the sheet has them */
     size_t missing, censored; /* cells */
     int nominal_count;
     prc_nominal *nominals;

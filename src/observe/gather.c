@@ -51,6 +51,8 @@ precisio_status prc_rows_gather(const prc_sheet *sheet, prc_pool *pool, prc_data
     dataset->subjects = sheet->subject_count;
     dataset->level = sheet->level;
     dataset->series = sheet->series;
+    dataset->missed = sheet->missed;
+    dataset->breaks = sheet->breaks;
     status = prc_covariates_make(sheet, pool, dataset);
 done:
     return status;

@@ -16,7 +16,8 @@ static selection name_marked(const prc_sheet *sheet, const bool *marked)
         count += marked[j];
     }
     const bool inverted =
-        count > PRC_NAMES_IN_MESSAGE && count + PRC_NAMES_IN_MESSAGE >= (size_t)sheet->p;
+        count == (size_t)sheet->p ||
+        (count > PRC_NAMES_IN_MESSAGE && count + PRC_NAMES_IN_MESSAGE >= (size_t)sheet->p);
     for (int j = 0; names && j < sheet->p; j++) {
         if (marked[j] != inverted) {
             names[listed++] = sheet->variables[j]->name;

@@ -195,6 +195,8 @@ precisio_status prc_clock_find_steps(prc_sheet *sheet, const prc_clock *clock)
         breaks += steps[*row] == 0 && a.set[*row] == a.set[row[-1]];
     }
     sheet->steps = steps;
+    sheet->missed = missed;
+    sheet->breaks = breaks;
     note_gaps(sheet, missed, breaks);
 done:
     return status;

@@ -153,6 +153,7 @@ typedef struct prc_sheet {
      * and the one before it, which is 0 where a run starts. */
     double step;
     const int *steps;
+    size_t missed, breaks; /* rows that the gaps stand for, and gaps that no lag crosses */
 } prc_sheet;
 
 /* A column's different labels, in order of first appearance among the rows in use. */

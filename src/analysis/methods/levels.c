@@ -5,8 +5,15 @@ static void tell_lags(prc_account *a)
 {
     const bool trend = prc_has(a, "trend"), cycles = prc_has(a, "cycles");
     prc_say(a, "Lagged effects were those of a first-order vector autoregression, sampled with the "
-               "network under a spike-and-slab prior, and standardised. Any missed occasions were "
-               "latent, and no lag crossed a long gap.");
+               "network under a spike-and-slab prior, and standardised.");
+    if (prc_figure(a, "missed_rows") > 0) {
+        prc_say(a, "The gaps in time held %s, which the model treated as latent.",
+                prc_counted(a, prc_figure(a, "missed_rows"), "missed occasion"));
+    }
+    if (prc_figure(a, "breaks") > 0) {
+        prc_say(a, "The series was broken at %s, which no lag crossed.",
+                prc_counted(a, prc_figure(a, "breaks"), "long or overnight gap"));
+    }
     if (prc_figure(a, "subjects") > 0) {
         prc_say(a, prc_has(a, "level") ? "All subjects of a group shared those effects."
                                        : "With two waves, this was a cross-lagged panel model "

@@ -51,8 +51,21 @@ static const char *phrase_filter(prc_account *a, const char *filter)
     return text;
 }
 
+static void tell_layers(prc_account *a)
+{
+    size_t count;
+    const char *const *layers = precisio_get_texts(a->summary, "layers", &count);
+    if (count > 1) {
+        prc_say(a,
+                "The variables came from %zu tables of the same samples, which were the layers of "
+                "one network: %s.",
+                count, prc_listed(a, layers, count));
+    }
+}
+
 void prc_tell_selection(prc_account *a)
 {
+    tell_layers(a);
     size_t filters, rows;
     const char *const *where = precisio_get_texts(a->summary, "settings/where", &filters);
     for (size_t k = 0; k < filters && where[k]; k++) {
@@ -118,8 +131,9 @@ static void tell_cells(prc_account *a, bool drawn)
 void prc_tell_margins(prc_account *a)
 {
     static const char MEASURED[] = "continuous|censored|count|relative|log-ratio";
-    const bool drawn =
-        prc_has(a, "panel") || (!prc_has(a, "series") && !prc_is(a, "level", "between"));
+    const bool scored = prc_has(a, "wide") && count_variables(a, "count", NULL) > 0;
+    const bool drawn = !scored && (prc_has(a, "panel") ||
+                                   (!prc_has(a, "series") && !prc_is(a, "level", "between")));
     const double items = count_variables(a, "binary|ordinal", NULL),
                  counts = count_variables(a, "count", NULL),
                  parts = count_variables(a, "relative|log-ratio", NULL),
@@ -145,9 +159,12 @@ void prc_tell_margins(prc_account *a)
     }
     if (counts > 0) {
         prc_say(a,
-                "%s raw counts, and modelled on a log scale with each sample's depth unknown; a "
-                "small count or a zero gave only rough knowledge of its latent value.",
-                phrase_some(a, counts));
+                "%s raw counts, taken as Poisson given latent logarithms, with each sample's depth "
+                "unknown.%s",
+                phrase_some(a, counts),
+                scored ? " They entered as scores on a log scale, and each regression was "
+                         "corrected to first order for the noise of counting."
+                       : "");
     }
     if (parts > 0) {
         prc_say(a, "%s taken as relative: on a log scale, with each sample's total unknown.",
@@ -201,7 +218,7 @@ void prc_tell_rows(prc_account *a)
     if (groups > 0) {
         prc_say(a,
                 "Each sample's likelihood was raised to its survey weight, with the weights scaled "
-                "to an effective sample size of %.0f.",
+                "to an effective sample size of %.0f. Strata and clusters were not used.",
                 rows);
     }
     tell_covariates(a);

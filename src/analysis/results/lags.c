@@ -100,6 +100,8 @@ static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all
     precisio_value *summary = prc_result_summary(analysis->result);
     precisio_value_add_number(summary, "lags", PRECISIO_INTEGERS, all);
     precisio_value_add_number(summary, "row_worth", PRECISIO_NUMBERS, worth);
+    precisio_value_add_number(summary, "missed_rows", PRECISIO_INTEGERS, (double)dataset->missed);
+    precisio_value_add_number(summary, "breaks", PRECISIO_INTEGERS, (double)dataset->breaks);
     precisio_value_add_number(summary, "trend", PRECISIO_FLAGS, trend);
     precisio_value_add_number(summary, "cycles", PRECISIO_FLAGS, cycles);
     if (worth < NOTABLE_WORTH) {

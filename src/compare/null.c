@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "network/ties.h"
+#include "base/moments.h"
 #include "observe/latent.h"
 
 /* Enough for the cells of strongly linked items to forget where they were. */
@@ -61,19 +62,28 @@ static bool list_common(prc_pool *pool, int groups, const prc_posterior *posteri
     return true;
 }
 
-/* Gives the matrix the posterior's diagonal, and keeps its partial correlations. */
-static void take_diagonal(const prc_posterior *posterior, prc_sparse_matrix *k)
+/* Gives the matrix a diagonal, and keeps its partial correlations. */
+static void take_diagonal(const double *diagonal, prc_sparse_matrix *k)
 {
     for (int j = 0; j < k->p; j++) {
         for (size_t e = k->first[j]; e < k->first[j + 1]; e++) {
             const int i = k->column[e];
-            k->value[e] *= sqrt(posterior->diagonal[i] / k->diagonal[i]) *
-                           sqrt(posterior->diagonal[j] / k->diagonal[j]);
+            k->value[e] *= sqrt(diagonal[i] / k->diagonal[i]) * sqrt(diagonal[j] / k->diagonal[j]);
         }
     }
+    memcpy(k->diagonal, diagonal, (size_t)k->p * sizeof *diagonal);
+}
+
+/* A fit to scores gives the rates no diagonal of their own. So each variable's moves until what is
+ * drawn varies as its scores do, whose unit is the spread of the rates. */
+static void match_scores(const prc_group *scored, prc_group *drawn, double *diagonal,
+                         prc_sparse_matrix *k)
+{
     for (int j = 0; j < k->p; j++) {
-        k->diagonal[j] = posterior->diagonal[j];
+        prc_center(drawn->rows, prc_group_residuals(drawn, j));
+        diagonal[j] = k->diagonal[j] * sqrt(prc_group_squares(drawn, j) / prc_group_squares(scored, j));
     }
+    take_diagonal(diagonal, k);
 }
 
 static precisio_status draw_groups(prc_context *context, prc_pool *pool, const prc_dataset *dataset,
@@ -99,10 +109,13 @@ static precisio_status draw_groups(prc_context *context, prc_pool *pool, const p
         }
         double *work = PRC_NEW(&scratch, double, prc_latent_work_size(&groups[g]));
         PRC_TRY(PRC_CHECK(context, &scratch));
-        take_diagonal(&posteriors[g], &k);
+        take_diagonal(posteriors[g].diagonal, &k);
         for (int round = 0; round < ROUNDS; round++) {
             prc_latent_draw(&(prc_observation){&groups[g], &k, &random, work, dataset->wide,
                                                dataset->wide || groups[g].hidden.held > 0});
+            if (groups[g].signal) {
+                match_scores(posteriors[g].data, &groups[g], work, &k);
+            }
             PRC_TRY(prc_progress(context, 0));
         }
     }

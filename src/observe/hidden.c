@@ -128,3 +128,14 @@ done:
     prc_pool_free(&scratch);
     return status;
 }
+
+void prc_hidden_release(prc_group *group)
+{
+    const size_t p = (size_t)group->p, rows = (size_t)group->rows;
+    for (size_t f = 0; f < (size_t)group->hidden.held; f++) {
+        prc_vector()->spread(rows, group->hidden.scores + f * rows, group->p,
+                             group->hidden.loadings + f * p, group->latent.residuals);
+    }
+    group->hidden.drawn = group->hidden.held;
+    group->hidden.held = 0;
+}

@@ -16,4 +16,7 @@ precisio_status prc_hidden_allow(prc_context *context, int asked, int items, int
 precisio_status prc_hidden_hold(prc_context *context, prc_pool *pool, int group_count,
                                 prc_group *groups);
 
+/* Puts the factors that are held back into the residuals. */
+void prc_hidden_release(prc_group *group);
+
 #endif

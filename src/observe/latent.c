@@ -78,8 +78,8 @@ int prc_latent_interval(const prc_group *group)
     const double cells = (double)group->latent.rows * group->p;
     const double cost = cells / fmax(ROWS_PER_VARIABLE * group->p * group->p, FREE_CELLS);
     const double known = cells / fmax((double)group->latent.cells.count, 1);
-    return (int)(prc_group_is_wide(group) ? MOST_WAIT
-                                          : fmax(1, fmin(cost, fmax(known, MOST_WAIT))));
+    return (int)fmax(1, prc_group_is_wide(group) ? fmin(sqrt(known), MOST_WAIT)
+                                                 : fmin(cost, fmax(known, MOST_WAIT)));
 }
 
 double prc_latent_cells(const prc_group *group)

@@ -12,7 +12,7 @@
 
 /* Rounds go on while the residual precisions rise by more than this over the root of the rows, on
  * average: a small part of their standard error. */
-enum { FEWEST_ROUNDS = 4, MOST_ROUNDS = 40 };
+enum { FEWEST_ROUNDS = 4, MOST_ROUNDS = 40, FACTOR_TURNS = 3 };
 static const double SETTLED = 0.1;
 
 /* Rows get weights when their scales vary this much, as a squared coefficient of variation, and by
@@ -187,6 +187,28 @@ static precisio_status settle_all(pilot *s, prc_dataset *dataset)
     return status;
 }
 
+/* A wide table's cells were first drawn as if there were no factors, which weakens these and leaves
+ * the rest of them in the network. So the two are found in turns. */
+static precisio_status hold_factors(pilot *s, prc_pool *pool, prc_dataset *dataset)
+{
+    precisio_status status;
+    const int count = dataset->group_count;
+    bool drawn = false;
+    for (int g = 0; g < count; g++) {
+        drawn |= dataset->wide && prc_latent_is_drawn(&dataset->groups[g]);
+    }
+    PRC_TRY(prc_hidden_hold(s->context, pool, count, dataset->groups));
+    for (int turn = 0; drawn && turn < FACTOR_TURNS; turn++) {
+        PRC_TRY(settle_all(s, dataset));
+        for (int g = 0; g < count; g++) {
+            prc_hidden_release(&dataset->groups[g]);
+        }
+        PRC_TRY(prc_hidden_hold(s->context, pool, count, dataset->groups));
+    }
+done:
+    return status;
+}
+
 static precisio_status score_all(const prc_sheet *sheet, prc_pool *pool, prc_dataset *dataset)
 {
     precisio_status status = PRECISIO_OK;
@@ -259,7 +281,7 @@ precisio_status prc_groups_start(const prc_sheet *sheet, prc_pool *pool,
     }
     PRC_TRY(prc_hidden_allow(s.context, observing->hidden, items, count, dataset->groups));
     if ((dataset->wide || observing->held) && dataset->groups->hidden.misfit) {
-        PRC_TRY(prc_hidden_hold(s.context, pool, count, dataset->groups));
+        PRC_TRY(hold_factors(&s, pool, dataset));
         PRC_TRY(score_all(sheet, pool, dataset));
     }
     if (dataset->groups->hidden.nuisance > 0 && observing->hidden != 0) {

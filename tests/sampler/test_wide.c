@@ -99,6 +99,17 @@ TEST(chains_agree_among_near_copies)
     assert_between(summarized(result, "diagnostics/probability_error"), 0, 0.1);
 }
 
+TEST(factors_leave_no_edges_behind_missing_cells)
+{
+    const precisio_value *table = scratch_table("model=noise p=610 n=100 missing=0.25");
+    for (size_t j = 0; j < P; j++) {
+        for (size_t i = 0; i < 100; i++) {
+            table->items[j]->numbers[i] += 2 * sin((double)(j * j)) * cos((double)(i * i));
+        }
+    }
+    assert_between(summarized(test_run("network", table, BRIEFLY), "edges"), 0, 3);
+}
+
 TEST(noise_gives_at_most_two_edges)
 {
     const precisio_value *result =
@@ -152,6 +163,6 @@ TEST(exact_asks_for_the_full_posterior)
 RUN_TESTS(CASE(a_chain_is_found_without_square_matrices),
           CASE(threads_that_share_a_chain_change_no_draw), CASE(missing_cells_are_drawn),
           CASE(edges_among_small_counts_have_the_size_of_those_among_their_rates),
-          CASE(chains_agree_among_near_copies), CASE(noise_gives_at_most_two_edges),
-          CASE(blocks_are_the_connected_parts), CASE(equal_groups_show_no_difference),
-          CASE(exact_asks_for_the_full_posterior))
+          CASE(chains_agree_among_near_copies), CASE(factors_leave_no_edges_behind_missing_cells),
+          CASE(noise_gives_at_most_two_edges), CASE(blocks_are_the_connected_parts),
+          CASE(equal_groups_show_no_difference), CASE(exact_asks_for_the_full_posterior))

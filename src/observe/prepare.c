@@ -32,9 +32,9 @@ static double uncounted_rows(const prc_sheet *sheet)
 }
 
 /* Neither a wide table's sampler nor a panel's allows for those. */
-static bool has_weights_or_categories(const prc_sheet *sheet)
+static bool has_categories(const prc_sheet *sheet)
 {
-    bool found = sheet->weights != NULL;
+    bool found = false;
     for (int j = 0; j < sheet->p; j++) {
         found |= sheet->variables[j]->kind == PRC_NOMINAL;
     }
@@ -97,7 +97,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
         PRC_TRY(prc_sheet_thin(sheet, observing->thinning.dropped, observing->thinning.seed));
     }
     const int p = dataset->p = sheet->p, groups = dataset->group_count = sheet->group_count;
-    dataset->wide = !observing->exact && !has_weights_or_categories(sheet) &&
+    dataset->wide = !observing->exact && !sheet->weights && !has_categories(sheet) &&
                     prc_is_wide(p, uncounted_rows(sheet), groups);
     PRC_TRY(prc_moderator_check(sheet, dataset->wide));
     PRC_TRY(admit(observing, extent_of(sheet, dataset->wide)));
@@ -121,7 +121,7 @@ static precisio_status prepare_rows(prc_sheet *sheet, prc_pool *pool, const prec
     PRC_TRY(prc_margins_transform(sheet, pool, dataset));
     PRC_TRY(prc_progress(sheet->context, TRANSFORMED));
     const bool held = dataset->wide || (observing->held && observing->hidden != 0);
-    PRC_TRY(prc_rows_decouple(sheet, pool, !held && !has_weights_or_categories(sheet), dataset));
+    PRC_TRY(prc_rows_decouple(sheet, pool, !held && !has_categories(sheet), dataset));
     PRC_TRY(prc_nominals_place(sheet, pool, dataset));
     PRC_TRY(reduce(sheet, pool, dataset));
     PRC_TRY(prc_groups_weigh(sheet, pool, dataset));

@@ -199,7 +199,7 @@ precisio_status prc_rows_decouple(const prc_sheet *sheet, prc_pool *pool, bool d
         prc_note(sheet->context, "The network is of what is new in each row, given %s.",
                  drawn ? "the row before it"
                        : "each variable's own value in the row before. In a wide table, and with "
-                         "survey weights, nominal variables or hidden factors held fixed, lagged "
+                         "nominal variables or hidden factors held fixed, lagged "
                          "effects are not estimated");
     }
 done:

@@ -101,7 +101,7 @@ static double find_cut(int count, const double *lengths, int *order)
     return cut;
 }
 
-/* Returns the number of sets, or 0 if they are not shaped like replicates: a tenth of the rows
+/* Returns the number of sets, or 0 if they are not shaped like replicates: a fifth of the rows
  * must repeat another. */
 static int number_sets(const tree *t, double cut, int *sizes, int *subject)
 {
@@ -114,7 +114,7 @@ static int number_sets(const tree *t, double cut, int *sizes, int *subject)
             return 0;
         }
     }
-    return repeated >= FEWEST_SETS && 10 * (t->count - sets) >= t->count ? sets : 0;
+    return repeated >= FEWEST_SETS && 5 * (t->count - sets) >= t->count ? sets : 0;
 }
 
 precisio_status prc_sheet_find_replicates(prc_sheet *sheet)

@@ -107,18 +107,22 @@ done:
     return status;
 }
 
-static bool two_vary_within(const prc_sheet *sheet, const prc_arrangement *a)
+/* The sheet with only the variables that vary within some subject. */
+static prc_sheet look_within(const prc_sheet *sheet, const prc_arrangement *a)
 {
-    int count = 0;
-    for (int j = 0; j < sheet->p && count < 2; j++) {
+    prc_sheet within = *sheet;
+    within.variables = PRC_NEW(sheet->pool, prc_sheet_column *, sheet->p);
+    within.p = 0;
+    for (int j = 0; within.variables && j < sheet->p; j++) {
         const double *x = sheet->variables[j]->numbers;
         bool varies = false;
         for (const int *row = a->rows + 1; row < a->rows + a->count && !varies; row++) {
             varies = a->set[*row] == a->set[row[-1]] && fabs(x[*row] - x[row[-1]]) > 0;
         }
-        count += varies;
+        within.variables[within.p] = sheet->variables[j];
+        within.p += varies;
     }
-    return count == 2;
+    return within;
 }
 
 /* Whether so few subjects have a third row that their means cannot be told from a lag. */
@@ -173,12 +177,13 @@ static precisio_status choose_level(prc_sheet *sheet, bool timed)
                    : PRC_REFUSE(sheet->context, "--level needs a third wave in a series: with "
                                                 "two, leave out --level or the order in time");
     }
-    if (asked < 0 && !timed && may_be_replicates(sheet, &arrangement)) {
-        PRC_TRY(prc_sheet_likeness(sheet, &arrangement, PRC_OF_SETS, &likeness));
+    const prc_sheet varying = look_within(sheet, &arrangement);
+    if (asked < 0 && !timed && varying.p >= 2 && may_be_replicates(sheet, &arrangement)) {
+        PRC_TRY(prc_sheet_likeness(&varying, &arrangement, PRC_OF_SETS, &likeness));
     }
     const bool alike = likeness.correlation > MOST_VARIANCE;
     const bool within = timed || (2 * repeats >= arrangement.sets && !alike &&
-                                  two_vary_within(sheet, &arrangement));
+                                  varying.p >= 2);
     sheet->level = asked >= 0 ? asked : within ? PRC_LEVEL_WITHIN : PRC_LEVEL_BETWEEN;
     prc_note(sheet->context,
              sheet->level == PRC_LEVEL_WITHIN

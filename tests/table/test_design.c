@@ -75,7 +75,7 @@ TEST(what_never_changes_in_a_subject_is_no_part_of_the_network_within)
             table_column(table, j)[i] = table_column(table, j)[i % 40];
         }
     }
-    assert_ok(prepare(table, "level=within"));
+    assert_ok(prepare(table, ""));
     assert_string_equal(sheet_names(), "v1,v2");
     assert_true(noted("constant within every subject: 'v3', 'v4', 'v5' and 'v6'"));
     assert_ok(prepare(table, "drop=v1"));

@@ -153,6 +153,22 @@ TEST(filters_trends_and_seasons_give_no_edges)
     assert_between(number(result, "summary/edges") + number(result, "summary/lags"), 0, 1);
 }
 
+/* Half of the subjects have a variable turned over, so its effects on the others cancel. */
+TEST(rows_count_for_less_where_subjects_differ_in_their_effects)
+{
+    const precisio_value *table =
+        test_at(simulate("model=chain n=50 subjects=30 autoregression=0.2 lags=12"), "data");
+    const precisio_value *result = fit(table, "time=time level=within");
+    assert_between(number(result, "summary/lag_worth"), 0.8, 1);
+    assert_between(number(result, "summary/row_worth"), 0.8, 1);
+    for (int i = 0; i < 15 * 50; i++) {
+        table_column(table, 2)[i] *= -1;
+    }
+    result = fit(table, "time=time level=within");
+    assert_between(number(result, "summary/lag_worth"), 0.3, 0.8);
+    assert_between(number(result, "summary/row_worth"), 0.2, 0.7);
+}
+
 TEST(the_network_within_does_not_leak_between)
 {
     const precisio_value *table = test_at(simulate("model=chain n=2 subjects=400"), "data");
@@ -247,7 +263,7 @@ TEST(a_series_that_would_explode_is_not_simulated)
 RUN_TESTS(CASE(three_networks_come_from_items_with_missed_prompts),
           CASE(five_rows_a_subject_leave_the_lag_unbiased_and_two_say_why_they_cannot),
           CASE(no_lag_crosses_a_night), CASE(filters_trends_and_seasons_give_no_edges),
-          CASE(the_network_within_does_not_leak_between),
+          CASE(rows_count_for_less_where_subjects_differ_in_their_effects), CASE(the_network_within_does_not_leak_between),
           CASE(replicates_are_found_from_their_numbers_and_the_samples_lead),
           CASE(groups_differ_in_the_lag_that_was_changed),
           CASE(forecasts_come_close_to_the_news_and_their_intervals_cover),

@@ -57,7 +57,7 @@ static prc_sweep make_sweep(void)
         table_prepare(table, "subject=who time=when adjust=dose ordinal=v3 no-checks", dataset));
     prc_panel *panel = &dataset->groups->latent.panel;
     assert_true(panel->rows == ROWS + SUBJECTS && panel->news == ROWS - SUBJECTS);
-    panel->worth = 1;
+    panel->lags.worth = 1;
     panel->totals = (prc_totals){1, memcpy(NEW(double, P), DIRECTION, sizeof DIRECTION)};
     panel->between = (prc_effects){1, NEW(double, SUBJECTS), NEW(double, P)};
     panel->between.basis[0] = -(panel->between.basis[1] = M_SQRT1_2);
@@ -275,7 +275,7 @@ TEST(lags_across_a_missed_prompt_match_importance_sampling)
     assert_ok(table_prepare(table, "time=when no-center no-checks transform=none", &dataset));
     prc_panel *panel = &dataset.groups->latent.panel;
     const prc_observation observation = latent_observation(dataset.groups, PRECISION, 1);
-    panel->worth = 1;
+    panel->lags.worth = 1;
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         prc_latent_draw(&observation);
         for (int e = 0; e < 4; e++) {

@@ -15,7 +15,7 @@ static void tell_lags(prc_account *a)
                 prc_counted(a, prc_figure(a, "breaks"), "long or overnight gap"));
     }
     if (prc_figure(a, "subjects") > 0) {
-        prc_say(a, prc_has(a, "level") ? "All subjects of a group shared those effects."
+        prc_say(a, prc_has(a, "level") ? "Those effects were averages over the subjects."
                                        : "With two waves, this was a cross-lagged panel model "
                                          "with no mean for each subject.");
     }
@@ -23,9 +23,13 @@ static void tell_lags(prc_account *a)
         prc_say(a, "The means followed %s%s%s in time.", trend ? "a polynomial trend" : "",
                 trend && cycles ? " and " : "", cycles ? "sinusoidal cycles" : "");
     }
-    if (prc_figure(a, "row_worth") < 0.995) {
-        prc_say(a, "For the autocorrelation that was left, each sample counted as %.2f of one %s.",
-                prc_figure(a, "row_worth"), prc_cite(a, "Bartlett 1935"));
+    if (prc_figure(a, "row_worth") + prc_figure(a, "lag_worth") < 1.98) {
+        prc_say(a,
+                "For the autocorrelation that was left %s%s, each sample counted as %.2f of one in the "
+                "network, and as %.2f in the lagged effects.",
+                prc_cite(a, "Bartlett 1935"),
+                prc_has(a, "level") ? " and for differences between the subjects' effects" : "",
+                prc_figure(a, "row_worth"), prc_figure(a, "lag_worth"));
     }
     if (prc_has(a, "lags_p_value")) {
         prc_say(

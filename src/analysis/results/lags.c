@@ -79,7 +79,7 @@ static void add_strengths(prc_pool *pool, const prc_posterior *posterior, const 
 static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all, int own)
 {
     const double rate = 100 * analysis->settings->fdr;
-    double worth = 1;
+    double worth = 1, lag_worth = 1;
     bool trend = false, cycles = false;
     if (all == 0) {
         prc_claim(analysis->context,
@@ -94,6 +94,7 @@ static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all
     for (const prc_group *g = dataset->groups; g < dataset->groups + dataset->group_count; g++) {
         const prc_trends *trends = &dataset->rows[g - dataset->groups].trends;
         worth = fmin(worth, g->latent.panel.worth);
+        lag_worth = fmin(lag_worth, g->latent.panel.lags.worth);
         trend |= trends->degree > 0;
         cycles |= trends->cycles > 0;
     }
@@ -102,13 +103,14 @@ static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all
     precisio_value_add_number(summary, "row_worth", PRECISIO_NUMBERS, worth);
     precisio_value_add_number(summary, "missed_rows", PRECISIO_INTEGERS, (double)dataset->missed);
     precisio_value_add_number(summary, "breaks", PRECISIO_INTEGERS, (double)dataset->breaks);
+    precisio_value_add_number(summary, "lag_worth", PRECISIO_NUMBERS, lag_worth);
     precisio_value_add_number(summary, "trend", PRECISIO_FLAGS, trend);
     precisio_value_add_number(summary, "cycles", PRECISIO_FLAGS, cycles);
-    if (worth < NOTABLE_WORTH) {
+    if (fmin(worth, lag_worth) < NOTABLE_WORTH) {
         prc_note(analysis->context,
-                 "The series remembers more than one row, as a filtered one does, so each row "
-                 "counts as %.2f of an independent one.",
-                 worth);
+                 "A row counts as %.2f of an independent one in the network, and as %.2f in the "
+                 "lags, since %sthe series remembers more than one row.",
+                 worth, lag_worth, dataset->subjects > 1 ? "subjects differ in their effects, or " : "");
     }
 }
 

@@ -148,7 +148,7 @@ static void scan(const prc_sweep *sweep, const double *squares, double *products
 {
     const prc_vector_kernels *vector = prc_vector();
     const size_t p = (size_t)sweep->p;
-    const double worth = sweep->panel->worth, rows = worth * sweep->panel->news;
+    const double worth = sweep->panel->lags.worth, rows = worth * sweep->panel->news;
     prc_lags *lags = &sweep->panel->lags;
     slab slabs[] = {open_slab(&lags->laws[0], rows), open_slab(&lags->laws[1], rows)};
     double *pulls = sweep->vectors[0];

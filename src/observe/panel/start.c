@@ -3,14 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/matrix.h"
 #include "base/moments.h"
-#include "base/vector.h"
 #include "observe/panel/observer.h"
 
 enum { ROUNDS = 30 };
-/* The news are compared over up to this many rows. */
-enum { LONGEST_LAG = 20 };
 /* Of a variable's whole spread: less within subjects is none. */
 static const double LEAST_SPREAD = 1e-3;
 
@@ -86,7 +82,7 @@ precisio_status prc_panel_make(prc_context *context, prc_pool *pool, const prc_r
                                  sizeof(double)),
                    PRC_NEW(pool, double, p * predictors->terms)},
         .lags = {PRC_NEW(pool, double, p *p), PRC_NEW(pool, double, p *p), PRC_NEW(pool, double, p),
-                 .spreads = PRC_NEW(pool, double, p)}};
+                 .spreads = PRC_NEW(pool, double, p), .worth = 1}};
     for (int level = 0; level < PRC_PANEL_LEVELS; level++) {
         panel->priors[level].variances = PRC_NEW(pool, double, p);
     }
@@ -109,31 +105,6 @@ precisio_status prc_panel_make(prc_context *context, prc_pool *pool, const prc_r
 done:
     prc_pool_free(&scratch);
     return status;
-}
-
-/* Bartlett's (1935) share of independent rows, for the products of two variables' news: the mean
- * over all pairs. It is 1 where one lag leaves the news with no memory. */
-static double measure_worth(const prc_sweep *sweep)
-{
-    const prc_panel *panel = sweep->panel;
-    const size_t rows = (size_t)panel->rows, p = (size_t)sweep->p;
-    double sums[LONGEST_LAG + 1] = {0}, squares[LONGEST_LAG + 1] = {0}, inflation = 1;
-    for (const double *news = sweep->news; news < sweep->news + rows * p; news += rows) {
-        double products[LONGEST_LAG + 1] = {0};
-        for (size_t t = 0; t < rows; t++) {
-            for (size_t k = 0; k <= LONGEST_LAG && panel->follows[t - k]; k++) {
-                products[k] += news[t] * news[t - k];
-            }
-        }
-        for (int k = 1; k <= LONGEST_LAG && products[0] > 0; k++) {
-            sums[k] += products[k] / products[0];
-            squares[k] += pow(products[k] / products[0], 2);
-        }
-    }
-    for (int k = 1; k <= LONGEST_LAG; k++) {
-        inflation += (sums[k] * sums[k] - squares[k]) / (double)prc_pair_count(sweep->p);
-    }
-    return 1 / fmax(inflation, 1);
 }
 
 /* The first round takes the variables to be independent: totals that were fitted, and not yet
@@ -185,7 +156,9 @@ precisio_status prc_panel_settle(prc_context *context, prc_pool *pool, prc_group
         for (int j = 0; j < group->p; j++) {
             panel->lags.units[j] = fmax(panel->lags.spreads[j], LEAST_SPREAD);
         }
-        panel->worth = round % 4 == 0 ? measure_worth(&sweep) : panel->worth;
+        if (panel->news > 0 && round % 4 == 0) {
+ prc_worth_measure(&sweep);
+}
         PRC_TRY(prc_progress(context, 0));
     }
     for (int j = 0; j < group->p; j++) {

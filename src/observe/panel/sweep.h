@@ -39,6 +39,9 @@ void prc_lags_start(prc_lags *lags, int p);
 /* Draws the lagged effects and their laws. */
 void prc_lags_draw(const prc_sweep *sweep);
 
+/* Sets what a row of a series is worth, for its network and for its lags. */
+void prc_worth_measure(const prc_sweep *sweep);
+
 /* Draws the subjects' means, their centre, and the covariates' effects. */
 void prc_means_draw(const prc_sweep *sweep);
 

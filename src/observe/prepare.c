@@ -59,6 +59,9 @@ static prc_extent extent_of(const prc_sheet *sheet, bool wide)
             extent.latent_cells += sheet->member[i] >= 0 && latent;
         }
     }
+    if (!wide && (sheet->series || sheet->level == PRC_LEVEL_BETWEEN)) {
+        extent.latent_cells += 2 * extent.cells; /* as much as a panel and its work take */
+    }
     return extent;
 }
 

@@ -73,7 +73,7 @@ typedef struct prc_lags {
     double *chances;     /* that each is not zero, given all else; negative where it would be */
     double *units;       /* of the prior: a first estimate of each variable's spread */
     double *spreads;     /* as they are now */
-    double worth; /* of a row, for these */
+    double worth;        /* of a row, for these */
     prc_lag_law laws[2]; /* of the effects on other variables, and on the same */
 } prc_lags;
 

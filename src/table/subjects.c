@@ -167,23 +167,22 @@ static precisio_status choose_level(prc_sheet *sheet, bool timed)
                                 "--level would have no effect, since no subject has two rows%s",
                                 sheet->labels ? " in one group" : "");
     }
-    if (timed && has_two_waves(&arrangement)) {
+    if (timed && asked != PRC_LEVEL_BETWEEN && has_two_waves(&arrangement)) {
         prc_note(
             sheet->context,
             "Two waves cannot tell a subject's mean from a lag, so this is the plain "
             "cross-lagged model: lasting differences between subjects are part of its effects.");
         return asked < 0
                    ? PRECISIO_OK
-                   : PRC_REFUSE(sheet->context, "--level needs a third wave in a series: with "
-                                                "two, leave out --level or the order in time");
+                   : PRC_REFUSE(sheet->context, "--level within needs a third wave in a series: "
+                                                "with two, leave out --level or the order in time");
     }
     const prc_sheet varying = look_within(sheet, &arrangement);
     if (asked < 0 && !timed && varying.p >= 2 && may_be_replicates(sheet, &arrangement)) {
         PRC_TRY(prc_sheet_likeness(&varying, &arrangement, PRC_OF_SETS, &likeness));
     }
     const bool alike = likeness.correlation > MOST_VARIANCE;
-    const bool within = timed || (2 * repeats >= arrangement.sets && !alike &&
-                                  varying.p >= 2);
+    const bool within = timed || (2 * repeats >= arrangement.sets && !alike && varying.p >= 2);
     sheet->level = asked >= 0 ? asked : within ? PRC_LEVEL_WITHIN : PRC_LEVEL_BETWEEN;
     prc_note(sheet->context,
              sheet->level == PRC_LEVEL_WITHIN

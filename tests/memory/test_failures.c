@@ -138,6 +138,21 @@ TEST(analyze)
     check_verb("analyze", scratch_table("p=3 n=40 groups=2"), SHORT "group=group shuffles=2");
 }
 
+TEST(series)
+{
+    const char *design = "p=2 n=5 subjects=4 groups=2 autoregression=0.3 missing=0.1";
+    const char *words = SHORT "group=group subject=subject time=time shuffles=0 no-checks";
+    precisio_value *table = scratch_table(design),
+                   *input = test_keep(precisio_value_new(PRECISIO_LIST));
+    test_at(table, "time")->numbers[4] = 6;
+    check_verb("simulate", NULL, design);
+    check_verb("compare", table, words);
+    precisio_value_add_copy(input, NULL, test_run("compare", table, words));
+    precisio_value_add_copy(input, NULL, table);
+    check_verb("predict", input, "");
+    check_verb("simulate", input->items[0], "n=2 subjects=2");
+}
+
 static precisio_status read_result(const void *folder)
 {
     precisio_value *result = NULL;
@@ -222,4 +237,5 @@ TEST(writers)
 
 RUN_TESTS(CASE(simulate), CASE(solve), CASE(sample), CASE(awkward_tables), CASE(inspect),
           CASE(network), CASE(categories_weights_and_subsamples), CASE(layers_and_maps),
-          CASE(blocks), CASE(compare), CASE(analyze), CASE(predict), CASE(readers), CASE(writers))
+          CASE(blocks), CASE(compare), CASE(analyze), CASE(series), CASE(predict), CASE(readers),
+          CASE(writers))

@@ -24,12 +24,13 @@ static void tell_lags(prc_account *a)
                 trend && cycles ? " and " : "", cycles ? "sinusoidal cycles" : "");
     }
     if (prc_figure(a, "row_worth") + prc_figure(a, "lag_worth") < 1.98) {
-        prc_say(a,
-                "For the autocorrelation that was left %s%s, each sample counted as %.2f of one in the "
-                "network, and as %.2f in the lagged effects.",
-                prc_cite(a, "Bartlett 1935"),
-                prc_has(a, "level") ? " and for differences between the subjects' effects" : "",
-                prc_figure(a, "row_worth"), prc_figure(a, "lag_worth"));
+        prc_say(
+            a,
+            "For the autocorrelation that was left %s%s, each sample counted as %.2f of one in the "
+            "network, and as %.2f in the lagged effects.",
+            prc_cite(a, "Bartlett 1935"),
+            prc_has(a, "level") ? " and for differences between the subjects' effects" : "",
+            prc_figure(a, "row_worth"), prc_figure(a, "lag_worth"));
     }
     if (prc_has(a, "lags_p_value")) {
         prc_say(

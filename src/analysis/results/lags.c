@@ -110,7 +110,8 @@ static void describe(prc_analysis *analysis, const prc_dataset *dataset, int all
         prc_note(analysis->context,
                  "A row counts as %.2f of an independent one in the network, and as %.2f in the "
                  "lags, since %sthe series remembers more than one row.",
-                 worth, lag_worth, dataset->subjects > 1 ? "subjects differ in their effects, or " : "");
+                 worth, lag_worth,
+                 dataset->subjects > 1 ? "subjects differ in their effects, or " : "");
     }
 }
 

@@ -29,9 +29,10 @@ static void take_earlier(const prc_sweep *sweep, double *earlier)
 {
     const prc_panel *panel = sweep->panel;
     const size_t rows = (size_t)panel->rows;
-    for (size_t first = 0; first < rows * sweep->p; first += rows) {
-        for (size_t t = 0; t < rows; t++) {
-            earlier[first + t] = panel->follows[t] ? panel->departures[first + t - 1] : 0;
+    memcpy(earlier + 1, panel->departures, (rows * sweep->p - 1) * sizeof *earlier);
+    for (size_t t = 0; t < rows; t++) {
+        for (size_t j = 0; !panel->follows[t] && j < (size_t)sweep->p; j++) {
+            earlier[j * rows + t] = 0;
         }
     }
 }
@@ -46,10 +47,12 @@ void prc_lags_find_news(const prc_sweep *sweep)
         return;
     }
     take_earlier(sweep, earlier);
-    for (size_t e = 0; e < p * p; e++) {
-        if (panel->lags.effects[e] != 0) {
-            prc_vector()->axpy(rows, -panel->lags.effects[e], earlier + e % p * rows,
-                               sweep->news + e / p * rows);
+    for (size_t i = 0; i < p; i++) {
+        for (size_t j = 0; j < p; j++) {
+            if (panel->lags.effects[i * p + j] != 0) {
+                prc_vector()->axpy(rows, -panel->lags.effects[i * p + j], earlier + j * rows,
+                                   sweep->news + i * rows);
+            }
         }
     }
 }

@@ -32,15 +32,19 @@ static int take_level(const prc_sweep *sweep, int level, double *rows)
         memcpy(rows, panel->means, (size_t)panel->subjects * sweep->p * sizeof *rows);
         return panel->subjects;
     }
-    for (size_t j = 0; j < (size_t)sweep->p; j++) {
-        const double *news = sweep->news + j * panel->rows;
-        for (int t = 0; t < panel->rows; t++) {
-            if (panel->follows[t] == (level == PRC_OF_NEWS)) {
-                *rows++ = news[t];
-            }
+    const bool follows = level == PRC_OF_NEWS;
+    const size_t count = (size_t)(follows ? panel->news : panel->rows - panel->news);
+    for (int first = 0, end = 0; first < panel->rows; first = end) {
+        while (end < panel->rows && panel->follows[end] == panel->follows[first]) {
+            end++;
         }
+        for (size_t j = 0; panel->follows[first] == follows && j < (size_t)sweep->p; j++) {
+            memcpy(rows + j * count, sweep->news + j * panel->rows + first,
+                   (size_t)(end - first) * sizeof *rows);
+        }
+        rows += panel->follows[first] == follows ? end - first : 0;
     }
-    return level == PRC_OF_NEWS ? panel->news : panel->rows - panel->news;
+    return (int)count;
 }
 
 void prc_sweep_draw_level(const prc_sweep *sweep, int level)

@@ -157,8 +157,8 @@ precisio_status prc_panel_settle(prc_context *context, prc_pool *pool, prc_group
             panel->lags.units[j] = fmax(panel->lags.spreads[j], LEAST_SPREAD);
         }
         if (panel->news > 0 && round % 4 == 0) {
- prc_worth_measure(&sweep);
-}
+            prc_worth_measure(&sweep);
+        }
         PRC_TRY(prc_progress(context, 0));
     }
     for (int j = 0; j < group->p; j++) {

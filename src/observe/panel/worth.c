@@ -1,5 +1,5 @@
-/* A row is worth less than an independent one where one lag leaves memory, and where subjects differ
- * in the effects that the model gives them all. */
+/* A row is worth less than an independent one where one lag leaves memory, and where subjects
+ * differ in the effects that the model gives them all. */
 #include <math.h>
 
 #include "base/blas.h"
@@ -52,13 +52,14 @@ static void take_columns(const prc_sweep *sweep, const double *table, size_t bac
     }
 }
 
-/* The squares of the products of two different columns, over some rows, about their share of all. */
+/* The squares of the products of two different columns, over some rows, about their share of all.
+ */
 static double square_products(const prc_sweep *sweep, const double *x, const double *y, int count,
                               double share, const double *all, double *products)
 {
     const int p = sweep->p, rows = sweep->panel->rows;
-    dgemm_("T", "N", &p, &p, &count, &(double){1}, x, &rows, y, &rows, &(double){0}, products, &p, 1,
-           1);
+    dgemm_("T", "N", &p, &p, &count, &(double){1}, x, &rows, y, &rows, &(double){0}, products, &p,
+           1, 1);
     prc_vector()->axpy(all ? prc_square(p) : 0, -share, all, products);
     for (size_t j = 0; j < (size_t)p; j++) {
         products[j * p + j] = 0;
@@ -84,8 +85,8 @@ static double inflate_by_subjects(const prc_sweep *sweep, const double *x, const
             of_rows += xx * yy;
             share += (double)panel->follows[end] / panel->news;
         }
-        of_subjects +=
-            square_products(sweep, x + first, y + first, end - first, share, all, sweep->squares[1]);
+        of_subjects += square_products(sweep, x + first, y + first, end - first, share, all,
+                                       sweep->squares[1]);
         kept -= share * share;
     }
     return kept * of_rows > 0 ? of_subjects / kept / of_rows : 1;

@@ -24,7 +24,7 @@ lags_of <- function(p, own, count = p, size = 0.25) {
   }
 }
 
-normal_rows <- function(n, precision) matrix(rnorm(n * nrow(precision)), n) %*% chol(solve(precision))
+normal_rows <- function(n, k) matrix(rnorm(n * nrow(k)), n) %*% chol(solve(k))
 
 # A table of `n` rows for each subject, with its standardised lags. Each subject's own lags stray
 # from the common ones by `stray`.
@@ -114,10 +114,13 @@ if ("faults" %in% parts) {
     try_design("Items between", function() {
       as_items(draw_series(diag(0, 6), diag(6), 4, 300, pairs_of(6, 0.6)))
     }),
-    try_design("Four rows", function() draw_series(diag(0, 8), pairs_of(8, 0.7), 4, 300, 4 * diag(8))),
+    try_design("Four rows", function() {
+      draw_series(diag(0, 8), pairs_of(8, 0.7), 4, 300, 4 * diag(8))
+    }),
     try_design("Five rows", function() draw_series(diag(0.3, 6), pairs_of(6, 0.3), 5, 200)),
     try_design("Filtered", function() {
-      study <- each_variable(white(20, 300), function(x) filter(x, dnorm(-6:6, 0, 2), circular = TRUE))
+      smooth <- function(x) filter(x, dnorm(-6:6, 0, 2), circular = TRUE)
+      study <- each_variable(white(20, 300), smooth)
       replace(study, "lags", list(diag(0.94, 20)))
     }),
     try_design("Trends and seasons", function() {

@@ -141,7 +141,8 @@ TEST(analyze)
 TEST(series)
 {
     const char *design = "p=2 n=5 subjects=4 groups=2 autoregression=0.3 missing=0.1";
-    const char *words = SHORT "group=group subject=subject time=time shuffles=0 no-checks";
+    const char *words =
+        SHORT "group=group subject=subject time=time level=within shuffles=0 no-checks";
     precisio_value *table = scratch_table(design),
                    *input = test_keep(precisio_value_new(PRECISIO_LIST));
     test_at(table, "time")->numbers[4] = 6;

@@ -164,8 +164,10 @@ beside <- function(name, make, peers) {
 }
 
 if ("series" %in% parts) {
+  alone <- list(Precisio = own_lags)
   print_markdown(do.call(rbind, lapply(c(100, 200, 300), function(n) {
-    try_design(paste(n, "rows"), function() one_series(n))
+    lagged <- try_design(paste(n, "rows"), function() one_series(n))[1, ]
+    cbind(beside(lagged$Table, function() one_series(n), alone), lagged[c("Bias", "Coverage")])
   })), digits = 2)
 }
 

@@ -104,11 +104,14 @@ static bool select_edges(prc_pool *pool, const prc_posterior *posterior, size_t 
         }
     }
     qsort(edges, (size_t)likely, sizeof *edges, by_probability);
-    double sum = 0, rate = 0;
+    double sums[2] = {0}, counts[2] = {0}, rates[2] = {0};
     for (int k = 0; k < likely; k++) {
-        sum += doubt(posterior, edges[k].pair);
-        edges[k].q_value = rate = fmax(rate, sum / (k + 1));
-        graph->count += rate <= fdr;
+        /* The lags of variables on themselves are surer, and would make room for false ones. */
+        const bool own = edges[k].ends.i == edges[k].ends.j;
+        sums[own] += doubt(posterior, edges[k].pair);
+        edges[k].q_value = rates[own] = fmax(rates[own], sums[own] / ++counts[own]);
+        edges[graph->count] = edges[k];
+        graph->count += rates[own] <= fdr;
     }
     return true;
 }

@@ -268,6 +268,7 @@ static void finish_sweep(const prc_program *program, prc_chain *chain, prc_works
     misfit.random = &chain->random;
     if (loose) {
         prc_column_lower_covariance(&work->columns[g], misfit.covariance);
+        misfit.log_det = work->columns[g].log_det;
         prc_misfit_weigh(&misfit);
     }
     if (loose && (work->tallying || observing)) {

@@ -32,10 +32,10 @@ static double factorize(const prc_misfit *m, double freedom, double *root)
     return log_det;
 }
 
-static double log_density(const prc_misfit *m, double freedom, double own_log_det, double *root)
+static double log_density(const prc_misfit *m, double freedom, double *root)
 {
     const double n = m->data->n;
-    double sum = freedom / 2 * own_log_det - (freedom + n) / 2 * factorize(m, freedom, root);
+    double sum = -freedom / 2 * m->log_det - (freedom + n) / 2 * factorize(m, freedom, root);
     for (int j = 0; j < m->data->p; j++) {
         sum += gsl_sf_lnpoch((freedom - j) / 2, n / 2) - n / 2 * log(freedom);
     }
@@ -47,12 +47,11 @@ static double log_density(const prc_misfit *m, double freedom, double own_log_de
 void prc_misfit_weigh(const prc_misfit *m)
 {
     const int p = m->data->p;
-    const double most = MOST_FREEDOM * m->data->n * p, own = factorize(m, INFINITY, m->root);
-    const double now = *m->freedom;
+    const double most = MOST_FREEDOM * m->data->n * p, now = *m->freedom;
     const double step = 3 * pow(p, -prc_random_uniform(m->random)) * prc_random_normal(m->random);
-    const double next = p + (now - p) * exp(step), before = log_density(m, now, own, m->root);
+    const double next = p + (now - p) * exp(step), before = log_density(m, now, m->root);
     if (next - p >= 1 && next - p <= most &&
-        log_density(m, next, own, m->spare) - before > -prc_random_exponential(m->random)) {
+        log_density(m, next, m->spare) - before > -prc_random_exponential(m->random)) {
         memcpy(m->root, m->spare, prc_square(p) * sizeof(double));
         *m->freedom = next;
     }

@@ -11,6 +11,7 @@ typedef struct prc_misfit {
     const prc_group *data;
     double *freedom;    /* the state */
     double *covariance; /* the inverse of M: its lower triangle, which the caller writes */
+    double log_det;     /* of M, which the caller writes too */
     double *root, *spare, *bartlett; /* p by p each */
     prc_random *random;
 } prc_misfit;

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #include "base/matrix.h"
-#include "base/quantile.h"
 #include "base/walk.h"
 #include "observe/neighbours.h"
 #include "prior/degrees.h"
@@ -37,9 +36,6 @@ static const double DIAGONAL_RATE = 2;
  * like. */
 static const double SHARED_EDGES = 4;
 
-/* Variables with a variance inflation up to this, or the median's, get no extra visits. */
-static const double USUAL_INFLATION = 2.5, MOST_EXTRA_VISITS = 5;
-
 typedef struct mixture {
     prc_slab slab;
     double sides[2][PARAMETERS]; /* as logs */
@@ -49,7 +45,6 @@ typedef struct mixture {
 typedef struct view {
     mixture *state;
     double *unit, *diagonal_rate;
-    int *extra_visits;
     prc_degree_law law;
     prc_lifts lifts;
     prc_sparse prior;
@@ -64,7 +59,6 @@ static view bind_view(const prc_chain *chain, const prc_known *known, prc_arena 
     v.prior.unit = v.unit = PRC_TAKE(arena, double, groups *prc_padded(p));
     v.prior.diagonal_rate = v.diagonal_rate = PRC_TAKE(arena, double, groups *prc_padded(p));
     v.prior.labelling = prc_labelling_bind(chain, arena);
-    v.prior.extra_visits = v.extra_visits = PRC_TAKE(arena, int, p);
     v.lifts = prc_lifts_bind(&chain->layout, known, arena);
     v.prior.lifts = v.lifts.of_slot;
     v.prior.slab = (const prc_slab *)v.state;
@@ -86,23 +80,6 @@ static void set_side(mixture *state, int side)
     state->slab.sd[side] = exp(x[SIZE] + x[SPREAD]);
 }
 
-/* A variable that the others predict well moves slowly, so those that stand out by their variance
- * inflation get more visits: at most twice the work in all. `scratch` holds p. */
-static void plan_visits(int p, const double *inflation, double *scratch, int *extra_visits)
-{
-    memcpy(scratch, inflation, (size_t)p * sizeof *scratch);
-    const double usual = fmax(prc_quantile(p, scratch, 0.5), USUAL_INFLATION);
-    double total = 0;
-    for (int j = 0; j < p; j++) {
-        const double ratio = inflation[j] / usual;
-        scratch[j] = fmin(fmax(ratio * ratio - 1, 0), MOST_EXTRA_VISITS);
-        total += scratch[j];
-    }
-    for (int j = 0; j < p; j++) {
-        extra_visits[j] = (int)lround(scratch[j] * p / fmax(total, p));
-    }
-}
-
 /* Gives all groups the edges of one group's regressions. */
 static void add_guesses(const prc_sparse_matrix *guess, const prc_labelling *labelling)
 {
@@ -116,7 +93,7 @@ static void add_guesses(const prc_sparse_matrix *guess, const prc_labelling *lab
     }
 }
 
-/* Sets the units, rates and visits from each group's regressions, and if asked adds their edges. */
+/* Sets the units and rates from each group's regressions, and if asked adds their edges. */
 static precisio_status start_scales(prc_context *context, const prc_chain *chain, const view *v,
                                     double given_rate, bool edges)
 {
@@ -124,7 +101,6 @@ static precisio_status start_scales(prc_context *context, const prc_chain *chain
     const size_t p = (size_t)chain->p, stride = (size_t)prc_padded(chain->p);
     prc_pool pool = {0};
     prc_sparse_matrix guess;
-    double *inflation = PRC_NEW(&pool, double, p);
     prc_sparse_matrix_new(&pool, chain->p, p * PRC_MOST_NEIGHBOURS, &guess);
     PRC_TRY(PRC_CHECK(context, &pool));
     for (size_t g = 0; g < (size_t)chain->groups; g++) {
@@ -139,11 +115,8 @@ static precisio_status start_scales(prc_context *context, const prc_chain *chain
             v->unit[g * stride + j] = sqrt(precision);
             v->diagonal_rate[g * stride + j] =
                 isnan(given_rate) ? DIAGONAL_RATE / precision : given_rate;
-            inflation[j] +=
-                precision * prc_group_squares(data, (int)j) / fmax(data->n, 1) / chain->groups;
         }
     }
-    plan_visits(chain->p, inflation, guess.diagonal, v->extra_visits);
 done:
     prc_pool_free(&pool);
     return status;

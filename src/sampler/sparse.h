@@ -55,7 +55,6 @@ typedef struct prc_sparse {
     const float *lifts;                 /* for each slot, or NULL where all are 1 */
     const double *unit, *diagonal_rate; /* for each group, a padded vector */
     prc_labelling labelling;
-    const int *extra_visits; /* to each column in a sweep, or NULL */
 } prc_sparse;
 
 static inline double prc_sparse_lift(const prc_sparse *prior, size_t slot)

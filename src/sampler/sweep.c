@@ -10,8 +10,8 @@
  */
 typedef struct crew {
     prc_chain *chain;
-    prc_workspace pass;
-    int size, round;
+    const prc_workspace *work;
+    int size;
     void *shared[PRECISIO_MAX_GROUPS];
     prc_scan scans[PRC_PIECES];
     /* The rest is for several scans. */
@@ -19,7 +19,7 @@ typedef struct crew {
     prc_phases phases;
     int *order;
     uint64_t *planning;
-    int edges;                     /* before the round */
+    int edges;                     /* before the sweep */
     atomic_int gained[PRC_PHASES]; /* since */
 } crew;
 
@@ -58,11 +58,6 @@ static void start_pieces(crew *c, const prc_sparse *prior)
     }
 }
 
-static bool is_due(const prc_sparse *prior, int round, int j)
-{
-    return round <= (prior->extra_visits ? prior->extra_visits[j] : 0);
-}
-
 /* The prior's count of edges leaves out what the other pieces of the phase change. */
 static precisio_status visit_piece(prc_context *context, void *shared, int index)
 {
@@ -75,11 +70,9 @@ static precisio_status visit_piece(prc_context *context, void *shared, int index
         before += atomic_load(&c->gained[phase]);
     }
     s->edges = before;
-    s->signs = c->pass.tallying;
+    s->signs = c->work->tallying;
     for (int k = piece->first; k < piece->end; k++) {
-        if (is_due(s->prior, c->round, c->order[k])) {
-            prc_scan_column(c->chain, &c->pass, s, c->order[k]);
-        }
+        prc_scan_column(c->chain, c->work, s, c->order[k]);
     }
     atomic_fetch_add(&c->gained[piece->phase], s->edges - before);
     return PRECISIO_OK;
@@ -94,19 +87,17 @@ static precisio_status visit_columns(prc_context *context, crew *c)
         c->edges += s->prior->labelling.degree[j];
     }
     s->edges = c->edges /= 2;
-    s->signs = c->pass.tallying;
+    s->signs = c->work->tallying;
     if (c->size > 1) {
         for (int phase = 0; phase < PRC_PHASES; phase++) {
             atomic_store(&c->gained[phase], 0);
         }
         return prc_parallel_phases(context, c->phases.count, c->phases.after, visit_piece, c,
-                                   c->pass.fraction, c->pass.fraction);
+                                   c->work->fraction, c->work->fraction);
     }
     for (int j = 0; j < s->p && status == PRECISIO_OK; j++) {
-        if (is_due(s->prior, c->round, j)) {
-            prc_scan_column(c->chain, &c->pass, s, j);
-            status = prc_chain_heed(context, &c->pass, j);
-        }
+        prc_scan_column(c->chain, c->work, s, j);
+        status = prc_chain_heed(context, c->work, j);
     }
     return status;
 }
@@ -126,23 +117,14 @@ precisio_status prc_sparse_sweep(prc_context *context, prc_chain *chain, prc_wor
     } else {
         prc_scan_start(s, prior, &chain->random);
     }
-    int last = 0;
-    for (int j = 0; j < chain->p; j++) {
-        while (is_due(prior, last + 1, j)) {
-            last++;
-        }
-    }
     precisio_status status = prc_chain_refresh(context, chain, work);
     for (int g = 0; g < chain->groups && status == PRECISIO_OK; g++) {
         const int first = g * prc_padded(chain->p);
         s->likelihood->begin(c->shared[g], chain, work, g,
                              (prc_scales){prior->unit + first, prior->diagonal_rate + first});
     }
-    c->pass = *work;
-    for (c->round = 0; c->round <= last && status == PRECISIO_OK; c->round++) {
-        status = visit_columns(context, c);
-        c->pass.tallying = false;
-    }
+    c->work = work;
+    status = status == PRECISIO_OK ? visit_columns(context, c) : status;
     if (status == PRECISIO_OK) {
         prc_scan_pairs(s, chain, work);
     }

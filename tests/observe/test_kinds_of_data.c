@@ -252,14 +252,15 @@ TEST(spectra_converge_on_their_peaks_and_join_only_neighbours)
     assert_between(distant, 0, ceil(0.1 * number(result, "summary/edges"))); /* as --fdr allows */
 }
 
+/* The long warm-up makes this a test of the posterior, and not of where the chains start. */
 TEST(a_hub_is_no_hidden_factor)
 {
-    enum { ROWS = 120, P = 40 };
+    enum { ROWS = 240, P = 40 };
     precisio_value *table = noise(ROWS, P);
     for (int cell = ROWS; cell < ROWS * P; cell++) {
         table_column(table, cell / ROWS)[cell % ROWS] += 0.45 * table_column(table, 0)[cell % ROWS];
     }
-    const precisio_value *result = network(table, "");
+    const precisio_value *result = test_run("network", table, "draws=150 warmup=800");
     assert_int_equal(number(result, "summary/hidden"), 0);
     assert_between(number(result, "nodes/degree"), 0.9 * P, P);
 }

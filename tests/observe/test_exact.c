@@ -11,7 +11,7 @@
 enum { ROWS = 5, P = 2, CELLS = ROWS * P, SWEEPS = 150000 };
 static const double K[P * P] = {2, -0.8, -0.8, 1.5};
 static const double X[CELLS] = {0.3, -0.5, 3.5, 0.9, -1.8, 0.1, -1.1, 2.5, 0.2, -1.4};
-static const reference_prior LASSO = {PRC_MODEL_LASSO, {1, 1, NULL}, 0, NULL};
+static const reference_prior LASSO = {PRC_MODEL_LASSO, {.lambda = 1, .diagonal_rate = 1}, 0, NULL};
 
 /* a'Kb */
 static double product(const double *a, const double *b)

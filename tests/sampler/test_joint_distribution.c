@@ -103,9 +103,10 @@ static moments reject_from_prior(const reference_prior *prior, int draws)
 
 TEST(the_prior_is_left_as_rejection_sampling_gives_it)
 {
-    const reference_prior priors[] = {{PRC_MODEL_LASSO, {4, 0.7, NULL}, 0, NULL},
-                                      {PRC_MODEL_HORSESHOE, {NAN, 1, NULL, NULL}, 0, NULL},
-                                      {PRC_MODEL_SPIKE_SLAB, {NAN, 1, NULL, NULL}, 0, NULL}};
+    const reference_prior priors[] = {
+        {PRC_MODEL_LASSO, {.lambda = 4, .diagonal_rate = 0.7}, 0, NULL},
+        {PRC_MODEL_HORSESHOE, {NAN, 1, NULL, NULL}, 0, NULL},
+        {PRC_MODEL_SPIKE_SLAB, {NAN, 1, NULL, NULL}, 0, NULL}};
     for (size_t k = 0; k < sizeof priors / sizeof *priors; k++) {
         const moments chain = run_chain(&priors[k], 0, ROWS, 20000),
                       truth = reject_from_prior(&priors[k], 4000);

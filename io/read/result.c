@@ -124,8 +124,8 @@ static void add_matrix(precisio_value *parent, const char *name, const precisio_
     const size_t p = table->count - 1;
     precisio_value *matrix = prc_value_add_matrix(parent, name, (int)p, NULL,
                                                   (const char *const *)table->items[0]->texts);
-    for (size_t j = 0; matrix && j < p; j++) {
-        memcpy(matrix->numbers + j * p, table->items[j + 1]->numbers, p * sizeof(double));
+    for (size_t e = 0; matrix && e < p * p; e++) {
+        matrix->numbers[e] = table->items[e % p + 1]->numbers[e / p];
     }
 }
 

@@ -1,6 +1,7 @@
 /* Series, subjects and replicates with a known answer, through the verbs. */
 #include "base/phrase.h"
 #include "base/value.h"
+#include "support/scratch.h"
 #include "support/tables.h"
 
 #define QUICK "draws=150 warmup=100 threads=1 "
@@ -220,13 +221,29 @@ static precisio_value *predict(const precisio_value *result, const precisio_valu
     return test_run("predict", pair, "");
 }
 
-/* The news have variance 1, which no forecast can beat; the rows have 1 + 1 / (1 - 0.7^2). */
+static bool is_fitted(size_t row)
+{
+    return row < 1200;
+}
+
+static bool is_held_out(size_t row)
+{
+    return !is_fitted(row);
+}
+
+/* The news have variance 1, which no forecast can beat; the rows have over 3. The fit goes
+ * through its files. */
 TEST(forecasts_come_close_to_the_news_and_their_intervals_cover)
 {
     enum { EACH = 40, ROWS = 30 * EACH };
-    const char *design = "model=noise n=40 subjects=30 autoregression=0.7";
-    const precisio_value *result = fit(test_at(simulate(design), "data"), "time=time level=within");
-    const precisio_value *table = test_at(simulate(prc_phrase(&pool, "%s seed=2", design)), "data");
+    const char *design = "model=noise n=40 subjects=60 autoregression=0.7 lags=3";
+    const precisio_value *all = test_at(simulate(design), "data");
+    const precisio_value *table = subset(all, is_held_out);
+    precisio_value *result = fit(subset(all, is_fitted), "time=time level=within");
+    scratch_enter();
+    assert_ok(precisio_result_write(result, ".", context.error));
+    assert_ok(precisio_read_result(".", &result, context.error));
+    test_keep(result);
     const precisio_value *made = predict(result, table);
     double squares = 0, covered = 0;
     for (int cell = 0; cell < ROWS * P; cell++) {

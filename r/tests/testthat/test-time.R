@@ -8,5 +8,6 @@ test_that("a diary gives three networks, and forecasts", {
   expect_named(fit$between, names(fit$edges))
   made <- predict(fit, diary)
   expect_equal(nrow(made$forecasts), 30 * 4)
-  expect_gt(cor(made$expected$V1, diary$V1), 0.5)
+  errors <- (made$expected - diary[1:4])[diary$day == 2 & diary$beep > 0, ]
+  expect_lt(mean(as.matrix(errors) %*% truth$precision * as.matrix(errors)), 1.15)
 })

@@ -16,11 +16,9 @@ static void apply(prc_remedy remedy, prc_table_options *options, precisio_value 
     const struct {
         const char *name;
         const precisio_value **list;
-    } lists[] = {{"na", &options->na},
-                 {"drop", &options->drop},
-                 {"keep", &options->keep},
-                 {"where", &options->where},
-                 {"continuous", &options->continuous},
+    } lists[] = {{"na", &options->na},         {"drop", &options->drop},
+                 {"keep", &options->keep},     {"adjust", &options->adjust},
+                 {"where", &options->where},   {"continuous", &options->continuous},
                  {"long", &options->long_form}};
     for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
         if (strcmp(lists[k].name, remedy.option) == 0) {

@@ -40,6 +40,8 @@ precisio_status prc_find_copies(const prc_sheet *sheet, const int *rows, int cou
                                 prc_offenders *offenders);
 /* Leaves out copies and plain totals of other variables, and refuses other combinations. */
 precisio_status prc_check_collinear(prc_sheet *sheet, const bool *outlying);
+/* Refuses counts that a label divides into populations with different members. */
+precisio_status prc_check_populations(const prc_sheet *sheet);
 
 /* The share of variance, 1 - R^2, below which a fit is exact. Real tables come down to 1e-4. */
 #define PRC_EXACT 1e-8

@@ -13,6 +13,7 @@ static precisio_status check_cells(prc_sheet *sheet)
     if (!sheet->options->no_checks) {
         PRC_TRY(prc_check_codes(sheet));
         PRC_TRY(prc_check_collinear(sheet, outlying));
+        PRC_TRY(prc_check_populations(sheet));
     }
 done:
     return status;

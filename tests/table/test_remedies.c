@@ -106,6 +106,24 @@ TEST(small_groups)
     assert_true(sheet.group_count == 2 && rows_in_use() == ROWS - 2);
 }
 
+TEST(counts_from_several_habitats)
+{
+    precisio_value *table = table_of_chains(ROWS, P, 1);
+    for (int k = 0; k < ROWS * P; k++) {
+        double *x = &table_column(table, k % P)[k / P];
+        *x = round(exp(1 + *x + k / P % 5));
+    }
+    table_add_cycle(table, "habitat", "soil|water");
+    assert_ok(prepare(table, ""));
+    assert_int_equal(sheet.variables[0]->kind, PRC_COUNTS);
+    for (int k = 0; k < ROWS * 4; k++) {
+        table_column(table, k % 4)[k / 4] *= k / 4 % 2 == k % 2;
+    }
+    follow(table, "", "adjust");
+    assert_int_equal(sheet.p, P);
+    assert_ok(prepare(table, "where=habitat=soil"));
+}
+
 TEST(a_wide_table_runs_as_it_is)
 {
     precisio_value *table = table_of_chains(7, 3000, 1);
@@ -127,4 +145,5 @@ TEST(labels_in_two_unicode_forms_are_one)
 
 RUN_TESTS(CASE(words_among_numbers), CASE(codes_that_hide_each_other), CASE(scores_and_copies),
           CASE(near_copies_are_no_rounded_means), CASE(small_groups),
-          CASE(a_wide_table_runs_as_it_is), CASE(labels_in_two_unicode_forms_are_one))
+          CASE(counts_from_several_habitats), CASE(a_wide_table_runs_as_it_is),
+          CASE(labels_in_two_unicode_forms_are_one))

@@ -11,6 +11,8 @@
 /* For each cell: the table's copies, those of a thread that shuffles it, and a latent cell's place
  * and value in a chain. */
 static const double TABLE_COPIES = 3, SHUFFLED_COPIES = 2.5, LATENT_CELL = 1.7;
+/* More of them, while a wide table's counts get their scores. */
+static const double SCORED_COPIES = 2;
 
 /* Square matrices for each group: of a chain, of a thread that runs one, of the posterior, and of
  * the estimate and the result, which come when the threads have gone. The blocks are found once. */
@@ -18,9 +20,10 @@ static const double CHAIN_MATRICES = 8, THREAD_MATRICES = 5, POSTERIOR_MATRICES 
                     RESULT_MATRICES = 12, BLOCKS_MATRICES = 8;
 
 /* For each variable and group: a chain's traces, and the result's tables and draws. */
-static const double TRACES = 5200, RESULT_ROWS = 5000, WIDE_RESULT_ROWS = 600;
-/* The same in a wide table: its products, a chain's state and sums, a thread's, and a kept draw. */
-static const double PRODUCTS = 250, WIDE_CHAIN = 100, WIDE_THREAD = 70, WIDE_DRAW = 3.5;
+static const double TRACES = 5200, RESULT_ROWS = 5000;
+/* The same in a wide table: its products, a chain's state and sums, a thread's, and a kept draw
+ * with its part of the result. */
+static const double PRODUCTS = 250, WIDE_CHAIN = 85, WIDE_THREAD = 70, WIDE_DRAW = 4.6;
 
 /* What a fit does with its table. */
 typedef struct load {
@@ -41,7 +44,7 @@ static double cell_numbers(const load *fit, int threads)
     const double latent = LATENT_CELL * (double)fit->extent->latent_cells;
     return cells * (TABLE_COPIES + SHUFFLED_COPIES * fit->compares * threads) +
            (chains_hold_rows(fit->extent) ? (cells + latent) * fit->chains
-                                          : cells * fit->extent->wide + latent);
+                                          : SCORED_COPIES * cells * fit->extent->counted + latent);
 }
 
 static double square_matrices(const load *fit, int threads)
@@ -59,8 +62,7 @@ static double wide_numbers(const load *fit, int threads)
     const double chain = WIDE_CHAIN + WIDE_DRAW * prc_wide_draws_kept(fit->extent->p) +
                          PRODUCTS * chains_hold_rows(fit->extent);
     return (double)fit->extent->p * fit->extent->groups *
-           (PRODUCTS + chain * fit->chains + WIDE_THREAD * fmin(fit->chains, threads) +
-            WIDE_RESULT_ROWS);
+           (PRODUCTS + chain * fit->chains + WIDE_THREAD * fmin(fit->chains, threads));
 }
 
 static double exact_numbers(const load *fit, int threads)

@@ -55,8 +55,8 @@ static double bits_within(const prc_dependence *d, const int *label)
 {
     double total = 0, rows = 0;
     for (const prc_pairs *pairs = d->pairs; pairs < d->pairs + d->count; pairs++) {
-        double nats =
-            pairs->n >= ROWS_FOR_DETERMINANTS * pairs->p ? by_determinants(d, pairs, label) : NAN;
+        const bool dense = d->dense && pairs->n >= ROWS_FOR_DETERMINANTS * pairs->p;
+        const double nats = dense ? by_determinants(d, pairs, label) : NAN;
         total += pairs->n * (isnan(nats) ? by_regressions(d, pairs, label) : nats);
         rows += pairs->n;
     }
@@ -76,30 +76,38 @@ static double bits_kept(const prc_dependence *d, const int *label)
     return fmax(bits_within(d, label), bits_within(d, d->pieces));
 }
 
+/* Each way of measuring can only miss dependence, so the one that shows the most is kept.
+ * Regressions miss what is weak. Determinants allow for more noise than drawn cells leave. */
+static void consider(int count, const prc_pairs *pairs, const int *whole, prc_dependence *best)
+{
+    prc_dependence other = *best;
+    other.count = count;
+    other.pairs = pairs;
+    for (int dense = 1; dense >= 0; dense--) {
+        other.dense = dense;
+        other.bits = bits_within(&other, whole);
+        *best = other.bits > best->bits ? other : *best;
+    }
+}
+
 precisio_status prc_dependence_init(prc_context *context, prc_pool *pool, const prc_choice *choice,
                                     prc_dependence *dependence)
 {
     precisio_status status = PRECISIO_OK;
     int p = choice->pairs.p, *whole = PRC_NEW(pool, int, p), groups = choice->groups.count;
     prc_pairs *apart = PRC_NEW(pool, prc_pairs, groups);
-    *dependence = (prc_dependence){1,
-                                   &choice->pairs,
-                                   0,
-                                   PRC_NEW(pool, int, p),
-                                   choice->partition.scorer.matrix,
-                                   choice->block,
-                                   PRC_NEW(pool, int, p)};
+    *dependence = (prc_dependence){.bits = -INFINITY,
+                                   .members = PRC_NEW(pool, int, p),
+                                   .matrix = choice->partition.scorer.matrix,
+                                   .block = choice->block,
+                                   .pieces = PRC_NEW(pool, int, p)};
     PRC_TRY(PRC_CHECK(context, pool));
-    dependence->bits = bits_within(dependence, whole);
+    consider(1, &choice->pairs, whole, dependence);
     if (groups > 1) {
         for (int g = 0; g < groups; g++) {
             PRC_TRY(prc_pairs_start(context, pool, &choice->groups, g, &apart[g]));
         }
-        prc_dependence other = *dependence;
-        other.count = groups;
-        other.pairs = apart;
-        other.bits = bits_within(&other, whole);
-        *dependence = other.bits > dependence->bits ? other : *dependence;
+        consider(groups, apart, whole, dependence);
     }
     dependence->bits = bits_kept(dependence, whole);
 done:

@@ -15,6 +15,7 @@ typedef struct prc_dependence {
     double *matrix;
     const int *block;
     int *pieces;
+    bool dense; /* determinants are used where the rows allow */
 } prc_dependence;
 
 typedef struct prc_coupling {

@@ -35,13 +35,15 @@ jobs_of <- function(design) {
     blocks = fit(),
     compare = fit(group = "group"),
     analyze = fit(),
+    inspect = job("table"),
+    stability = fit(subsamples = 10),
     solve = job("correlation", lambda = 0.3),
     sample = fit(),
     simulate = job("fit", n = 2 * design$n, seed = 1),
     predict = job(c("fit", "table")),
     plan = job("fit", n = 200, repeats = 5, seed = 1)
   )
-  if (design$p > 1000) jobs[1:5] else jobs
+  if (design$p > 1000) jobs[1:7] else jobs
 }
 
 python_jobs <- "

@@ -1,7 +1,8 @@
 # A verb shows its common options after `...`, where no other is taken for their abbreviation.
 # These are the calling verb's options, without its first argument.
 options_given <- function(others, verb = sys.function(sys.parent()), frame = parent.frame()) {
-  shown <- mget(setdiff(names(formals(verb))[-1], "..."), frame)
+  names <- names(formals(verb))[-1]
+  shown <- mget(names[names != "..."], frame)
   c(shown[!vapply(shown, is.null, NA)], others)
 }
 

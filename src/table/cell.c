@@ -234,18 +234,22 @@ char prc_marks_of_column(const prc_marks *column, char table_mark)
     return (char)(own && evidence > against ? own : table_mark);
 }
 
+/* Every label of a long table comes here many times, so only words with its first letter are read.
+ */
 bool prc_cell_is_one_of(const char *text, const char *words)
 {
-    while (*words) {
-        const size_t length = strcspn(words, "|");
+    const char first = lower(*text);
+    for (const char *at = first ? strchr(words, first) : NULL; at; at = strchr(at + 1, first)) {
+        if (at > words && at[-1] != '|') {
+            continue;
+        }
         size_t same = 0;
-        while (same < length && lower(text[same]) == words[same]) {
+        while (at[same] && at[same] != '|' && lower(text[same]) == at[same]) {
             same++;
         }
-        if (same == length && !text[same]) {
+        if (!text[same] && (!at[same] || at[same] == '|')) {
             return true;
         }
-        words += length + (words[length] == '|');
     }
     return false;
 }

@@ -7,8 +7,9 @@
 #include "io/text.h"
 #include "table/cell.h"
 
-static const char *const SENTENCES[] = {"summary/findings", "summary/notes",  "summary/refusal",
-                                        "doubts/message",   "columns/reason", "rows/reason"};
+static const char *const SENTENCES[] = {
+    "summary/findings", "summary/notes",  "summary/convergence", "summary/refusal",
+    "summary/no_model", "doubts/message", "columns/reason",      "rows/reason"};
 
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 

@@ -40,6 +40,9 @@ TEST(in_a_result_only_the_sentences_change)
     assert_ok(precisio_respell(result, PRECISIO_R, context.error));
     assert_string_equal(test_at(result, "columns/reason")->texts[3], "not in `keep`");
     assert_string_equal(test_at(result, "columns/name")->texts[4], "--top");
+    result = test_run("network", table, "draws=20 warmup=10");
+    assert_ok(precisio_respell(result, PRECISIO_R, context.error));
+    assert_non_null(strstr(precisio_get_text(result, "summary/convergence"), "`draws`"));
 }
 
 RUN_TESTS(CASE(flags_and_their_values_become_arguments),

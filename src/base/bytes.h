@@ -1,4 +1,5 @@
-/* Products of vectors of bytes, which some processors take four times as fast as those of floats. */
+/* Products of vectors of bytes, which some processors take four times as fast as those of floats.
+ */
 #ifndef PRC_BYTES_H
 #define PRC_BYTES_H
 
@@ -15,7 +16,8 @@ float prc_bytes_round(int length, const double *x, int8_t *bytes);
 /* The same, into a place of a panel. */
 float prc_bytes_round_into(int length, const double *x, int place, int8_t *panel);
 
-/* Vectors that are multiplied with many panels: a multiple of PRC_RUN of them, one after another. */
+/* Vectors that are multiplied with many panels: a multiple of PRC_RUN of them, one after another.
+ */
 typedef struct prc_byte_vectors {
     int count, depth;
     const int8_t *bytes;

@@ -8,10 +8,10 @@
 /* The caller fills in the vectors, which run over the candidates, and `residual`. */
 typedef struct prc_forward {
     int count, chosen;
-    double *left;  /* each one's sum of squares, after the predictors so far */
-    double *cross; /* the same, of its product with the response */
-    double *least; /* it can be chosen while more than this is left of it */
-    double *basis; /* a vector for each predictor: products with what is new in it, at length 1 */
+    double *left;    /* each one's sum of squares, after the predictors so far */
+    double *cross;   /* the same, of its product with the response */
+    double *least;   /* it can be chosen while more than this is left of it */
+    double *basis;   /* a vector for each predictor: products with what is new in it, at length 1 */
     double residual; /* what is left of the response */
 } prc_forward;
 

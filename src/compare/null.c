@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "network/ties.h"
 #include "base/moments.h"
+#include "network/ties.h"
 #include "observe/latent.h"
 
 /* Enough for the cells of strongly linked items to forget where they were. */
@@ -81,7 +81,8 @@ static void match_scores(const prc_group *scored, prc_group *drawn, double *diag
 {
     for (int j = 0; j < k->p; j++) {
         prc_center(drawn->rows, prc_group_residuals(drawn, j));
-        diagonal[j] = k->diagonal[j] * sqrt(prc_group_squares(drawn, j) / prc_group_squares(scored, j));
+        diagonal[j] =
+            k->diagonal[j] * sqrt(prc_group_squares(drawn, j) / prc_group_squares(scored, j));
     }
     take_diagonal(diagonal, k);
 }

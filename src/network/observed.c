@@ -93,7 +93,8 @@ static precisio_status correlate_rows(prc_context *context, prc_pool *scratch,
     }
     for (size_t pair = 0; pair < posterior->pair_count; pair++) {
         const int i = posterior->pairs[pair].i, j = posterior->pairs[pair].j;
-        posterior->correlation[pair] = fmax(fmin(scatter_of(data, g, i, j) / sqrt(squares[i] * squares[j]), 1), -1);
+        posterior->correlation[pair] =
+            fmax(fmin(scatter_of(data, g, i, j) / sqrt(squares[i] * squares[j]), 1), -1);
     }
     return PRECISIO_OK;
 }

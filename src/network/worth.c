@@ -35,7 +35,8 @@ bool prc_worth_new(prc_pool *pool, const prc_group *group, prc_worth *worth)
                          PRC_NEW(pool, uint64_t, words * group->p)};
     for (int j = 0; !pool->failed && j < group->p; j++) {
         worth->shares[j] = words ? survey_cells(group, j, worth->missing + j * words) : 1;
-        worth->shares[j] = group->signal ? fmin(worth->shares[j], group->signal[j]) : worth->shares[j];
+        worth->shares[j] =
+            group->signal ? fmin(worth->shares[j], group->signal[j]) : worth->shares[j];
     }
     return !pool->failed;
 }

@@ -69,7 +69,7 @@ void prc_cells_visit(const prc_observation *observation,
         for (int j = 0; j < group->p; j++) {
             const size_t first = find_row(cells, j, from);
             const prc_cell_span span = {j, first, find_row(cells, j, from + length) - first,
-                                   prc_latent_vector(observation, 0)};
+                                        prc_latent_vector(observation, 0)};
             find_pulls(observation, &span, from, (size_t)length);
             step(observation, &span);
         }

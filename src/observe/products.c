@@ -56,11 +56,10 @@ precisio_status prc_products_new(prc_context *context, prc_pool *pool, prc_group
     precisio_status status;
     prc_pool scratch = {0};
     const int p = group->p, longest = group->signal ? group->layout.longest : 0;
-    const calibration c = {                           PRC_NEW(&scratch, double, prc_square(longest)),
+    const calibration c = {PRC_NEW(&scratch, double, prc_square(longest)),
                            PRC_NEW(&scratch, double, prc_square(longest)),
                            PRC_NEW(&scratch, double, prc_square(longest)),
-                           PRC_NEW(&scratch, double, longest),
-                           PRC_NEW(&scratch, double, longest)};
+                           PRC_NEW(&scratch, double, longest), PRC_NEW(&scratch, double, longest)};
     size_t *first = PRC_NEW(pool, size_t, p + 1);
     PRC_TRY(PRC_CHECK(context, &scratch));
     PRC_TRY(PRC_CHECK(context, pool));

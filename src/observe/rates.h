@@ -8,8 +8,8 @@
 typedef struct prc_rates {
     int rows, terms;
     double *design;
-    double *depths; /* its column of their logarithms, which the caller writes */
-    double *ridges; /* for each term, as a share of what the rows say of it */
+    double *depths;                 /* its column of their logarithms, which the caller writes */
+    double *ridges;                 /* for each term, as a share of what the rows say of it */
     double *logs, *fitted, *slopes; /* for each row: log m, log(1 + m) and m / (1 + m) */
     double *work;
 } prc_rates;

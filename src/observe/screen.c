@@ -108,8 +108,9 @@ prc_screen *prc_screen_new(prc_pool *pool, int p, int count, const prc_screen_pa
 void prc_screen_set_source(prc_screen *screen, int g, int j, const double *column)
 {
     const part *own = &screen->parts[g];
-    own->source_units[j] = sqrtf(own->freedom) *
-                           prc_bytes_round(own->rows, column, own->sources + (size_t)j * own->depth);
+    own->source_units[j] =
+        sqrtf(own->freedom) *
+        prc_bytes_round(own->rows, column, own->sources + (size_t)j * own->depth);
 }
 
 void prc_screen_set_target(prc_screen *screen, int g, int j, const double *column)
@@ -121,7 +122,8 @@ void prc_screen_set_target(prc_screen *screen, int g, int j, const double *colum
 }
 
 /* One part's sources need no units, which would not change their rankings. */
-static void screen_panel(const prc_screen *s, const prc_byte_vectors *sources, size_t first, tile *t)
+static void screen_panel(const prc_screen *s, const prc_byte_vectors *sources, size_t first,
+                         tile *t)
 {
     float freedom = 0, ones[PRC_PANEL];
     for (const part *own = s->parts; own < s->parts + s->count; own++) {

@@ -35,9 +35,9 @@ static void score_edges(prc_pairs *pairs, int place)
     for (int a = 0; a < place; a++) {
         double *score = &pairs->conditional[prc_pair_index(i, fit.earlier[a])];
         if (*score == 0) {
-            *score =
-                fmin(standard_score(prc_regression_correlation(&fit, a), pairs->n - fit.forward.chosen),
-                     UNSELECTED_SCORE);
+            *score = fmin(
+                standard_score(prc_regression_correlation(&fit, a), pairs->n - fit.forward.chosen),
+                UNSELECTED_SCORE);
         }
     }
 }

@@ -52,7 +52,8 @@ static void bind_chain(prc_chain *chain, const prc_group *sources)
     chain->layout = prc_group_layout(&lanes->data);
 }
 
-static prc_lane unbound_lane(const prc_context *context, const prc_target *target, const prc_tally_plan *plan, int g)
+static prc_lane unbound_lane(const prc_context *context, const prc_target *target,
+                             const prc_tally_plan *plan, int g)
 {
     const prc_group *group = &target->groups[g];
     prc_lane lane = {.data = *group,

@@ -225,7 +225,9 @@ static precisio_status start_chains(run *r, prc_pool *pool, const prc_tally_plan
     status = PRECISIO_OK;
     for (int g = 0; g < target->group_count; g++) {
         prc_posterior *posterior = &r->posteriors[g];
-        const prc_group *group = prc_group_is_fixed(&target->groups[g]) ? &target->groups[g] : &r->chains[0]->lanes[g].data;
+        const prc_group *group = prc_group_is_fixed(&target->groups[g])
+                                     ? &target->groups[g]
+                                     : &r->chains[0]->lanes[g].data;
         prc_posterior_new(pool, &r->chains[0]->layout, prc_group_has_lags(group), r->count,
                           posterior);
         posterior->n = group->freedom;

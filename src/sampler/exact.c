@@ -215,5 +215,5 @@ static void close_column(prc_conditional *open, prc_random *random)
     e->lane->precision[open->row.first + open->row.j] += added;
 }
 
-const prc_likelihood prc_exact_likelihood = {false,       bind,      begin,
-                                             open_column, write_row, close_column, NULL};
+const prc_likelihood prc_exact_likelihood = {false,     bind,         begin, open_column,
+                                             write_row, close_column, NULL};

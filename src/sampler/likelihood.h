@@ -36,7 +36,8 @@ typedef struct prc_likelihood {
     void (*row)(const prc_conditional *open, int k, double *row);
     /* Writes x into K, and draws the rest of the column. */
     void (*close)(prc_conditional *open, prc_random *random);
-    /* NULL, or the steps of pair.h for the column just closed. The prior's i is a place in its row. */
+    /* NULL, or the steps of pair.h for the column just closed. The prior's i is a place in its row.
+     */
     void (*pairs)(const prc_conditional *closed, const prc_pair_prior *prior, prc_random *random);
 } prc_likelihood;
 

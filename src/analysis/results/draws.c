@@ -21,7 +21,8 @@ static int affordable_draws(const prc_posterior *posteriors, int groups)
         }
         kept = fmin(kept, prc_posterior_kept(own));
     }
-    return (int)fmin(fmin(kept, ceil(MOST_ENTRIES / entries)), fmax(USUAL_ENTRIES / entries, FEWEST_DRAWS));
+    return (int)fmin(fmin(kept, ceil(MOST_ENTRIES / entries)),
+                     fmax(USUAL_ENTRIES / entries, FEWEST_DRAWS));
 }
 
 static int add_draw(const prc_posterior *posterior, int draw, precisio_value *cells,

@@ -6,7 +6,7 @@ if(CMAKE_CROSSCOMPILING)
   return() # the scripts start the command themselves, with no emulator
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(name usage safety saved)
+foreach(name usage safety saved links)
   add_test(NAME command_${name} COMMAND Python3::Interpreter -B -m unittest check_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
   set_tests_properties(command_${name} PROPERTIES LABELS scalar

@@ -18,7 +18,7 @@ extern "C" {
 #define PRECISIO_API
 #endif
 
-#define PRECISIO_VERSION "0.2.0"
+#define PRECISIO_VERSION "0.3.0"
 #define PRECISIO_MAX_VARIABLES 5000
 #define PRECISIO_MAX_WIDE_VARIABLES 1000000 /* of a table that is fitted as docs/wide.md says */
 #define PRECISIO_MAX_GROUPS 64

@@ -1,5 +1,5 @@
 /* The likelihood of a wide table: the product of the p regressions that one symmetric K implies,
- * each raised to a power from 1/2 up, since each pair is in two of them. See docs/wide.md.
+ * each raised to a power near 1/2, since each pair is in two of them. See docs/wide.md.
  *
  * Given the diagonal, a column's entries are normal under it, with the products among the row's
  * variables in place of Q. Nothing is inverted and no row of the table is read: a column costs
@@ -18,6 +18,20 @@ static const double MOST_INFLATION = 3;
 /* The proposal for log K_jj is this much wider than the posterior at its mode, to cover its tails.
  */
 static const double WIDENING = 1.1;
+
+/* A regression among the scores of counts errs by more than normal rows would. Noise is skewed,
+ * which adds this share of it to a slope's variance. And the allowance for noise is of first order,
+ * so it leaves an error that more rows do not shrink: with signal s, as large as that of sampling
+ * in this many rows over s (1 - s). Both were set on simulated counts, at several depths and sizes.
+ */
+static const double SKEW = 0.5, MISFIT_ROWS = 5000;
+
+/* The variance of a slope in regression j, over what its likelihood claims. */
+static double excess_variance(const prc_group *data, int j)
+{
+    const double signal = data->signal ? data->signal[j] : 1;
+    return 1 + (1 - signal) * (SKEW + signal * data->n / MISFIT_ROWS);
+}
 
 static void *bind(const prc_lane *lane, prc_arena *arena)
 {
@@ -41,7 +55,7 @@ static void begin(void *shared, prc_chain *chain, prc_workspace *work, int group
         const float *products = prc_group_square(data, j);
         const double precision = scales.units[j] * scales.units[j];
         const double inflation = fmin(fmax(precision * *products / data->n, 1), MOST_INFLATION);
-        all->power[j] = inflation / (1 + inflation);
+        all->power[j] = inflation / (1 + inflation) / excess_variance(data, j);
         for (int k = 0; k < row.count; k++) {
             all->predictors[row.first + k].squares = products[k * (row.count + 1)];
         }

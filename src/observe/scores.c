@@ -9,6 +9,7 @@
 
 #include <gsl/gsl_math.h>
 
+#include "base/random.h"
 #include "base/vector.h"
 #include "observe/rates.h"
 #include "observe/steps.h"
@@ -146,6 +147,21 @@ static void score_variable(const scorer *s, int j, double mean)
     group->scale[j] = scale;
 }
 
+/* No cell is drawn later, so a variable that the group never saw gets its only draw here. */
+static void draw_if_empty(const scorer *s, int j, prc_random *random)
+{
+    const prc_cells *cells = &s->group->latent.cells;
+    int missing = 0;
+    for (size_t c = cells->first[j]; c < cells->first[j + 1]; c++) {
+        missing += cells->level[c] == PRC_MISSING;
+    }
+    for (size_t c = cells->first[j]; missing == s->rows->count && c < cells->first[j + 1]; c++) {
+        const int i = cells->row[c];
+        cells->value[c] = prc_random_normal(random);
+        prc_group_residuals(s->group, j)[i] = s->group->latent.roots[i] * cells->value[c];
+    }
+}
+
 precisio_status prc_scores_take(const prc_sheet *sheet, prc_pool *pool, prc_rows *rows,
                                 prc_group *group)
 {
@@ -158,8 +174,11 @@ precisio_status prc_scores_take(const prc_sheet *sheet, prc_pool *pool, prc_rows
     PRC_TRY(PRC_CHECK(sheet->context, pool));
     PRC_TRY(PRC_CHECK(sheet->context, &scratch));
     tabulate(&s);
+    prc_random random;
+    prc_random_seed(&random, 1);
     for (int j = 0; j < group->p; j++) {
         group->signal[j] = 1;
+        draw_if_empty(&s, j, &random);
     }
     for (int set = 1; set <= sheet->compositions; set++) {
         find_depths(&s, set, s.rates.depths);

@@ -68,21 +68,45 @@ TEST(missing_cells_are_drawn)
     assert_recovers(result, truth);
 }
 
+/* Replaces a table's values by counts, with a depth for each row and a mean for each variable. */
+static const precisio_value *counted(const precisio_value *table, double spread)
+{
+    prc_random random;
+    prc_random_seed(&random, 1);
+    const gsl_rng generator = prc_random_gsl(&random);
+    for (size_t j = 0; j < table->count; j++) {
+        double *x = table->items[j]->numbers;
+        for (size_t i = 0; i < table->items[j]->count; i++) {
+            const double rate = exp(spread * x[i] + sin((double)i) + cos(2.0 * j));
+            x[i] = gsl_ran_poisson(&generator, rate);
+        }
+    }
+    return table;
+}
+
 /* Under two reads in a cell leave half of a correlation, and tie a chain's second neighbours. */
 TEST(edges_among_small_counts_have_the_size_of_those_among_their_rates)
 {
     const precisio_value *truth = test_run("simulate", NULL, CHAIN "n=1600");
-    const precisio_value *table = test_at(truth, "data");
-    prc_random random;
-    prc_random_seed(&random, 1);
-    const gsl_rng generator = prc_random_gsl(&random);
-    for (size_t j = 0; j < P; j++) {
-        double *x = table->items[j]->numbers;
-        for (size_t i = 0; i < table->items[j]->count; i++) {
-            x[i] = gsl_ran_poisson(&generator, exp(0.8 * x[i] + sin((double)i) + cos(2.0 * j)));
+    assert_recovers(test_run("network", counted(test_at(truth, "data"), 0.8), BRIEFLY), truth);
+}
+
+TEST(rare_counts_beside_a_factor_keep_the_false_discovery_rate)
+{
+    const precisio_value *table = scratch_table("model=chain p=410 n=3000");
+    for (size_t j = 0; j < 410; j++) {
+        for (size_t i = 0; i < 3000; i++) {
+            table->items[j]->numbers[i] += 2 * sin((double)(j * j)) * cos((double)(i * i)) - 3;
         }
     }
-    assert_recovers(test_run("network", table, BRIEFLY), truth);
+    const precisio_value *edges = test_at(test_run("network", counted(table, 1), BRIEFLY), "edges");
+    const size_t count = test_at(edges, "source")->count;
+    double right = 0;
+    for (size_t k = 0; k < count; k++) {
+        right += labs(end_of(edges, "source", k) - end_of(edges, "target", k)) == 1;
+    }
+    assert_between(right / 409, 0.6, 1);
+    assert_between(right / (double)count, 0.9, 1);
 }
 
 /* Any tree of five near copies fits about as well as another, and chains must pass between them. */
@@ -152,6 +176,21 @@ TEST(equal_groups_show_no_difference)
     assert_int_equal(summarized(result, "differences"), 0);
 }
 
+/* Twenty times the reads make every correlation of the counts stronger. */
+TEST(other_depths_are_no_difference)
+{
+    const precisio_value *table = scratch_table("model=chain p=410 n=500 groups=2");
+    const precisio_value genes = {.items = table->items, .count = 410};
+    for (size_t j = 0; j < genes.count; j++) {
+        for (size_t i = 0; i < 500; i++) {
+            genes.items[j]->numbers[i] -= j == 7 ? 30 : 3; /* one gene is in one group alone */
+        }
+    }
+    counted(&genes, 1);
+    const precisio_value *result = test_run("compare", table, "group=group shuffles=39 " BRIEFLY);
+    assert_between(summarized(result, "p_value"), 0.05, 1);
+}
+
 TEST(exact_asks_for_the_full_posterior)
 {
     const precisio_value *result =
@@ -163,6 +202,8 @@ TEST(exact_asks_for_the_full_posterior)
 RUN_TESTS(CASE(a_chain_is_found_without_square_matrices),
           CASE(threads_that_share_a_chain_change_no_draw), CASE(missing_cells_are_drawn),
           CASE(edges_among_small_counts_have_the_size_of_those_among_their_rates),
+          CASE(rare_counts_beside_a_factor_keep_the_false_discovery_rate),
           CASE(chains_agree_among_near_copies), CASE(factors_leave_no_edges_behind_missing_cells),
           CASE(noise_gives_at_most_two_edges), CASE(blocks_are_the_connected_parts),
-          CASE(equal_groups_show_no_difference), CASE(exact_asks_for_the_full_posterior))
+          CASE(equal_groups_show_no_difference), CASE(other_depths_are_no_difference),
+          CASE(exact_asks_for_the_full_posterior))

@@ -27,7 +27,7 @@ static void calibrate(const prc_group *group, const prc_row *row, const calibrat
     const int m = row->count;
     const double one = 1, zero = 0;
     for (int k = 0; k < m; k++) {
-        const double worth = group->n * pow(group->signal[row->others[k]], 2);
+        const double worth = group->n * pow(group->signal[prc_row_other(row, k)], 2);
         c->lengths[k] = fmax(sqrtf(products[k * m + k]), 1e-100);
         c->trust[k] = k > 0 ? sqrt(worth / (worth + ROWS_EACH * m)) / c->lengths[k] : 0;
     }
@@ -37,7 +37,7 @@ static void calibrate(const prc_group *group, const prc_row *row, const calibrat
     }
     prc_matrix_invert(m, c->weights, c->weights, NULL);
     for (int k = 1; k < m; k++) {
-        const double share = group->signal[row->others[k]];
+        const double share = group->signal[prc_row_other(row, k)];
         const double factor = sqrt(group->signal[row->j] / share) * c->lengths[k];
         for (int l = 1; l < m; l++) {
             double *weight = &c->weights[k * m + l];

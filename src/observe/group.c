@@ -125,7 +125,7 @@ void prc_group_multiply(const prc_group *group, const prc_row *row)
     float *square = prc_group_square(group, row->j);
     double products[PRC_LONGEST_ROW];
     for (size_t k = 0; k < count; k++) {
-        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, row->others[k]),
+        prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, prc_row_other(row, k)),
                            group->latent.residuals, (int)k + 1, row->others, products);
         products[k] *= 1 + PRC_PRODUCTS_RIDGE;
         for (size_t l = 0; l <= k; l++) {

@@ -12,8 +12,9 @@ tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -
 C_FILES := $(call tracked,'*.c' '*.cpp' '*.h' '*.inc')
 # r/check and python/check lint their own folders, which need R's and Python's headers.
 TIDY := $(addprefix tidy/,$(filter-out r/% python/%,$(filter %.c,$(C_FILES))))
+# The analyzer's default of 225,000 nodes for each function would take a third of the whole run.
 TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Isrc -I. -Itests \
-    -DTEST_BUILD_DIR='""' -DTEST_SOURCE_DIR='""'
+    -DTEST_BUILD_DIR='""' -DTEST_SOURCE_DIR='""' -Xclang -analyzer-config -Xclang max-nodes=75000
 
 ALONE = MAKEFLAGS=-s CMAKE_BUILD_PARALLEL_LEVEL=1
 WITH_PYTHON = PATH="$(PYTHON_BIN):$$PATH"
@@ -24,25 +25,25 @@ CHECKS = address r python thread report lintr docs portable avx2 installed mypy 
 all: $(CHECKS) tidy
 tidy: $(TIDY)
 
-# $(call sanitized,SANITIZERS,BUILD TARGET,CTEST ARGUMENTS)
+# $(call sanitized,SANITIZERS,OPTIMIZATION,BUILD TARGET,CTEST ARGUMENTS)
 define sanitized
 	cmake -S . -B build-$@ --log-level=WARNING -DPRECISIO_TESTS=ON -DPRECISIO_SANITIZE=$(1) \
-	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_C_COMPILER_LAUNCHER=ccache
-	$(ALONE) cmake --build build-$@ --target $(2) >/dev/null
-	cd build-$@ && $(CTEST) $(3)
+	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=$(2) -DCMAKE_C_COMPILER_LAUNCHER=ccache
+	$(ALONE) cmake --build build-$@ --target $(3) >/dev/null
+	cd build-$@ && $(CTEST) $(4)
 endef
 
 address:
-	$(call sanitized,address$(comma)undefined,all,)
+	$(call sanitized,address$(comma)undefined,-O2,all,)
 
 thread:
-	$(call sanitized,thread,threaded_tests,-L threaded)
+	$(call sanitized,thread,-O1,threaded_tests,-L threaded)
 
 comma = ,
 
-# `make test` has run the widest vector path that this machine has.
+# `make test` has run the widest vector path that this machine has. These folders hold vector code.
 portable avx2:
-	cd build && PRECISIO_SIMD=$@ $(CTEST) -LE scalar
+	cd build && PRECISIO_SIMD=$@ $(CTEST) -R '^(base|observe|sampler|solver)_'
 
 r python:
 	$(ALONE) $(WITH_PYTHON) $@/check

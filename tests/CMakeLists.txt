@@ -9,7 +9,6 @@ target_compile_definitions(test_support PUBLIC TEST_BUILD_DIR="${CMAKE_CURRENT_B
                            TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # A test with "thread" in its name is labelled `threaded`, and CI runs it under ThreadSanitizer too.
-# One labelled `scalar` does not depend on the vector path, so CI runs it on one path only.
 add_custom_target(threaded_tests)
 file(GLOB tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */test_*.c)
 file(GLOB extras RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */tests.cmake)
@@ -17,7 +16,7 @@ file(GLOB extras RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */tests.
 # These need Linux's tools, as does any with "linux" in its name. Apple's linker cannot wrap a call.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   list(FILTER tests EXCLUDE REGEX "^(memory|peers)/|linux")
-  list(FILTER extras EXCLUDE REGEX "^(memory|peers|command)/")
+  list(FILTER extras EXCLUDE REGEX "^(memory|command)/")
 endif()
 if(NOT PRECISIO_BINARY_FILES)
   list(REMOVE_ITEM tests read/test_binary.c)

@@ -9,6 +9,6 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(name usage safety saved links)
   add_test(NAME command_${name} COMMAND Python3::Interpreter -B -m unittest check_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
-  set_tests_properties(command_${name} PROPERTIES LABELS scalar
+  set_tests_properties(command_${name} PROPERTIES
                        ENVIRONMENT "PRECISIO=$<TARGET_FILE:precisio>;PRECISIO_SANITIZE=${PRECISIO_SANITIZE}")
 endforeach()

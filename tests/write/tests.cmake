@@ -1,14 +1,10 @@
-set_tests_properties(write_decimal write_formats write_json PROPERTIES LABELS scalar)
-
 # The folder's tests fail or kill a commit at each of its steps, and have locks fail.
 if(TARGET write_folder)
   target_link_options(write_folder PRIVATE -Wl,--wrap=prc_file_move)
-  set_tests_properties(write_folder PROPERTIES LABELS scalar)
 endif()
 
 if(TARGET write_linux)
   target_link_options(write_linux PRIVATE -Wl,--wrap=prc_file_move,--wrap=flock,--wrap=nanosleep)
-  set_tests_properties(write_linux PROPERTIES LABELS scalar)
 
   # A locale with decimal commas, which few machines have ready.
   set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

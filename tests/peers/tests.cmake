@@ -1,1 +1,0 @@
-set_tests_properties(peers_posterior PROPERTIES LABELS scalar)

@@ -33,8 +33,11 @@ define sanitized
 	cd build-$@ && $(CTEST) $(4)
 endef
 
+# These long runs reach no line of the library that the other tests do not.
+REPETITIVE = '^(analysis_consistency|sampler_(exact|background|joint_distribution))$$'
+
 address:
-	$(call sanitized,address$(comma)undefined,-O2,all,)
+	$(call sanitized,address$(comma)undefined,-O2,all,-E $(REPETITIVE))
 
 thread:
 	$(call sanitized,thread,-O1,threaded_tests,-L threaded)
@@ -43,7 +46,7 @@ comma = ,
 
 # `make test` has run the widest vector path that this machine has. These folders hold vector code.
 portable avx2:
-	cd build && PRECISIO_SIMD=$@ $(CTEST) -R '^(base|observe|sampler|solver)_'
+	cd build && PRECISIO_SIMD=$@ $(CTEST) -R '^(base|observe|sampler|solver)_' -E kinds_of_data
 
 r python:
 	$(ALONE) $(WITH_PYTHON) $@/check

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/matrix.h"
+#include "base/moments.h"
 #include "base/vector.h"
 
 static void *take(prc_arena *arena, const void *source, size_t count, size_t size)
@@ -174,4 +175,19 @@ void prc_group_products(const prc_group *group, const prc_row *row, int k, doubl
         prc_vector()->dots((size_t)group->rows, prc_group_residuals(group, row->others[k]),
                            group->latent.residuals, row->count, row->others, products);
     }
+}
+
+int prc_center_blocks(const prc_predictors *predictors, int count, double *x)
+{
+    const int *block = predictors->block;
+    int filled = 0;
+    for (int first = 0, end = 0; predictors->blocks > 0 && first < count; first = end) {
+        bool any = false;
+        for (; end < count && block[end] == block[first]; end++) {
+            any |= !isnan(x[end]);
+        }
+        prc_center(end - first, x + first);
+        filled += any;
+    }
+    return filled;
 }

@@ -42,6 +42,9 @@ typedef struct prc_predictors {
     double *basis; /* orthonormal columns that span the covariates, with the blocks' means out */
 } prc_predictors;
 
+/* Returns the number of blocks that have a value. */
+int prc_center_blocks(const prc_predictors *predictors, int count, double *x);
+
 /* Each row is known only up to a shift along each direction: the total of a composition. */
 typedef struct prc_totals {
     int count;

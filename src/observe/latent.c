@@ -40,8 +40,7 @@ size_t prc_latent_work_size(const prc_group *group)
 {
     return PRC_LATENT_VECTORS * vector_length(group) +
            (group->latent.panel.rows > 0 ? prc_panel_work_size(group)
-                                         : prc_subjects_work_size(group) +
-                                               (size_t)group->latent.predictors.terms * group->p);
+                                         : prc_subjects_work_size(group) + (size_t)group->p);
 }
 
 double *prc_latent_vector(const prc_observation *observation, int index)
@@ -104,17 +103,6 @@ void prc_latent_marginalize(const prc_group *group, double rows, double *moments
     if (group->hidden.held > 0) {
         dsyrk_("U", "N", &group->p, &group->hidden.held, &rows, group->hidden.loadings, &group->p,
                &(double){1}, moments, &group->p, 1, 1);
-    }
-}
-
-void prc_item_predicted(const prc_group *group, int j, double *predicted)
-{
-    const prc_latent *latent = &group->latent;
-    const size_t rows = (size_t)latent->rows;
-    const double *values = latent->cells.value + latent->cells.first[j];
-    const double *residuals = prc_group_residuals(group, j);
-    for (size_t i = 0; i < rows; i++) {
-        predicted[i] = values[i] - residuals[i] / latent->roots[i];
     }
 }
 

@@ -116,7 +116,4 @@ static inline bool prc_is_item(const prc_group *group, int j)
     return cells->count > 0 && cells->unitless[j];
 }
 
-/* Writes what the means and covariates add to each of an item's cells. */
-void prc_item_predicted(const prc_group *group, int j, double *predicted);
-
 #endif

@@ -12,29 +12,55 @@ static bool applies(const prc_latent *latent)
 }
 
 /* Nothing would bound an item's effect in a category whose rows all give the lowest answer. So its
- * effects are normal, and together are expected to be as large as the item's whole variance. */
-static void draw_slopes(const prc_observation *observation)
+ * effects are normal: what they add to each row is squared, and weighed by the row's leverage. A
+ * category, however rare, then moves its rows by about one spread.
+ *
+ * Returns the precision along one term, and writes how far each item's slope lies above the mode.
+ */
+static double weigh_term(const prc_observation *observation, const double *leverages,
+                         const double *term, double *slopes)
 {
+    const prc_vector_kernels *vector = prc_vector();
     const prc_group *group = observation->group;
     const prc_latent *latent = &group->latent;
-    const size_t p = (size_t)group->p, rows = (size_t)latent->rows;
-    const size_t terms = (size_t)latent->predictors.terms;
-    const prc_effect_prior prior = {.precision = (double)terms / (double)rows,
-                                    .applies = latent->cells.unitless};
-    double *predicted = prc_latent_vector(observation, 0);
-    double *slopes =
-        memset(prc_latent_vector(observation, PRC_LATENT_VECTORS), 0, terms * p * sizeof *slopes);
+    const size_t rows = (size_t)latent->rows;
+    double *weighted = prc_latent_vector(observation, 0),
+           *rooted = prc_latent_vector(observation, 1);
+    for (size_t i = 0; i < rows; i++) {
+        weighted[i] = leverages[i] * term[i];
+    }
+    const double precision = vector->dot(rows, weighted, term);
+    prc_center_blocks(&latent->predictors, latent->rows, weighted); /* so the means drop out */
+    for (size_t i = 0; i < rows; i++) {
+        rooted[i] = weighted[i] / latent->roots[i];
+    }
     for (int j = 0; j < group->p; j++) {
-        if (prc_is_item(group, j)) {
-            prc_item_predicted(group, j, predicted);
-            for (size_t a = 0; a < terms; a++) {
-                slopes[a * p + j] =
-                    prc_vector()->dot(rows, latent->predictors.basis + a * rows, predicted);
-            }
+        slopes[j] =
+            prc_is_item(group, j)
+                ? (vector->dot(rows, weighted, latent->cells.value + latent->cells.first[j]) -
+                   vector->dot(rows, rooted, prc_group_residuals(group, j))) /
+                      precision
+                : 0;
+    }
+    return precision;
+}
+
+static void draw_slopes(const prc_observation *observation)
+{
+    const prc_latent *latent = &observation->group->latent;
+    const size_t rows = (size_t)latent->rows;
+    const double *basis = latent->predictors.basis, *end = basis + latent->predictors.terms * rows;
+    double *leverages = memset(prc_latent_vector(observation, 3), 0, rows * sizeof *leverages);
+    double *slopes = prc_latent_vector(observation, PRC_LATENT_VECTORS);
+    for (const double *term = basis; term < end; term += rows) {
+        for (size_t i = 0; i < rows; i++) {
+            leverages[i] += term[i] * term[i];
         }
     }
-    for (size_t a = 0; a < terms; a++) {
-        prc_draw_effects(observation, latent->predictors.basis + a * rows, prior, slopes + a * p);
+    for (const double *term = basis; term < end; term += rows) {
+        const prc_effect_prior prior = {weigh_term(observation, leverages, term, slopes),
+                                        latent->cells.unitless};
+        prc_draw_effects(observation, term, prior, slopes);
     }
 }
 

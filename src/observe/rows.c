@@ -85,22 +85,6 @@ size_t prc_rows_work_size(const prc_rows *rows)
     return prc_square(rows->predictors.terms + 1);
 }
 
-/* Returns the number of blocks that have a value. */
-static int center_blocks(const prc_rows *rows, double *x)
-{
-    const int *block = rows->predictors.block;
-    int filled = 0;
-    for (int first = 0, end = 0; rows->predictors.blocks > 0 && first < rows->count; first = end) {
-        bool any = false;
-        for (; end < rows->count && block[end] == block[first]; end++) {
-            any |= !isnan(x[end]);
-        }
-        prc_center(end - first, x + first);
-        filled += any;
-    }
-    return filled;
-}
-
 /* Two rounds of Gram-Schmidt leave a column orthogonal to working precision. */
 precisio_status prc_rows_orthonormalize(prc_context *context, prc_rows *rows)
 {
@@ -114,7 +98,7 @@ precisio_status prc_rows_orthonormalize(prc_context *context, prc_rows *rows)
             prc_center(rows->count, x);
         }
         const double before = prc_norm(rows->count, x);
-        center_blocks(rows, x);
+        prc_center_blocks(&rows->predictors, rows->count, x);
         for (int k = 0; k < 2 * kept; k++) {
             const double *z = basis + (size_t)(k % kept) * count;
             prc_vector()->axpy(count, -prc_vector()->dot(count, z, x), z, x);
@@ -202,10 +186,10 @@ prc_residual prc_rows_regress(const prc_rows *rows, double *x, double *work)
         }
         before = prc_norm(rows->count, x);
     }
-    const int blocks = center_blocks(rows, x);
+    const int blocks = prc_center_blocks(&rows->predictors, rows->count, x);
     if (predictors->terms > 0) {
         remove_covariates(rows, observed == rows->count, x, work);
-        center_blocks(rows, x);
+        prc_center_blocks(&rows->predictors, rows->count, x);
     }
     const double norm = prc_norm(rows->count, x);
     return (prc_residual){observed - blocks - predictors->terms, norm, norm > NEGLIGIBLE * before};

@@ -36,13 +36,25 @@ size_t prc_subjects_work_size(const prc_group *group)
     return blocks * group->p + items * (blocks + 1 + 2 * items);
 }
 
+/* Writes what the means and covariates add to each of an item's cells. */
+static void predict_item(const prc_group *group, int j, double *predicted)
+{
+    const prc_latent *latent = &group->latent;
+    const size_t rows = (size_t)latent->rows;
+    const double *values = latent->cells.value + latent->cells.first[j];
+    const double *residuals = prc_group_residuals(group, j);
+    for (size_t i = 0; i < rows; i++) {
+        predicted[i] = values[i] - residuals[i] / latent->roots[i];
+    }
+}
+
 /* An item's means, about their centre. The covariates have no part in a subject's mean. */
 static void find_means(const prc_observation *observation, int j, double *means)
 {
     const prc_latent *latent = &observation->group->latent;
     const int blocks = latent->predictors.blocks, *block = latent->predictors.block;
     double *predicted = prc_latent_vector(observation, 1), centre = 0;
-    prc_item_predicted(observation->group, j, predicted);
+    predict_item(observation->group, j, predicted);
     for (int b = 0, i = 0; b < blocks; b++) {
         double sum = 0, size = 0;
         for (; i < latent->rows && block[i] == b; i++, size++) {

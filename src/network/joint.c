@@ -240,7 +240,8 @@ static void invert_among(const prc_joint *joint)
 }
 
 /* Replaces a variable's k columns of log odds by its categories' probabilities, with the intercepts
- * that give each category its own number of rows. `excess` holds k. */
+ * that give each category its own number of rows. The odds are shrunk, since p effects from a few
+ * rows would only pick those rows out again. `excess` holds k. */
 static void find_chances(const maker *m, const prc_nominal *nominal, double *odds, double *excess)
 {
     const size_t n = (size_t)m->rows->count, k = (size_t)nominal->count;
@@ -250,7 +251,8 @@ static void find_chances(const maker *m, const prc_nominal *nominal, double *odd
         sizes[own < 0 ? 0 : own] += own >= 0;
     }
     for (size_t e = 0; e < k * n; e++) {
-        odds[e] = sizes[e / n] > 0 ? exp(fmax(fmin(odds[e], MOST_ODDS), -MOST_ODDS)) : 0;
+        const double trust = sizes[e / n] / (sizes[e / n] + m->rows->p);
+        odds[e] = trust > 0 ? exp(fmax(fmin(trust * odds[e], MOST_ODDS), -MOST_ODDS)) : 0;
     }
     for (int round = 0; round < SCALINGS; round++) {
         for (size_t c = 0; c < k; c++) {

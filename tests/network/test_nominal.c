@@ -151,6 +151,27 @@ TEST(categories_that_follow_one_measurement_have_no_edge_between_them)
     assert_near(numbers_at(result, "network")[2 * 4 + 3], 0, 0);
 }
 
+/* Most of these items are never a yes in the rare category, which leaves its effects unbounded. */
+TEST(a_rare_category_has_no_edge_to_items)
+{
+    enum { ROWS = 1000, ITEMS = 12 };
+    precisio_value *table = table_of_chains(ROWS, ITEMS, 1);
+    for (int e = 0; e < ROWS * ITEMS; e++) {
+        double *x = table_column(table, e / ROWS) + e % ROWS;
+        *x = *x > 1.3;
+    }
+    for (int k = 0; k < 2; k++) {
+        double *codes = table_add_numbers(table, k ? "d" : "c");
+        for (int i = 0; i < ROWS; i++) {
+            codes[i] = i % 200 == 7 + k ? 9 : i * i % (5 + 2 * k);
+        }
+    }
+    const precisio_value *result = test_run("network", table, "nominal=c,d chains=2 draws=300");
+    assert_between(numbers_at(result, "summary/edges")[0], 7, 10);
+    assert_near(numbers_at(result, "nodes/degree")[ITEMS], 0, 0);
+    assert_near(numbers_at(result, "nodes/degree")[ITEMS + 1], 0, 0);
+}
+
 TEST(an_edge_that_one_group_lacks_is_a_difference)
 {
     enum { ROWS = 800 };
@@ -203,6 +224,7 @@ RUN_TESTS(CASE(edges_in_any_pattern_have_the_sizes_of_an_analysis_of_covariance)
           CASE(a_probability_and_a_size_match_importance_sampling), CASE(recoding_changes_nothing),
           CASE(two_nominal_variables_have_cramer_s_v),
           CASE(categories_that_follow_one_measurement_have_no_edge_between_them),
+          CASE(a_rare_category_has_no_edge_to_items),
           CASE(an_edge_that_one_group_lacks_is_a_difference),
           CASE(a_missing_cell_is_predicted_from_its_category),
           CASE(a_column_that_is_named_is_used_or_spoken_of))

@@ -9,7 +9,7 @@ static const double LEAST_EDGE = 0.05;
 /* Where factors are a nuisance it must also stand out, at this many times the mean size of what
  * they give a pair. The last size always does. */
 static const double OUTSTANDING = 7, PLAINLY_LARGE = 0.3;
-/* Below this many standard errors it counts as zero. */
+/* Below this many standard errors it counts as zero, or below one where factors are a nuisance. */
 static const double NEGLIGIBLE = 0.5;
 
 /* As far as the structure is not trusted, the misfit may be further factors, and counts as such. */
@@ -37,7 +37,7 @@ void prc_network_read(const prc_reading *r, prc_tally *tally)
     for (int j = 0; j < p; j++) {
         roots[j] = 1 / sqrt(r->observed[j * p + j]);
     }
-    const double least = fmax(error, LEAST_EDGE), zero = fmax(NEGLIGIBLE * error, nuisance * least);
+    const double least = fmax(error, LEAST_EDGE), zero = fmax(NEGLIGIBLE, nuisance) * error;
     const double bound =
         fmax(least, nuisance * fmin(OUTSTANDING * mean_background(r, trust, roots), PLAINLY_LARGE));
     for (int i = 0; i < p; i++) {

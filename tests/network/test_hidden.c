@@ -221,7 +221,32 @@ TEST(strong_factors_in_groups_do_not_turn_into_edges)
     assert_between(false_edges(result), 0, 0.2 * number(result, "summary/edges"));
 }
 
-RUN_TESTS(CASE(strong_factors_in_groups_do_not_turn_into_edges),
+/* Every pair has a tie, too weak for an edge, and many rows show it. */
+TEST(weak_ties_count_in_a_strength)
+{
+    enum { P = 24 };
+    precisio_value *matrix = test_keep(precisio_value_new(PRECISIO_LIST));
+    double k[P * P], total = 0, found = 0;
+    prc_random_seed(&stream, 1);
+    for (int i = 0; i < P; i++) {
+        k[i * P + i] = 1;
+        for (int j = 0; j < i; j++) {
+            k[i * P + j] = k[j * P + i] = 0.02 * normal();
+            total += 2 * fabs(k[i * P + j]);
+        }
+    }
+    assert_true(prc_matrix_invert(P, k, k, NULL));
+    prc_value_add_matrix(matrix, NULL, P, k, NULL);
+    const precisio_value *result =
+        test_run("network", matrix->items[0], "covariance n=50000 chains=2 draws=200");
+    for (int j = 0; j < P; j++) {
+        found += test_at(result, "nodes/strength")->numbers[j];
+    }
+    assert_near(found / total, 1, 0.15);
+}
+
+RUN_TESTS(CASE(weak_ties_count_in_a_strength),
+          CASE(strong_factors_in_groups_do_not_turn_into_edges),
           CASE(an_exact_copy_is_an_edge_and_no_failure),
           CASE(twenty_variables_keep_their_chains_under_a_dilution),
           CASE(a_hub_keeps_its_edges_beside_a_dilution),
